@@ -1,0 +1,3 @@
+module github.com/terrace/terrace
+
+go 1.26.0
