@@ -1,0 +1,184 @@
+// Package blobtest has a blob.Store for tests. It lives in memory, fails on
+// demand, and can forget what was not synced, as a power cut does.
+package blobtest
+
+import (
+	"bytes"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/terrace/terrace/internal/blob"
+)
+
+// Action names what is about to be done to a file.
+type Action string
+
+// The actions that can fail.
+const (
+	Create Action = "create"
+	Write  Action = "write to"
+	Sync   Action = "fsync"
+	Open   Action = "open"
+	Remove Action = "remove"
+)
+
+// Store is a blob.Store in memory. The zero Store is empty and ready.
+type Store struct {
+	mu      sync.Mutex
+	files   map[string]*file
+	hook    func(Action, string) error
+	handles int
+}
+
+type file struct {
+	data   []byte
+	synced int
+}
+
+// SetHook has hook called before each action, with the file's name and no lock
+// held. The action fails with its error. Nil removes the hook.
+func (s *Store) SetHook(hook func(action Action, name string) error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hook = hook
+}
+
+// Handles counts the writers, appenders, readers and mappings that are open.
+func (s *Store) Handles() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.handles
+}
+
+// Crash returns what a power cut at this moment would leave: all that was
+// synced, and of the rest a random prefix, part of which may read as zeros.
+// The receiver goes on unchanged.
+func (s *Store) Crash(random *rand.Rand) *Store {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	left := &Store{}
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		f := s.files[name]
+		data := bytes.Clone(f.data[:f.synced+random.IntN(len(f.data)-f.synced+1)])
+		if torn := data[f.synced:]; random.IntN(2) == 0 {
+			from := random.IntN(len(torn) + 1)
+			clear(torn[from : from+random.IntN(len(torn)-from+1)])
+		}
+		left.set(name, data)
+	}
+	return left
+}
+
+// set stores a durable file. The caller holds the lock.
+func (s *Store) set(name string, data []byte) *file {
+	if s.files == nil {
+		s.files = map[string]*file{}
+	}
+	s.files[name] = &file{data: data, synced: len(data)}
+	return s.files[name]
+}
+
+// do runs an action under the lock, unless the hook fails it.
+func (s *Store) do(action Action, name string, run func() error) error {
+	s.mu.Lock()
+	hook := s.hook
+	s.mu.Unlock()
+	if hook != nil {
+		if err := hook(action, name); err != nil {
+			return blob.Error(string(action), name, err)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return blob.Error(string(action), name, run())
+}
+
+// Create implements blob.Store.
+func (s *Store) Create(name string) (blob.Writer, error) {
+	w := &writer{}
+	err := s.do(Create, name, func() error {
+		w.handle = s.newHandle(name)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Append implements blob.Store.
+func (s *Store) Append(name string, size int64) (blob.Appender, error) {
+	a := &appender{}
+	err := s.do(Create, name, func() error {
+		data := make([]byte, size)
+		if old := s.files[name]; old != nil {
+			copy(data, old.data)
+		}
+		a.handle, a.file = s.newHandle(name), s.set(name, data)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Open implements blob.Store.
+func (s *Store) Open(name string) (blob.Reader, error) {
+	r, err := s.open(name)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Map implements blob.Store. Close overwrites the bytes, so that a test sees
+// their use afterwards.
+func (s *Store) Map(name string) (blob.Mapping, error) {
+	r, err := s.open(name)
+	if err != nil {
+		return nil, err
+	}
+	// A capacity that is a multiple of 64 gets that alignment from the heap.
+	data := make([]byte, 0, (len(r.data)+63)&^63)
+	return &mapping{handle: r.handle, data: append(data, r.data...)}, nil
+}
+
+func (s *Store) open(name string) (*reader, error) {
+	r := &reader{}
+	return r, s.do(Open, name, func() error {
+		f := s.files[name]
+		if f == nil {
+			return fs.ErrNotExist
+		}
+		r.handle, r.data = s.newHandle(name), f.data
+		return nil
+	})
+}
+
+// List implements blob.Store.
+func (s *Store) List(dir string) ([]blob.Info, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var files []blob.Info
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		if under(name, dir) {
+			files = append(files, blob.Info{Name: name, Size: int64(len(s.files[name].data))})
+		}
+	}
+	return files, nil
+}
+
+// Remove implements blob.Store.
+func (s *Store) Remove(name string) error {
+	return s.do(Remove, name, func() error {
+		maps.DeleteFunc(s.files, func(n string, _ *file) bool { return n == name || under(n, name) })
+		return nil
+	})
+}
+
+func under(name, dir string) bool { return dir == "" || strings.HasPrefix(name, dir+"/") }
