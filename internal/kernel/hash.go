@@ -2,7 +2,7 @@ package kernel
 
 import "math/bits"
 
-// The hash is four rounds that each multiply 32 bits by 32, which AVX2 does in
+// The hash is five rounds that each multiply 32 bits by 32, which AVX2 does in
 // one instruction. A round can be undone because its factor is even.
 const (
 	hashSeed    = 0x2545f4914f6cdd1d
@@ -17,7 +17,8 @@ func HashOne(key uint64) uint64 {
 	h = bits.RotateLeft64(h^uint64(uint32(h))*hashFactor1, 32)
 	h = bits.RotateLeft64(h^uint64(uint32(h))*hashFactor2, 32)
 	h = bits.RotateLeft64(h^uint64(uint32(h))*hashFactor1, 32)
-	return h ^ uint64(uint32(h))*hashFactor2
+	h = bits.RotateLeft64(h^uint64(uint32(h))*hashFactor2, 32)
+	return h ^ uint64(uint32(h))*hashFactor1
 }
 
 // Hash sets dst[i] to HashOne(keys[i]); dst may be keys.

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// fold merges v into acc, lane by lane.
+type fold func(v, acc VecVirtual)
+
+func reduceFamily() {
+	for _, w := range widths {
+		sum(w)
+	}
+	minMax(int8s, folding(VPMINSB), folding(VPMAXSB))
+	minMax(int16s, folding(VPMINSW), folding(VPMAXSW))
+	minMax(int32s, folding(VPMINSD), folding(VPMAXSD))
+	minMax(int64s, func(v, acc VecVirtual) { takeIfGreater(acc, v, v, acc) },
+		func(v, acc VecVirtual) { takeIfGreater(v, acc, v, acc) })
+}
+
+func folding(instruction func(...Op)) fold {
+	return func(v, acc VecVirtual) { instruction(v, acc, acc) }
+}
+
+// takeIfGreater copies the 64-bit lanes of v to acc where a is greater than b.
+func takeIfGreater(a, b, v, acc VecVirtual) {
+	greater := YMM()
+	VPCMPGTQ(b, a, greater)
+	VBLENDVPD(greater, v, acc, acc)
+}
+
+// foldAll merges every lane of the accumulators, and returns the result in the
+// low bits of a register.
+func foldAll(w width, merge fold, accs []VecVirtual) Register {
+	acc, v := accs[0], YMM()
+	for _, other := range accs[1:] {
+		merge(other, acc)
+	}
+	VPERMQ(U8(0b01_00_11_10), acc, v)
+	merge(v, acc)
+	for shift := 8; shift >= w.bytes; shift /= 2 {
+		VPSRLDQ(U8(shift), acc, v)
+		merge(v, acc)
+	}
+	r := GP64()
+	VMOVQ(acc.AsX(), r)
+	return r
+}
+
+func sum(w width) {
+	function(fmt.Sprint("sum", w.bits()), "func(values *byte, words int) int64")
+	in := values("values", w)
+	accs := []VecVirtual{YMM(), YMM(), YMM(), YMM()}
+	for _, acc := range accs {
+		VPXOR(acc, acc, acc)
+	}
+	loop(32, func() {
+		for i := range 8 {
+			v := YMM()
+			w.toQuads(in.at(4*i), v)
+			VPADDQ(v, accs[i%4], accs[i%4])
+		}
+	}, in)
+	Store(foldAll(int64s, folding(VPADDQ), accs), ReturnIndex(0))
+	finish()
+}
+
+func minMax(w width, least, greatest fold) {
+	function(fmt.Sprint("minMax", w.bits()), "func(values *byte, words int) (lo, hi int64)")
+	in := values("values", w)
+	var lows, highs []VecVirtual
+	for range min(4, wordRows/w.lanes()) {
+		lows, highs = append(lows, in.load(0)), append(highs, in.load(0))
+	}
+	loop(len(lows)*w.lanes(), func() {
+		for i := range lows {
+			v := in.load(i * w.lanes())
+			least(v, lows[i])
+			greatest(v, highs[i])
+		}
+	}, in)
+	Store(foldAll(w, least, lows), Return("lo"))
+	Store(foldAll(w, greatest, highs), Return("hi"))
+	finish()
+}
