@@ -1,0 +1,127 @@
+package parse
+
+// Query is a query with the clauses that apply to its whole result.
+type Query struct {
+	Pos
+	With    []*CTE
+	Body    Body
+	OrderBy []OrderItem
+	// Limit and Skip, the OFFSET, are nil when absent.
+	Limit, Skip Expr
+}
+
+// CTE is one entry of a WITH clause.
+type CTE struct {
+	Ident
+	Columns []Ident
+	Query   *Query
+	// At most one of Materialized and NotMaterialized is set.
+	Materialized, NotMaterialized bool
+}
+
+// OrderItem is one key of ORDER BY, with its NULL placement spelled out.
+type OrderItem struct {
+	Expr             Expr
+	Desc, NullsFirst bool
+}
+
+// Body is one of *Select, *Values and *SetOp.
+type Body interface{ body() }
+
+// Select is a SELECT up to its HAVING clause; TABLE t is one too.
+type Select struct {
+	Distinct   bool
+	DistinctOn []Expr
+	Targets    []Target
+	From       []FromItem
+	Where      Expr
+	// Grouped is set by a GROUP BY clause, even an empty one.
+	Grouped bool
+	GroupBy []Expr
+	Having  Expr
+}
+
+// Target is an entry of a select list, whose Alias may be empty.
+type Target struct {
+	Expr  Expr
+	Alias string
+}
+
+// Values is a VALUES list.
+type Values struct{ Rows [][]Expr }
+
+// SetKind is a set operator, as it is spelled in messages.
+type SetKind string
+
+// The set operators.
+const (
+	Union     SetKind = "UNION"
+	Intersect SetKind = "INTERSECT"
+	Except    SetKind = "EXCEPT"
+)
+
+// SetOp combines two queries.
+type SetOp struct {
+	Kind        SetKind
+	All         bool
+	Left, Right *Query
+}
+
+func (*Select) body() {}
+func (*Values) body() {}
+func (*SetOp) body()  {}
+
+// FromItem is one of *TableRef, *DerivedTable, *FunctionTable and *Join.
+type FromItem interface{ fromItem() }
+
+// Alias renames a FROM item and its first columns. Name is empty if absent.
+type Alias struct {
+	Name    string
+	Columns []Ident
+}
+
+// TableRef reads a table or a CTE.
+type TableRef struct {
+	Table TableName
+	Alias Alias
+}
+
+// DerivedTable is a subquery in FROM.
+type DerivedTable struct {
+	Query   *Query
+	Lateral bool
+	Alias   Alias
+}
+
+// FunctionTable is a function call in FROM.
+type FunctionTable struct {
+	Call  *Call
+	Alias Alias
+}
+
+// JoinKind says which unmatched rows a join keeps.
+type JoinKind uint8
+
+// The kinds of join. A cross join is an inner one with no condition.
+const (
+	InnerJoin JoinKind = iota
+	LeftJoin
+	RightJoin
+	FullJoin
+)
+
+// Join is a JOIN. UsingAlias names the columns of USING, and may be empty.
+type Join struct {
+	Kind        JoinKind
+	Left, Right FromItem
+	Natural     bool
+	Using       []Ident
+	UsingAlias  string
+	On          Expr
+	Alias       Alias
+}
+
+func (*TableRef) fromItem()      {}
+func (*DerivedTable) fromItem()  {}
+func (*FunctionTable) fromItem() {}
+func (*Join) fromItem()          {}

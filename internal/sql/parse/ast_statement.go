@@ -1,0 +1,221 @@
+package parse
+
+// Statement is one of *Query, *Insert, *Copy, *Explain, *CreateTable,
+// *DropTable, *CreateSchema, *DropSchema, *CreateDatabase, *DropDatabase,
+// *AlterPassword, *Begin, *Commit, *Rollback, *SetTransaction, *Set, *Reset,
+// *Show, *Checkpoint, *Vacuum and *Analyze.
+type Statement interface{ statement() }
+
+// Pos is a byte offset into the text that was given to the parser.
+type Pos int
+
+// Offset returns p; every node that embeds a Pos has this method.
+func (p Pos) Offset() int { return int(p) }
+
+// Ident is a name, folded to lower case unless it was quoted.
+type Ident struct {
+	Pos
+	Name string
+}
+
+// TableName names a table. Database and Schema may be empty.
+type TableName struct {
+	Pos
+	Database, Schema, Name string
+}
+
+// String returns the name as PostgreSQL's messages show it.
+func (n TableName) String() string {
+	switch {
+	case n.Database != "":
+		return n.Database + "." + n.Schema + "." + n.Name
+	case n.Schema != "":
+		return n.Schema + "." + n.Name
+	}
+	return n.Name
+}
+
+// Option is a name with an optional value, as in WITH (upsert = true).
+type Option struct {
+	Pos
+	Name string
+	// Value is the text of a string, a number or a word.
+	Value    string
+	HasValue bool
+	// Columns holds a value that is a list of names, and Star one that is *.
+	Columns []Ident
+	Star    bool
+}
+
+// Insert is INSERT. Source is nil for DEFAULT VALUES.
+type Insert struct {
+	With       []*CTE
+	Table      TableName
+	Alias      string
+	Columns    []Ident
+	Source     *Query
+	OnConflict *OnConflict
+}
+
+// OnConflict is an ON CONFLICT clause. DO NOTHING has no assignments.
+type OnConflict struct {
+	Pos
+	Columns    []Ident
+	Constraint string
+	Set        []Assignment
+	Where      Expr
+}
+
+// Assignment is one "column = value" of a SET list.
+type Assignment struct {
+	Column Ident
+	Value  Expr
+}
+
+// Copy is COPY FROM STDIN or COPY TO STDOUT, of a table or else of Query.
+// Options written in the old syntax appear under their new names.
+type Copy struct {
+	From    bool
+	Table   TableName
+	Columns []Ident
+	Query   *Query
+	Options []Option
+}
+
+// Explain is EXPLAIN of a *Query or an *Insert.
+type Explain struct {
+	Analyze, Memo, JSON bool
+	Statement           Statement
+}
+
+// CreateTable is CREATE TABLE.
+type CreateTable struct {
+	Table       TableName
+	IfNotExists bool
+	Columns     []ColumnDef
+	// Keys holds each PRIMARY KEY that was written, on a column or by itself.
+	Keys    []PrimaryKey
+	Options []Option
+}
+
+// ColumnDef defines a column. DefaultText is the source of Default.
+type ColumnDef struct {
+	Ident
+	Type        TypeName
+	NotNull     bool
+	Default     Expr
+	DefaultText string
+}
+
+// PrimaryKey is a PRIMARY KEY constraint, whose Name may be empty.
+type PrimaryKey struct {
+	Pos
+	Name    string
+	Columns []Ident
+}
+
+// DropTable is DROP TABLE.
+type DropTable struct {
+	Tables            []TableName
+	IfExists, Cascade bool
+}
+
+// CreateSchema is CREATE SCHEMA.
+type CreateSchema struct {
+	Name        string
+	IfNotExists bool
+}
+
+// DropSchema is DROP SCHEMA.
+type DropSchema struct {
+	Names             []string
+	IfExists, Cascade bool
+}
+
+// CreateDatabase is CREATE DATABASE.
+type CreateDatabase struct{ Name string }
+
+// DropDatabase is DROP DATABASE.
+type DropDatabase struct {
+	Name     string
+	IfExists bool
+}
+
+// AlterPassword is ALTER ROLE ... PASSWORD. An empty Role is the current one,
+// and an empty Password, also written NULL, removes it.
+type AlterPassword struct{ Role, Password string }
+
+// TransactionModes are the modes of BEGIN and SET TRANSACTION.
+type TransactionModes struct {
+	// Isolation is empty, or a level in lower case, such as "read committed".
+	Isolation string
+	// At most one of ReadOnly and ReadWrite is set.
+	ReadOnly, ReadWrite bool
+}
+
+// Begin is BEGIN, or START TRANSACTION if Start is set.
+type Begin struct {
+	TransactionModes
+	Start bool
+}
+
+// Commit is COMMIT or END.
+type Commit struct{}
+
+// Rollback is ROLLBACK or ABORT.
+type Rollback struct{}
+
+// SetTransaction is SET TRANSACTION, or, if Session is set, SET SESSION
+// CHARACTERISTICS AS TRANSACTION.
+type SetTransaction struct {
+	TransactionModes
+	Session bool
+}
+
+// Set is SET. Name is in lower case; TIME ZONE, NAMES and SCHEMA appear as
+// timezone, client_encoding and search_path. Values is empty for DEFAULT.
+type Set struct {
+	Name   string
+	Values []string
+	Local  bool
+}
+
+// Reset is RESET. Name is as in Set, and empty for ALL.
+type Reset struct{ Name string }
+
+// Show is SHOW. Name is as in Set, and empty for ALL.
+type Show struct{ Name string }
+
+// Checkpoint is CHECKPOINT.
+type Checkpoint struct{}
+
+// Vacuum is VACUUM, of every table if Tables is empty.
+type Vacuum struct {
+	Full   bool
+	Tables []TableName
+}
+
+// Analyze is ANALYZE, of every table if Tables is empty.
+type Analyze struct{ Tables []TableName }
+
+func (*Query) statement()          {}
+func (*Insert) statement()         {}
+func (*Copy) statement()           {}
+func (*Explain) statement()        {}
+func (*CreateTable) statement()    {}
+func (*DropTable) statement()      {}
+func (*CreateSchema) statement()   {}
+func (*DropSchema) statement()     {}
+func (*CreateDatabase) statement() {}
+func (*DropDatabase) statement()   {}
+func (*AlterPassword) statement()  {}
+func (*Begin) statement()          {}
+func (*Commit) statement()         {}
+func (*Rollback) statement()       {}
+func (*SetTransaction) statement() {}
+func (*Set) statement()            {}
+func (*Reset) statement()          {}
+func (*Show) statement()           {}
+func (*Checkpoint) statement()     {}
+func (*Vacuum) statement()         {}
+func (*Analyze) statement()        {}

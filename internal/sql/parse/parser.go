@@ -1,0 +1,216 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// MaxDepth limits nesting. Each link of a chain of operators, joins, set
+// operations or CTEs is a level; AND, OR, IN lists and VALUES are flat.
+const MaxDepth = 5000
+
+// parser reports an error by panicking with a *pgerr.Error, which run returns.
+type parser struct {
+	text   string
+	tokens []token
+	at     int
+	// depth is the level being parsed, and deepest the lowest one that the
+	// innermost open construct has reached.
+	depth, deepest int
+}
+
+func run[T any](text string, start int, rule func(*parser) T) (result T, err error) {
+	defer pgerr.Recover(&err)
+	p := &parser{text: text, tokens: tokenize(text, start)}
+	tree := rule(p)
+	p.expect(tokenEnd)
+	return tree, nil
+}
+
+// enter opens a nested construct, and returns what leave needs to close it.
+func (p *parser) enter() (outer int) {
+	outer = p.deepest
+	p.deepest = p.depth
+	p.depth++
+	p.link()
+	return outer
+}
+
+func (p *parser) leave(outer int) {
+	p.depth--
+	p.deepest = max(p.deepest, outer)
+}
+
+// link notes that all of the open construct so far becomes a new node's child.
+func (p *parser) link() {
+	if p.deepest++; p.deepest > MaxDepth {
+		panic(pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
+			WithHint("A statement can be nested at most %d levels deep.", MaxDepth).At(p.peek().start))
+	}
+}
+
+func (p *parser) peek() *token { return &p.tokens[p.at] }
+
+func (p *parser) ahead(n int) *token { return &p.tokens[min(p.at+n, len(p.tokens)-1)] }
+
+func (p *parser) pos() Pos { return Pos(p.peek().start) }
+
+func (p *parser) next() *token {
+	t := p.peek()
+	if t.kind != tokenEnd {
+		p.at++
+	}
+	return t
+}
+
+func (p *parser) accept(kind tokenKind) bool {
+	if p.peek().kind != kind {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) expect(kind tokenKind) {
+	if !p.accept(kind) {
+		panic(p.unexpected())
+	}
+}
+
+func (p *parser) acceptOperator(name string) bool {
+	return p.peek().isOperator(name) && p.accept(tokenOperator)
+}
+
+// sees reports whether some keywords come next, in order.
+func (p *parser) sees(words ...string) bool {
+	for i, word := range words {
+		if !p.ahead(i).is(word) {
+			return false
+		}
+	}
+	return true
+}
+
+// take passes some keywords if they all come next.
+func (p *parser) take(words ...string) bool {
+	if !p.sees(words...) {
+		return false
+	}
+	p.at += len(words)
+	return true
+}
+
+// takeAny passes one of some keywords and returns it, or else returns "".
+func (p *parser) takeAny(words ...string) string {
+	if !p.peek().is(words...) {
+		return ""
+	}
+	return p.next().text
+}
+
+func (p *parser) need(words ...string) {
+	for _, word := range words {
+		p.needAny(word)
+	}
+}
+
+func (p *parser) needAny(words ...string) string {
+	if !p.peek().is(words...) {
+		panic(p.unexpected())
+	}
+	return p.next().text
+}
+
+func (p *parser) unexpected() *pgerr.Error {
+	t := p.peek()
+	if t.start == t.end {
+		return syntaxError(p.pos(), "syntax error at end of input")
+	}
+	return errorNear("syntax error", p.text[t.start:t.end]).At(t.start)
+}
+
+func syntaxError(at Pos, format string, args ...any) *pgerr.Error {
+	return pgerr.New(pgerr.SyntaxError, format, args...).At(at.Offset())
+}
+
+func (p *parser) unsupported(feature string) *pgerr.Error {
+	return pgerr.Unsupported(feature).At(p.peek().start)
+}
+
+// refuse fails if one of some phrases comes next. It names the feature by the
+// phrase, after a prefix.
+func (p *parser) refuse(prefix string, phrases ...string) {
+	t := p.peek()
+	if t.kind != tokenWord {
+		return
+	}
+	for _, phrase := range phrases {
+		if strings.HasPrefix(phrase, t.text) && p.sees(strings.Fields(phrase)...) {
+			panic(p.unsupported(prefix + strings.ToUpper(phrase)))
+		}
+	}
+}
+
+func (p *parser) name(excluded keyword) string {
+	if !p.peek().isName(excluded) {
+		panic(p.unexpected())
+	}
+	return p.next().text
+}
+
+// label reads a name in a place where any keyword is one.
+func (p *parser) label() string { return p.name(0) }
+
+func (p *parser) objectName() string { return p.name(notColumn) }
+
+func (p *parser) ident() Ident { return Ident{Pos: p.pos(), Name: p.objectName()} }
+
+func (p *parser) idents() []Ident { return parenthesized(p, p.ident) }
+
+func (p *parser) optionalIdents() []Ident {
+	if t := p.peek(); t.kind != '(' || t.opensQuery {
+		return nil
+	}
+	return p.idents()
+}
+
+func (p *parser) stringValue() string {
+	if !p.peek().isString() {
+		panic(p.unexpected())
+	}
+	return p.next().text
+}
+
+func (p *parser) tableName() TableName {
+	at, parts := p.pos(), []string{p.objectName()}
+	for p.accept('.') {
+		parts = append(parts, p.label())
+	}
+	return qualified(at, parts)
+}
+
+func qualified(at Pos, parts []string) TableName {
+	var full [3]string
+	if len(parts) > len(full) {
+		panic(syntaxError(at, "improper qualified name (too many dotted names): %s", strings.Join(parts, ".")))
+	}
+	copy(full[len(full)-len(parts):], parts)
+	return TableName{Pos: at, Database: full[0], Schema: full[1], Name: full[2]}
+}
+
+// list reads one or more items with commas between them.
+func list[T any](p *parser, item func() T) []T {
+	items := []T{item()}
+	for p.accept(',') {
+		items = append(items, item())
+	}
+	return items
+}
+
+func parenthesized[T any](p *parser, item func() T) []T {
+	p.expect('(')
+	items := list(p, item)
+	p.expect(')')
+	return items
+}

@@ -1,0 +1,217 @@
+package parse
+
+import "strings"
+
+func (p *parser) query() *Query {
+	outer, depth := p.enter(), p.depth
+	q := p.queryAfter(p.with())
+	p.depth = depth
+	p.leave(outer)
+	return q
+}
+
+func (p *parser) subquery() *Query {
+	p.expect('(')
+	q := p.query()
+	p.expect(')')
+	return q
+}
+
+// with reads a WITH clause, if there is one. Since whatever follows a CTE may
+// read it, the depth rises past each one's; the caller restores it.
+func (p *parser) with() []*CTE {
+	if !p.take("with") {
+		return nil
+	}
+	if p.sees("recursive") && !p.ahead(1).is("as") {
+		p.refuse("WITH ", "recursive")
+	}
+	return list(p, func() *CTE {
+		c := &CTE{Ident: p.ident(), Columns: p.optionalIdents()}
+		p.need("as")
+		c.Materialized = p.take("materialized")
+		c.NotMaterialized = !c.Materialized && p.take("not", "materialized")
+		if p.ahead(1).is("insert", "update", "delete", "merge") {
+			panic(p.unsupported("a data-modifying statement in WITH"))
+		}
+		c.Query = p.subquery()
+		p.depth = p.deepest
+		return c
+	})
+}
+
+// queryAfter reads the rest of a query whose WITH clause has been read.
+func (p *parser) queryAfter(with []*CTE) *Query {
+	q := p.setOperations(p.intersections, "union", "except")
+	if with != nil {
+		if q.With != nil {
+			panic(syntaxError(with[0].Pos, "multiple WITH clauses not allowed"))
+		}
+		q.With = with
+	}
+	if at := p.pos(); p.take("order") {
+		if p.need("by"); q.OrderBy != nil {
+			panic(syntaxError(at, "multiple ORDER BY clauses not allowed"))
+		}
+		q.OrderBy = list(p, p.orderItem)
+	}
+	p.limits(q)
+	p.refuse("", "for update", "for no key update", "for share", "for key share")
+	return q
+}
+
+func (p *parser) intersections() *Query { return p.setOperations(p.simpleQuery, "intersect") }
+
+func (p *parser) setOperations(operand func() *Query, operators ...string) *Query {
+	q := operand()
+	for p.peek().is(operators...) {
+		p.link()
+		op := &SetOp{Kind: SetKind(strings.ToUpper(p.next().text)), Left: q}
+		op.All = p.takeAny("all", "distinct") == "all"
+		op.Right = operand()
+		q = &Query{Pos: q.Pos, Body: op}
+	}
+	return q
+}
+
+func (p *parser) simpleQuery() *Query {
+	if p.peek().kind == '(' {
+		return p.subquery()
+	}
+	q := &Query{Pos: p.pos()}
+	switch p.needAny("select", "values", "table") {
+	case "select":
+		q.Body = p.selectBody()
+	case "values":
+		q.Body = p.values()
+	default:
+		q.Body = &Select{
+			Targets: []Target{{Expr: &ColumnRef{Pos: q.Pos, Star: true}}},
+			From:    []FromItem{&TableRef{Table: p.relation()}},
+		}
+	}
+	return q
+}
+
+func (p *parser) values() *Values {
+	return &Values{Rows: list(p, func() []Expr { return parenthesized(p, p.expr) })}
+}
+
+func (p *parser) selectBody() *Select {
+	s := &Select{}
+	if p.take("distinct", "on") {
+		s.DistinctOn = parenthesized(p, p.expr)
+	} else {
+		s.Distinct = p.takeAny("all", "distinct") == "distinct"
+	}
+	t := p.peek()
+	empty := t.kind == tokenEnd || t.kind == ')' || t.is("from", "where", "group", "having", "into",
+		"order", "limit", "offset", "fetch", "union", "intersect", "except")
+	if !empty || s.Distinct || s.DistinctOn != nil {
+		s.Targets = list(p, p.target)
+	}
+	p.refuse("SELECT ", "into")
+	if p.take("from") {
+		s.From = p.from()
+	}
+	if p.take("where") {
+		s.Where = p.expr()
+	}
+	if s.Grouped = p.take("group"); s.Grouped {
+		s.GroupBy = p.groupBy()
+	}
+	if p.take("having") {
+		s.Having = p.expr()
+	}
+	p.refuse("", "window")
+	return s
+}
+
+func (p *parser) target() Target {
+	if at := p.pos(); p.acceptOperator("*") {
+		return Target{Expr: &ColumnRef{Pos: at, Star: true}}
+	}
+	t := Target{Expr: p.expr()}
+	if p.take("as") || p.peek().isName(needsAs) {
+		t.Alias = p.label()
+	}
+	return t
+}
+
+func (p *parser) groupBy() (keys []Expr) {
+	p.need("by")
+	p.takeAny("all", "distinct")
+	for more := true; more; more = p.accept(',') {
+		p.refuse("", "grouping sets")
+		if p.ahead(1).kind == '(' {
+			p.refuse("", "rollup", "cube")
+		}
+		if p.peek().kind == '(' && p.ahead(1).kind == ')' {
+			p.at += 2
+			continue
+		}
+		key := p.expr()
+		if row, ok := key.(*Row); ok {
+			keys = append(keys, row.Fields...)
+		} else {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (p *parser) orderItem() OrderItem {
+	item := OrderItem{Expr: p.expr()}
+	p.refuse("ORDER BY ... ", "using")
+	item.Desc = p.takeAny("asc", "desc") == "desc"
+	if item.NullsFirst = item.Desc; p.take("nulls") {
+		item.NullsFirst = p.needAny("first", "last") == "first"
+	}
+	return item
+}
+
+// limits reads LIMIT or FETCH, and OFFSET, in either order.
+func (p *parser) limits(q *Query) {
+	set := func(field *Expr, clause string, e Expr) {
+		if *field != nil {
+			panic(syntaxError(Pos(e.Offset()), "multiple %s clauses not allowed", clause))
+		}
+		*field = e
+	}
+	for limit, offset := false, false; ; {
+		switch {
+		case !limit && p.peek().is("limit", "fetch"):
+			limit = true
+			set(&q.Limit, "LIMIT", p.limit())
+		case !offset && p.take("offset"):
+			offset = true
+			set(&q.Skip, "OFFSET", p.expr())
+			p.takeAny("row", "rows")
+		default:
+			return
+		}
+	}
+}
+
+func (p *parser) limit() Expr {
+	at := p.pos()
+	if p.take("limit", "all") {
+		return &Null{Pos: at}
+	}
+	if p.next().is("limit") {
+		count := p.expr()
+		if p.peek().kind == ',' {
+			panic(syntaxError(at, "LIMIT #,# syntax is not supported").WithHint("Use separate LIMIT and OFFSET clauses."))
+		}
+		return count
+	}
+	p.needAny("first", "next")
+	count := Expr(implied(at, Int4, "1"))
+	if !p.peek().is("row", "rows") {
+		count = p.above(precSign)
+	}
+	p.needAny("row", "rows")
+	p.refuse("FETCH FIRST ... ", "with ties")
+	p.need("only")
+	return count
+}

@@ -1,0 +1,107 @@
+package parse
+
+import "strings"
+
+func (p *parser) begin() *Begin {
+	s := &Begin{Start: p.next().is("start")}
+	if s.Start {
+		p.need("transaction")
+	} else {
+		p.takeAny("work", "transaction")
+	}
+	if p.peek().kind != tokenEnd {
+		s.TransactionModes = p.transactionModes()
+	}
+	return s
+}
+
+func (p *parser) transactionModes() (m TransactionModes) {
+	for more := true; more; more = p.accept(',') || p.peek().kind != tokenEnd {
+		switch p.needAny("isolation", "read", "not", "deferrable") {
+		case "isolation":
+			p.need("level")
+			switch m.Isolation = p.needAny("serializable", "repeatable", "read"); m.Isolation {
+			case "repeatable":
+				m.Isolation += " " + p.needAny("read")
+			case "read":
+				m.Isolation += " " + p.needAny("committed", "uncommitted")
+			}
+		case "read":
+			m.ReadOnly = p.needAny("only", "write") == "only"
+			m.ReadWrite = !m.ReadOnly
+		case "not":
+			// Being deferrable or not changes nothing, since a reader never fails.
+			p.need("deferrable")
+		}
+	}
+	return m
+}
+
+func (p *parser) finish() Statement {
+	word := p.next()
+	p.takeAny("work", "transaction")
+	p.refuse(strings.ToUpper(word.text)+" ", "prepared", "and chain", "to savepoint", "to")
+	p.take("and", "no", "chain")
+	if word.is("commit", "end") {
+		return &Commit{}
+	}
+	return &Rollback{}
+}
+
+func (p *parser) set() Statement {
+	p.next()
+	p.refuse("SET ", "session authorization", "constraints")
+	if p.take("session", "characteristics") {
+		p.need("as", "transaction")
+		return &SetTransaction{Session: true, TransactionModes: p.transactionModes()}
+	}
+	s := &Set{Local: p.takeAny("local", "session") == "local"}
+	p.refuse("SET ", "session authorization", "role", "transaction snapshot", "xml option", "catalog")
+	switch {
+	case p.take("transaction"):
+		return &SetTransaction{TransactionModes: p.transactionModes()}
+	case p.take("time", "zone"):
+		p.refuse("SET TIME ZONE ", "interval")
+		if s.Name = "timezone"; p.take("local") {
+			return s
+		}
+	case p.take("names"):
+		if s.Name = "client_encoding"; p.peek().kind == tokenEnd {
+			return s
+		}
+	case p.take("schema"):
+		s.Name = "search_path"
+	default:
+		s.Name = p.settingName()
+		p.refuse("SET ... ", "from current")
+		if !p.acceptOperator("=") {
+			p.need("to")
+		}
+	}
+	if !p.take("default") {
+		s.Values = list(p, p.optionValue)
+	}
+	return s
+}
+
+func (p *parser) settingName() string {
+	parts := []string{p.objectName()}
+	for p.accept('.') {
+		parts = append(parts, p.label())
+	}
+	return lower(strings.Join(parts, "."))
+}
+
+func (p *parser) settingOrAll() string {
+	switch {
+	case p.take("all"):
+		return ""
+	case p.take("time", "zone"):
+		return "timezone"
+	case p.take("transaction", "isolation", "level"):
+		return "transaction_isolation"
+	case p.take("session", "authorization"):
+		return "session_authorization"
+	}
+	return p.settingName()
+}

@@ -1,0 +1,208 @@
+package parse
+
+import "github.com/terrace/terrace/internal/pgerr"
+
+func (p *parser) statement() Statement {
+	if p.peek().kind != tokenWord {
+		return p.plannable()
+	}
+	switch p.peek().text {
+	case "explain":
+		return p.explain()
+	case "copy":
+		return p.copy()
+	case "create":
+		return p.create()
+	case "drop":
+		return p.drop()
+	case "alter":
+		return p.alter()
+	case "begin", "start":
+		return p.begin()
+	case "commit", "end", "rollback", "abort":
+		return p.finish()
+	case "set":
+		return p.set()
+	case "reset":
+		p.next()
+		return &Reset{Name: p.settingOrAll()}
+	case "show":
+		p.next()
+		return &Show{Name: p.settingOrAll()}
+	case "checkpoint":
+		p.next()
+		return &Checkpoint{}
+	case "vacuum", "analyze", "analyse":
+		return p.maintenance()
+	}
+	p.refuse("", "call", "close", "cluster", "comment", "deallocate", "discard", "do", "fetch", "grant",
+		"import foreign schema", "listen", "load", "lock", "move", "notify", "prepare", "reassign owned",
+		"reindex", "release", "revoke", "savepoint", "security label", "truncate", "unlisten")
+	return p.plannable()
+}
+
+// plannable reads a statement that has a plan.
+func (p *parser) plannable() Statement {
+	with := p.with()
+	p.refuse("", "update", "delete", "merge", "declare", "execute", "refresh materialized view")
+	if p.take("insert") {
+		return p.insert(with)
+	}
+	return p.queryAfter(with)
+}
+
+func (p *parser) insert(with []*CTE) *Insert {
+	p.need("into")
+	s := &Insert{With: with, Table: p.tableName()}
+	if p.take("as") {
+		s.Alias = p.objectName()
+	}
+	s.Columns = p.optionalIdents()
+	p.refuse("", "overriding")
+	if s.Columns != nil || !p.take("default", "values") {
+		s.Source = p.query()
+	}
+	if p.sees("on") {
+		s.OnConflict = p.onConflict()
+	}
+	p.refuse("", "returning")
+	return s
+}
+
+func (p *parser) onConflict() *OnConflict {
+	c := &OnConflict{Pos: p.pos()}
+	p.need("on", "conflict")
+	if p.take("on", "constraint") {
+		c.Constraint = p.objectName()
+	} else if p.peek().kind == '(' {
+		c.Columns = parenthesized(p, p.conflictColumn)
+		p.refuse("ON CONFLICT (...) ", "where")
+	}
+	p.need("do")
+	if p.needAny("nothing", "update") == "nothing" {
+		return c
+	}
+	p.need("set")
+	for more := true; more; more = p.accept(',') {
+		c.Set = append(c.Set, p.assignments()...)
+	}
+	if p.take("where") {
+		c.Where = p.expr()
+	}
+	return c
+}
+
+func (p *parser) conflictColumn() Ident {
+	if p.peek().kind == '(' || p.ahead(1).kind == '(' {
+		panic(p.unsupported("an expression in ON CONFLICT"))
+	}
+	return p.ident()
+}
+
+// assignments reads "a = 1" or "(a, b) = (1, 2)".
+func (p *parser) assignments() []Assignment {
+	if p.peek().kind != '(' {
+		return []Assignment{{Column: p.ident(), Value: p.assigned()}}
+	}
+	columns, value := p.idents(), p.assigned()
+	row, ok := value.(*Row)
+	if !ok {
+		panic(pgerr.Unsupported("assigning anything but a row to a list of columns").At(value.Offset()))
+	}
+	if len(row.Fields) != len(columns) {
+		panic(syntaxError(row.Pos, "number of columns does not match number of values"))
+	}
+	set := make([]Assignment, len(columns))
+	for i, column := range columns {
+		set[i] = Assignment{Column: column, Value: row.Fields[i]}
+	}
+	return set
+}
+
+func (p *parser) assigned() Expr {
+	if !p.acceptOperator("=") {
+		panic(p.unexpected())
+	}
+	return p.expr()
+}
+
+func (p *parser) explain() *Explain {
+	p.next()
+	s := &Explain{}
+	if t := p.peek(); t.kind == '(' && !t.opensQuery {
+		for _, o := range parenthesized(p, p.option) {
+			s.apply(o)
+		}
+	} else {
+		s.Analyze = p.takeAny("analyze", "analyse") != ""
+	}
+	p.refuse("EXPLAIN ", "verbose", "create")
+	s.Statement = p.plannable()
+	return s
+}
+
+func (s *Explain) apply(o Option) {
+	switch o.Name {
+	case "analyze", "analyse":
+		s.Analyze = o.flag()
+	case "memo":
+		s.Memo = o.flag()
+	case "format":
+		switch s.JSON = o.Value == "json"; o.Value {
+		case "text", "json":
+		case "xml", "yaml":
+			panic(pgerr.Unsupported("EXPLAIN format " + o.Value).At(o.Offset()))
+		default:
+			panic(pgerr.New(pgerr.InvalidParameterValue,
+				`unrecognized value for EXPLAIN option "format": "%s"`, o.Value).At(o.Offset()))
+		}
+	case "verbose", "settings", "generic_plan", "buffers", "wal", "memory":
+		o.refuseIf(o.flag(), "EXPLAIN")
+	case "costs":
+		o.refuseIf(!o.flag(), "EXPLAIN")
+	case "timing", "summary", "serialize":
+		o.refuseIf(true, "EXPLAIN")
+	default:
+		panic(o.unrecognized("EXPLAIN"))
+	}
+}
+
+// maintenance reads VACUUM or ANALYZE. Options that only tune how PostgreSQL
+// does that work cannot change a result, and are dropped.
+func (p *parser) maintenance() Statement {
+	command, full := "ANALYZE", false
+	if p.next().is("vacuum") {
+		command = "VACUUM"
+	}
+	if p.peek().kind == '(' {
+		for _, o := range parenthesized(p, p.option) {
+			switch {
+			case o.Name == "full" && command == "VACUUM":
+				full = o.flag()
+			case !tuningOptions[o.Name]:
+				panic(o.unrecognized(command))
+			}
+		}
+	} else {
+		full = command == "VACUUM" && p.take("full")
+		p.take("freeze")
+		p.take("verbose")
+		p.takeAny("analyze", "analyse")
+	}
+	var tables []TableName
+	if p.peek().kind != tokenEnd {
+		tables = list(p, p.relation)
+	}
+	if p.peek().kind == '(' {
+		panic(p.unsupported(command + " of a list of columns"))
+	}
+	if command == "VACUUM" {
+		return &Vacuum{Full: full, Tables: tables}
+	}
+	return &Analyze{Tables: tables}
+}
+
+var tuningOptions = map[string]bool{
+	"analyze": true, "freeze": true, "verbose": true, "skip_locked": true, "parallel": true,
+	"truncate": true, "index_cleanup": true, "disable_page_skipping": true, "buffer_usage_limit": true,
+}
