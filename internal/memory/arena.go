@@ -1,0 +1,77 @@
+package memory
+
+import "sync"
+
+// Arena is the memory of one statement, or of one operator within it. It is
+// safe for concurrent use. A nil *Arena stands for the Go heap.
+type Arena struct {
+	pool   *Pool
+	parent *Arena
+
+	mu         sync.Mutex
+	slabs      []*slab
+	used, peak int64
+}
+
+// A slab is memory with its owner: an arena, or none on the Go heap.
+type slab struct {
+	bytes []byte
+	arena *Arena
+	index int // In arena.slabs.
+}
+
+// NewArena returns an empty arena.
+func (p *Pool) NewArena() *Arena { return &Arena{pool: p} }
+
+// Within makes a, which must be empty, draw on parent and count towards it.
+// It must be released before parent is.
+func (a *Arena) Within(parent *Arena) {
+	a.pool, a.parent, a.peak = parent.pool, parent, 0
+}
+
+// Peak returns the most bytes that the arena has held at once.
+func (a *Arena) Peak() int64 {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.peak
+}
+
+// Release frees every slab. The buffers that held one are empty afterwards,
+// and both they and the arena can be used again.
+func (a *Arena) Release() {
+	for len(a.slabs) > 0 {
+		a.free(a.slabs[len(a.slabs)-1])
+	}
+}
+
+func (a *Arena) take(n int) (s *slab, zero bool) {
+	bytes, zero := a.pool.take(n)
+	a.count(len(bytes))
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	s = &slab{bytes: bytes, arena: a, index: len(a.slabs)}
+	a.slabs = append(a.slabs, s)
+	return s, zero
+}
+
+func (a *Arena) free(s *slab) {
+	a.mu.Lock()
+	last := a.slabs[len(a.slabs)-1]
+	a.slabs[s.index], last.index = last, s.index
+	a.slabs = a.slabs[:len(a.slabs)-1]
+	a.mu.Unlock()
+
+	bytes := s.bytes
+	s.bytes, s.arena = nil, nil
+	a.count(-len(bytes))
+	a.pool.give(bytes)
+}
+
+func (a *Arena) count(delta int) {
+	for ; a != nil; a = a.parent {
+		a.mu.Lock()
+		a.used += int64(delta)
+		a.peak = max(a.peak, a.used)
+		a.mu.Unlock()
+	}
+}

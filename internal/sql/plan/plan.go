@@ -1,0 +1,66 @@
+// Package plan owns expressions and operators as plain data. The binder makes
+// a tree of logical operators, the optimizer turns it into one of physical
+// operators, and the executor runs that. A finished plan never changes, so
+// sessions share it.
+package plan
+
+import (
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Query is a plan that yields rows.
+type Query struct {
+	Root *Node
+	// Result names the columns that the client gets. One may stand twice.
+	Result  []ResultColumn
+	Columns *Columns
+	Slots   *Slots
+}
+
+// ResultColumn is one column of a query's result.
+type ResultColumn struct {
+	Name string
+	ID   ColumnID
+	Type types.Type
+}
+
+// Node is an operator with its inputs.
+type Node struct {
+	Op     Operator
+	Inputs []*Node
+
+	// The optimizer fills the rest, in a physical plan.
+
+	// Output lists, once each and in any order, those of the operator's
+	// columns that something above it needs. It may be empty.
+	Output []ColumnID
+	// Rows and Cost are estimates; Cost includes the inputs, and is roughly
+	// nanoseconds of one core.
+	Rows, Cost float64
+}
+
+// NewNode returns a node with no estimates.
+func NewNode(op Operator, inputs ...*Node) *Node { return &Node{Op: op, Inputs: inputs} }
+
+// Insert is a plan that writes rows to a table.
+type Insert struct {
+	Table *catalog.Table
+	// Source yields each of the table's columns, in order and of its type.
+	Source     *Query
+	OnConflict *OnConflict
+}
+
+// OnConflict says what becomes of a row whose key is already there. Its
+// expressions use the columns and slots of the insert's source, and hold no
+// subquery.
+type OnConflict struct {
+	// Existing and Excluded name the columns of the stored row and of the
+	// proposed one, in the table's order.
+	Existing, Excluded []ColumnID
+	// Set gives each of the table's columns its new value; it is nil for DO
+	// NOTHING. An unassigned column is a reference to its existing value.
+	Set []Expr
+	// Where holds the conjuncts that a row must pass to be updated.
+	Where []Expr
+}

@@ -1,0 +1,176 @@
+package vector
+
+import (
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// grow adds n rows with arbitrary elements, and returns the first one's number.
+func (v *Vector) grow(n int) int {
+	if !v.owned {
+		panic(pgerr.Internal("append to a view"))
+	}
+	first := v.rows
+	if first == 0 {
+		v.own.data.Make(v.arena, 0)
+	}
+	v.rows += n
+	v.constant, v.bounded = false, false
+	v.data = v.own.data.Resize(v.arena, v.rows*v.layout.Size())
+	if v.nulls != nil {
+		v.nulls = v.own.nulls.Extend(v.arena, Words(v.rows))
+	}
+	if v.display != nil {
+		v.display = v.own.display.Resize(v.arena, v.rows)
+		fill(v.display[first:], uint8(v.scale))
+	}
+	return first
+}
+
+// widen moves an owned vector of integers to a layout at least as wide as given.
+func (v *Vector) widen(layout Layout) {
+	if layout <= v.layout {
+		return
+	}
+	if v.rows > 0 {
+		var wider memory.Buffer[byte]
+		data := wider.Make(v.arena, v.rows*layout.Size())
+		convertInts(data, layout, v)
+		v.own.data.Free()
+		v.own.data, v.data = wider, data
+	}
+	v.layout = layout
+}
+
+// AppendInt appends an integer, or a coefficient at the vector's scale.
+func (v *Vector) AppendInt(i int64) {
+	v.widen(Int64)
+	row := v.grow(1)
+	Data[int64](v)[row] = i
+}
+
+// AppendFloat appends a float.
+func (v *Vector) AppendFloat(f float64) {
+	row := v.grow(1)
+	Data[float64](v)[row] = f
+}
+
+// AppendSpan appends an interval.
+func (v *Vector) AppendSpan(s types.Span) {
+	row := v.grow(1)
+	Data[types.Span](v)[row] = s
+}
+
+// AppendNull appends a NULL. Under it lies the row before, which keeps bounds tight.
+func (v *Vector) AppendNull() {
+	row, size := v.grow(1), v.layout.Size()
+	if row == 0 || v.class == types.TextClass {
+		clear(v.data[row*size:])
+	} else {
+		copy(v.data[row*size:], v.data[(row-1)*size:])
+	}
+	v.SetNull(row)
+}
+
+// AppendValue appends a value of the vector's class, or NULL.
+func (v *Vector) AppendValue(value types.Value) {
+	switch value.Class() {
+	case types.IntegerClass:
+		v.AppendInt(value.Int())
+	case types.FloatClass:
+		v.AppendFloat(value.Float())
+	case types.DecimalClass:
+		v.AppendDecimal(value.Decimal())
+	case types.TextClass:
+		v.AppendText(value.Text())
+	case types.IntervalClass:
+		v.AppendSpan(value.Span())
+	default:
+		v.AppendNull()
+	}
+}
+
+// AppendRow appends a copy of one row of src.
+func (v *Vector) AppendRow(src *Vector, row int) { v.AppendValue(src.borrow(row)) }
+
+// Append appends a copy of all rows of src, which is of the same class and is
+// not v. The copy needs nothing of src, its dictionary included.
+func (v *Vector) Append(src *Vector) {
+	if src.rows == 0 {
+		return
+	}
+	if v.rows == 0 && src.dict == nil {
+		v.layout, v.scale = src.layout, src.scale
+	}
+	first := v.rows
+	switch {
+	case v.class == types.TextClass || v.layout == Views && src.layout == Views:
+		v.grow(src.rows)
+		views := Data[View](v)[first:]
+		decode(views, src)
+		v.adopt(views, src.Bytes())
+	case v.scale != src.scale || v.layout == Views || src.layout == Views:
+		for row := range src.rows {
+			v.AppendRow(src, row)
+		}
+	default:
+		v.appendElements(src)
+	}
+	if src.nulls.Any() {
+		orAt(v.ownNulls(), src.nulls, first)
+	}
+}
+
+// appendElements appends fixed-size elements, at the vector's scale if they have one.
+func (v *Vector) appendElements(src *Vector) {
+	lo, hi, bounded := src.lo, src.hi, src.bounded
+	if v.rows > 0 {
+		lo, hi, bounded = min(lo, v.lo), max(hi, v.hi), bounded && v.bounded
+	}
+	v.widen(src.layout)
+	first := v.grow(src.rows)
+	convertInts(v.data[first*v.layout.Size():], v.layout, src)
+	v.lo, v.hi, v.bounded = lo, hi, bounded
+	if src.display != nil {
+		copy(v.ownDisplay()[first:], src.display)
+	}
+}
+
+// orAt sets the bits of src in dst, from row first on.
+func orAt(dst, src Bitmap, first int) {
+	dst = dst[first>>6:]
+	shift := first & 63
+	for i, w := range src {
+		dst[i] |= w << shift
+		if carry := w >> (64 - shift); carry != 0 {
+			dst[i+1] |= carry
+		}
+	}
+}
+
+// Fill makes v a constant vector of rows rows.
+func (v *Vector) Fill(value types.Value, rows int) {
+	v.Reset()
+	if rows == 0 {
+		return
+	}
+	v.AppendValue(value)
+	v.grow(rows - 1)
+	for done := v.layout.Size(); done < len(v.data); done *= 2 {
+		copy(v.data[done:], v.data[:done])
+	}
+	if v.nulls != nil {
+		v.nulls.Fill(rows)
+	}
+	if v.layout.IsInt() {
+		v.SetBounds(v.Int(0), v.Int(0))
+	}
+	v.constant = true
+}
+
+func fill[T any](s []T, value T) {
+	for i := range s {
+		s[i] = value
+	}
+}

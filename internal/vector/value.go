@@ -1,0 +1,82 @@
+package vector
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Float returns a row of a float vector.
+func (v *Vector) Float(row int) float64 { return Data[float64](v)[row] }
+
+// Span returns a row of an interval vector.
+func (v *Vector) Span(row int) types.Span { return Data[types.Span](v)[row] }
+
+// Value returns a copy of a row.
+func (v *Vector) Value(row int) types.Value {
+	value := v.borrow(row)
+	if value.Class() == types.TextClass {
+		return types.TextValue(strings.Clone(value.Text()))
+	}
+	return value
+}
+
+// borrow returns a row, valid only as long as v is.
+func (v *Vector) borrow(row int) types.Value {
+	if v.IsNull(row) {
+		return types.Value{}
+	}
+	switch v.class {
+	case types.IntegerClass:
+		return types.IntValue(v.Int(row))
+	case types.FloatClass:
+		return types.FloatValue(v.Float(row))
+	case types.DecimalClass:
+		return types.DecimalValue(v.Decimal(row))
+	case types.TextClass:
+		return types.TextValue(v.Text(row))
+	default:
+		return types.SpanValue(v.Span(row))
+	}
+}
+
+// Compare orders row i of a and row j of b, which are of one class. NULL is
+// equal to NULL, and greater than all else.
+func Compare(a *Vector, i int, b *Vector, j int) int {
+	if a.nulls != nil || b.nulls != nil {
+		if order, decided := compareNulls(a.IsNull(i), b.IsNull(j)); decided {
+			return order
+		}
+	}
+	switch {
+	case a.layout.IsInt() && b.layout.IsInt() && a.scale == b.scale && a.dict == nil:
+		return cmp.Compare(a.Int(i), b.Int(j))
+	case a.class == types.TextClass:
+		return strings.Compare(a.Text(i), b.Text(j))
+	default:
+		return types.Compare(a.borrow(i), b.borrow(j))
+	}
+}
+
+// CompareValue orders a row of v and a value of its class, as Compare does.
+func CompareValue(v *Vector, row int, value types.Value) int {
+	if order, decided := compareNulls(v.IsNull(row), value.IsNull()); decided {
+		return order
+	}
+	if v.class == types.IntegerClass {
+		return cmp.Compare(v.Int(row), value.Int())
+	}
+	return types.Compare(v.borrow(row), value)
+}
+
+func compareNulls(a, b bool) (order int, decided bool) {
+	switch {
+	case a && !b:
+		return 1, true
+	case b && !a:
+		return -1, true
+	default:
+		return 0, a
+	}
+}

@@ -1,0 +1,89 @@
+package vector
+
+import (
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Alias makes v a view of all of src. It keeps its own class, so that integers
+// can be read as coefficients at scale zero.
+func (v *Vector) Alias(src *Vector) { v.contents, v.owned = src.contents, false }
+
+// Slice makes v a view of the rows of src from from up to to.
+func (v *Vector) Slice(src *Vector, from, to int) {
+	size := src.layout.Size()
+	v.Alias(src)
+	v.rows, v.data = to-from, src.data[from*size:to*size]
+	if src.display != nil {
+		v.display = src.display[from:to]
+	}
+	if src.nulls != nil {
+		v.nulls = Bitmap(v.own.nulls.Make(v.arena, Words(v.rows))).Extract(src.nulls, from, to)
+		if !v.nulls.Any() {
+			v.nulls = nil
+		}
+	}
+}
+
+// Gather makes v hold the given rows of src, which is not v. Long texts and
+// dictionaries stay those of src.
+func (v *Vector) Gather(src *Vector, rows []uint32) {
+	v.Alias(src)
+	v.rows = len(rows)
+	v.data = v.own.data.Make(v.arena, len(rows)*src.layout.Size())
+	switch src.layout.Size() {
+	case 1:
+		kernel.Gather(Data[int8](v), Data[int8](src), rows)
+	case 2:
+		kernel.Gather(Data[int16](v), Data[int16](src), rows)
+	case 4:
+		kernel.Gather(Data[int32](v), Data[int32](src), rows)
+	case 8:
+		kernel.Gather(Data[int64](v), Data[int64](src), rows)
+	default:
+		kernel.Gather(Data[View](v), Data[View](src), rows)
+	}
+	if src.display != nil {
+		kernel.Gather(v.MakeDisplay(), src.display, rows)
+	}
+	if src.nulls != nil {
+		v.nulls = v.own.nulls.Zeroed(v.arena, Words(len(rows)))
+		for i, row := range rows {
+			v.nulls[i>>6] |= src.nulls[row>>6] >> (row & 63) & 1 << (i & 63)
+		}
+		if !v.nulls.Any() {
+			v.nulls = nil
+		}
+	}
+}
+
+// Raw is the memory of a vector, for writing it out and viewing it again.
+type Raw struct {
+	Class   types.Class
+	Layout  Layout
+	Scale   int32
+	Data    []byte
+	Nulls   Bitmap
+	Bytes   []byte
+	Display []uint8
+}
+
+// Raw returns v's memory, without its dictionary and bounds.
+func (v *Vector) Raw() Raw {
+	return Raw{Class: v.class, Layout: v.layout, Scale: v.scale, Data: v.data, Nulls: v.nulls, Bytes: v.bytes, Display: v.display}
+}
+
+// SetRaw makes v a view of raw, whose data must be aligned to eight bytes.
+func (v *Vector) SetRaw(raw Raw) {
+	v.class, v.owned = raw.Class, false
+	v.contents = contents{
+		rows: len(raw.Data) / raw.Layout.Size(), layout: raw.Layout, scale: raw.Scale,
+		data: raw.Data, nulls: raw.Nulls, bytes: raw.Bytes, display: raw.Display,
+	}
+}
+
+// Wrap makes v a view of elements, none NULL.
+func Wrap[T Element](v *Vector, elements []T) {
+	v.SetRaw(Raw{Class: v.class, Layout: layoutOf[T](), Data: memory.Cast[byte](elements)})
+}
