@@ -1,0 +1,136 @@
+package catalog
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/terrace/terrace/internal/types"
+)
+
+const formatVersion = 1
+
+// changes is the stored form of a difference between two descriptions. It has
+// types of its own, so that renaming a field of Table changes no file.
+type changes struct {
+	Format int    `json:"format"`
+	LastID uint32 `json:"lastId"`
+	// Schemas lists all of them; Tables only the new and the changed.
+	Schemas []storedSchema `json:"schemas"`
+	Tables  []storedTable  `json:"tables,omitempty"`
+	Dropped []TableID      `json:"dropped,omitempty"`
+}
+
+type storedSchema struct {
+	ID   SchemaID `json:"id"`
+	Name string   `json:"name"`
+}
+
+type storedTable struct {
+	ID      TableID        `json:"id"`
+	Schema  SchemaID       `json:"schema"`
+	Name    string         `json:"name"`
+	Columns []storedColumn `json:"columns"`
+	Key     []ColumnID     `json:"key,omitempty"`
+	KeyName string         `json:"keyName,omitempty"`
+	SortKey []ColumnID     `json:"sortKey,omitempty"`
+	Upsert  bool           `json:"upsert,omitempty"`
+}
+
+type storedColumn struct {
+	ID      ColumnID   `json:"id"`
+	Name    string     `json:"name"`
+	Kind    types.Kind `json:"kind"`
+	Mod     int32      `json:"mod,omitempty"`
+	NotNull bool       `json:"notNull,omitempty"`
+	Default string     `json:"default,omitempty"`
+}
+
+// EncodeChanges returns what Apply needs to turn old into d.
+func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
+	c := changes{Format: formatVersion, LastID: d.lastID}
+	for _, schema := range d.Schemas {
+		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name})
+	}
+	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
+	before := old.tablesByID()
+	for _, table := range d.Tables() {
+		if before[table.ID] != table {
+			c.Tables = append(c.Tables, storeTable(table))
+		}
+		delete(before, table.ID)
+	}
+	for id := range before {
+		c.Dropped = append(c.Dropped, id)
+	}
+	slices.Sort(c.Dropped)
+	return json.Marshal(c)
+}
+
+// Apply returns d with encoded changes made.
+func (d *Database) Apply(encoded []byte) (*Database, error) {
+	var c changes
+	if err := json.Unmarshal(encoded, &c); err != nil {
+		return nil, fmt.Errorf("the catalog is damaged: %w", err)
+	}
+	if c.Format != formatVersion {
+		return nil, fmt.Errorf("the catalog has format %d, and this release reads only format %d", c.Format, formatVersion)
+	}
+	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, lastID: c.LastID}
+	schemas := map[SchemaID]*Schema{}
+	for _, s := range c.Schemas {
+		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Tables: map[string]*Table{}}
+		next.Schemas[s.Name] = schemas[s.ID]
+	}
+	tables := d.tablesByID()
+	for _, id := range c.Dropped {
+		delete(tables, id)
+	}
+	for _, stored := range c.Tables {
+		table, err := stored.table()
+		if err != nil {
+			return nil, err
+		}
+		tables[table.ID] = table
+	}
+	for _, table := range tables {
+		schema := schemas[table.Schema]
+		if schema == nil {
+			return nil, fmt.Errorf("the catalog has no schema for table %q", table.Name)
+		}
+		schema.Tables[table.Name] = table
+	}
+	return next, nil
+}
+
+func (d *Database) tablesByID() map[TableID]*Table {
+	tables := map[TableID]*Table{}
+	for _, table := range d.Tables() {
+		tables[table.ID] = table
+	}
+	return tables
+}
+
+func storeTable(t *Table) storedTable {
+	s := storedTable{ID: t.ID, Schema: t.Schema, Name: t.Name, Key: t.Key, KeyName: t.KeyName, SortKey: t.SortKey, Upsert: t.Upsert}
+	for _, c := range t.Columns {
+		s.Columns = append(s.Columns, storedColumn{ID: c.ID, Name: c.Name, Kind: c.Type.Kind, Mod: c.Type.Mod, NotNull: c.NotNull, Default: c.Default})
+	}
+	return s
+}
+
+func (s storedTable) table() (*Table, error) {
+	t := &Table{ID: s.ID, Schema: s.Schema, Name: s.Name, Key: s.Key, KeyName: s.KeyName, SortKey: s.SortKey, Upsert: s.Upsert}
+	for _, c := range s.Columns {
+		if !c.Kind.Valid() {
+			return nil, errors.New("the catalog has a type that this release does not know")
+		}
+		t.Columns = append(t.Columns, Column{ID: c.ID, Name: c.Name, Type: types.Type{Kind: c.Kind, Mod: c.Mod}, NotNull: c.NotNull, Default: c.Default})
+	}
+	if !t.hasKeyColumns() {
+		return nil, fmt.Errorf("the catalog lacks a key column of table %q", t.Name)
+	}
+	return t, nil
+}
