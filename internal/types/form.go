@@ -1,0 +1,83 @@
+package types
+
+import (
+	"strconv"
+	"time"
+)
+
+// Parse reads the text form of a value and fits it to t's modifier, as an
+// assignment does. A value of TextClass shares the bytes of text; no other
+// result or error of this package's parsers keeps its input. A nil zone is UTC.
+func Parse(text string, t Type, zone *time.Location) (Value, error) {
+	switch t.Class() {
+	case IntegerClass:
+		i, err := ParseInteger(text, t, zone)
+		return IntValue(i), err
+	case FloatClass:
+		f, err := ParseFloat(text, t.Kind)
+		return FloatValue(f), err
+	case DecimalClass:
+		d, err := ParseDecimal(text)
+		if err == nil {
+			d, err = FitDecimal(d, t)
+		}
+		return DecimalValue(d), err
+	case IntervalClass:
+		s, err := ParseInterval(text, t)
+		return SpanValue(s), err
+	default:
+		err := CheckText(text)
+		if err == nil {
+			text, err = FitText(text, t)
+		}
+		return TextValue(text), err
+	}
+}
+
+// ParseInteger reads a value of any type of IntegerClass.
+func ParseInteger(text string, t Type, zone *time.Location) (int64, error) {
+	switch t.Kind {
+	case Bool:
+		b, err := ParseBool(text)
+		return BoolValue(b).Int(), err
+	case Date:
+		return ParseDate(text, zone)
+	case Timestamp, TimestampTZ:
+		return ParseTimestamp(text, t, zone)
+	default:
+		return ParseInt(text, t.Kind)
+	}
+}
+
+// AppendText appends the text form of v, which is not NULL.
+func AppendText(dst []byte, v Value, t Type, zone *time.Location) []byte {
+	switch t.Class() {
+	case IntegerClass:
+		return AppendInteger(dst, v.Int(), t, zone)
+	case FloatClass:
+		return AppendFloat(dst, v.Float(), t.Kind)
+	case DecimalClass:
+		return v.Decimal().Append(dst)
+	case IntervalClass:
+		return v.Span().Append(dst)
+	default:
+		out := append(dst, v.text...)
+		return AppendPadding(out, out[len(dst):], t)
+	}
+}
+
+// AppendInteger appends the text form of a value of any type of IntegerClass.
+func AppendInteger(dst []byte, i int64, t Type, zone *time.Location) []byte {
+	switch t.Kind {
+	case Bool:
+		return append(dst, "ft"[i&1])
+	case Date:
+		return AppendDate(dst, i)
+	case Timestamp:
+		return AppendTimestamp(dst, i)
+	case TimestampTZ:
+		return AppendTimestampTZ(dst, i, zone)
+	default:
+		return strconv.AppendInt(dst, i, 10)
+	}
+}

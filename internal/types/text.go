@@ -1,0 +1,81 @@
+package types
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// CheckText fails unless s is UTF-8 without a zero byte.
+func CheckText(s string) error {
+	if utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 {
+		return nil
+	}
+	for {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			break
+		}
+		s = s[size:]
+	}
+	announced := bits.LeadingZeros8(^s[0])
+	if announced < 2 || announced > utf8.UTFMax {
+		announced = 1
+	}
+	sequence := fmt.Sprintf("% #x", s[:min(announced, len(s))])
+	return pgerr.New(pgerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8": %s`, sequence)
+}
+
+// FitText returns the prefix of s that a column of type t holds. Only spaces
+// may be cut to make it fit, and a char loses all trailing ones.
+func FitText(s string, t Type) (string, error) {
+	fitted := TruncateText(s, t)
+	if len(fitted) < len(s) && strings.TrimLeft(s[len(fitted):], " ") != "" {
+		return "", pgerr.New(pgerr.StringDataRightTruncation, "value too long for type %s", t)
+	}
+	return fitted, nil
+}
+
+// TruncateText returns the prefix of s that an explicit cast to t gives.
+func TruncateText(s string, t Type) string {
+	if length, ok := t.Length(); ok && len(s) > length {
+		s = s[:CharOffset(s, length)]
+	}
+	for t.Kind == Char && s != "" && s[len(s)-1] == ' ' {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// CharOffset returns the bytes that the first n characters of s take, or all
+// of them if it has fewer.
+func CharOffset(s string, n int) int {
+	if n >= len(s) {
+		return len(s)
+	}
+	for i := range len(s) {
+		if utf8.RuneStart(s[i]) {
+			if n <= 0 {
+				return i
+			}
+			n--
+		}
+	}
+	return len(s)
+}
+
+// Padding returns how many spaces follow text in the output of a char(n).
+func Padding(text []byte, t Type) int {
+	if length, ok := t.Length(); ok && t.Kind == Char {
+		return max(length-utf8.RuneCount(text), 0)
+	}
+	return 0
+}
+
+// AppendPadding appends the Padding of text.
+func AppendPadding(dst, text []byte, t Type) []byte {
+	return appendRepeated(dst, ' ', Padding(text, t))
+}
