@@ -103,6 +103,9 @@ func (v *Vector) Append(src *Vector) {
 	if v.rows == 0 && src.dict == nil {
 		v.layout, v.scale = src.layout, src.scale
 	}
+	if v.scale < src.scale && v.layout != Views && src.layout != Views {
+		v.rescale(src.scale)
+	}
 	first := v.rows
 	switch {
 	case v.class == types.TextClass || v.layout == Views && src.layout == Views:
@@ -110,6 +113,8 @@ func (v *Vector) Append(src *Vector) {
 		views := Data[View](v)[first:]
 		decode(views, src)
 		v.adopt(views, src.Bytes())
+	case v.layout.IsInt() && v.scale > src.scale && src.ScalesTo(v.scale):
+		v.appendScaled(src)
 	case v.scale != src.scale || v.layout == Views || src.layout == Views:
 		for row := range src.rows {
 			v.AppendRow(src, row)

@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"math"
+
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -109,6 +111,41 @@ func (v *Vector) rescale(scale int32) bool {
 	}
 	v.scale, v.bounded = scale, false
 	return true
+}
+
+// ScalesTo reports whether the coefficients are of at most 64 bits, and still
+// would be at a higher scale.
+func (v *Vector) ScalesTo(scale int32) bool {
+	digits := int(scale - v.scale)
+	if !v.layout.IsInt() || digits >= len(types.Pow10) {
+		return false
+	}
+	lo, hi := v.lo, v.hi
+	if !v.bounded {
+		lo, hi = v.TightBounds()
+	}
+	limit := math.MaxInt64 / types.Pow10[digits]
+	return lo >= -limit && hi <= limit
+}
+
+// ScaleInto copies the coefficients to dst, at a scale that ScalesTo allows.
+func (v *Vector) ScaleInto(dst []int64, scale int32) {
+	CopyInts(dst, v)
+	if factor := types.Pow10[scale-v.scale]; factor != 1 {
+		for i := range dst {
+			dst[i] *= factor
+		}
+	}
+}
+
+// appendScaled appends the rows of src, which has a lower scale.
+func (v *Vector) appendScaled(src *Vector) {
+	v.widen(Int64)
+	first := v.grow(src.rows)
+	src.ScaleInto(Data[int64](v)[first:], v.scale)
+	display := v.ownDisplay()[first:]
+	fill(display, uint8(src.scale))
+	copy(display, src.display)
 }
 
 // ownDisplay returns the scales of an owned vector's rows, made if need be.

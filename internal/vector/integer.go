@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/kernel"
@@ -131,6 +132,48 @@ func (v *Vector) limits() (lo, hi int64) {
 		return max(lo, v.lo), min(^lo, v.hi)
 	}
 	return lo, ^lo
+}
+
+// Seek narrows the rows from from up to to, whose integer elements ascend, to
+// those from lo to hi.
+func (v *Vector) Seek(from, to int, lo, hi int64) (int, int) {
+	switch v.layout {
+	case Int8:
+		return seek(Data[int8](v), from, to, lo, hi)
+	case Int16:
+		return seek(Data[int16](v), from, to, lo, hi)
+	case Int32:
+		return seek(Data[int32](v), from, to, lo, hi)
+	default:
+		return seek(Data[int64](v), from, to, lo, hi)
+	}
+}
+
+func seek[T kernel.Integer](values []T, from, to int, lo, hi int64) (int, int) {
+	from += countBelow(values[from:to], lo)
+	if hi < math.MaxInt64 {
+		to = from + countBelow(values[from:to], hi+1)
+	}
+	return from, to
+}
+
+// countBelow returns how many of some ascending values are less than limit.
+func countBelow[T kernel.Integer](values []T, limit int64) int {
+	lo, hi := 0, len(values)
+	if hi == 0 || int64(values[0]) >= limit {
+		return 0
+	}
+	if int64(values[hi-1]) < limit {
+		return hi
+	}
+	for lo < hi {
+		if mid := int(uint(lo+hi) >> 1); int64(values[mid]) < limit {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }
 
 // KeepMembers clears the bits of mask whose rows' integer elements, less base,

@@ -45,6 +45,17 @@ func (w *View) Text(bytes []byte) string {
 	return Borrow(bytes[w.Tail:][:n])
 }
 
+// Equal reports whether two views, each with its bytes, stand for the same text.
+func (w *View) Equal(bytes []byte, other *View, otherBytes []byte) bool {
+	if w.Head != other.Head {
+		return false
+	}
+	if n := w.Len(); n > InlineBytes {
+		return string(bytes[w.Tail:][:n]) == string(otherBytes[other.Tail:][:n])
+	}
+	return w.Tail == other.Tail
+}
+
 // Cut returns the view of bytes from up to to of the text, within the same bytes.
 func (w *View) Cut(bytes []byte, from, to int) View {
 	return NewView(w.Text(bytes)[from:to], int(w.Tail)+from)
@@ -54,7 +65,7 @@ func (w *View) Cut(bytes []byte, from, to int) View {
 type Dictionary struct {
 	// ID is unique within the process, so that work on the entries is done once.
 	ID uint64
-	// Entries has the layout Views. Its NULLs mean nothing.
+	// Entries has the layout Views, and no NULL.
 	Entries *Vector
 	// Sorted promises ascending entries with no duplicate, so that codes
 	// compare as their texts do.

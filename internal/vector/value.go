@@ -2,6 +2,7 @@ package vector
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	"github.com/terrace/terrace/internal/types"
@@ -9,6 +10,18 @@ import (
 
 // Float returns a row of a float vector.
 func (v *Vector) Float(row int) float64 { return Data[float64](v)[row] }
+
+// FloatOrder maps floats to integers that compare as SQL's floats do: the two
+// zeros are equal, and so are all NaNs, which come last.
+func FloatOrder(f float64) int64 {
+	const nan = 0x7FF0000000000001
+	bits := int64(math.Float64bits(f))
+	magnitude, sign := bits&math.MaxInt64, bits>>63
+	if magnitude >= nan {
+		return nan
+	}
+	return (magnitude ^ sign) - sign
+}
 
 // Span returns a row of an interval vector.
 func (v *Vector) Span(row int) types.Span { return Data[types.Span](v)[row] }

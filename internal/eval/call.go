@@ -1,0 +1,101 @@
+package eval
+
+import (
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// column is the position of a column in the input.
+type column int
+
+func (c column) eval(_ *Env, in *vector.Batch) (*vector.Vector, error) { return in.Columns[c], nil }
+
+// call runs a function's kernel, and deals with NULLs for a strict one.
+type call struct {
+	fn       *function.Function
+	kernel   function.Kernel
+	class    types.Class
+	operands []node
+	args     []*vector.Vector
+	out      vector.Vector
+	nulls    vector.Mask
+	known    *knownRows
+}
+
+// knownRows is room for a call on only the rows that have no NULL.
+type knownRows struct {
+	args      *vector.Batch
+	out       vector.Vector
+	mask      vector.Mask
+	rows, all vector.Selection
+}
+
+func (c compiler) call(e *plan.Call) *call {
+	n := &call{fn: e.Fn, class: e.Of.Class(), args: make([]*vector.Vector, len(e.Args))}
+	argTypes := make([]types.Type, len(e.Args))
+	for i, arg := range e.Args {
+		n.operands = append(n.operands, c.node(arg))
+		argTypes[i] = arg.Type()
+	}
+	n.kernel = e.Fn.New(argTypes, e.Of)
+	return n
+}
+
+func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
+	var nulls vector.Bitmap
+	for i, operand := range c.operands {
+		arg, err := operand.eval(env, in)
+		if err != nil {
+			return nil, err
+		}
+		c.args[i] = arg
+		if arg.Nulls() != nil && !c.fn.SeesNulls {
+			if nulls == nil {
+				nulls = c.nulls.Zero(in.Rows)
+			}
+			nulls.Or(arg.Nulls())
+		}
+	}
+	c.out.Init(c.class, env.Arena)
+	var err error
+	if c.fn.CanFail && nulls.Any() {
+		err = c.skipNulls(env, in.Rows, nulls)
+	} else {
+		err = c.kernel(&env.Env, in.Rows, c.args, &c.out)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.out.AddNulls(nulls)
+	return &c.out, nil
+}
+
+// skipNulls computes the rows that are not in nulls; the others repeat one of them.
+func (c *call) skipNulls(env *Env, rows int, nulls vector.Bitmap) error {
+	args := vector.Batch{Rows: rows, Columns: c.args}
+	if c.known == nil {
+		c.known = &knownRows{args: vector.NewBatch(args.Classes(), nil)}
+	}
+	k := c.known
+	mask := k.mask.Fill(rows)
+	mask.AndNot(nulls)
+	known := k.rows.Of(mask)
+	if len(known) == 0 {
+		c.out.Fill(types.Value{}, rows)
+		return nil
+	}
+	k.args.Gather(&args, known)
+	k.out.Init(c.class, env.Arena)
+	if err := c.kernel(&env.Env, len(known), k.args.Columns, &k.out); err != nil {
+		return err
+	}
+	places := k.all.Make(rows)
+	clear(places)
+	for i, row := range known {
+		places[row] = uint32(i)
+	}
+	c.out.Gather(&k.out, places)
+	return nil
+}

@@ -1,0 +1,63 @@
+// Package eval computes expressions over batches. It serves the executor, the
+// pruning of scans, and the optimizer's estimates.
+//
+// A compiled expression keeps scratch space, so only one goroutine may use it
+// at a time. Nothing that can fail is evaluated for a row that an earlier
+// condition has ruled out.
+package eval
+
+import (
+	"sync/atomic"
+
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Env is one execution of a statement.
+type Env struct {
+	function.Env
+	Slots []types.Value
+	// Arena bounds the results of functions; nil leaves them on the heap.
+	Arena *memory.Arena
+	// Epoch tells executions apart, so that constants are computed once in each.
+	Epoch uint64
+}
+
+var lastEpoch atomic.Uint64
+
+// Renew starts another execution.
+func (e *Env) Renew() { e.Epoch = lastEpoch.Add(1) }
+
+// A node computes a value for each row. The result is valid until the next call.
+type node interface {
+	eval(env *Env, in *vector.Batch) (*vector.Vector, error)
+}
+
+// A test decides a condition for the rows of mask, and leaves there those for
+// which it is true. It adds those for which it is NULL to unknown, unless that
+// is nil.
+type test interface {
+	test(env *Env, in *vector.Batch, mask, unknown vector.Bitmap) error
+}
+
+// Expr is a compiled expression.
+type Expr struct{ root node }
+
+// Compile compiles e for batches that hold the given columns.
+func Compile(e plan.Expr, input []plan.ColumnID) *Expr {
+	return &Expr{root: compiler{input: input}.node(e)}
+}
+
+// Eval returns the value for each row, valid until the next call and no longer
+// than the batch.
+func (e *Expr) Eval(env *Env, in *vector.Batch) (*vector.Vector, error) { return e.root.eval(env, in) }
+
+// Fold returns the value of an expression that reads no column.
+func Fold(e plan.Expr, fenv *function.Env, slots []types.Value) (value types.Value, err error) {
+	defer pgerr.Recover(&err)
+	return NewConstant(e).Value(&Env{Env: *fenv, Slots: slots})
+}

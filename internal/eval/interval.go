@@ -1,0 +1,226 @@
+package eval
+
+import (
+	"math"
+	"sort"
+
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Interval is the values of one class between two limits; NULL is never among
+// them. Filtering, pruning and seeking all go through it. The zero value holds
+// every other value.
+type Interval struct {
+	lo, hi limit
+	empty  bool
+	// elements is the interval for the vectors last seen.
+	elements struct {
+		known  bool
+		scale  int32
+		dict   uint64
+		lo, hi int64
+	}
+}
+
+// A limit with a NULL value is none.
+type limit struct {
+	value types.Value
+	open  bool
+}
+
+func isRangeOp(op plan.CompareOp) bool {
+	return op != plan.Ne && op != plan.NotDistinct && op != plan.Distinct
+}
+
+// Narrow keeps the values x for which `x op value` is true. The operator is
+// one of =, <, <=, > and >=.
+func (r *Interval) Narrow(op plan.CompareOp, value types.Value) {
+	r.elements.known = false
+	if value.IsNull() {
+		r.empty = true
+		return
+	}
+	next := limit{value: value, open: op == plan.Lt || op == plan.Gt}
+	if op != plan.Lt && op != plan.Le {
+		r.lo.tighten(next, 1)
+	}
+	if op != plan.Gt && op != plan.Ge {
+		r.hi.tighten(next, -1)
+	}
+}
+
+// tighten takes next if it lies further in the given direction.
+func (l *limit) tighten(next limit, direction int) {
+	if l.value.IsNull() {
+		*l = next
+	} else if order := types.Compare(next.value, l.value) * direction; order > 0 || order == 0 && next.open {
+		*l = next
+	}
+}
+
+// excludes reports whether l rules out a value that lies outward of it if
+// order is positive, and at it if order is zero.
+func (l *limit) excludes(order int) bool { return order > 0 || order == 0 && l.open }
+
+// IsEmpty reports whether a limit was NULL, so that no value can match.
+func (r *Interval) IsEmpty() bool { return r.empty }
+
+// IsPoint reports whether the interval holds one value at most.
+func (r *Interval) IsPoint() bool {
+	return r.empty || !r.lo.value.IsNull() && !r.hi.value.IsNull() && types.Compare(r.lo.value, r.hi.value) >= 0
+}
+
+// Overlaps reports whether a value from lo to hi could be in the interval.
+func (r *Interval) Overlaps(lo, hi types.Value) bool {
+	return !r.empty &&
+		(r.lo.value.IsNull() || !r.lo.excludes(types.Compare(r.lo.value, hi))) &&
+		(r.hi.value.IsNull() || !r.hi.excludes(types.Compare(lo, r.hi.value)))
+}
+
+func (r *Interval) below(v *vector.Vector, row int) bool {
+	return !r.lo.value.IsNull() && r.lo.excludes(-vector.CompareValue(v, row, r.lo.value))
+}
+
+func (r *Interval) above(v *vector.Vector, row int) bool {
+	return v.IsNull(row) || !r.hi.value.IsNull() && r.hi.excludes(vector.CompareValue(v, row, r.hi.value))
+}
+
+// Seek narrows the rows from from up to to, in which v ascends with NULLs
+// last, to those in the interval.
+func (r *Interval) Seek(v *vector.Vector, from, to int) (int, int) {
+	if r.empty {
+		return from, from
+	}
+	if lo, hi, ok := r.Elements(v); ok && v.Nulls() == nil {
+		return v.Seek(from, to, lo, hi)
+	}
+	from += sort.Search(to-from, func(i int) bool { return !r.below(v, from+i) })
+	return from, from + sort.Search(to-from, func(i int) bool { return r.above(v, from+i) })
+}
+
+// Elements returns the interval in terms of v's integer elements, if it has
+// such and they order as its values do.
+func (r *Interval) Elements(v *vector.Vector) (lo, hi int64, ok bool) {
+	dict := v.Dictionary()
+	if !v.Layout().IsInt() || dict != nil && !dict.Sorted {
+		return 0, 0, false
+	}
+	var id uint64
+	if dict != nil {
+		id = dict.ID
+	}
+	e := &r.elements
+	if !e.known || e.scale != v.Scale() || e.dict != id {
+		e.known, e.scale, e.dict = true, v.Scale(), id
+		e.lo, e.hi = r.translate(dict, v.Scale())
+	}
+	return e.lo, e.hi, true
+}
+
+func (r *Interval) translate(dict *vector.Dictionary, scale int32) (lo, hi int64) {
+	if dict != nil {
+		from, to := r.Seek(dict.Entries, 0, dict.Entries.Len())
+		return int64(from), int64(to) - 1
+	}
+	least, most := types.Int128From(math.MinInt64), types.Int128From(math.MaxInt64)
+	from, to := least, most
+	if !r.lo.value.IsNull() {
+		from = r.lo.element(scale, 1)
+	}
+	if !r.hi.value.IsNull() {
+		to = r.hi.element(scale, -1)
+	}
+	if r.empty || from.Cmp(most) > 0 || to.Cmp(least) < 0 {
+		return 1, 0
+	}
+	lo, hi = math.MinInt64, math.MaxInt64
+	if small, ok := from.Int64(); ok {
+		lo = small
+	}
+	if small, ok := to.Int64(); ok {
+		hi = small
+	}
+	return lo, hi
+}
+
+// element returns the first integer at scale that l allows, going inward in
+// the given direction. Any past 64 bits stands for all such.
+func (l *limit) element(scale int32, direction int64) types.Int128 {
+	coef, open := types.Int128From(l.value.Int()), l.open
+	if l.value.Class() == types.DecimalClass {
+		d := l.value.Decimal()
+		rounded := d.Ceil(scale)
+		if direction < 0 {
+			rounded = d.Floor(scale)
+		}
+		open = open && rounded.Cmp(d) == 0
+		rounded = rounded.Trim()
+		var fits bool
+		if coef, fits = rounded.Coef.MulPow10(int(scale - rounded.Scale)); !fits || rounded.Wide != "" {
+			return types.Int128{Hi: 2 * int64(d.Cmp(types.Decimal{}))}
+		}
+	}
+	if open {
+		return coef.Add(types.Int128From(direction))
+	}
+	return coef
+}
+
+// Keep clears the rows of mask whose values are not in the interval.
+func (r *Interval) Keep(mask vector.Bitmap, v *vector.Vector) {
+	mask.AndNot(v.Nulls())
+	lo, hi, ok := r.Elements(v)
+	switch {
+	case r.empty:
+		clear(mask)
+	case ok:
+		v.KeepBetween(mask, lo, hi)
+	case v.Layout() == vector.Float64:
+		r.keepFloats(mask, vector.Data[float64](v))
+	case v.Class() == types.TextClass && r.lo == r.hi && !r.lo.open && !r.lo.value.IsNull():
+		keepText(mask, v, r.lo.value.Text())
+	default:
+		for row := range mask.All() {
+			if r.below(v, row) || r.above(v, row) {
+				mask.Clear(row)
+			}
+		}
+	}
+}
+
+// keepFloats compares floats as integers that order as they do.
+func (r *Interval) keepFloats(mask vector.Bitmap, values []float64) {
+	lo, hi := int64(math.MinInt64), int64(math.MaxInt64)
+	if !r.lo.value.IsNull() {
+		if lo = vector.FloatOrder(r.lo.value.Float()); r.lo.open {
+			lo++
+		}
+	}
+	if !r.hi.value.IsNull() {
+		if hi = vector.FloatOrder(r.hi.value.Float()); r.hi.open {
+			hi--
+		}
+	}
+	if lo > hi {
+		clear(mask)
+		return
+	}
+	for i, value := range values {
+		var outside uint64
+		if uint64(vector.FloatOrder(value)-lo) > uint64(hi-lo) {
+			outside = 1
+		}
+		mask[i>>6] &^= outside << (i & 63)
+	}
+}
+
+func keepText(mask vector.Bitmap, v *vector.Vector, text string) {
+	want, wantBytes, bytes := vector.NewView(text, 0), vector.BytesOf(text), v.Bytes()
+	for row := range mask.All() {
+		if !v.View(row).Equal(bytes, &want, wantBytes) {
+			mask.Clear(row)
+		}
+	}
+}
