@@ -1,0 +1,112 @@
+package cache
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+	"github.com/terrace/terrace/internal/vector/order"
+)
+
+const (
+	// A dictionary pays if an entry stands for rowsPerEntry rows. A small one
+	// always does, since a join repeats the rows of a small table.
+	rowsPerEntry    = 4
+	smallDictionary = 128
+	// Text is taken to be unique if nearly all of its first trialRows rows are.
+	trialRows    = 1 << 14
+	trialEntries = trialRows * 15 / 16
+)
+
+// The seeds are random so that no input is slow by design.
+var (
+	textSeed           = maphash.MakeSeed()
+	headSeed, tailSeed = rand.Uint64(), rand.Uint64()
+)
+
+// dictionaryBuilder finds the distinct texts of a vector.
+type dictionaryBuilder struct {
+	// sorted is the result. It points into the bytes of the input.
+	sorted []vector.View
+
+	entries []vector.View // in the order in which they came
+	slots   []int32       // one more than a position in entries, or zero
+	ranks   []int32
+	sorter  order.Sorter
+	key     vector.Vector
+}
+
+// build makes codes the positions in b.sorted of the rows of flat, or reports
+// that a dictionary does not pay.
+func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
+	views, texts := vector.Data[vector.View](flat), flat.Bytes()
+	limit := max(len(views)/rowsPerEntry, smallDictionary)
+	b.entries = b.entries[:0]
+	b.rehash(2*smallDictionary, texts)
+	out := vector.Make[int32](codes, len(views))
+	for row := range views {
+		slot := b.find(&views[row], texts)
+		if *slot != 0 {
+			out[row] = *slot - 1
+			continue
+		}
+		if len(b.entries) == limit || len(b.entries) == trialEntries && row < trialRows {
+			return false
+		}
+		out[row] = int32(len(b.entries))
+		b.entries = append(b.entries, views[row])
+		*slot = int32(len(b.entries))
+		if 4*len(b.entries) > len(b.slots) {
+			b.rehash(2*len(b.slots), texts)
+		}
+	}
+	b.sort(out, texts)
+	return len(views) > 0
+}
+
+// find returns the slot that has the text of view, or the empty one for it.
+func (b *dictionaryBuilder) find(view *vector.View, texts []byte) *int32 {
+	long, tail := view.Len() > vector.InlineBytes, view.Tail
+	if long {
+		tail = maphash.String(textSeed, view.Text(texts))
+	}
+	hi, lo := bits.Mul64(view.Head^headSeed, tail^tailSeed)
+	for at := kernel.HashOne(hi ^ lo); ; at++ {
+		slot := &b.slots[at&uint64(len(b.slots)-1)]
+		if *slot == 0 {
+			return slot
+		}
+		entry := &b.entries[*slot-1]
+		if *entry == *view || long && entry.Head == view.Head && entry.Text(texts) == view.Text(texts) {
+			return slot
+		}
+	}
+}
+
+func (b *dictionaryBuilder) rehash(size int, texts []byte) {
+	b.slots = slices.Grow(b.slots[:0], size)[:size]
+	clear(b.slots)
+	for i := range b.entries {
+		*b.find(&b.entries[i], texts) = int32(i + 1)
+	}
+}
+
+// sort fills b.sorted, and renumbers the codes to match.
+func (b *dictionaryBuilder) sort(codes []int32, texts []byte) {
+	b.key.SetRaw(vector.Raw{Class: types.TextClass, Layout: vector.Views, Data: memory.Cast[byte](b.entries), Bytes: texts})
+	b.sorted = b.sorted[:0]
+	b.ranks = slices.Grow(b.ranks[:0], len(b.entries))[:len(b.entries)]
+	for rank, entry := range b.sorter.Sort([]order.Key{{Values: &b.key}}) {
+		b.sorted = append(b.sorted, b.entries[entry])
+		b.ranks[entry] = int32(rank)
+	}
+	b.key.Reset()
+	for row, code := range codes {
+		codes[row] = b.ranks[code]
+	}
+}

@@ -1,0 +1,130 @@
+// Package order owns sorting: it finds the permutation that puts the rows of
+// some vectors in the order of vector.Compare.
+//
+// The keys of a row are read as one string of bits. A word holds as many of
+// them as fit above the row's number, so sorting plain words is stable. Rows
+// whose words tie are sorted again by the bits that follow.
+package order
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// fewRows is the most rows that are quicker to compare than to pack.
+const fewRows = 4
+
+// Key is one column of an order. NullsFirst does not depend on Descending.
+type Key struct {
+	Values     *vector.Vector
+	Descending bool
+	NullsFirst bool
+}
+
+// Sorter keeps the scratch memory of sorts, 16 bytes a row. The zero Sorter is
+// ready, and uses the heap.
+type Sorter struct {
+	Arena *memory.Arena
+
+	keys      []Key
+	fields    []field
+	rowBits   int
+	wasSorted bool
+
+	words, spare, values memory.Buffer[uint64]
+	rows, counts         memory.Buffer[uint32]
+}
+
+// Sort returns the row numbers in the order of keys, with equal rows as they
+// came. There is at least one key, and all have the same length, under 1<<32.
+// The keys are only read. The result is valid until the sorter's next use.
+func (s *Sorter) Sort(keys []Key) []uint32 {
+	n := keys[0].Values.Len()
+	s.keys, s.rowBits = append(s.keys[:0], keys...), bits.Len(uint(n))
+	s.describe()
+	words := s.words.Make(s.Arena, n)
+	spare := s.spare.Make(s.Arena, n)
+	s.counts.Make(s.Arena, countsFor(n))
+	s.rows.Make(s.Arena, min(n, packRows))
+	s.values.Make(s.Arena, min(n, packRows))
+	for row := range words {
+		words[row] = uint64(row)
+	}
+	s.sort(words, cursor{})
+	clear(s.keys)
+	clear(s.fields)
+
+	rows := memory.Cast[uint32](spare)[:n]
+	var moved uint32
+	for i, word := range words {
+		rows[i] = s.row(word)
+		moved |= rows[i] ^ uint32(i)
+	}
+	s.wasSorted = moved == 0
+	return rows
+}
+
+// WasSorted reports whether the last Sort left every row in its place.
+func (s *Sorter) WasSorted() bool { return s.wasSorted }
+
+// Free gives the sorter's slabs back. It can be used again.
+func (s *Sorter) Free() {
+	s.words.Free()
+	s.spare.Free()
+	s.counts.Free()
+}
+
+func (s *Sorter) row(word uint64) uint32 { return uint32(word & (1<<(s.rowBits&63) - 1)) }
+
+// sort orders words whose rows ascend, and are equal in all bits before at.
+func (s *Sorter) sort(words []uint64, at cursor) {
+	if at.field == len(s.fields) {
+		return
+	}
+	if f := &s.fields[at.field]; len(words) <= fewRows || f.kind == opaqueField {
+		s.sortByComparing(words, s.keys[f.key:])
+		return
+	}
+	next, textBytes := s.pack(words, at)
+	sortWords(words, s.spare.Items(), s.counts.Items())
+	if next.field == len(s.fields) {
+		return
+	}
+	shift := s.rowBits & 63
+	for start, end := 0, 1; start < len(words); start, end = end, end+1 {
+		packed := words[start] >> shift
+		for end < len(words) && words[end]>>shift == packed {
+			end++
+		}
+		if end-start > 1 {
+			s.sort(words[start:end], s.afterText(next, textBytes, packed))
+		}
+	}
+}
+
+func (s *Sorter) sortByComparing(words []uint64, keys []Key) {
+	slices.SortFunc(words, func(a, b uint64) int {
+		i, j := int(s.row(a)), int(s.row(b))
+		for _, key := range keys {
+			if order := key.compare(i, j); order != 0 {
+				return order
+			}
+		}
+		return cmp.Compare(i, j)
+	})
+}
+
+func (k Key) compare(i, j int) int {
+	reversed := k.Descending
+	if k.Values.IsNull(i) || k.Values.IsNull(j) {
+		reversed = k.NullsFirst
+	}
+	if reversed {
+		i, j = j, i
+	}
+	return vector.Compare(k.Values, i, k.Values, j)
+}

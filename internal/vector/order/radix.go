@@ -1,0 +1,94 @@
+package order
+
+import "math/bits"
+
+const (
+	// insertionWords is the most words that are sorted by insertion.
+	insertionWords = 24
+	maxDigitBits   = 11
+)
+
+// digitBits is wide enough to leave about one word in a bucket.
+func digitBits(n int) int { return min(bits.Len(uint(n)), maxDigitBits) }
+
+// countsFor returns room for the buckets at all depths of a sort of n words.
+func countsFor(n int) int {
+	if n <= insertionWords {
+		return 0
+	}
+	return (64/digitBits(n) + 2) << digitBits(n)
+}
+
+// sortWords is a radix sort from the highest bit in which the words differ.
+func sortWords(words, spare []uint64, counts []uint32) {
+	if len(words) <= insertionWords {
+		insert(words, words)
+		return
+	}
+	differing, sorted := survey(words)
+	if sorted {
+		return
+	}
+	width := min(digitBits(len(words)), bits.Len64(differing))
+	ends, deeper := counts[:1<<width], counts[1<<width:]
+	spare = spare[:len(words)]
+	if scatter(spare, words, ends, bits.Len64(differing)-width) <= insertionWords {
+		insert(words, spare)
+		return
+	}
+	start := uint32(0)
+	for _, end := range ends {
+		if end-start <= insertionWords {
+			insert(words[start:end], spare[start:end])
+		} else {
+			copy(words[start:end], spare[start:end])
+			// What is before end in spare has been copied, and is still in the cache.
+			sortWords(words[start:end], spare[:end], deeper)
+		}
+		start = end
+	}
+}
+
+// survey returns the bits in which some words differ, and whether they ascend.
+func survey(words []uint64) (differing uint64, sorted bool) {
+	var descents uint64
+	previous := words[0]
+	for _, word := range words {
+		_, descent := bits.Sub64(word, previous, 0)
+		descents |= descent
+		differing |= word ^ previous
+		previous = word
+	}
+	return differing, descents == 0
+}
+
+// scatter copies src to dst in the order of the digit at shift. It sets ends
+// to where each digit's bucket ends, and returns the size of the largest.
+func scatter(dst, src []uint64, ends []uint32, shift int) (largest uint32) {
+	mask := uint64(len(ends) - 1)
+	clear(ends)
+	for _, word := range src {
+		ends[word>>(shift&63)&mask]++
+	}
+	start := uint32(0)
+	for digit, count := range ends {
+		ends[digit] = start
+		start, largest = start+count, max(largest, count)
+	}
+	for _, word := range src {
+		next := &ends[word>>(shift&63)&mask]
+		dst[*next] = word
+		*next++
+	}
+	return largest
+}
+
+// insert sorts src into dst, which may be src, by insertion.
+func insert(dst, src []uint64) {
+	for i, word := range src {
+		for ; i > 0 && dst[i-1] > word; i-- {
+			dst[i] = dst[i-1]
+		}
+		dst[i] = word
+	}
+}
