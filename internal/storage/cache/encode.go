@@ -18,12 +18,18 @@ type encoder struct {
 	scratch    struct{ filled, narrowed, flat, codes vector.Vector }
 }
 
+// maxPooledRows keeps the scratch memory that stays in the pool small.
+const maxPooledRows = 1 << 16
+
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // Encode copies v, which has fewer than 1<<31 rows, to a column on the heap.
 // Nothing that lies under a NULL of v, or in an unused entry of its dictionary,
 // is copied.
 func Encode(v *vector.Vector) *Column {
+	if v.Len() > maxPooledRows {
+		return new(encoder).encode(v)
+	}
 	e := encoders.Get().(*encoder)
 	column := e.encode(v)
 	// A view would keep its source alive.

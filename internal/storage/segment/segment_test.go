@@ -1,0 +1,164 @@
+package segment
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+	"github.com/terrace/terrace/internal/vector/vectortest"
+)
+
+type table struct {
+	fields  []Field
+	columns []*vector.Vector
+}
+
+func (tb *table) add(kind types.Kind, v *vector.Vector) {
+	n := len(tb.fields)
+	tb.fields = append(tb.fields, Field{ID: uint32(3 * n), Name: fmt.Sprint("c", n), Type: types.Of(kind)})
+	tb.columns = append(tb.columns, v)
+}
+
+func (tb *table) addValues(kind types.Kind, values ...types.Value) {
+	v := vector.New(types.Of(kind).Class(), nil)
+	for _, value := range values {
+		v.AppendValue(value)
+	}
+	tb.add(kind, v)
+}
+
+func randomTable(seed uint64, rows, columns int) *table {
+	r, tb := rand.New(rand.NewPCG(seed, 0)), new(table)
+	for range columns {
+		kind := vectortest.Kind(r)
+		tb.add(kind, vectortest.Random(r, kind, rows))
+	}
+	return tb
+}
+
+func (tb *table) write(t testing.TB) []byte {
+	var file bytes.Buffer
+	if err := Write(&file, tb.fields, tb.columns); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+// check returns the first error, and fails if a column is read but differs.
+func (tb *table) check(t *testing.T, file []byte) error {
+	r, err := Open(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return err
+	}
+	for i, field := range tb.fields {
+		v, err := r.Column(field.ID, field.Type)
+		if err != nil {
+			return err
+		}
+		vectortest.Equal(t, v, tb.columns[i])
+	}
+	return nil
+}
+
+func TestRoundTrip(t *testing.T) {
+	for seed, rows := range []int{1, 2, 7, 8, 9, 63, 64, 65, 129, 1000, sampleValues, 20_000, pageRows + 1} {
+		tb := randomTable(uint64(seed), rows, min(200, 20+400_000/rows))
+		if err := tb.check(t, tb.write(t)); err != nil {
+			t.Fatalf("%d rows: %v", rows, err)
+		}
+	}
+}
+
+func TestTextsLargerThanAPage(t *testing.T) {
+	var tb table
+	large := types.TextValue(strings.Repeat("x", pageTextBytes+1))
+	tb.addValues(types.Text, types.Value{}, large, types.TextValue(""), large, types.Value{})
+	if err := tb.check(t, tb.write(t)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOtherReadersSeeLogicalTypes(t *testing.T) {
+	var tb table
+	tb.addValues(types.Bool, types.BoolValue(true), types.Value{})
+	tb.addValues(types.Date, types.IntValue(1), types.Value{})
+	tb.addValues(types.TimestampTZ, types.Value{}, types.IntValue(0))
+	tb.addValues(types.Numeric, types.DecimalValue(types.Decimal{Coef: types.Int128From(-150), Scale: 2}), types.Value{})
+	tb.addValues(types.Text, types.TextValue("one"), types.TextValue("two"))
+	data := tb.write(t)
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, column := range file.Root().Columns() {
+		got = append(got, fmt.Sprint(column.ID(), " ", column.Type()))
+	}
+	rows := make([]parquet.Row, 2)
+	reader := file.RowGroups()[0].Rows()
+	defer reader.Close()
+	if n, err := reader.ReadRows(rows); n != len(rows) {
+		t.Fatal(n, err)
+	}
+	for _, value := range slices.Concat(rows...) {
+		got = append(got, value.String())
+	}
+	epoch := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	want := []string{
+		"0 BOOLEAN", "3 DATE", "6 TIMESTAMP(isAdjustedToUTC=true,unit=MICROS)", "9 DECIMAL(18,2)", "12 STRING",
+		"true", fmt.Sprint(epoch.Unix()/86400 + 1), "<null>", "-150", "one",
+		"<null>", "<null>", fmt.Sprint(epoch.UnixMicro()), "<null>", "two",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestDamageIsNeverReadAsData(t *testing.T) {
+	tb := randomTable(1, 30, 6)
+	file := tb.write(t)
+	for i := len(magic); i < len(file); i++ {
+		flipped := slices.Clone(file)
+		flipped[i] ^= 1 << (i % 8)
+		for _, damaged := range [][]byte{flipped, file[:i]} {
+			if err := tb.check(t, damaged); !pgerr.Is(err, pgerr.DataCorrupted) {
+				t.Fatalf("damage at %d of %d: got %v", i, len(file), err)
+			}
+		}
+	}
+}
+
+func TestOtherVersionIsRefused(t *testing.T) {
+	file := randomTable(1, 1, 1).write(t)
+	r, err := Open(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.meta.KeyValueMetadata[0].Value = "2"
+	var later bytes.Buffer
+	if err := writeFooter(&later, &r.meta); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(bytes.NewReader(later.Bytes()), int64(later.Len())); !pgerr.Is(err, pgerr.FeatureNotSupported) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	tb := randomTable(2, 10, 8)
+	f.Add(tb.write(f))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if err := tb.check(t, file); err != nil && !pgerr.Is(err, pgerr.DataCorrupted) {
+			t.Fatal(err)
+		}
+	})
+}
