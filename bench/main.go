@@ -1,0 +1,120 @@
+// Command bench runs a workload on Terrace and its peers, checks that their
+// answers agree, and prints the figures as Markdown.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/terrace/terrace/bench/system"
+	"github.com/terrace/terrace/bench/workload"
+)
+
+const usage = "usage: bench serving|tpch|mixed [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
+
+var workloads = map[string]func(*workload.Bench, context.Context) error{
+	"serving": (*workload.Bench).Serving,
+	"tpch":    (*workload.Bench).TPCH,
+	"mixed":   (*workload.Bench).Mixed,
+}
+
+// targets are the systems that have a flag, in the order in which they are measured.
+var targets = []struct {
+	flag, help string
+	open       func(ctx context.Context, address string) (system.System, error)
+}{
+	{"terrace", "postgres:// `URL` of Terrace", func(ctx context.Context, url string) (system.System, error) {
+		return system.OpenWire(ctx, system.Terrace, url)
+	}},
+	{"duckdb", "database `FILE` for DuckDB, which runs in this process", func(_ context.Context, path string) (system.System, error) {
+		return system.OpenDuckDB(path)
+	}},
+	{"postgres", "postgres:// `URL` of PostgreSQL", func(ctx context.Context, url string) (system.System, error) {
+		return system.OpenWire(ctx, system.PostgreSQL, url)
+	}},
+	{"clickhouse", "http:// `URL` of a scratch ClickHouse", func(_ context.Context, url string) (system.System, error) {
+		return system.OpenClickHouse(url), nil
+	}},
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	b, addresses := parseFlags()
+	measure := workloads[pflag.Arg(0)]
+	if measure == nil || pflag.NArg() != 1 {
+		return errors.New(usage)
+	}
+	if err := errors.Join(validate(b), os.MkdirAll(b.Dir, 0o755)); err != nil {
+		return err
+	}
+	for i, target := range targets {
+		if addresses[i] == "" {
+			continue
+		}
+		s, err := target.open(ctx, addresses[i])
+		if err != nil {
+			return fmt.Errorf("--%s: %w", target.flag, err)
+		}
+		defer s.Close()
+		b.Systems = append(b.Systems, s)
+	}
+	if len(b.Systems) == 0 {
+		return errors.New(usage)
+	}
+	return measure(b, ctx)
+}
+
+// parseFlags returns the settings, and an address or "" for each of targets.
+func parseFlags() (*workload.Bench, []string) {
+	b := &workload.Bench{Out: os.Stdout}
+	addresses := make([]string, len(targets))
+	for i, target := range targets {
+		pflag.StringVar(&addresses[i], target.flag, "", target.help)
+	}
+	pflag.StringVar(&b.Dir, "dir", filepath.Join(os.TempDir(), "terrace-bench"), "folder for generated files")
+	pflag.BoolVar(&b.Reuse, "reuse", false, "do not load data that a system already holds")
+	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "serving, mixed: number of orders")
+	pflag.DurationVar(&b.Duration, "duration", 10*time.Second, "serving, mixed: length of a measurement")
+	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "serving: numbers of clients")
+	modes := pflag.StringSlice("modes", []string{string(workload.Literals), string(workload.Prepared)}, "serving: ways to send queries")
+	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
+	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, mixed: scale factor")
+	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, mixed: numbers of the queries to run (default all)")
+	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch: when to give a query up")
+	pflag.CommandLine.SortFlags = false
+	pflag.Usage = func() { fmt.Fprintf(os.Stderr, "%s\n%s", usage, pflag.CommandLine.FlagUsages()) }
+	pflag.Parse()
+	for _, mode := range *modes {
+		b.Modes = append(b.Modes, workload.Mode(mode))
+	}
+	return b, addresses
+}
+
+func validate(b *workload.Bench) error {
+	switch {
+	case b.Rows < workload.MinRows:
+		return fmt.Errorf("--rows must be at least %d", workload.MinRows)
+	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || slices.Min(b.Clients) <= 0:
+		return errors.New("--duration, --timeout, --scale and --clients must be positive")
+	case slices.ContainsFunc(b.Queries, func(n int) bool { return n < 1 || n > workload.TPCHQueries }):
+		return fmt.Errorf("--queries must be from 1 to %d", workload.TPCHQueries)
+	case slices.ContainsFunc(b.Modes, func(m workload.Mode) bool { return m != workload.Literals && m != workload.Prepared }):
+		return fmt.Errorf("--modes must be %s or %s", workload.Literals, workload.Prepared)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,126 @@
+package workload
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/terrace/terrace/bench/system"
+)
+
+// Mode is a way of sending a query.
+type Mode string
+
+// The modes.
+const (
+	Literals Mode = "literals"
+	Prepared Mode = "prepared"
+)
+
+const (
+	pageRows = 20
+	pages    = 5
+
+	oneOrder = "one order"
+)
+
+// visit is what a client draws for one query.
+type visit struct {
+	tenant, id, offset int64
+	// from is where the range starts; it ends at the present.
+	from   int64
+	status string
+}
+
+// panel is one query of the dashboard.
+type panel struct {
+	name, sql string
+	arguments func(dst []system.Argument, v visit) []system.Argument
+}
+
+func tenantAndRange(dst []system.Argument, v visit) []system.Argument {
+	return append(dst, system.Integer(v.tenant), system.Time(v.from))
+}
+
+var panels = []panel{{
+	name: "totals",
+	sql: `SELECT count(CASE WHEN placed_at >= $2 THEN 1 END) AS orders, sum(CASE WHEN placed_at >= $2 THEN total ELSE 0 END) AS revenue,
+count(CASE WHEN placed_at < $2 THEN 1 END) AS orders_before, sum(CASE WHEN placed_at < $2 THEN total ELSE 0 END) AS revenue_before
+FROM shop.orders WHERE tenant = $1 AND placed_at >= $3`,
+	arguments: func(dst []system.Argument, v visit) []system.Argument {
+		return append(tenantAndRange(dst, v), system.Time(2*v.from-present))
+	},
+}, {
+	name: "revenue by day",
+	sql: `SELECT date_trunc('day', placed_at) AS day, sum(total) AS revenue
+FROM shop.orders WHERE tenant = $1 AND placed_at >= $2 GROUP BY 1 ORDER BY 1`,
+	arguments: tenantAndRange,
+}, {
+	name: "top categories",
+	sql: `SELECT p.category, sum(o.total) AS revenue FROM shop.orders o JOIN shop.products p ON p.id = o.product
+WHERE o.tenant = $1 AND o.placed_at >= $2 GROUP BY p.category ORDER BY revenue DESC, p.category LIMIT 10`,
+	arguments: tenantAndRange,
+}, {
+	name: "latest orders",
+	sql: fmt.Sprintf(`SELECT id, placed_at, customer, total FROM shop.orders
+WHERE tenant = $1 AND placed_at >= $2 AND status = $3 ORDER BY placed_at DESC, id DESC LIMIT %d OFFSET $4`, pageRows),
+	arguments: func(dst []system.Argument, v visit) []system.Argument {
+		return append(tenantAndRange(dst, v), system.Word(v.status), system.Integer(v.offset))
+	},
+}, {
+	name: "customers by country",
+	sql: `SELECT country, count(DISTINCT customer) AS customers
+FROM shop.orders WHERE tenant = $1 AND placed_at >= $2 GROUP BY country ORDER BY country`,
+	arguments: tenantAndRange,
+}, {
+	name:      "counts by status",
+	sql:       `SELECT status, count(*) AS orders FROM shop.orders WHERE tenant = $1 AND placed_at >= $2 GROUP BY status ORDER BY status`,
+	arguments: tenantAndRange,
+}, {
+	name: oneOrder,
+	sql:  `SELECT * FROM shop.orders WHERE tenant = $1 AND id = $2`,
+	arguments: func(dst []system.Argument, v visit) []system.Argument {
+		return append(dst, system.Integer(v.tenant), system.Integer(v.id))
+	},
+}}
+
+// client asks the dashboard's queries on one connection.
+type client struct {
+	shop       shop
+	dice       dice
+	statements []system.Statement
+	arguments  []system.Argument
+}
+
+// newClient returns a client whose queries follow from the seed alone.
+func newClient(ctx context.Context, s shop, kind system.Kind, conn system.Conn, mode Mode, seed int64) (*client, error) {
+	if err := system.Exec(ctx, conn, shopDialects[kind].session...); err != nil {
+		return nil, err
+	}
+	c := &client{shop: s, dice: newDice(seed, -4), statements: make([]system.Statement, len(panels))}
+	for i, p := range panels {
+		var err error
+		if mode == Literals {
+			c.statements[i] = system.WithLiterals(conn, p.sql)
+		} else if c.statements[i], err = conn.Prepare(ctx, p.sql); err != nil {
+			return nil, fmt.Errorf("preparing %s: %w", p.name, err)
+		}
+	}
+	return c, nil
+}
+
+// ask runs a panel's query for a new tenant and range.
+func (c *client) ask(ctx context.Context, panel int, answer *system.Answer) error {
+	// The tenant of a random order is one drawn in proportion to its size.
+	id := 1 + c.dice.below(c.shop.rows)
+	c.arguments = panels[panel].arguments(c.arguments[:0], visit{
+		tenant: c.shop.order(id).tenant,
+		id:     id,
+		offset: c.dice.skewed(pages) * pageRows,
+		from:   present - 7*day - c.dice.below((180-7)*day),
+		status: c.dice.status(),
+	})
+	if err := c.statements[panel](ctx, c.arguments, answer); err != nil {
+		return fmt.Errorf("%s: %w", panels[panel].name, err)
+	}
+	return nil
+}

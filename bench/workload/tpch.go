@@ -1,0 +1,111 @@
+package workload
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/terrace/terrace/bench/system"
+)
+
+const (
+	tpchRuns = 3
+	// tiedQuery orders by a sum that several rows may share.
+	tiedQuery = 11
+)
+
+// tpchTimes holds a system's latency for each query, or NaN where it gave no answer.
+type tpchTimes struct{ first, best latencies }
+
+// TPCH measures queries derived from TPC-H, one at a time. A query that fails
+// or runs out of time has no figure; a failure is also returned, after the report.
+func (b *Bench) TPCH(ctx context.Context) error {
+	t, err := b.openTPCH(ctx)
+	if err != nil {
+		return err
+	}
+	var (
+		answers  agreement
+		failures []error
+	)
+	times := make([]tpchTimes, len(b.Systems))
+	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
+		for _, q := range t.queries {
+			runs, answer, err := b.timeQuery(ctx, conn, q)
+			switch {
+			case err == nil:
+				answers.add(fmt.Sprint("query ", q.number), kind, answer)
+			case errors.Is(err, context.DeadlineExceeded):
+				log.Printf("%s: query %d was given up after %s", kind, q.number, b.Timeout)
+			default:
+				failures = append(failures, fmt.Errorf("%s: query %d: %w", kind, q.number, err))
+			}
+			times[i].first, times[i].best = append(times[i].first, runs[0]), append(times[i].best, slices.Min(runs))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	b.reportTPCH(t, times)
+	return errors.Join(append(failures, answers.report(b.Out))...)
+}
+
+// timeQuery returns the latency of each run and the first run's answer, or one NaN and an error.
+func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpchQuery) (latencies, system.Answer, error) {
+	var (
+		runs   latencies
+		answer system.Answer
+	)
+	for keep := &answer; len(runs) < tpchRuns; keep = nil {
+		start := time.Now()
+		if err := b.runQuery(ctx, conn, q, keep); err != nil {
+			return latencies{math.NaN()}, nil, err
+		}
+		runs.add(time.Since(start))
+	}
+	if q.number == tiedQuery {
+		answer.Sort()
+	}
+	return runs, answer, nil
+}
+
+func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpchQuery, answer *system.Answer) error {
+	ctx, cancel := context.WithTimeout(ctx, b.Timeout)
+	defer cancel()
+	if err := conn.Query(ctx, q.sql, answer); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return nil
+}
+
+func (b *Bench) reportTPCH(t *tpch, times []tpchTimes) {
+	heading := []string{"Query"}
+	for _, s := range b.Systems {
+		heading = append(heading, string(s.Kind()), "first run")
+	}
+	for _, s := range b.Systems[1:] {
+		heading = append(heading, fmt.Sprintf("%s / %s", s.Kind(), b.Systems[0].Kind()))
+	}
+	report := table{heading}
+	addRow := func(label string, pick func(latencies) float64) {
+		row := []string{label}
+		for _, of := range times {
+			row = append(row, figure(pick(of.best)), figure(pick(of.first)))
+		}
+		for _, of := range times[1:] {
+			row = append(row, figure(pick(of.best)/pick(times[0].best)))
+		}
+		report.add(row...)
+	}
+	for i, q := range t.queries {
+		addRow(fmt.Sprint(q.number), func(l latencies) float64 { return l[i] })
+	}
+	addRow("Geometric mean", latencies.geometricMean)
+	b.print(fmt.Sprintf("Derived from TPC-H at scale %v, in ms, best of %d runs:", t.scale, tpchRuns), report)
+}
