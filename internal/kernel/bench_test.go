@@ -17,7 +17,7 @@ func BenchmarkKernels(b *testing.B) {
 	out, hashes, keys, rows := make([]int64, n), make([]uint64, n), make([]uint64, n), make([]uint32, n)
 	full, half, sparse, mask := make([]uint64, n/64), make([]uint64, n/64), make([]uint64, n/64), make([]uint64, n/64)
 	for w := range full {
-		full[w], half[w], sparse[w] = ^uint64(0), r.Uint64(), 1<<r.IntN(64)|1<<r.IntN(64)
+		full[w], half[w], sparse[w] = ^uint64(0), r.Uint64(), 1<<r.IntN(32)|1<<(32+r.IntN(32))
 	}
 	survivors := Positions(make([]uint32, n), half)
 	from := func(start []uint64) []uint64 { return append(mask[:0], start...) }

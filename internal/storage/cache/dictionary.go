@@ -71,18 +71,14 @@ func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
 
 // find returns the slot that has the text of view, or the empty one for it.
 func (b *dictionaryBuilder) find(view *vector.View, texts []byte) *int32 {
-	long, tail := view.Len() > vector.InlineBytes, view.Tail
-	if long {
+	tail := view.Tail
+	if view.Len() > vector.InlineBytes {
 		tail = maphash.String(textSeed, view.Text(texts))
 	}
 	hi, lo := bits.Mul64(view.Head^headSeed, tail^tailSeed)
 	for at := kernel.HashOne(hi ^ lo); ; at++ {
 		slot := &b.slots[at&uint64(len(b.slots)-1)]
-		if *slot == 0 {
-			return slot
-		}
-		entry := &b.entries[*slot-1]
-		if *entry == *view || long && entry.Head == view.Head && entry.Text(texts) == view.Text(texts) {
+		if *slot == 0 || b.entries[*slot-1] == *view || b.entries[*slot-1].Equal(texts, view, texts) {
 			return slot
 		}
 	}

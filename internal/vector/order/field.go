@@ -1,7 +1,6 @@
 package order
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/terrace/terrace/internal/kernel"
@@ -79,7 +78,7 @@ func (f *field) load(dst []uint64, rows []uint32) {
 	case floatField:
 		floats := vector.Data[float64](f.values)
 		for i, row := range rows {
-			dst[i] = floatBits(floats[row])
+			dst[i] = uint64(vector.FloatOrder(floats[row])) ^ signBit
 		}
 	case highField:
 		for i, row := range rows {
@@ -116,18 +115,6 @@ func (f *field) wide(row uint32) types.Int128 {
 		return f.values.Span(int(row)).Total()
 	}
 	return f.values.Coefficient(int(row))
-}
-
-// floatBits orders as floats do in SQL: the zeros are equal, and NaN is last.
-func floatBits(f float64) uint64 {
-	switch {
-	case math.IsNaN(f):
-		return math.MaxUint64
-	case f == 0:
-		return signBit
-	}
-	b := math.Float64bits(f)
-	return b ^ (uint64(int64(b)>>63) | signBit)
 }
 
 // hideNulls makes all NULLs equal, whatever lies under them.

@@ -52,6 +52,9 @@ func TestSortIsTheStableOrder(t *testing.T) {
 		if seed%50 == 0 {
 			rows = 10000
 		}
+		if seed%200 == 1 {
+			rows = uncachedRows
+		}
 		keys := make([]Key, 1+r.IntN(4))
 		for i := range keys {
 			keys[i] = Key{vectortest.Random(r, vectortest.Kind(r), rows), r.IntN(2) == 0, r.IntN(2) == 0}

@@ -9,6 +9,8 @@ import (
 const (
 	// packRows is how many rows are packed at a time, within the first cache.
 	packRows = 512
+	// uncachedRows is where a vector of texts outgrows the caches.
+	uncachedRows = 1 << 16
 	// A piece of text is some bytes, padded with zeros, and then in lengthBits
 	// how many the text had left, counting at most one past the piece.
 	lengthBits    = 3
@@ -72,6 +74,9 @@ func (s *Sorter) put(words []uint64, f *field, from, n, to int, load func([]uint
 // packText puts a piece of each text right above the row.
 func (s *Sorter) packText(words []uint64, f *field, offset, pieceBytes int) {
 	s.put(words, f, 0, 8*pieceBytes+lengthBits, s.rowBits, func(dst []uint64, rows []uint32) {
+		if f.values.Len() >= uncachedRows && f.values.Dictionary() == nil {
+			touchTexts(dst, f.values, rows)
+		}
 		for i, row := range rows {
 			text := f.textFrom(row, offset)
 			dst[i] = leadingBytes(text)>>((64-8*pieceBytes)&63)<<lengthBits | uint64(min(len(text), pieceBytes+1))
@@ -91,6 +96,20 @@ func (s *Sorter) afterText(at cursor, pieceBytes int, packed uint64) cursor {
 		return cursor{at.field, at.offset + pieceBytes}
 	}
 	return cursor{field: at.field + 1}
+}
+
+// touchTexts brings some texts into the cache. These loops are tight enough for
+// their misses to overlap, which the one that reads the texts is not.
+func touchTexts(scratch []uint64, v *vector.Vector, rows []uint32) {
+	views, bytes := vector.Data[vector.View](v), v.Bytes()
+	for i, row := range rows {
+		scratch[i] = views[row].Tail
+	}
+	for i, offset := range scratch {
+		if offset < uint64(len(bytes)) {
+			scratch[i] = uint64(bytes[offset])
+		}
+	}
 }
 
 // sharedBytes returns how many bytes from offset on all the texts have in common.
