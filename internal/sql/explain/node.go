@@ -1,0 +1,171 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// describer turns the nodes of one query into items.
+type describer struct {
+	query *plan.Query
+	opts  Options
+	// qualify is set where a column's name alone may not say whose it is.
+	qualify bool
+}
+
+func newDescriber(q *plan.Query, opts Options) *describer {
+	return &describer{query: q, opts: opts, qualify: leaves(q.Root) > 1}
+}
+
+func leaves(n *plan.Node) int {
+	count := 0
+	for _, input := range n.Inputs {
+		count += leaves(input)
+	}
+	return max(count, 1)
+}
+
+func (d *describer) node(n *plan.Node) *item {
+	it := d.operator(n)
+	it.Rows, it.Cost = math.Round(n.Rows), math.Round(n.Cost)
+	if a := d.opts.Actuals[n]; a != nil {
+		it.Actual = &actual{
+			Rows: a.Rows, Milliseconds: milliseconds(a.Time), PeakMemory: a.PeakMemory,
+			Segments: a.Segments, SegmentsSkipped: a.SegmentsSkipped,
+			Blocks: a.Blocks, BlocksSkipped: a.BlocksSkipped,
+		}
+	}
+	for _, input := range n.Inputs {
+		it.Inputs = append(it.Inputs, d.node(input))
+	}
+	return it
+}
+
+func (d *describer) operator(n *plan.Node) *item {
+	switch op := n.Op.(type) {
+	case *plan.Scan:
+		return d.scan(op, n.Output)
+	case *plan.Values:
+		return &item{Type: "Values"}
+	case *plan.Series:
+		return &item{Type: "Series", Computes: fmt.Sprintf("%s := generate_series(%s)",
+			d.column(op.Column), d.list(plan.Expressions(op)))}
+	case *plan.Filter:
+		return &item{Type: "Filter", Filter: d.conjunction(op.Conditions)}
+	case *plan.Project:
+		return &item{Type: "Project", Computes: join(op.Computed, ", ", d.assignment)}
+	case *plan.Aggregate:
+		return d.aggregate(op)
+	case *plan.HashJoin:
+		return d.join(op)
+	case *plan.Sort:
+		return &item{Type: "Sort", Order: d.order(op.Keys)}
+	case *plan.TopN:
+		return &item{Type: "Top-N", Order: d.order(op.Keys), Count: d.expr(op.Count), Offset: d.expr(op.Offset)}
+	case *plan.Limit:
+		return &item{Type: "Limit", Count: d.expr(op.Count), Offset: d.expr(op.Offset), Partitions: d.columns(op.PartitionBy)}
+	case *plan.UnionAll:
+		return &item{Type: "Union All"}
+	case *plan.With:
+		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
+	case *plan.Shared:
+		return &item{Type: "Shared", Name: sharedName(op.Name, op.ID)}
+	case *plan.Let:
+		return &item{Type: "Let", Computes: letName(op.Slot) + " := " + d.column(op.Column)}
+	}
+	return &item{Type: fmt.Sprintf("%T", n.Op)}
+}
+
+func sharedName(name string, id int) string { return fmt.Sprintf("%s#%d", name, id) }
+
+func letName(slot int) string { return fmt.Sprintf("subquery#%d", slot) }
+
+func (d *describer) scan(op *plan.Scan, output []plan.ColumnID) *item {
+	it := &item{Type: "Scan", Relation: op.Table.Name, Filter: d.conjunction(op.Filter)}
+	if op.Alias != op.Table.Name {
+		it.Alias = op.Alias
+	}
+	it.Columns = join(output, ", ", func(id plan.ColumnID) string { return d.query.Columns.Info(id).Name })
+	if op.Direction == plan.Unordered {
+		return it
+	}
+	it.Type, it.Direction = "Ordered Scan", "Forward"
+	backward := op.Direction == plan.Backward
+	if backward {
+		it.Direction = "Backward"
+	}
+	keys := make([]plan.SortKey, op.OrderedBy)
+	for i, id := range op.Table.SortKey[:op.OrderedBy] {
+		keys[i] = plan.SortKey{Column: op.Columns[op.Table.Position(id)], Descending: backward, NullsFirst: backward}
+	}
+	it.Order = d.order(keys)
+	return it
+}
+
+func (d *describer) aggregate(op *plan.Aggregate) *item {
+	it := &item{
+		Type: "Hash Aggregate", Keys: d.columns(op.Keys), Carried: d.columns(op.Carried),
+		Computes: join(op.Aggregates, ", ", d.aggregation),
+	}
+	switch {
+	case len(op.Keys) == 0:
+		it.Type = "Aggregate"
+	case op.Streaming:
+		it.Type = "Streaming Aggregate"
+	}
+	return it
+}
+
+func (d *describer) aggregation(a plan.Aggregation) string {
+	arg := "*"
+	if a.Arg != nil {
+		arg = d.expr(a.Arg)
+	}
+	if a.Distinct {
+		arg = "DISTINCT " + arg
+	}
+	text := fmt.Sprintf("%s := %s(%s)", d.column(a.ID), a.Func, arg)
+	if a.Filter != nil {
+		text += " FILTER (WHERE " + d.expr(a.Filter) + ")"
+	}
+	return text
+}
+
+func (d *describer) join(op *plan.HashJoin) *item {
+	it := &item{
+		Type: "Hash Join", JoinType: op.Kind.String(), Unique: op.Unique,
+		Keys: join(op.Keys, " AND ", d.joinKey), Filter: d.conjunction(op.Residual),
+	}
+	if len(op.Keys) == 0 {
+		it.Type = "Nested Loop"
+	}
+	if op.NullAware {
+		it.JoinType = "NULL-aware " + it.JoinType
+	}
+	if op.Kind == plan.MarkJoin {
+		it.Computes = d.column(op.Mark)
+	}
+	return it
+}
+
+func (d *describer) joinKey(key plan.JoinKey) string {
+	op := plan.Eq
+	if key.NullsEqual {
+		op = plan.NotDistinct
+	}
+	return fmt.Sprintf("%s %s %s", d.column(key.Left), op, d.column(key.Right))
+}
+
+func (d *describer) assignment(a plan.Assignment) string {
+	return d.column(a.ID) + " := " + d.expr(a.Expr)
+}
+
+func (d *describer) order(keys []plan.SortKey) string {
+	return join(keys, ", ", func(key plan.SortKey) string { return d.column(key.Column) + key.Modifiers() })
+}
+
+func (d *describer) columns(ids []plan.ColumnID) string { return join(ids, ", ", d.column) }
+
+func (d *describer) column(id plan.ColumnID) string { return d.query.Columns.Label(id, d.qualify) }

@@ -1,0 +1,81 @@
+package plan
+
+import "slices"
+
+// Expressions returns the expressions of an operator, which the caller must
+// not change.
+func Expressions(op Operator) []Expr {
+	switch op := op.(type) {
+	case *Scan:
+		return op.Filter
+	case *Values:
+		return slices.Concat(op.Rows...)
+	case *Series:
+		return present(op.Start, op.Stop, op.Step)
+	case *Filter:
+		return op.Conditions
+	case *Project:
+		exprs := make([]Expr, len(op.Computed))
+		for i, a := range op.Computed {
+			exprs[i] = a.Expr
+		}
+		return exprs
+	case *Aggregate:
+		var exprs []Expr
+		for _, a := range op.Aggregates {
+			exprs = append(exprs, a.Filter, a.Arg)
+		}
+		return present(exprs...)
+	case *Limit:
+		return present(op.Count, op.Offset)
+	case *TopN:
+		return present(op.Count, op.Offset)
+	case *Join:
+		return op.On
+	case *HashJoin:
+		return op.Residual
+	}
+	return nil
+}
+
+func present(exprs ...Expr) []Expr {
+	return slices.DeleteFunc(exprs, func(e Expr) bool { return e == nil })
+}
+
+// Reads returns the columns that an operator itself reads, apart from those
+// that it only passes on.
+func Reads(op Operator) ColumnSet {
+	set := ColumnsOf(Expressions(op)...)
+	switch op := op.(type) {
+	case *Aggregate:
+		return set.With(op.Keys...).With(op.Carried...)
+	case *Sort:
+		return ColumnsOfOrder(op.Keys)
+	case *TopN:
+		return ColumnsOfOrder(op.Keys)
+	case *Limit:
+		return set.With(op.PartitionBy...)
+	case *UnionAll:
+		return SetOf(slices.Concat(op.Sources...)...)
+	case *SetOp:
+		return SetOf(slices.Concat(op.Sources[:]...)...)
+	case *With:
+		return SetOf(op.Columns...)
+	case *Let:
+		return SetOf(op.Column)
+	case *HashJoin:
+		for _, key := range op.Keys {
+			set = set.With(key.Left, key.Right)
+		}
+	}
+	return set
+}
+
+// ColumnsOfOrder returns the columns of an order.
+func ColumnsOfOrder(keys []SortKey) ColumnSet {
+	ids := make([]ColumnID, len(keys))
+	for i, key := range keys {
+		ids[i] = key.Column
+	}
+	return SetOf(ids...)
+}
