@@ -1,0 +1,93 @@
+package key
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+func column(values ...types.Value) *vector.Vector {
+	v := vector.New(values[0].Class(), nil)
+	for _, value := range values {
+		v.AppendValue(value)
+	}
+	return v
+}
+
+// firstHash returns the hash of the first value, in the layout that all need.
+func firstHash(values ...types.Value) uint64 {
+	hashes := make([]uint64, len(values))
+	Columns{column(values...)}.Hash(hashes, 0)
+	return hashes[0]
+}
+
+func TestEqualKeysHashAlike(t *testing.T) {
+	number := func(text string) types.Value {
+		d, err := types.ParseDecimal(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return types.DecimalValue(d)
+	}
+	long := strings.Repeat("7", 50)
+	for i, pair := range [][2][]types.Value{
+		{{number("1.5")}, {number("1.500")}},
+		{{number("-0.50")}, {number("-0.5"), number(long[:30])}},
+		{{number("100")}, {number("100.0"), number("NaN")}},
+		{{number("0")}, {number("0.00"), number(long)}},
+		{{number(long[:30])}, {number(long[:30] + ".0"), number(long)}},
+		{{types.FloatValue(0)}, {types.FloatValue(math.Copysign(0, -1))}},
+		{{types.FloatValue(math.NaN())}, {types.FloatValue(-math.NaN())}},
+		{{types.SpanValue(types.Span{Months: 1})}, {types.SpanValue(types.Span{Days: 29, Micros: 86400e6})}},
+	} {
+		if firstHash(pair[0]...) != firstHash(pair[1]...) {
+			t.Errorf("pair %d hashes differently", i)
+		}
+	}
+}
+
+// Stored indexes would miss rows if the hash changed without Version.
+func TestHashIsThatOfItsVersion(t *testing.T) {
+	hashes := make([]uint64, 1)
+	Columns{column(types.IntValue(42)), column(types.TextValue("terrace"))}.Hash(hashes, 0)
+	if want := map[int]uint64{1: 0x84bf0c838f3a1db3}[Version]; hashes[0] != want {
+		t.Fatalf("got %#x, want %#x", hashes[0], want)
+	}
+}
+
+func TestIndexFindsTheLastRowOfEachKey(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func(rows int) (Columns, [][2]int) {
+		keys, plain := Columns{vector.New(types.IntegerClass, nil), vector.New(types.TextClass, nil)}, make([][2]int, rows)
+		for i := range plain {
+			plain[i] = [2]int{random.IntN(300), random.IntN(300)}
+			keys[0].AppendInt(int64(plain[i][0]))
+			keys[1].AppendText(strconv.Itoa(plain[i][1]))
+		}
+		return keys, plain
+	}
+	for _, rows := range []int{1, 2, 1000, 40000} {
+		keys, plain := draw(rows)
+		last := map[[2]int]int{}
+		for row, k := range plain {
+			last[k] = row
+		}
+		index := make(Index, IndexSize(rows))
+		index.Fill(keys, func(int, int) bool { return true })
+
+		probe, probed := draw(5000)
+		hashes := make([]uint64, len(probed))
+		probe.Hash(hashes, 0)
+		for row, k := range probed {
+			want, there := last[k]
+			if got, found := index.Find(keys, probe, row, hashes[row]); found != there || found && got != want {
+				t.Fatalf("key %v of %d: got %d, %t; want %d, %t", k, rows, got, found, want, there)
+			}
+		}
+	}
+}
