@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -69,7 +70,11 @@ func (vs values) decodeCoefficients(v *vector.Vector, t types.Type) (int, error)
 	}
 	defer v.SetScale(int32(scale))
 	return fill(vs, v, func(f field) (int64, error) {
-		d, err := types.ParseDecimal(vs.block.text(f))
+		text := vs.block.text(f)
+		if coefficient, ok := plainCoefficient(text, precision, scale); ok {
+			return coefficient, nil
+		}
+		d, err := types.ParseDecimal(text)
 		if err == nil {
 			d, err = types.FitDecimal(d, t)
 		}
@@ -78,6 +83,29 @@ func (vs values) decodeCoefficients(v *vector.Vector, t types.Type) (int, error)
 		}
 		return int64(d.Coef.Lo), err
 	})
+}
+
+// plainCoefficient reads the usual numeric: one that needs no rounding and cannot
+// overflow, as its digits on each side of the point show.
+func plainCoefficient(text string, precision, scale int) (coefficient int64, ok bool) {
+	text, negative := strings.CutPrefix(text, "-")
+	whole, fraction := len(text), 0
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit <= 9 {
+			coefficient = coefficient*10 + int64(digit)
+		} else if text[i] == '.' && whole == len(text) {
+			whole, fraction = i, len(text)-i-1
+		} else {
+			return 0, false
+		}
+	}
+	for range scale - fraction {
+		coefficient *= 10
+	}
+	if negative {
+		coefficient = -coefficient
+	}
+	return coefficient, whole > 0 && whole <= precision-scale && fraction <= scale
 }
 
 // fill decodes straight into the elements of v. Under a NULL it repeats the row

@@ -70,6 +70,17 @@ const (
 	controlLetters = "bfnrtv"
 )
 
+// AppendHeader appends the line of the columns' names, in text or CSV.
+func (f *Format) AppendHeader(dst []byte) []byte {
+	for i, column := range f.columns {
+		if i > 0 {
+			dst = append(dst, f.delimiter)
+		}
+		dst = f.AppendField(dst, column.Name)
+	}
+	return append(dst, '\n')
+}
+
 // AppendField appends one value that is not NULL to a line of text or CSV.
 func (f *Format) AppendField(dst []byte, value string) []byte {
 	if f.syntax == textSyntax {

@@ -77,14 +77,7 @@ func (w *Writer) start() error {
 	if f.header == noHeader {
 		return nil
 	}
-	var line []byte
-	for i, column := range f.columns {
-		if i > 0 {
-			line = append(line, f.delimiter)
-		}
-		line = f.AppendField(line, column.Name)
-	}
-	return w.emit(append(line, '\n'))
+	return w.emit(f.AppendHeader(nil))
 }
 
 func (w *Writer) appendLine(dst []byte, row int) ([]byte, error) {
