@@ -30,6 +30,8 @@ type Const struct {
 	// Index is its place in the Scanner's Literals, or -1 if it was spelled as a
 	// word, which the fingerprint keeps.
 	Index int
+	// End is the offset just past its spelling.
+	End Pos
 }
 
 // Null is NULL.
@@ -155,7 +157,10 @@ type Case struct {
 }
 
 // When is an arm of a CASE.
-type When struct{ Cond, Then Expr }
+type When struct {
+	Pos
+	Cond, Then Expr
+}
 
 // Call calls a function. SQL's special forms, such as extract(f FROM x), AT TIME
 // ZONE and CURRENT_DATE, are calls of the functions that PostgreSQL gives them.

@@ -98,13 +98,15 @@ type CreateTable struct {
 	Options []Option
 }
 
-// ColumnDef defines a column. DefaultText is the source of Default.
+// ColumnDef defines a column. DefaultText is the source of Default, which begins
+// at DefaultPos.
 type ColumnDef struct {
 	Ident
 	Type        TypeName
 	NotNull     bool
 	Default     Expr
 	DefaultText string
+	DefaultPos  Pos
 }
 
 // PrimaryKey is a PRIMARY KEY constraint, whose Name may be empty.

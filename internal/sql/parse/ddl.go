@@ -154,9 +154,9 @@ func (p *parser) columnDef(s *CreateTable) ColumnDef {
 			if c.Default != nil {
 				panic(syntaxError(at, `multiple default values specified for column "%s" of table "%s"`, c.Name, s.Table.Name))
 			}
-			start := p.peek().start
+			c.DefaultPos = p.pos()
 			c.Default = p.expr()
-			c.DefaultText = strings.Clone(p.text[start:p.tokens[p.at-1].end])
+			c.DefaultText = strings.Clone(p.text[c.DefaultPos:p.tokens[p.at-1].end])
 		}
 		if nullable && c.NotNull {
 			panic(syntaxError(at, `conflicting NULL/NOT NULL declarations for column "%s" of table "%s"`, c.Name, s.Table.Name))

@@ -13,6 +13,9 @@ func (l *lexer) signedNumber() bool {
 		return false
 	}
 	if l.number(l.start+1) == tokenLiteral {
+		if l.text[l.start+1] == '0' && strings.Trim(l.value, "-0.") == "" {
+			l.value = strings.TrimPrefix(l.value, "-") // Read as a float, it would keep its sign.
+		}
 		// A cast binds tighter than the sign, and a comment could hide one.
 		rest := l.text[l.span(l.pos, space):]
 		return !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "/*") && !strings.HasPrefix(rest, "--")

@@ -21,7 +21,7 @@ func forgetPositions(v reflect.Value) {
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if field.Name == "Pos" || field.Name == "Index" {
+			if field.Type == reflect.TypeFor[Pos]() || field.Name == "Index" {
 				value.SetZero()
 			}
 			forgetPositions(value)

@@ -39,7 +39,7 @@ func (p *parser) primary() Expr {
 func (p *parser) constant() *Const {
 	t := p.peek()
 	p.expect(tokenLiteral)
-	return &Const{Literal: Literal{Pos: Pos(t.start), Text: t.text, Class: t.class}, Index: int(t.index)}
+	return &Const{Literal: Literal{Pos: Pos(t.start), Text: t.text, Class: t.class}, Index: int(t.index), End: Pos(t.end)}
 }
 
 // implied returns a constant that the text spells without a literal.
@@ -92,10 +92,11 @@ func (p *parser) caseExpr() Expr {
 		e.Operand = p.expr()
 	}
 	for len(e.Whens) == 0 || p.sees("when") {
+		at := p.pos()
 		p.need("when")
 		cond := p.expr()
 		p.need("then")
-		e.Whens = append(e.Whens, When{Cond: cond, Then: p.expr()})
+		e.Whens = append(e.Whens, When{Pos: at, Cond: cond, Then: p.expr()})
 	}
 	if p.take("else") {
 		e.Else = p.expr()

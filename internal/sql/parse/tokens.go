@@ -63,11 +63,18 @@ func checkedName(name string, offset int) string {
 	if err := checkEncoding(name); err != nil {
 		panic(err.At(offset))
 	}
-	end := min(len(name), maxName)
+	return strings.Clone(clip(name, maxName))
+}
+
+// Suffixed returns a name with a suffix, shortened so that both fit.
+func Suffixed(name, suffix string) string { return clip(name, maxName-len(suffix)) + suffix }
+
+func clip(name string, length int) string {
+	end := min(len(name), length)
 	for end < len(name) && !utf8.RuneStart(name[end]) {
 		end--
 	}
-	return strings.Clone(name[:end])
+	return name[:end]
 }
 
 // matchParentheses settles in one pass what would otherwise take backtracking:

@@ -1,0 +1,183 @@
+// Package bind owns the meaning of a statement: it resolves names and types
+// against a catalog, as PostgreSQL does, and turns a syntax tree into a logical
+// plan. It is the only reader of query syntax, and may assume that the parser
+// has limited a tree's depth.
+//
+// A plan serves every statement with the same fingerprint, so a literal's text
+// is read only through plan.Slots, which records a guard.
+package bind
+
+import (
+	"strings"
+	"time"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Env is what the meaning of one statement depends on.
+type Env struct {
+	Database string
+	Catalog  *catalog.Database
+	// SearchPath lists schemas, which need not exist.
+	SearchPath []string
+	Zone       *time.Location
+	// Slots starts with the texts of the statement's literals.
+	Slots *plan.Slots
+	// Params holds the parameters' types. Binding infers those that are Unknown,
+	// and extends the list to the highest parameter used.
+	Params []types.Type
+	// Samples may hold the parameters' values, for estimates.
+	Samples []types.Value
+}
+
+// binder binds one statement. It reports an error by panicking with a
+// *pgerr.Error, which each method of Env recovers.
+type binder struct {
+	*Env
+	columns *plan.Columns
+	// newest is the column that was defined last.
+	newest plan.ColumnID
+	params map[int]*plan.Param
+	// stored is set for an expression that comes from the catalog.
+	stored *storedExpr
+	// refs holds the column references made by the queries now being bound.
+	refs []reference
+	// captures holds what each subquery, by its plan, reads of the query around it.
+	captures map[*plan.Node][]reference
+	// labels holds the name of each scalar subquery's column.
+	labels map[*parse.Subquery]string
+	// aggregates gives the query that computes each aggregate's column.
+	aggregates map[plan.ColumnID]*level
+	steps      map[plan.ColumnID]*step
+	ctes       []*cte
+	tally      tally
+	// repeated counts the expressions that stand in the plan more than once.
+	repeated int
+}
+
+// tally counts what has been bound; two of them tell what lies between.
+type tally struct{ exprs, subqueries, volatiles int }
+
+func (e *Env) binder() *binder {
+	return &binder{
+		Env:        e,
+		columns:    new(plan.Columns),
+		params:     map[int]*plan.Param{},
+		captures:   map[*plan.Node][]reference{},
+		labels:     map[*parse.Subquery]string{},
+		aggregates: map[plan.ColumnID]*level{},
+		steps:      map[plan.ColumnID]*step{},
+	}
+}
+
+// Query binds a query.
+func (e *Env) Query(q *parse.Query) (_ *plan.Query, err error) {
+	defer pgerr.Recover(&err)
+	b := e.binder()
+	return b.finish(b.settled(b.query(nil, q))), nil
+}
+
+// finish completes the statement whose rows are those of a settled relation.
+func (b *binder) finish(r relation) *plan.Query {
+	b.checkSteps()
+	for i, t := range b.Params {
+		if t.Kind == types.Unknown {
+			panic(pgerr.New(pgerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1))
+		}
+	}
+	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots}
+	for _, f := range r.fields {
+		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type()})
+	}
+	return q
+}
+
+// Table returns the table that a name stands for.
+func (e *Env) Table(name parse.TableName) (_ *catalog.Table, err error) {
+	defer pgerr.Recover(&err)
+	_, table := e.table(name)
+	return table, nil
+}
+
+func (e *Env) table(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+	path := e.path(name)
+	for _, schemaName := range path {
+		if schema := e.Catalog.Schemas[schemaName]; schema != nil && schema.Tables[name.Name] != nil {
+			return schema, schema.Tables[name.Name]
+		}
+	}
+	if isSystemTable(name) {
+		panic(unsupported(name, "the system catalog "+name.String()))
+	}
+	panic(errorAt(name, pgerr.UndefinedTable, `relation "%s" does not exist`, name))
+}
+
+// path returns the schemas in which to look for a name.
+func (e *Env) path(name parse.TableName) []string {
+	if name.Database != "" && name.Database != e.Database {
+		panic(errorAt(name, pgerr.FeatureNotSupported, `cross-database references are not implemented: "%s"`, name))
+	}
+	if name.Schema != "" {
+		return []string{name.Schema}
+	}
+	return e.SearchPath
+}
+
+func isSystemTable(name parse.TableName) bool {
+	return name.Schema == parse.SystemSchema || name.Schema == "information_schema" ||
+		name.Schema == "" && strings.HasPrefix(name.Name, "pg_")
+}
+
+// place is a node of the syntax tree.
+type place interface{ Offset() int }
+
+// nowhere is the place of what has none in the statement's text.
+const nowhere parse.Pos = -1
+
+func errorAt(at place, code pgerr.Code, format string, args ...any) *pgerr.Error {
+	return pgerr.New(code, format, args...).At(at.Offset())
+}
+
+func unsupported(at place, feature string) *pgerr.Error {
+	return pgerr.Unsupported(feature).At(at.Offset())
+}
+
+// check raises another package's error at a place.
+func check(at place, err error) {
+	if err != nil {
+		panic(pgerr.From(err).At(at.Offset()))
+	}
+}
+
+// start returns where an expression begins.
+func start(e parse.Expr) place {
+	var first parse.Expr
+	switch e := e.(type) {
+	case *parse.Operator:
+		first = e.Left
+	case *parse.Logical:
+		first = e.Args[0]
+	case *parse.Not:
+		first = e.Arg
+	case *parse.Is:
+		first = e.Arg
+	case *parse.Distinct:
+		first = e.Left
+	case *parse.Between:
+		first = e.Arg
+	case *parse.In:
+		first = e.Arg
+	case *parse.Quantified:
+		first = e.Arg
+	case *parse.Cast:
+		first = e.Arg
+	}
+	if first == nil {
+		return e
+	}
+	return parse.Pos(min(e.Offset(), start(first).Offset()))
+}

@@ -1,0 +1,94 @@
+package bind
+
+import (
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
+	if !isBuiltin(call) {
+		if b.Catalog.Schemas[call.Schema] == nil {
+			panic(errorAt(call, pgerr.InvalidSchemaName, `schema "%s" does not exist`, call.Schema))
+		}
+		return b.apply(call, call.Schema+"."+call.Name, b.exprs(s, call.Args)...)
+	}
+	if fn, ok := aggregateFuncs[call.Name]; ok {
+		return b.aggregate(s, call, fn)
+	}
+	var e plan.Expr
+	switch {
+	case call.Name == seriesName:
+		e = b.seriesValue(s, call)
+	case call.Name == "coalesce" && len(call.Args) > 0:
+		e = withoutSeries(s, "in COALESCE", func() plan.Expr { return b.coalesce(s, call.Args) })
+	case call.Name == "nullif" && len(call.Args) == 2:
+		e = b.nullIf(s, call)
+	default:
+		e = b.apply(call, call.Name, b.exprs(s, call.Args)...)
+	}
+	checkPlainCall(call)
+	return e
+}
+
+func isBuiltin(call *parse.Call) bool { return call.Schema == "" || call.Schema == parse.SystemSchema }
+
+// checkPlainCall refuses what only the call of an aggregate may have.
+func checkPlainCall(call *parse.Call) {
+	var clause string
+	switch {
+	case call.Star:
+		clause = call.Name + "(*)"
+	case call.Distinct:
+		clause = "DISTINCT"
+	case call.Filter != nil:
+		clause = "FILTER"
+	default:
+		return
+	}
+	panic(errorAt(call, pgerr.WrongObjectType, "%s specified, but %s is not an aggregate function", clause, call.Name))
+}
+
+// apply calls the overload of a function or operator that fits args.
+func (b *binder) apply(at place, name string, args ...plan.Expr) plan.Expr {
+	given := typesOf(args)
+	fn, err := function.Resolve(name, given)
+	check(at, err)
+	if fn.Syntax == function.CastSyntax {
+		return b.coerce(args[0], types.Of(fn.Result))
+	}
+	for i, arg := range args {
+		args[i] = b.coerce(arg, fn.ArgType(i, given[i]))
+		given[i] = args[i].Type()
+	}
+	return b.invoke(fn, args, fn.ResultType(given))
+}
+
+func (b *binder) invoke(fn *function.Function, args []plan.Expr, result types.Type) plan.Expr {
+	if fn.Volatility == function.Volatile {
+		b.tally.volatiles++
+	}
+	return &plan.Call{Fn: fn, Args: args, Of: result}
+}
+
+func (b *binder) coalesce(s *scope, args []parse.Expr) plan.Expr {
+	branches := make([]field, len(args))
+	for i, arg := range args {
+		branches[i] = b.field(s, arg)
+	}
+	values, t := b.unify("COALESCE", branches)
+	return &plan.Coalesce{Args: values, Of: t}
+}
+
+// nullIf gives its result the type as which its first argument is compared.
+func (b *binder) nullIf(s *scope, call *parse.Call) plan.Expr {
+	first := b.operand(s, call.Args[0]).once()
+	equal := b.compare(call, plan.Eq, first.use(), b.expr(s, call.Args[1]))
+	t := equal.Left.Type()
+	if t.Kind == types.Varchar {
+		t = types.Of(types.Text)
+	}
+	return &plan.Case{Arms: []plan.Arm{{When: equal, Then: &plan.Const{Of: t}}}, Else: b.coerce(first.use(), t), Of: t}
+}

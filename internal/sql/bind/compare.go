@@ -1,0 +1,152 @@
+package bind
+
+import (
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+var comparisons = map[string]plan.CompareOp{
+	"=": plan.Eq, "<>": plan.Ne, "<": plan.Lt, "<=": plan.Le, ">": plan.Gt, ">=": plan.Ge,
+}
+
+func (b *binder) operator(s *scope, e *parse.Operator) plan.Expr {
+	if e.Left == nil {
+		return b.apply(e, e.Name, b.expr(s, e.Right))
+	}
+	op, isComparison := comparisons[e.Name]
+	if _, isRow := e.Left.(*parse.Row); !isRow || !isComparison {
+		return b.binary(e, e.Name, b.expr(s, e.Left), b.expr(s, e.Right))
+	}
+	left := b.row(s, e.Left)
+	sub, ok := e.Right.(*parse.Subquery)
+	if !ok {
+		return b.compareRows(e, op, left, b.row(s, e.Right))
+	}
+	r := b.subquery(s, sub, sub.Query)
+	return &plan.Subquery{Kind: plan.ScalarSubquery, Input: r.node, Value: b.compareRows(e, op, left, b.rowOf(e, r, len(left)))}
+}
+
+func (b *binder) binary(at place, name string, left, right plan.Expr) plan.Expr {
+	if op, ok := comparisons[name]; ok {
+		return b.compare(at, op, left, right)
+	}
+	return b.apply(at, name, left, right)
+}
+
+func (b *binder) compare(at place, op plan.CompareOp, left, right plan.Expr) *plan.Compare {
+	name := plan.Eq
+	if op < plan.NotDistinct {
+		name = op
+	}
+	x, y, err := function.ComparisonTypes(name.String(), left.Type(), right.Type())
+	check(at, err)
+	return &plan.Compare{Op: op, Left: b.coerce(left, x), Right: b.coerce(right, y)}
+}
+
+// row binds the fields of a row, or any other expression as a row of one.
+func (b *binder) row(s *scope, e parse.Expr) (row []*operand) {
+	syntax, ok := e.(*parse.Row)
+	switch {
+	case !ok:
+		return []*operand{b.operand(s, e)}
+	case len(syntax.Fields) == 0:
+		panic(errorAt(e, pgerr.FeatureNotSupported, "cannot compare rows of zero length"))
+	case len(syntax.Fields) > maxFields:
+		panic(errorAt(e, pgerr.TooManyColumns, "ROW expressions can have at most %d entries", maxFields))
+	}
+	for _, f := range syntax.Fields {
+		row = append(row, b.operand(s, f))
+	}
+	return row
+}
+
+func (b *binder) compareRows(at place, op plan.CompareOp, left, right []*operand) plan.Expr {
+	if len(left) != len(right) {
+		panic(errorAt(at, pgerr.SyntaxError, "unequal number of entries in row expressions"))
+	}
+	pair := func(op plan.CompareOp, i int) plan.Expr { return b.compare(at, op, left[i].use(), right[i].use()) }
+	if op == plan.Eq || op == plan.Ne || op == plan.Distinct {
+		terms := make([]plan.Expr, len(left))
+		for i := range terms {
+			terms[i] = pair(op, i)
+		}
+		if op == plan.Eq {
+			return and(terms...)
+		}
+		return or(terms...)
+	}
+	// (a, b) < (x, y) is a <= x AND (a < x OR b < y), whose first term can prune.
+	strict, loose := plan.Lt, plan.Le
+	if op == plan.Gt || op == plan.Ge {
+		strict, loose = plan.Gt, plan.Ge
+	}
+	last := len(left) - 1
+	e := pair(op, last)
+	for i := last - 1; i >= 0; i-- {
+		left[i].once()
+		right[i].once()
+		e = and(pair(loose, i), or(pair(strict, i), e))
+	}
+	return e
+}
+
+func (b *binder) between(s *scope, e *parse.Between) plan.Expr {
+	arg, low, high := b.row(s, e.Arg), b.row(s, e.Low), b.row(s, e.High)
+	inside := func(low, high []*operand) plan.Expr {
+		return and(b.compareRows(e, plan.Ge, arg, low), b.compareRows(e, plan.Le, arg, high))
+	}
+	if e.Symmetric {
+		return or(inside(low, high), inside(high, low))
+	}
+	return inside(low, high)
+}
+
+func (b *binder) in(s *scope, e *parse.In) plan.Expr {
+	arg := b.row(s, e.Arg)
+	list := make([][]*operand, len(e.List))
+	for i, item := range e.List {
+		list[i] = b.row(s, item)
+	}
+	if in := b.inConstants(arg, list); in != nil {
+		return in
+	}
+	terms := make([]plan.Expr, len(list))
+	for i, item := range list {
+		if len(arg) == 1 && len(list) > 1 {
+			arg[0].once()
+		}
+		terms[i] = b.compareRows(e, plan.Eq, arg, item)
+	}
+	return or(terms...)
+}
+
+// inConstants returns an In for several constants that have a common type with
+// its argument, and otherwise nil.
+func (b *binder) inConstants(arg []*operand, list [][]*operand) *plan.In {
+	if len(arg) > 1 || len(list) == 1 {
+		return nil
+	}
+	all := []types.Type{arg[0].expr.Type()}
+	for _, item := range list {
+		if len(item) > 1 || !plan.IsConstant(item[0].expr) {
+			return nil
+		}
+		all = append(all, item[0].expr.Type())
+	}
+	common, err := function.CommonType("IN", all)
+	if err != nil {
+		return nil
+	}
+	x, y, err := function.ComparisonTypes("=", all[0], common)
+	if err != nil {
+		return nil
+	}
+	in := &plan.In{Input: b.coerce(arg[0].use(), x), List: make([]plan.Expr, len(list))}
+	for i, item := range list {
+		in.List[i] = b.coerce(b.coerce(item[0].use(), common), y)
+	}
+	return in
+}

@@ -1,0 +1,137 @@
+package bind
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+func readFile(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// prepare parses one statement, and returns the environment for binding it.
+func prepare(db *catalog.Database, text string) (*Env, parse.Statement, error) {
+	statement, err := parse.Parse(text, 0)
+	env := &Env{Database: "main", Catalog: db, SearchPath: []string{"absent", "public"}, Slots: plan.NewSlots(literalsOf(text))}
+	return env, statement, err
+}
+
+func literalsOf(text string) (literals []string) {
+	var s parse.Scanner
+	s.Reset(text)
+	if ok, _ := s.Next(); ok {
+		for _, l := range s.Literals {
+			literals = append(literals, l.Text)
+		}
+	}
+	return literals
+}
+
+func create(db *catalog.Database, text string) (*catalog.Table, error) {
+	env, statement, err := prepare(db, text)
+	if err != nil {
+		return nil, err
+	}
+	_, table, err := env.CreateTable(statement.(*parse.CreateTable))
+	return table, err
+}
+
+func testCatalog(t testing.TB) *catalog.Database {
+	t.Helper()
+	db := catalog.New()
+	for line := range strings.Lines(readFile(t, "testdata/schema.sql")) {
+		table, err := create(db, line)
+		if err == nil {
+			db, err = db.CreateTable("public", *table)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return db
+}
+
+// bindText binds a query, or the source of an INSERT.
+func bindText(db *catalog.Database, text string) (*Env, *plan.Query, error) {
+	env, statement, err := prepare(db, text)
+	switch s := statement.(type) {
+	case *parse.Query:
+		q, err := env.Query(s)
+		return env, q, err
+	case *parse.Insert:
+		insert, err := env.Insert(s)
+		if err != nil {
+			return nil, nil, err
+		}
+		return env, insert.Source, nil
+	}
+	return nil, nil, err
+}
+
+func describe(db *catalog.Database, text string) string {
+	env, q, err := bindText(db, text)
+	if err != nil {
+		e := pgerr.From(err)
+		return fmt.Sprintf("%s at %d: %s", e.Code, e.Position, e.Message)
+	}
+	var parts []string
+	for i, t := range env.Params {
+		parts = append(parts, fmt.Sprintf("$%d %s", i+1, t))
+	}
+	if !strings.HasPrefix(text, "insert") {
+		for _, c := range q.Result {
+			parts = append(parts, c.Name+" "+c.Type.String())
+		}
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}
+
+// cases returns the statements of the test file, each with what is wanted of it.
+func cases(t testing.TB) (pairs [][2]string) {
+	for line := range strings.Lines(readFile(t, "testdata/describe.txt")) {
+		switch line = strings.TrimSuffix(line, "\n"); {
+		case strings.HasPrefix(line, "\t"):
+			pairs[len(pairs)-1][1] = line[1:]
+		case line != "" && line[0] != '#':
+			pairs = append(pairs, [2]string{line})
+		}
+	}
+	return pairs
+}
+
+func TestDescribe(t *testing.T) {
+	db := testCatalog(t)
+	for _, c := range cases(t) {
+		if got := describe(db, c[0]); got != c[1] {
+			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
+		}
+	}
+}
+
+func FuzzBind(f *testing.F) {
+	db := testCatalog(f)
+	for _, c := range cases(f) {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_, q, err := bindText(db, text)
+		if pgerr.Is(err, pgerr.InternalError) {
+			t.Fatal(err)
+		}
+		if q != nil {
+			checkPlan(t, text, q)
+		}
+	})
+}

@@ -1,0 +1,131 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// source is a bound FROM item, with the names that it brings into view.
+type source struct {
+	node   *plan.Node
+	ranges []*rangeVar
+}
+
+// fields returns the columns of the whole item.
+func (s source) fields() []field { return s.ranges[len(s.ranges)-1].fields }
+
+// from binds a FROM clause, and brings its items into view in s.
+func (b *binder) from(s *scope, items []parse.FromItem) *plan.Node {
+	if len(items) == 0 {
+		return unit()
+	}
+	var all source
+	for _, item := range items {
+		mark := len(b.refs)
+		next := within(s, "FROM clause of their own query level", func() source {
+			return b.fromItem(s.seeing(all.ranges), item)
+		})
+		checkNames(all.ranges, next.ranges)
+		if all.node != nil {
+			next.node = joinNodes(&plan.Join{Lateral: b.reads(mark, all.ranges) != nil}, all.node, next.node)
+		}
+		all = source{node: next.node, ranges: append(all.ranges, next.ranges...)}
+	}
+	s.ranges = all.ranges
+	return all.node
+}
+
+// fromItem binds an item; s sees those that it may read laterally.
+func (b *binder) fromItem(s *scope, item parse.FromItem) source {
+	var r relation
+	var v *rangeVar
+	var alias parse.Alias
+	switch item := item.(type) {
+	case *parse.Join:
+		return b.join(s, item)
+	case *parse.TableRef:
+		alias = item.Alias
+		if c := s.findCTE(item.Table); c != nil {
+			r = b.readCTE(c, item.Table, cmp.Or(alias.Name, c.syntax.Name))
+			v = newRange(c.syntax.Name, r.fields)
+		} else {
+			r.node, v = b.scan(item.Table, alias.Name)
+		}
+	case *parse.DerivedTable:
+		visible := s
+		if !item.Lateral {
+			visible = s.seeing(nil)
+		}
+		r = b.settled(b.query(visible, item.Query))
+		v, alias = newRange("", r.fields), item.Alias
+	case *parse.FunctionTable:
+		alias = item.Alias
+		r = b.functionTable(s, item.Call, cmp.Or(alias.Name, item.Call.Name))
+		v = newRange(item.Call.Name, r.fields)
+	}
+	v.rename(alias)
+	s.level.ranges = append(s.level.ranges, v)
+	return source{node: r.node, ranges: []*rangeVar{v}}
+}
+
+func (b *binder) scan(name parse.TableName, alias string) (*plan.Node, *rangeVar) {
+	schema, table := b.table(name)
+	v := b.tableRange(table, cmp.Or(alias, table.Name), name)
+	v.schema = schema.Name
+	return plan.NewNode(&plan.Scan{Table: table, Alias: v.name, Columns: relation{fields: v.fields}.ids()}), v
+}
+
+// tableRange returns new columns for a row of a table.
+func (b *binder) tableRange(table *catalog.Table, name string, at place) *rangeVar {
+	v := newRange(name, make([]field, len(table.Columns)))
+	v.table = table
+	for i, c := range table.Columns {
+		v.fields[i] = b.newField(name, c.Name, c.Type, at)
+	}
+	return v
+}
+
+func (r *rangeVar) rename(alias parse.Alias) {
+	if alias.Name == "" {
+		return
+	}
+	if len(alias.Columns) > len(r.fields) {
+		panic(pgerr.New(pgerr.InvalidColumnReference, `table "%s" has %d columns available but %d columns specified`,
+			alias.Name, len(r.fields), len(alias.Columns)))
+	}
+	r.name, r.schema, r.fields = alias.Name, "", renamed(r.fields, alias.Columns)
+}
+
+func renamed(fields []field, names []parse.Ident) []field {
+	fields = slices.Clone(fields)
+	for i, name := range names {
+		fields[i].name = name.Name
+	}
+	return fields
+}
+
+// checkNames lets two items share a name only if they are tables of different schemas.
+func checkNames(left, right []*rangeVar) {
+	for _, r := range right {
+		for _, l := range left {
+			if r.name != "" && r.name == l.name && (r.schema == "" || l.schema == "" || r.schema == l.schema) {
+				panic(pgerr.New(pgerr.DuplicateAlias, `table name "%s" specified more than once`, r.name))
+			}
+		}
+	}
+}
+
+// reads returns the first reference since mark to one of some items, or nil.
+func (b *binder) reads(mark int, ranges []*rangeVar) *reference {
+	for i, ref := range b.refs[mark:] {
+		if slices.ContainsFunc(ranges, func(r *rangeVar) bool { return r.origin == ref.from }) {
+			return &b.refs[mark+i]
+		}
+	}
+	return nil
+}

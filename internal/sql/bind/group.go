@@ -1,0 +1,170 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// groupKeys binds GROUP BY.
+func (l *selectList) groupKeys(exprs []parse.Expr) (keys []field) {
+	for _, e := range exprs {
+		var key field
+		if i := l.byNameOrPosition("GROUP BY", e); i >= 0 {
+			l.fields[i].expr = l.settle(l.fields[i].expr)
+			key = l.fields[i]
+		} else {
+			key.expr = l.settle(l.expr(l.scope, e))
+		}
+		for id := range plan.ColumnsOf(key.expr).All() {
+			if l.aggregates[id] == l.scope.level {
+				panic(errorAt(l.placeOf(id), pgerr.GroupingError, "aggregate functions are not allowed in GROUP BY"))
+			}
+		}
+		if len(keys) == maxFields {
+			panic(pgerr.New(pgerr.TooManyColumns, "GROUP BY can have at most %d entries", maxFields))
+		}
+		if !slices.ContainsFunc(keys, func(k field) bool { return plan.Equal(k.expr, key.expr, l.Slots) }) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (b *binder) placeOf(id plan.ColumnID) place {
+	for _, ref := range b.refs {
+		if ref.column.ID == id {
+			return ref.at
+		}
+	}
+	return nowhere
+}
+
+// grouping rewrites expressions over a query's rows into ones over its groups.
+type grouping struct {
+	*binder
+	level *level
+	// columns holds the column for each of keys.
+	keys, columns []field
+	op            *plan.Aggregate
+}
+
+// group aggregates input, if the query asks for that, and applies HAVING.
+func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.Node {
+	owner := l.scope.level
+	if !grouped && l.having == nil && owner.aggregations == nil {
+		return input
+	}
+	g := grouping{binder: l.binder, level: owner, keys: keys, op: &plan.Aggregate{Aggregates: owner.aggregations}}
+	p := projection{binder: l.binder}
+	for _, key := range keys {
+		input = l.supply(input, key.expr)
+		if c, ok := key.expr.(*plan.Column); ok && l.isLocal(owner, c.ID) {
+			g.columns = append(g.columns, p.column(key))
+		} else {
+			g.columns = append(g.columns, p.compute(key))
+		}
+	}
+	g.op.Keys = uniqueIDs(g.columns)
+	for _, a := range owner.aggregations {
+		input = l.supply(l.supply(input, a.Arg), a.Filter)
+	}
+	for i, f := range l.fields {
+		l.fields[i].expr = g.rewrite(f.expr)
+	}
+	if l.having != nil {
+		l.having = g.rewrite(l.having)
+	}
+	return l.filter(plan.NewNode(g.op, p.over(input)), l.having)
+}
+
+func (g *grouping) rewrite(e plan.Expr) plan.Expr {
+	for i, key := range g.keys {
+		// A constant is left as it is: to match it would tie the plan to literals.
+		if e == key.expr || !isConstantLeaf(e) && plan.Equal(e, key.expr, g.Slots) {
+			return g.columns[i].expr
+		}
+	}
+	switch e := e.(type) {
+	case *plan.Column:
+		g.checkColumn(e)
+	case *plan.Subquery:
+		for _, ref := range g.captures[e.Input] {
+			if ref.from != nil && !g.keeps(ref.column.ID) {
+				panic(errorAt(ref.at, pgerr.GroupingError, `subquery uses ungrouped column "%s" from outer query`, g.nameOf(ref)))
+			}
+		}
+	}
+	return plan.MapOperands(e, g.rewrite)
+}
+
+func isConstantLeaf(e plan.Expr) bool {
+	switch e.(type) {
+	case *literal, *plan.Param, *plan.Const:
+		return true
+	}
+	return false
+}
+
+func (g *grouping) checkColumn(c *plan.Column) {
+	if s := g.steps[c.ID]; s != nil {
+		for _, operand := range s.operands() {
+			*operand = g.rewrite(*operand)
+		}
+		return
+	}
+	if g.aggregates[c.ID] != nil || g.keeps(c.ID) {
+		return
+	}
+	// What no reference at this level names is the column of a query around it,
+	// or of a subquery whose value is being rewritten.
+	i := slices.IndexFunc(g.refs, func(r reference) bool { return r.column == c })
+	if i < 0 {
+		i = slices.IndexFunc(g.refs, func(r reference) bool { return r.column.ID == c.ID })
+	}
+	if i >= 0 && g.refs[i].level == g.level {
+		panic(errorAt(g.refs[i].at, pgerr.GroupingError,
+			`column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, g.nameOf(g.refs[i])))
+	}
+}
+
+// keeps reports whether a group has one value of a column, since it is a key or
+// its table's primary key is among the keys. It carries one of the second kind.
+func (g *grouping) keeps(id plan.ColumnID) bool {
+	if slices.Contains(g.op.Keys, id) || slices.Contains(g.op.Carried, id) {
+		return true
+	}
+	r, _ := g.level.source(id)
+	if r == nil || r.table == nil || len(r.table.Key) == 0 {
+		return false
+	}
+	for _, key := range r.table.Key {
+		if !slices.Contains(g.op.Keys, r.fields[r.table.Position(key)].id()) {
+			return false
+		}
+	}
+	g.op.Carried = append(g.op.Carried, id)
+	return true
+}
+
+// source returns the FROM item that yields a column, and its name there.
+func (l *level) source(id plan.ColumnID) (*rangeVar, string) {
+	for _, r := range l.ranges {
+		for _, f := range r.fields {
+			if f.id() == id {
+				return r, f.name
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (g *grouping) nameOf(ref reference) string {
+	if r, name := g.level.source(ref.column.ID); r != nil {
+		return cmp.Or(r.name, "unnamed_subquery") + "." + name
+	}
+	return g.binder.columns.Info(ref.column.ID).Name
+}

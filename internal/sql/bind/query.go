@@ -1,0 +1,100 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// query binds a query that stands within outer.
+func (b *binder) query(outer *scope, q *parse.Query) relation {
+	outer = b.with(outer, q.With)
+	s, mark := b.open(outer), len(b.refs)
+	defer b.forget(s.level, mark)
+
+	var r relation
+	switch body := q.Body.(type) {
+	case *parse.Select:
+		return b.limit(s, q, b.selectBody(s, q, body))
+	case *parse.Values:
+		r = b.values(s, body)
+	case *parse.SetOp:
+		r = b.setOperation(outer, body)
+	}
+	if q.OrderBy != nil {
+		s.ranges = []*rangeVar{newRange("", r.fields)}
+		list := &selectList{binder: b, scope: s, fields: slices.Clone(r.fields), shown: len(r.fields)}
+		order := list.order(q.OrderBy)
+		if _, ok := q.Body.(*parse.SetOp); ok && len(list.fields) > list.shown {
+			panic(errorAt(list.fields[list.shown].at, pgerr.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").
+				WithDetail("Only result column names can be used, not expressions or functions."))
+		}
+		r = list.result(list.sort(list.project(list.group(r.node, nil, false)), order))
+	}
+	return b.limit(s, q, r)
+}
+
+func (b *binder) selectBody(s *scope, q *parse.Query, body *parse.Select) relation {
+	node := b.from(s, body.From)
+	list := b.selectList(s, body.Targets)
+	node = b.filter(node, b.clause(s, "WHERE", body.Where))
+	list.having = b.having(s, body.Having)
+	order := list.order(q.OrderBy)
+	keys := list.groupKeys(body.GroupBy)
+	distinctOn := list.distinctOn(body.DistinctOn, order)
+	if body.Distinct {
+		list.checkDistinct()
+	}
+
+	node = list.project(list.group(node, keys, body.Grouped))
+	if body.Distinct {
+		node = distinct(relation{node: node, fields: list.fields}).node
+	}
+	if distinctOn != nil {
+		return list.result(list.firstOfEach(node, distinctOn, order))
+	}
+	return list.result(list.sort(node, order))
+}
+
+// clause binds the condition of a clause, if there is one.
+func (b *binder) clause(s *scope, name string, e parse.Expr) plan.Expr {
+	if e == nil {
+		return nil
+	}
+	return within(s, name, func() plan.Expr { return b.condition(s, name, e) })
+}
+
+func (b *binder) having(s *scope, e parse.Expr) plan.Expr {
+	if e == nil {
+		return nil
+	}
+	return withoutSeries(s, "in HAVING", func() plan.Expr { return b.condition(s, "HAVING", e) })
+}
+
+func (b *binder) limit(s *scope, q *parse.Query, r relation) relation {
+	offset, count := b.rowCount(s, "OFFSET", q.Skip), b.rowCount(s, "LIMIT", q.Limit)
+	if count != nil || offset != nil {
+		r.node = plan.NewNode(&plan.Limit{Count: count, Offset: offset}, r.node)
+	}
+	return r
+}
+
+func (b *binder) rowCount(s *scope, clause string, e parse.Expr) plan.Expr {
+	if _, null := e.(*parse.Null); null || e == nil {
+		return nil
+	}
+	mark := len(b.refs)
+	count := within(s, clause, func() plan.Expr { return b.argument(clause, b.expr(s, e), types.Int8, e) })
+	for _, ref := range b.refs[mark:] {
+		if ref.level == s.level {
+			panic(errorAt(ref.at, pgerr.InvalidColumnReference, "argument of %s must not contain variables", clause))
+		}
+	}
+	if !plan.IsConstant(count) {
+		panic(unsupported(start(e), clause+" with a value that is not constant"))
+	}
+	return count
+}

@@ -1,0 +1,199 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// level is one SELECT, which owns FROM items and aggregates.
+type level struct {
+	depth int
+	// first is a column from before the level began; its own all come later.
+	first plan.ColumnID
+	// clause names the clause being bound, if that allows no aggregates.
+	clause string
+	// noSeries is why a set-returning function cannot stand here, if it cannot.
+	noSeries     string
+	ranges       []*rangeVar
+	aggregations []plan.Aggregation
+	series       *plan.Series
+}
+
+// scope is what a place in a query can name. A nil scope is empty.
+type scope struct {
+	parent *scope
+	level  *level
+	ranges []*rangeVar
+	// cte is the one WITH entry, if any, that this scope adds to its parent.
+	cte *cte
+}
+
+// rangeVar is a FROM item.
+type rangeVar struct {
+	name string
+	// schema is set for a table that has no alias.
+	schema string
+	table  *catalog.Table
+	fields []field
+	// qualified hides the fields from a bare name, as a join around them does.
+	qualified bool
+	// origin is the item of which this is a qualified copy, or else itself.
+	origin *rangeVar
+}
+
+func newRange(name string, fields []field) *rangeVar {
+	r := &rangeVar{name: name, fields: fields}
+	r.origin = r
+	return r
+}
+
+// reference records that an expression reads a column.
+type reference struct {
+	column *plan.Column
+	level  *level
+	// from is nil for an aggregate's column.
+	from *rangeVar
+	at   place
+}
+
+// open returns the scope of a new level within s.
+func (b *binder) open(s *scope) *scope {
+	l := &level{first: b.newest}
+	if s != nil {
+		l.depth = s.level.depth + 1
+	}
+	return &scope{parent: s, level: l}
+}
+
+// seeing returns s with other FROM items in view.
+func (s *scope) seeing(ranges []*rangeVar) *scope {
+	return &scope{parent: s.parent, level: s.level, ranges: ranges}
+}
+
+// within runs bind for a clause that allows neither aggregates nor series.
+func within[T any](s *scope, clause string, bind func() T) T {
+	l := s.level
+	oldClause, oldSeries := l.clause, l.noSeries
+	l.clause, l.noSeries = clause, "set-returning functions are not allowed in "+clause
+	result := bind()
+	l.clause, l.noSeries = oldClause, oldSeries
+	return result
+}
+
+// isLocal reports whether a column is in the rows of a level, not of one around it.
+func (b *binder) isLocal(l *level, id plan.ColumnID) bool {
+	if owner, ok := b.aggregates[id]; ok {
+		return owner == l
+	}
+	return id > l.first
+}
+
+func (b *binder) refer(l *level, from *rangeVar, id plan.ColumnID, at place) *plan.Column {
+	column := b.columns.Ref(id)
+	b.refs = append(b.refs, reference{column: column, level: l, from: from, at: at})
+	return column
+}
+
+// forget drops the references to a level that were made since mark.
+func (b *binder) forget(l *level, mark int) {
+	kept := slices.DeleteFunc(b.refs[mark:], func(r reference) bool { return r.level == l })
+	b.refs = b.refs[:mark+len(kept)]
+}
+
+func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
+	if ref.Star {
+		panic(unsupported(ref, "a whole-row reference"))
+	}
+	if ref.Table.Name != "" {
+		l, r := b.findRange(s, ref.Table)
+		id := r.find(ref, 0)
+		if id == 0 {
+			panic(undefinedColumn(s, ref))
+		}
+		return b.refer(l, r.origin, id, ref)
+	}
+	for in := s; in != nil; in = in.parent {
+		if r, id := in.findColumn(ref); id != 0 {
+			return b.refer(in.level, r.origin, id, ref)
+		}
+	}
+	for in := s; in != nil; in = in.parent {
+		if slices.ContainsFunc(in.ranges, func(r *rangeVar) bool { return r.name == ref.Name }) {
+			panic(unsupported(ref, "a whole-row reference"))
+		}
+	}
+	panic(undefinedColumn(s, ref))
+}
+
+// findColumn looks for a bare name at the level of s alone.
+func (s *scope) findColumn(ref *parse.ColumnRef) (from *rangeVar, id plan.ColumnID) {
+	for _, r := range s.ranges {
+		if r.qualified {
+			continue
+		}
+		if found := r.find(ref, id); found != id {
+			from, id = r, found
+		}
+	}
+	return from, id
+}
+
+// find returns the column with a name, or else found, the match so far.
+func (r *rangeVar) find(ref *parse.ColumnRef, found plan.ColumnID) plan.ColumnID {
+	for _, f := range r.fields {
+		if f.name != ref.Name {
+			continue
+		}
+		if found != 0 {
+			panic(errorAt(ref, pgerr.AmbiguousColumn, `column reference "%s" is ambiguous`, ref.Name))
+		}
+		found = f.id()
+	}
+	return found
+}
+
+func (b *binder) findRange(s *scope, name parse.TableName) (*level, *rangeVar) {
+	b.path(name)
+	for in := s; in != nil; in = in.parent {
+		var found *rangeVar
+		for _, r := range in.ranges {
+			if r.name != name.Name || name.Schema != "" && name.Schema != r.schema {
+				continue
+			}
+			if found != nil {
+				panic(errorAt(name, pgerr.AmbiguousAlias, `table reference "%s" is ambiguous`, name.Name))
+			}
+			found = r
+		}
+		if found != nil {
+			return in.level, found
+		}
+	}
+	panic(undefinedRange(s, name))
+}
+
+// expand returns the columns that * or t.* stands for.
+func (b *binder) expand(s *scope, star *parse.ColumnRef) (fields []field) {
+	add := func(l *level, r *rangeVar) {
+		for _, f := range r.fields {
+			fields = append(fields, field{name: f.name, expr: b.refer(l, r.origin, f.id(), star), at: star})
+		}
+	}
+	if star.Table.Name != "" {
+		add(b.findRange(s, star.Table))
+		return fields
+	}
+	if len(s.ranges) == 0 {
+		panic(errorAt(star, pgerr.SyntaxError, "SELECT * with no tables specified is not valid"))
+	}
+	for _, r := range s.ranges {
+		if !r.qualified {
+			add(s.level, r)
+		}
+	}
+	return fields
+}

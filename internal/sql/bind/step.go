@@ -1,0 +1,115 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// step is a part of an expression that takes an operator of its own, under the
+// one that holds the expression: a series, or a volatile value that is read more
+// than once. The expression reads it as a column.
+type step struct {
+	// series is nil for a value.
+	series *plan.Series
+	value  plan.Expr
+	at     place
+}
+
+// operands returns the places of the expressions that s reads.
+func (s *step) operands() []*plan.Expr {
+	if s.series != nil {
+		return []*plan.Expr{&s.series.Start, &s.series.Stop, &s.series.Step}
+	}
+	return []*plan.Expr{&s.value}
+}
+
+// supply returns input with the steps that e reads and that have no place yet.
+func (b *binder) supply(input *plan.Node, e plan.Expr) *plan.Node {
+	if len(b.steps) == 0 || e == nil {
+		return input
+	}
+	for id := range plan.ColumnsOf(e).All() {
+		input = b.supplyColumn(input, id)
+	}
+	return input
+}
+
+func (b *binder) supplyColumn(input *plan.Node, id plan.ColumnID) *plan.Node {
+	s := b.steps[id]
+	if s == nil {
+		return input
+	}
+	delete(b.steps, id)
+	for _, operand := range s.operands() {
+		input = b.supply(input, *operand)
+	}
+	if s.series != nil {
+		return plan.NewNode(s.series, input)
+	}
+	return plan.NewNode(&plan.Project{Computed: []plan.Assignment{{ID: id, Expr: s.value}}}, input)
+}
+
+// checkSteps fails if a step stands where there are no rows to add it to.
+func (b *binder) checkSteps() {
+	if len(b.steps) > 0 {
+		first := slices.Min(slices.Collect(maps.Keys(b.steps)))
+		panic(unsupported(b.steps[first].at, "comparing a volatile value more than once in this clause"))
+	}
+}
+
+// maxRepeated bounds the growth of a plan over its text, which nested forms
+// such as BETWEEN and NULLIF would otherwise make exponential.
+const maxRepeated = 1 << 21
+
+func (b *binder) repeat(exprs int, at place) {
+	if b.repeated += exprs; b.repeated > maxRepeated {
+		panic(errorAt(at, pgerr.StatementTooComplex, "statement is too complex").
+			WithDetail("Its expansion repeats more than %d expressions.", maxRepeated))
+	}
+}
+
+// operand is an expression that the plan may read several times.
+type operand struct {
+	*binder
+	scope  *scope
+	syntax parse.Expr
+	expr   plan.Expr
+	size   int
+	// fresh is set if each use needs a copy, as a subquery defines columns.
+	fresh bool
+	used  bool
+}
+
+func (b *binder) operand(s *scope, e parse.Expr) *operand {
+	before := b.tally
+	o := &operand{binder: b, scope: s, syntax: e, expr: b.expr(s, e)}
+	o.size, o.fresh = b.tally.exprs-before.exprs, b.tally.subqueries > before.subqueries
+	return o
+}
+
+// once makes all uses of a volatile operand see one value for a row.
+func (o *operand) once() *operand {
+	if plan.IsVolatile(o.expr) {
+		column := o.newField("", "", o.expr.Type(), o.syntax)
+		o.steps[column.id()] = &step{value: o.expr, at: o.syntax}
+		o.expr, o.size, o.fresh = column.expr, 1, false
+	}
+	return o
+}
+
+func (o *operand) use() plan.Expr {
+	if !o.used {
+		o.used = true
+		return o.expr
+	}
+	o.repeat(o.size, o.syntax)
+	if o.fresh {
+		return o.binder.expr(o.scope, o.syntax)
+	}
+	o.tally.exprs += o.size
+	return o.expr
+}
