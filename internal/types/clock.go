@@ -17,7 +17,7 @@ type Clock struct {
 // NewClock returns a clock for zone; nil is UTC.
 func NewClock(zone *time.Location) Clock {
 	if IsUTC(zone) {
-		return Clock{start: math.MinInt64, end: math.MaxInt64}
+		return Clock{}
 	}
 	return Clock{zone: zone}
 }
@@ -47,6 +47,7 @@ func (c *Clock) Offset(instant int64) int64 {
 
 func (c *Clock) seek(instant int64) {
 	if c.zone == nil {
+		c.start, c.end = math.MinInt64, math.MaxInt64
 		return
 	}
 	start, end := timeIn(instant, c.zone).ZoneBounds()
@@ -61,6 +62,12 @@ func (c *Clock) seek(instant int64) {
 	if !end.IsZero() {
 		c.end = bound(end)
 	}
+}
+
+// Steady reports whether the offset is known to be the same between two instants.
+func (c *Clock) Steady(from, to int64) bool {
+	c.Offset(from)
+	return to < c.end
 }
 
 // Local returns what the zone's clocks read at an instant.

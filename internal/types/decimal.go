@@ -160,7 +160,7 @@ func (d Decimal) Div(e Decimal) (Decimal, error) {
 	if dFirst <= eFirst {
 		weight--
 	}
-	scale := min(max(minSignificant-weight*groupDigits, d.DisplayScale(), e.DisplayScale()), maxResultScale)
+	scale := resultScale(weight*groupDigits, d, e)
 	if d.Wide == "" && e.Wide == "" && scale <= MaxDigits {
 		if q, ok := divideScaled(d.Coef.Abs(), e.Coef.Abs(), scale+int(e.Scale-d.Scale)); ok {
 			return Decimal{Coef: q.negIf(d.Coef.Hi^e.Coef.Hi < 0), Scale: int32(scale)}, nil

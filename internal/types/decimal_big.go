@@ -71,8 +71,10 @@ func (b bigDecimal) decimal() Decimal {
 }
 
 // checked packs b, unless it is larger than any numeric.
-func (b bigDecimal) checked() (Decimal, error) {
-	d := b.decimal()
+func (b bigDecimal) checked() (Decimal, error) { return b.decimal().Checked() }
+
+// Checked returns d, unless rounding has carried it past the largest numeric.
+func (d Decimal) Checked() (Decimal, error) {
 	whole, _, _ := strings.Cut(strings.TrimPrefix(d.Wide, "-"), ".")
 	if len(whole) > maxWholeDigits {
 		return Decimal{}, errDecimalOverflow

@@ -1,0 +1,159 @@
+package function
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+var (
+	errFloatOverflow  error = pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: overflow")
+	errFloatUnderflow error = pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: underflow")
+)
+
+func floatFunctions() []*Function {
+	var all []*Function
+	for _, a := range floatKinds {
+		for _, b := range floatKinds {
+			for _, op := range []operator("+-*/") {
+				all = append(all, define(string(op), max(a, b), kinds(a, b), stateless(op.ofFloats(max(a, b)))))
+			}
+		}
+		shape := floatShape(a)
+		abs := total("abs", shape, shape, math.Abs)
+		all = append(all, total("-", shape, shape, func(f float64) float64 { return -f }), identity("+", a, a), abs, abs.named("@"))
+	}
+	power := partial2("power", double, double, double, floatPower)
+	return append(all,
+		total("round", double, double, math.RoundToEven).monotonic(0),
+		total("trunc", double, double, math.Trunc).monotonic(0),
+		total("floor", double, double, math.Floor).monotonic(0),
+		total("ceil", double, double, math.Ceil).monotonic(0),
+		total("sign", double, double, func(f float64) float64 {
+			if math.IsNaN(f) {
+				return 0
+			}
+			return float64(cmp.Compare(f, 0))
+		}),
+		partial("sqrt", double, double, func(f float64) (float64, error) {
+			if f < 0 {
+				return 0, types.ErrNegativeRoot
+			}
+			return math.Sqrt(f), nil
+		}),
+		partial("exp", double, double, func(f float64) (float64, error) {
+			if !finite(f) {
+				return math.Exp(f), nil
+			}
+			return inRange(precise{hi: f}.exp())
+		}),
+		partial("ln", double, double, func(f float64) (float64, error) { return floatLog(f, precise{hi: 1}) }),
+		partial("log", double, double, func(f float64) (float64, error) { return floatLog(f, preciseLog10E) }),
+		power, power.named("^"),
+		rowwise("pi", nil, double, func(*call) (float64, error) { return math.Pi, nil }).infallible(),
+		rowwise("random", nil, double, func(*call) (float64, error) { return rand.Float64(), nil }).infallible().volatile(),
+	)
+}
+
+func finite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
+
+// inRange checks a result that is known to be neither zero nor infinite.
+func inRange(f float64) (float64, error) {
+	switch {
+	case f == 0:
+		return 0, errFloatUnderflow
+	case math.IsInf(f, 0):
+		return 0, errFloatOverflow
+	}
+	return f, nil
+}
+
+// ofFloats computes in double precision. Rounding that to a real gives what
+// computing in reals would.
+func (op operator) ofFloats(result types.Kind) Kernel {
+	return func(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+		dst, a, b := vector.Make[float64](out, rows), vector.Data[float64](args[0]), vector.Data[float64](args[1])
+		op.floats(dst, a[:len(dst)], b[:len(dst)])
+		for i, f := range dst {
+			if result == types.Float4 {
+				f = float64(float32(f))
+				dst[i] = f
+			}
+			if f == 0 || !finite(f) {
+				if err := op.checkFloat(a[i], b[i], f); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+func (op operator) floats(dst, a, b []float64) {
+	switch op {
+	case '+':
+		for i := range dst {
+			dst[i] = a[i] + b[i]
+		}
+	case '-':
+		for i := range dst {
+			dst[i] = a[i] - b[i]
+		}
+	case '*':
+		for i := range dst {
+			dst[i] = a[i] * b[i]
+		}
+	default:
+		for i := range dst {
+			dst[i] = a[i] / b[i]
+		}
+	}
+}
+
+// checkFloat decides whether a result that is zero or not finite is an error.
+func (op operator) checkFloat(a, b, result float64) error {
+	if op == '/' && b == 0 && !math.IsNaN(a) {
+		return types.ErrDivisionByZero
+	}
+	if !finite(a) || !finite(b) || result == 0 && (op == '+' || op == '-' || a == 0 || b == 0) {
+		return nil
+	}
+	_, err := inRange(result)
+	return err
+}
+
+func floatLog(f float64, factor precise) (float64, error) {
+	switch {
+	case f == 0:
+		return 0, types.ErrZeroLog
+	case f < 0:
+		return 0, types.ErrNegativeLog
+	case !finite(f):
+		return f, nil
+	}
+	return preciseLog(f).mul(factor).hi, nil
+}
+
+func floatPower(base, exponent float64) (float64, error) {
+	switch {
+	case base == 0 && exponent < 0:
+		return 0, types.ErrZeroPower
+	case base < 0 && math.Floor(exponent) < exponent:
+		return 0, types.ErrComplexPower
+	case !finite(base) || !finite(exponent) || base == 0 || math.Abs(base) == 1:
+		return math.Pow(base, exponent), nil
+	case exponent == 2:
+		return inRange(base * base)
+	}
+	// Past this limit every result overflows or underflows alike.
+	limited := min(max(exponent, -1e30), 1e30)
+	result := preciseLog(math.Abs(base)).mul(precise{hi: limited}).exp()
+	if base < 0 && math.Mod(exponent, 2) != 0 {
+		result = -result
+	}
+	return inRange(result)
+}

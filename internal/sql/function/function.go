@@ -1,0 +1,125 @@
+// Package function owns every SQL function, operator and cast: their
+// signatures, what the optimizer may assume of them, and their vectorized code.
+package function
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Volatility says how long a function's result for the same arguments holds.
+type Volatility uint8
+
+// The volatilities.
+const (
+	Immutable Volatility = iota
+	// Stable holds for one execution of a statement.
+	Stable
+	Volatile
+)
+
+// Syntax is how a function is written.
+type Syntax uint8
+
+// The syntaxes. An operator with one argument is a prefix.
+const (
+	CallSyntax Syntax = iota
+	OperatorSyntax
+	CastSyntax
+)
+
+// Function is one overload of a function, operator or cast. There is one
+// Function for each, so pointers to them can be compared.
+type Function struct {
+	Name   string
+	Syntax Syntax
+	// Args has Unknown where any type is taken as it is.
+	Args []types.Kind
+	// Variadic lets the last argument repeat.
+	Variadic   bool
+	Result     types.Kind
+	Volatility Volatility
+	// Relabel marks a cast that changes neither a value nor its class.
+	Relabel bool
+	// CanFail marks a function that raises an error for some values. A
+	// numeric that outgrows its 131072 digits does not count.
+	CanFail bool
+	// culprits lists the arguments that alone decide whether it does, if known.
+	culprits []int
+	// SeesNulls marks a function that is not strict. It is given NULL
+	// arguments, and sets the NULLs of its result itself.
+	SeesNulls bool
+	// Monotonic marks a function that never decreases as its one argument
+	// that is not constant grows, provided that is the argument at index
+	// MonotonicArg.
+	Monotonic    bool
+	MonotonicArg int
+	// New returns a kernel for one call site, with the call's types and their
+	// modifiers. Only one goroutine uses a kernel, so it may keep scratch space.
+	New func(args []types.Type, result types.Type) Kernel
+}
+
+// ArgType returns the type to which a call must convert its argument i.
+func (f *Function) ArgType(i int, given types.Type) types.Type {
+	switch kind := f.argKind(i); {
+	case kind == types.Unknown && given.Kind == types.Unknown:
+		return types.Of(types.Text)
+	case kind == types.Unknown || kind == given.Kind:
+		return given
+	default:
+		return types.Of(kind)
+	}
+}
+
+func (f *Function) argKind(i int) types.Kind { return f.Args[min(i, len(f.Args)-1)] }
+
+// ResultType returns the type of a call with arguments of the given types. Only
+// a function that picks one of its arguments keeps their modifier.
+func (f *Function) ResultType(args []types.Type) types.Type {
+	if f.Variadic && f.Args[0] == f.Result {
+		if common, err := CommonType(f.Name, args); err == nil {
+			return common
+		}
+	}
+	return types.Of(f.Result)
+}
+
+// CanFailByRow reports whether a call could fail for one row and not for
+// another, given which of its arguments vary from row to row.
+func (f *Function) CanFailByRow(varies func(arg int) bool) bool {
+	return f.CanFail && (f.culprits == nil || slices.ContainsFunc(f.culprits, varies))
+}
+
+// Kernel computes a function for rows rows into out, which has the result's
+// class and may hold an earlier result. It may make out a view of an argument.
+//
+// Every argument has that many rows, and text may be dictionary codes, which
+// Vector.Text resolves. Unless the function sees NULLs, the caller deals with
+// them: one that can fail is given no row with a NULL, and one that cannot
+// computes on the arbitrary value under it, and the caller then marks the row.
+// A kernel may itself mark rows of out as NULL.
+type Kernel func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error
+
+// Env is what functions may know of the statement that calls them. It does not
+// change while the statement runs.
+type Env struct {
+	// Context is cancelled when the statement is; its cause is the error.
+	Context context.Context
+	Zone    *time.Location
+	// Now is the start of the transaction, in microseconds since 2000-01-01 UTC.
+	Now     int64
+	Session Session
+}
+
+// Session tells functions about the connection.
+type Session interface {
+	Database() string
+	Role() string
+	// Schema returns the first schema of the search path that exists, or "".
+	Schema() string
+	Setting(name string) (value string, ok bool)
+}

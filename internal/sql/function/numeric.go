@@ -1,0 +1,39 @@
+package function
+
+import "github.com/terrace/terrace/internal/types"
+
+func numericFunctions() []*Function {
+	var all []*Function
+	for _, each := range []struct {
+		name    string
+		rescale func(types.Decimal, int32) types.Decimal
+		scaled  bool
+	}{
+		{"round", types.Decimal.Round, true}, {"trunc", types.Decimal.Trunc, true},
+		{"floor", types.Decimal.Floor, false}, {"ceil", types.Decimal.Ceil, false},
+	} {
+		at := func(d types.Decimal, scale int64) (types.Decimal, error) {
+			return each.rescale(d, int32(scale)).Checked()
+		}
+		whole := func(d types.Decimal) (types.Decimal, error) { return at(d, 0) }
+		if all = append(all, partial(each.name, numeric, numeric, whole).infallible().monotonic(0)); each.scaled {
+			all = append(all, partial2(each.name, numeric, integer, numeric, at).infallible().monotonic(0))
+		}
+	}
+	abs := total("abs", numeric, numeric, types.Decimal.Abs)
+	power := partial2("power", numeric, numeric, numeric, types.Decimal.Pow)
+	return append(all, abs, abs.named("@"), power, power.named("^"),
+		total("sign", numeric, numeric, func(d types.Decimal) types.Decimal {
+			if d.IsNaN() {
+				return d
+			}
+			return types.DecimalFrom(int64(d.Sign()))
+		}).monotonic(0),
+		total("trim_scale", numeric, numeric, types.Decimal.Trim).monotonic(0),
+		partial("sqrt", numeric, numeric, types.Decimal.Sqrt),
+		partial("exp", numeric, numeric, types.Decimal.Exp),
+		partial("ln", numeric, numeric, types.Decimal.Ln),
+		partial("log", numeric, numeric, types.DecimalFrom(10).Log),
+		partial2("log", numeric, numeric, numeric, types.Decimal.Log),
+	)
+}

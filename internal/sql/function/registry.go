@@ -1,0 +1,123 @@
+package function
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// registry holds the overloads of every function and operator by name.
+var registry = index(
+	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
+	textFunctions(), sliceFunctions(), likeFunctions(),
+	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(),
+)
+
+func index(families ...[]*Function) map[string][]*Function {
+	byName := map[string][]*Function{}
+	for _, f := range slices.Concat(families...) {
+		if isOperator(f.Name) {
+			f.Syntax = OperatorSyntax
+		}
+		byName[f.Name] = append(byName[f.Name], f)
+	}
+	return byName
+}
+
+func isOperator(name string) bool { return name != "" && strings.Trim(name, "+-*/<>=~!@#%^&|`?") == "" }
+
+// aliases gives the registered name of a function that has several.
+var aliases = map[string]string{
+	"ceiling": "ceil", "char_length": "length", "character_length": "length", "current_catalog": "current_database",
+	"current_role": "current_user", "current_timestamp": "now", "log10": "log", "pow": "power",
+	"session_user": "current_user", "strpos": "position", "substr": "substring",
+	"transaction_timestamp": "now", "user": "current_user",
+}
+
+// unbuilt names well-known functions and operators of PostgreSQL that are not
+// in the registry, so that a call is refused as unsupported and not as a typo.
+var unbuilt = strings.Fields(`~ ~* !~ !~* -> ->> #> #>> @> <@ && @@ ? & | # << >> |/ ||/ ^@
+	acos age any_value array_agg array_length array_to_string asin atan atan2 bit_and bit_length bit_or bool_and bool_or
+	cbrt corr cos covar_pop covar_samp cume_dist current_time decode degrees dense_rank div encode every factorial
+	first_value format gcd gen_random_uuid initcap json_agg json_build_object jsonb_agg jsonb_build_object
+	justify_days justify_hours justify_interval lag last_value lcm lead localtime make_interval make_time
+	make_timestamp make_timestamptz mode nextval nth_value ntile percent_rank percentile_cont percentile_disc
+	pg_typeof quote_ident quote_literal radians rank regexp_like regexp_match regexp_matches regexp_replace
+	regexp_split_to_array row_number set_config setseed sha256 similar_to_escape sin statement_timestamp stddev stddev_pop
+	stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb to_number translate unnest
+	var_pop var_samp variance width_bucket`)
+
+// define returns a function that can fail, until it is marked otherwise.
+func define(name string, result types.Kind, args []types.Kind, newKernel func([]types.Type, types.Type) Kernel) *Function {
+	return &Function{Name: name, Args: args, Result: result, CanFail: true, New: newKernel}
+}
+
+func kinds(list ...types.Kind) []types.Kind { return list }
+
+// stateless is the New of a kernel that needs neither types nor scratch space.
+func stateless(k Kernel) func([]types.Type, types.Type) Kernel {
+	return func([]types.Type, types.Type) Kernel { return k }
+}
+
+func (f *Function) infallible() *Function { f.CanFail = false; return f }
+
+func (f *Function) failsBy(args ...int) *Function { f.culprits = args; return f }
+
+func (f *Function) stable() *Function { f.Volatility = Stable; return f }
+
+func (f *Function) volatile() *Function { f.Volatility = Volatile; return f }
+
+func (f *Function) monotonic(arg int) *Function { f.Monotonic, f.MonotonicArg = true, arg; return f }
+
+// stableIfZoned marks a function of timestamps with time zone, which depends
+// on the session's zone.
+func (f *Function) stableIfZoned() *Function {
+	if f.Result == types.TimestampTZ || slices.Contains(f.Args, types.TimestampTZ) {
+		return f.stable()
+	}
+	return f
+}
+
+// named returns a copy of f under another name.
+func (f *Function) named(name string) *Function {
+	c := *f
+	c.Name = name
+	return &c
+}
+
+// commuted returns a copy of f with its two arguments exchanged.
+func (f *Function) commuted() *Function {
+	c := *f
+	c.Args, c.MonotonicArg = kinds(f.Args[1], f.Args[0]), 1-f.MonotonicArg
+	c.New = func(args []types.Type, result types.Type) Kernel {
+		inner, swapped := f.New([]types.Type{args[1], args[0]}, result), make([]*vector.Vector, 2)
+		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+			swapped[0], swapped[1] = args[1], args[0]
+			return inner(env, rows, swapped, out)
+		}
+	}
+	return &c
+}
+
+// A shortcut computes a whole vector if its arguments allow, and says whether it did.
+type shortcut func(env *Env, args []*vector.Vector, out *vector.Vector) bool
+
+// tryFirst gives each call site a shortcut to try before f's own kernel.
+func (f *Function) tryFirst(newShortcut func(result types.Type) shortcut) *Function {
+	newGeneral := f.New
+	f.New = func(argTypes []types.Type, result types.Type) Kernel {
+		fast, general := newShortcut(result), newGeneral(argTypes, result)
+		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+			if rows > 0 && fast(env, args, out) {
+				return nil
+			}
+			return general(env, rows, args, out)
+		}
+	}
+	return f
+}
+
+// uniform reports whether all rows of v, which has some, hold the same value.
+func uniform(v *vector.Vector) bool { return v.IsConstant() || v.Len() == 1 }

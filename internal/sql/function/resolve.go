@@ -1,0 +1,213 @@
+package function
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+type category uint8
+
+const (
+	noCategory category = iota
+	boolCategory
+	numberCategory
+	stringCategory
+	datetimeCategory
+	intervalCategory
+)
+
+func categoryOf(kind types.Kind) category {
+	switch kind {
+	case types.Unknown:
+		return noCategory
+	case types.Bool:
+		return boolCategory
+	case types.Text, types.Varchar, types.Char:
+		return stringCategory
+	case types.Date, types.Timestamp, types.TimestampTZ:
+		return datetimeCategory
+	case types.Interval:
+		return intervalCategory
+	default:
+		return numberCategory
+	}
+}
+
+// preferred holds the kind that each category converts to when in doubt.
+var preferred = [...]types.Kind{
+	boolCategory: types.Bool, numberCategory: types.Float8, stringCategory: types.Text,
+	datetimeCategory: types.TimestampTZ, intervalCategory: types.Interval,
+}
+
+func isPreferred(kind types.Kind) bool { return preferred[categoryOf(kind)] == kind }
+
+// Resolve picks the overload of a function, or of an operator by its symbol,
+// by PostgreSQL's rules. The caller converts each argument to its ArgType.
+func Resolve(name string, args []types.Type) (*Function, error) {
+	const maxArgs = 100
+	overloads := registry[cmp.Or(aliases[name], name)]
+	switch {
+	case (name == "greatest" || name == "least") && len(args) > 0:
+		common, err := CommonType(strings.ToUpper(name), args)
+		if err != nil {
+			return nil, err
+		}
+		args = []types.Type{common}
+	case len(args) > maxArgs:
+		return nil, pgerr.New(pgerr.TooManyArguments, "cannot pass more than %d arguments to a function", maxArgs)
+	case name == "||" && len(args) == 2 && (args[0].Class() == types.TextClass || args[1].Class() == types.TextClass):
+		return overloads[0], nil
+	case slices.Contains(unbuilt, name):
+		return nil, pgerr.Unsupported(describe(name, args, "operator ", "function "))
+	case overloads == nil && len(args) == 1:
+		if to, err := types.Lookup(name); err == nil {
+			if f, ok := Cast(args[0], to, Explicit); ok {
+				return f, nil
+			}
+		}
+	}
+	return choose(name, overloads, args)
+}
+
+func choose(name string, overloads []*Function, args []types.Type) (*Function, error) {
+	var buf [32]*Function
+	candidates := buf[:0]
+	for _, f := range overloads {
+		fits := len(args) == len(f.Args) || f.Variadic && len(args) > len(f.Args)
+		if fits && f.count(args, converts) == len(args) {
+			candidates = append(candidates, f)
+		}
+	}
+	if len(candidates) == 0 {
+		return nil, noSuchOverload(name, args)
+	}
+	if f := best(candidates, args, isOperator(name)); f != nil {
+		return f, nil
+	}
+	return nil, ambiguous(name, args)
+}
+
+func converts(given, wanted types.Kind) bool {
+	return wanted == types.Unknown || castContext(given, wanted) == Implicit
+}
+
+// count returns for how many arguments test holds.
+func (f *Function) count(args []types.Type, test func(given, wanted types.Kind) bool) int {
+	n := 0
+	for i, arg := range args {
+		if test(arg.Kind, f.argKind(i)) {
+			n++
+		}
+	}
+	return n
+}
+
+// keepMost keeps the candidates for which test holds of the most arguments.
+func keepMost(candidates []*Function, args []types.Type, test func(given, wanted types.Kind) bool) []*Function {
+	most := 0
+	for _, f := range candidates {
+		most = max(most, f.count(args, test))
+	}
+	return slices.DeleteFunc(candidates, func(f *Function) bool { return f.count(args, test) < most })
+}
+
+// best returns the one candidate that fits args best, or nil.
+func best(candidates []*Function, args []types.Type, operator bool) *Function {
+	known := soleKnownKind(args)
+	for _, f := range candidates {
+		exact := func(given, wanted types.Kind) bool {
+			return given == wanted || operator && given == types.Unknown && wanted == known
+		}
+		if f.count(args, exact) == len(args) {
+			return f
+		}
+	}
+	candidates = keepMost(candidates, args, func(given, wanted types.Kind) bool { return given == wanted })
+	candidates = keepMost(candidates, args, func(given, wanted types.Kind) bool {
+		return given == wanted || wanted == preferred[categoryOf(given)]
+	})
+	for i, arg := range args {
+		if arg.Kind == types.Unknown {
+			candidates = settleUnknown(candidates, i)
+		}
+	}
+	if len(candidates) > 1 && known != types.Unknown {
+		candidates = slices.DeleteFunc(candidates, func(f *Function) bool {
+			return f.count(args, func(_, wanted types.Kind) bool { return converts(known, wanted) }) < len(args)
+		})
+	}
+	if len(candidates) != 1 {
+		return nil
+	}
+	return candidates[0]
+}
+
+// soleKnownKind returns the kind of all arguments that have one, if they agree.
+func soleKnownKind(args []types.Type) types.Kind {
+	known := types.Unknown
+	for _, arg := range args {
+		if arg.Kind != types.Unknown && known != types.Unknown && arg.Kind != known {
+			return types.Unknown
+		}
+		known = cmp.Or(known, arg.Kind)
+	}
+	return known
+}
+
+// settleUnknown takes argument i as a string if any candidate does, or else as
+// the one category that they all take; and as its preferred kind if any does.
+func settleUnknown(candidates []*Function, i int) []*Function {
+	chosen := categoryOf(candidates[0].argKind(i))
+	other := func(f *Function) bool { return categoryOf(f.argKind(i)) != chosen }
+	if slices.ContainsFunc(candidates, func(f *Function) bool { return categoryOf(f.argKind(i)) == stringCategory }) {
+		chosen = stringCategory
+	} else if slices.ContainsFunc(candidates, other) {
+		return candidates
+	}
+	candidates = slices.DeleteFunc(candidates, other)
+	if !slices.ContainsFunc(candidates, func(f *Function) bool { return isPreferred(f.argKind(i)) }) {
+		return candidates
+	}
+	return slices.DeleteFunc(candidates, func(f *Function) bool { return !isPreferred(f.argKind(i)) })
+}
+
+// describe spells a call for an error, after the lead for its syntax.
+func describe(name string, args []types.Type, operatorLead, functionLead string) string {
+	names := make([]string, len(args))
+	for i, arg := range args {
+		names[i] = arg.Kind.String()
+	}
+	if isOperator(name) && len(args) > 0 {
+		return operatorLead + strings.Join(slices.Insert(names, len(names)-1, name), " ")
+	}
+	return functionLead + name + "(" + strings.Join(names, ", ") + ")"
+}
+
+const castHint = " You might need to add explicit type casts."
+
+func noSuchOverload(name string, args []types.Type) error {
+	call := describe(name, args, "operator does not exist: ", "function ")
+	switch {
+	case !isOperator(name):
+		return pgerr.New(pgerr.UndefinedFunction, "%s does not exist", call).
+			WithHint("No function matches the given name and argument types." + castHint)
+	case len(args) == 1:
+		return pgerr.New(pgerr.UndefinedFunction, "%s", call).
+			WithHint("No operator matches the given name and argument type. You might need to add an explicit type cast.")
+	}
+	return pgerr.New(pgerr.UndefinedFunction, "%s", call).
+		WithHint("No operator matches the given name and argument types." + castHint)
+}
+
+func ambiguous(name string, args []types.Type) error {
+	call := describe(name, args, "operator is not unique: ", "function ")
+	if isOperator(name) {
+		return pgerr.New(pgerr.AmbiguousFunction, "%s", call).WithHint("Could not choose a best candidate operator." + castHint)
+	}
+	return pgerr.New(pgerr.AmbiguousFunction, "%s is not unique", call).
+		WithHint("Could not choose a best candidate function." + castHint)
+}

@@ -1,0 +1,66 @@
+package function
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"time"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// ServerVersion is the release of PostgreSQL whose behavior Terrace follows.
+const ServerVersion = "18.0"
+
+func sessionFunctions() []*Function {
+	const version = "PostgreSQL " + ServerVersion + " (Terrace) on " + runtime.GOARCH + "-" + runtime.GOOS
+	return []*Function{
+		fact("version", text, func(*call) string { return version }),
+		fact("current_database", text, func(c *call) string { return c.env.Session.Database() }),
+		fact("current_user", text, func(c *call) string { return c.env.Session.Role() }),
+		rowwise("current_schema", nil, text, func(c *call) (string, error) {
+			if schema := c.env.Session.Schema(); schema != "" {
+				return schema, nil
+			}
+			return "", errNull
+		}).infallible().stable(),
+		unary("current_setting", text, text, func(c *call, name string) (string, error) { return setting(c, name, false) }).stable(),
+		binary("current_setting", text, boolean, text, setting).stable(),
+		fact("now", timestampTZ, func(c *call) int64 { return c.env.Now }),
+		fact("localtimestamp", timestamp, func(c *call) int64 { return c.clockFor(types.TimestampTZ).Local(c.env.Now) }),
+		fact("current_date", date, func(c *call) int64 { return dayOf(c.env.Now, c.clockFor(types.TimestampTZ)) }),
+		fact("clock_timestamp", timestampTZ, func(*call) int64 { return types.TimestampFrom(time.Now()) }).volatile(),
+		unary("pg_sleep", double, text, sleep).volatile(),
+	}
+}
+
+// fact defines a function without arguments that tells of the statement.
+func fact[R any](name string, result shape[R], f func(*call) R) *Function {
+	return rowwise(name, nil, result, func(c *call) (R, error) { return f(c), nil }).infallible().stable()
+}
+
+func setting(c *call, name string, missingOK bool) (string, error) {
+	switch value, ok := c.env.Session.Setting(name); {
+	case ok:
+		return value, nil
+	case missingOK:
+		return "", errNull
+	}
+	return "", pgerr.New(pgerr.UndefinedObject, `unrecognized configuration parameter "%s"`, name)
+}
+
+func sleep(c *call, seconds float64) (string, error) {
+	const longest = math.MaxInt32
+	if seconds <= 0 || math.IsNaN(seconds) {
+		return "", nil
+	}
+	timer := time.NewTimer(time.Duration(min(seconds, longest) * float64(time.Second)))
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return "", nil
+	case <-c.env.Context.Done():
+		return "", context.Cause(c.env.Context)
+	}
+}

@@ -1,0 +1,96 @@
+package function
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// extent is a range of bytes of a function's first argument.
+type extent struct{ from, to int }
+
+// sliceOf is the shape of a result that shares the bytes of the first argument.
+func sliceOf(kind types.Kind) shape[extent] {
+	return shape[extent]{
+		kind: kind,
+		begin: func(c *call, rows int) {
+			vector.Make[vector.View](c.out, rows)
+			c.out.ShareBytes(c.args[0].Bytes())
+		},
+		put: func(c *call, e extent) {
+			vector.Data[vector.View](c.out)[c.row] = c.args[0].View(c.row).Cut(c.args[0].Bytes(), e.from, e.to)
+		},
+	}
+}
+
+var errNegativeLength error = pgerr.New(pgerr.SubstringError, "negative substring length not allowed")
+
+func sliceFunctions() []*Function {
+	slice := sliceOf(types.Text)
+	byPattern := func(*call) (extent, error) { return extent{}, pgerr.Unsupported("substring with a regular expression") }
+	all := []*Function{
+		ternary("substring", text, integer, integer, slice, substring).failsBy(2),
+		total2("substring", text, integer, slice, func(s string, start int64) extent {
+			return extent{types.CharOffset(s, int(start-1)), len(s)}
+		}),
+		// Without these, a pattern would be read as a position.
+		rowwise("substring", kinds(types.Text, types.Text), slice, byPattern),
+		rowwise("substring", kinds(types.Text, types.Text, types.Text), slice, byPattern),
+		total2("left", text, integer, slice, func(s string, n int64) extent { return extent{0, splitPoint(s, n, n < 0)} }),
+		total2("right", text, integer, slice, func(s string, n int64) extent { return extent{splitPoint(s, -n, n >= 0), len(s)} }),
+		ternary("split_part", text, text, integer, slice, splitPart).failsBy(2),
+	}
+	for _, f := range []*Function{
+		total2("ltrim", text, text, slice, func(s, set string) extent { return extent{len(s) - len(strings.TrimLeft(s, set)), len(s)} }),
+		total2("rtrim", text, text, slice, func(s, set string) extent { return extent{0, len(strings.TrimRight(s, set))} }),
+		total2("btrim", text, text, slice, func(s, set string) extent {
+			s = strings.TrimRight(s, set)
+			return extent{len(s) - len(strings.TrimLeft(s, set)), len(s)}
+		}),
+	} {
+		all = append(all, f, withSpaces(f))
+	}
+	return all
+}
+
+func substring(_ *call, s string, start, length int64) (extent, error) {
+	if length < 0 {
+		return extent{}, errNegativeLength
+	}
+	from := types.CharOffset(s, int(start-1))
+	return extent{from, from + types.CharOffset(s[from:], int(length+min(start-1, 0)))}, nil
+}
+
+// splitPoint returns the offset n characters after the start or the end of s.
+func splitPoint(s string, n int64, fromEnd bool) int {
+	if fromEnd {
+		n += int64(utf8.RuneCountInString(s))
+	}
+	return types.CharOffset(s, int(n))
+}
+
+func splitPart(_ *call, s, delimiter string, n int64) (extent, error) {
+	switch {
+	case n == 0:
+		return extent{}, pgerr.New(pgerr.InvalidParameterValue, "field position must not be zero")
+	case delimiter == "" && (n == 1 || n == -1):
+		return extent{0, len(s)}, nil
+	case delimiter == "":
+		return extent{}, nil
+	case n < 0:
+		n += int64(strings.Count(s, delimiter)) + 2
+	}
+	for from := 0; n > 0; n-- {
+		part, _, more := strings.Cut(s[from:], delimiter)
+		if n == 1 {
+			return extent{from, from + len(part)}, nil
+		}
+		if from += len(part) + len(delimiter); !more {
+			break
+		}
+	}
+	return extent{}, nil
+}

@@ -1,0 +1,244 @@
+package function
+
+import (
+	"crypto/md5"
+	"encoding/hex"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// maxTextBytes limits a text that a function builds, since it is built on the
+// heap before it counts against the statement's memory.
+const maxTextBytes = 64 << 20
+
+var errTextTooLong error = pgerr.New(pgerr.ProgramLimitExceeded, "requested length too large").
+	WithDetail("A function's result may have up to %d bytes.", maxTextBytes)
+
+func textFunctions() []*Function {
+	char := textShape(types.Char)
+	length := func(s string) int64 { return int64(utf8.RuneCountInString(s)) }
+	return []*Function{
+		binary("||", text, text, text, func(c *call, a, b string) (string, error) { return c.join(a, b) }),
+		concatenation("concat", kinds(types.Unknown)),
+		concatenation("concat_ws", kinds(types.Text, types.Unknown)),
+		total("length", text, integer, length),
+		total("length", char, integer, length),
+		total("octet_length", text, integer, func(s string) int64 { return int64(len(s)) }),
+		unary("octet_length", char, integer, func(c *call, s string) (int64, error) {
+			return int64(len(s) + types.Padding(vector.BytesOf(s), c.argTypes[0])), nil
+		}).infallible(),
+		mapping("lower", unicode.ToLower),
+		mapping("upper", unicode.ToUpper),
+		total2("position", text, text, integer, func(s, part string) int64 {
+			if i := strings.Index(s, part); i >= 0 {
+				return length(s[:i]) + 1
+			}
+			return 0
+		}),
+		total2("starts_with", text, text, boolean, strings.HasPrefix),
+		ternary("replace", text, text, text, text, replace),
+		binary("repeat", text, integer, text, repeat),
+		padding("lpad", true), withSpaces(padding("lpad", true)),
+		padding("rpad", false), withSpaces(padding("rpad", false)),
+		rowwise("overlay", kinds(types.Text, types.Text, types.Int4), text, overlay),
+		rowwise("overlay", kinds(types.Text, types.Text, types.Int4, types.Int4), text, overlay),
+		unary("reverse", text, text, reverse).infallible(),
+		total("ascii", text, integer, func(s string) int64 {
+			r, size := utf8.DecodeRuneInString(s)
+			return int64(r) * int64(min(size, 1))
+		}),
+		unary("chr", integer, text, chr),
+		unary("md5", text, text, func(c *call, s string) (string, error) {
+			sum := md5.Sum(vector.BytesOf(s))
+			c.buf = hex.AppendEncode(c.buf[:0], sum[:])
+			return vector.Borrow(c.buf), nil
+		}).infallible(),
+	}
+}
+
+// begin starts a text result that will have size bytes.
+func (c *call) begin(size int64) error {
+	if size > maxTextBytes {
+		return errTextTooLong
+	}
+	c.buf = slices.Grow(c.buf[:0], int(size))
+	return nil
+}
+
+func (c *call) join(parts ...string) (string, error) {
+	var size int64
+	for _, part := range parts {
+		size += int64(len(part))
+	}
+	if err := c.begin(size); err != nil {
+		return "", err
+	}
+	for _, part := range parts {
+		c.buf = append(c.buf, part...)
+	}
+	return vector.Borrow(c.buf), nil
+}
+
+// concatenation joins the text forms of the arguments that are not NULL. If
+// there are two kinds of argument, the first is what goes between them.
+func concatenation(name string, args []types.Kind) *Function {
+	first := len(args) - 1
+	f := rowwise(name, args, text, func(c *call) (string, error) {
+		if first > 0 && c.args[0].IsNull(c.row) {
+			return "", errNull
+		}
+		c.buf = c.buf[:0]
+		separator := ""
+		for i, arg := range c.args[first:] {
+			if arg.IsNull(c.row) {
+				continue
+			}
+			t := c.argTypes[first+i]
+			var value types.Value
+			if t.Class() == types.TextClass {
+				value = types.TextValue(arg.Text(c.row))
+			} else {
+				value = arg.Value(c.row)
+			}
+			if c.buf = types.AppendText(append(c.buf, separator...), value, t, c.env.Zone); len(c.buf) > maxTextBytes {
+				return "", errTextTooLong
+			}
+			if first > 0 {
+				separator = c.args[0].Text(c.row)
+			}
+		}
+		return vector.Borrow(c.buf), nil
+	}).stable()
+	f.Variadic, f.SeesNulls = true, true
+	return f
+}
+
+func appendMapped(dst []byte, s string, to func(rune) rune) []byte {
+	for _, r := range s {
+		dst = utf8.AppendRune(dst, to(r))
+	}
+	return dst
+}
+
+func mapping(name string, to func(rune) rune) *Function {
+	return unary(name, text, text, func(c *call, s string) (string, error) {
+		c.buf = appendMapped(c.buf[:0], s, to)
+		return vector.Borrow(c.buf), nil
+	}).infallible()
+}
+
+func replace(c *call, s, from, to string) (string, error) {
+	if from == "" {
+		return s, nil
+	}
+	if err := c.begin(int64(len(s)) + int64(strings.Count(s, from))*int64(len(to)-len(from))); err != nil {
+		return "", err
+	}
+	for {
+		before, after, found := strings.Cut(s, from)
+		if c.buf = append(c.buf, before...); !found {
+			return vector.Borrow(c.buf), nil
+		}
+		c.buf, s = append(c.buf, to...), after
+	}
+}
+
+func appendRepeated(dst []byte, s string, times int64) []byte {
+	for ; times > 0 && s != ""; times-- {
+		dst = append(dst, s...)
+	}
+	return dst
+}
+
+func repeat(c *call, s string, times int64) (string, error) {
+	if err := c.begin(int64(len(s)) * max(times, 0)); err != nil {
+		return "", err
+	}
+	c.buf = appendRepeated(c.buf, s, times)
+	return vector.Borrow(c.buf), nil
+}
+
+func padding(name string, left bool) *Function {
+	return ternary(name, text, integer, text, text, func(c *call, s string, length int64, fill string) (string, error) {
+		s = s[:types.CharOffset(s, int(length))]
+		missing, period := length-int64(utf8.RuneCountInString(s)), int64(utf8.RuneCountInString(fill))
+		if missing <= 0 || fill == "" {
+			return s, nil
+		}
+		rest := fill[:types.CharOffset(fill, int(missing%period))]
+		if err := c.begin(int64(len(s)+len(rest)) + missing/period*int64(len(fill))); err != nil {
+			return "", err
+		}
+		before, after := s, ""
+		if left {
+			before, after = "", s
+		}
+		c.buf = appendRepeated(append(c.buf, before...), fill, missing/period)
+		c.buf = append(append(c.buf, rest...), after...)
+		return vector.Borrow(c.buf), nil
+	})
+}
+
+// withSpaces returns the overload of f whose last argument is left out and is a space.
+func withSpaces(f *Function) *Function {
+	short := *f
+	short.Args = f.Args[:len(f.Args)-1]
+	short.New = func(args []types.Type, result types.Type) Kernel {
+		inner := f.New(append(slices.Clip(args), types.Of(types.Text)), result)
+		spaces := vector.New(types.TextClass, nil)
+		var all []*vector.Vector
+		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+			if spaces.Len() != rows {
+				spaces.Fill(types.TextValue(" "), rows)
+			}
+			all = append(append(all[:0], args...), spaces)
+			return inner(env, rows, all, out)
+		}
+	}
+	return &short
+}
+
+func overlay(c *call) (string, error) {
+	s, insert, start := c.args[0].Text(c.row), c.args[1].Text(c.row), c.args[2].Int(c.row)
+	count := int64(utf8.RuneCountInString(insert))
+	if len(c.args) > 3 {
+		count = c.args[3].Int(c.row)
+	}
+	switch {
+	case start < 1:
+		return "", errNegativeLength
+	case start+count > math.MaxInt32:
+		return "", outOfRange(types.Int4)
+	}
+	return c.join(s[:types.CharOffset(s, int(start-1))], insert, s[types.CharOffset(s, int(start+count-1)):])
+}
+
+func reverse(c *call, s string) (string, error) {
+	for c.buf = c.buf[:0]; s != ""; {
+		_, size := utf8.DecodeLastRuneInString(s)
+		c.buf, s = append(c.buf, s[len(s)-size:]...), s[:len(s)-size]
+	}
+	return vector.Borrow(c.buf), nil
+}
+
+func chr(c *call, code int64) (string, error) {
+	switch {
+	case code < 0:
+		return "", pgerr.New(pgerr.InvalidParameterValue, "character number must be positive")
+	case code == 0:
+		return "", pgerr.New(pgerr.ProgramLimitExceeded, "null character not permitted")
+	case code > utf8.MaxRune:
+		return "", pgerr.New(pgerr.ProgramLimitExceeded, "requested character too large for encoding: %d", code)
+	case !utf8.ValidRune(rune(code)):
+		return "", pgerr.New(pgerr.ProgramLimitExceeded, "requested character not valid for encoding: %d", code)
+	}
+	c.buf = utf8.AppendRune(c.buf[:0], rune(code))
+	return vector.Borrow(c.buf), nil
+}
