@@ -1,0 +1,3 @@
+// Package integration tests the terrace binary from outside, with real clients.
+// Its tests need the build tag "integration", and psql on the PATH.
+package integration
