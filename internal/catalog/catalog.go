@@ -104,3 +104,9 @@ func (t *Table) Position(id ColumnID) int {
 	}
 	return -1
 }
+
+// TablesNotIn returns the tables of d whose ids other lacks, in that order.
+func (d *Database) TablesNotIn(other *Database) []*Table {
+	there := other.tablesByID()
+	return slices.DeleteFunc(d.Tables(), func(t *Table) bool { return there[t.ID] != nil })
+}

@@ -53,6 +53,13 @@ func Create(store blob.Store, dir string, number uint64) error {
 	return blob.Put(store, FileName(dir, number), newFileHeader(0).encode())
 }
 
+// Number returns that of the last file.
+func (l *Log) Number() uint64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.number
+}
+
 // Append durably adds one frame, whose payload is the records end to end.
 func (l *Log) Append(records ...[]byte) error {
 	l.mu.Lock()

@@ -1,0 +1,134 @@
+package storage
+
+import (
+	"strings"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/key"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Mode says what a write does with a key that the table has, or that it has
+// written already.
+type Mode uint8
+
+// The modes.
+const (
+	// Fail ends the write with a *DuplicateError.
+	Fail Mode = iota
+	// Replace keeps the later row.
+	Replace
+	// Keep keeps the earlier row.
+	Keep
+)
+
+// DuplicateError reports the row of a write that repeats a key.
+type DuplicateError struct {
+	// Row counts from zero through all batches of the write.
+	Row int64
+	// Err is the unique violation.
+	Err *pgerr.Error
+}
+
+func (e *DuplicateError) Error() string { return e.Err.Error() }
+
+func (e *DuplicateError) Unwrap() error { return e.Err }
+
+// duplicate reports the key at a position of keys, which was a row of the write.
+func duplicate(def *catalog.Table, keys key.Columns, position int, row int64) *DuplicateError {
+	names, values := make([]string, len(keys)), make([]string, len(keys))
+	for i, id := range def.Key {
+		c := def.Columns[def.Position(id)]
+		names[i], values[i] = c.Name, string(types.AppendText(nil, keys[i].Value(position), c.Type, nil))
+	}
+	err := pgerr.New(pgerr.UniqueViolation, "duplicate key value violates unique constraint \"%s\"", def.KeyName).
+		WithDetail("Key (%s)=(%s) already exists.", strings.Join(names, ", "), strings.Join(values, ", "))
+	err.Table, err.Constraint = def.Name, def.KeyName
+	return &DuplicateError{Row: row, Err: err}
+}
+
+// An input is rows of a write as they arrived, no more than a segment holds.
+type input struct {
+	def   *catalog.Table
+	arena *memory.Arena
+	batch *vector.Batch
+	// dropped marks the rows that lost to another with their key; it may be nil.
+	dropped vector.Bitmap
+}
+
+func newInput(def *catalog.Table, pool *memory.Pool) *input {
+	in := &input{def: def, arena: pool.NewArena()}
+	classes := make([]types.Class, len(def.Columns))
+	for i, c := range def.Columns {
+		classes[i] = c.Type.Class()
+	}
+	in.batch = vector.NewBatch(classes, in.arena)
+	return in
+}
+
+func (in *input) size() size { return size{in.batch.Rows, in.batch.Size()} }
+
+func (in *input) keys() key.Columns {
+	keys := make(key.Columns, len(in.def.Key))
+	for i, id := range in.def.Key {
+		keys[i] = in.batch.Columns[in.def.Position(id)]
+	}
+	return keys
+}
+
+func (in *input) drop(row int) {
+	if in.dropped == nil {
+		in.dropped = make(vector.Bitmap, vector.Words(in.batch.Rows))
+	}
+	in.dropped.Set(row)
+}
+
+// dropRepeats leaves one row for each key, and returns the first row that repeats
+// a key, or the number of rows if none does.
+func (in *input) dropRepeats(mode Mode) (first int) {
+	first, keys := in.batch.Rows, in.keys()
+	if len(keys) == 0 || keys.Ascends() {
+		return first
+	}
+	var slots memory.Buffer[int32]
+	defer slots.Free()
+	key.Index(slots.Zeroed(in.arena, key.IndexSize(keys.Len()))).Fill(keys, func(earlier, later int) bool {
+		first = min(first, later)
+		if mode == Replace {
+			later = earlier
+		}
+		in.drop(later)
+		return mode == Replace
+	})
+	return first
+}
+
+// recipe returns that for the rows not dropped, and their number. Their serials
+// are their positions plus firstSerial.
+func (in *input) recipe(firstSerial uint64) (r recipe, rows int) {
+	kept := make([]uint32, 0, in.batch.Rows)
+	for row := range in.batch.Rows {
+		if in.dropped == nil || !in.dropped.Has(row) {
+			kept = append(kept, uint32(row))
+		}
+	}
+	source := func(b *builder, id catalog.ColumnID) (*vector.Vector, error) {
+		if id == serialColumn {
+			serials := vector.Make[int64](b.joined, len(kept))
+			for i, row := range kept {
+				serials[i] = int64(firstSerial) + int64(row)
+			}
+			return b.joined, nil
+		}
+		values := in.batch.Columns[in.def.Position(id)]
+		if in.dropped == nil {
+			return values, nil
+		}
+		b.joined.Gather(values, kept)
+		return b.joined, nil
+	}
+	return recipe{def: in.def, source: source, sorted: len(kept) == 1, serials: true}, len(kept)
+}

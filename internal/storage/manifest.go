@@ -1,0 +1,110 @@
+package storage
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"log/slog"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terrace/terrace/internal/blob"
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/wal"
+)
+
+// A manifest is a header, the one record that makes a version out of nothing,
+// and a checksum of both. The log file of the same generation follows it.
+var manifestHeader = append([]byte("TERRMAN"), formatVersion)
+
+// startManifest writes a manifest in the background if the log has grown long
+// enough to be worth it. The caller holds db.mu.
+func (db *Database) startManifest() {
+	if db.logged < max(db.store.limits.log, 2*db.manifestBytes) {
+		return
+	}
+	db.logged = 0
+	db.tasks.start(func() {
+		if err := db.writeManifest(db.tasks.ctx); err != nil && db.tasks.ctx.Err() == nil {
+			slog.Warn("could not write a manifest, so the log grows", "error", err)
+		}
+	})
+}
+
+// writeManifest starts a new generation, and deletes the older ones.
+func (db *Database) writeManifest(ctx context.Context) error {
+	if err := take(ctx, db.manifestTurn); err != nil {
+		return err
+	}
+	defer func() { <-db.manifestTurn }()
+
+	db.logTurn <- struct{}{}
+	generation, err := db.log.Rotate()
+	v := db.durable.Load()
+	db.mu.Lock()
+	db.logged = 0
+	db.mu.Unlock()
+	<-db.logTurn
+	if err != nil {
+		return err
+	}
+
+	written, err := db.putManifest(generation, v)
+	if err != nil {
+		return err
+	}
+	db.mu.Lock()
+	db.manifestBytes = written
+	db.mu.Unlock()
+	for ; db.generation < generation; db.generation++ {
+		err := errors.Join(db.store.files.Remove(db.manifestName(db.generation)),
+			db.store.files.Remove(wal.FileName(db.logDir(), db.generation)))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putManifest writes that of v, moves the pointer to it, and returns its size. It
+// reads no segment, so it needs no reference to v.
+func (db *Database) putManifest(generation uint64, v *version) (int64, error) {
+	changes := make([]change, len(v.tables))
+	for i, t := range v.tables {
+		changes[i] = change{id: t.def.ID, after: t}
+	}
+	file, err := appendChanges(bytes.Clone(manifestHeader), &catalog.Database{}, v.catalog, changes)
+	if err != nil {
+		return 0, err
+	}
+	file = binary.LittleEndian.AppendUint64(file, xxh3.Hash(file))
+	if err := blob.Put(db.store.files, db.manifestName(generation), file); err != nil {
+		return 0, err
+	}
+	return int64(len(file)), db.movePointer(generation)
+}
+
+// readManifest replays the manifest of the database's generation.
+func (db *Database) readManifest(r *replay) error {
+	name := db.manifestName(db.generation)
+	file, err := blob.Get(db.store.files, name)
+	if err != nil {
+		return err
+	}
+	db.manifestBytes = int64(len(file))
+	end := len(file) - 8
+	switch {
+	case end < len(manifestHeader) || binary.LittleEndian.Uint64(file[end:]) != xxh3.Hash(file[:end]):
+		err = errors.New("its checksum is wrong")
+	case !bytes.HasPrefix(file, manifestHeader):
+		err = errors.New("its format is that of another release")
+	default:
+		err = r.apply(file[len(manifestHeader):end])
+	}
+	if err != nil {
+		return pgerr.New(pgerr.DataCorrupted, "could not recover from manifest %q: %w", name, err)
+	}
+	return nil
+}

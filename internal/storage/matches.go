@@ -1,0 +1,101 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Matches are the live rows that have some keys. They are valid until the
+// transaction ends, or next finishes a write to their table.
+type Matches struct {
+	txn   *Txn
+	table *Table
+	hits  []hit
+	rows  []uint32
+	// order has, for each match, its place among the rows of all hits.
+	order []uint32
+}
+
+// Find locks a table and looks for keys, which are given column by column in
+// the order of the primary key, without NULLs.
+func (txn *Txn) Find(ctx context.Context, def *catalog.Table, keys []*vector.Vector) (*Matches, error) {
+	c, err := txn.lock(ctx, def)
+	if err != nil {
+		return nil, err
+	}
+	m := &Matches{txn: txn, table: c.after}
+	err = txn.db.guarded(func() (err error) {
+		m.hits, err = m.table.find(keys)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range m.hits {
+		m.rows = append(m.rows, h.probes...)
+	}
+	m.order = make([]uint32, len(m.rows))
+	for i := range m.order {
+		m.order[i] = uint32(i)
+	}
+	slices.SortFunc(m.order, func(a, b uint32) int { return cmp.Compare(m.rows[a], m.rows[b]) })
+	slices.Sort(m.rows)
+	return m, nil
+}
+
+// Rows returns the positions of the keys that were found, ascending.
+func (m *Matches) Rows() []uint32 { return m.rows }
+
+// Fetch returns a column's value for each of Rows, on the heap.
+func (m *Matches) Fetch(id catalog.ColumnID) (*vector.Vector, error) {
+	class := classOf(m.table.def, id)
+	joined, fetched := vector.New(class, nil), vector.New(class, nil)
+	err := m.txn.db.guarded(func() error {
+		for _, h := range m.hits {
+			values, err := m.table.runs[h.run].Parts[h.part].values(id)
+			if err != nil {
+				return err
+			}
+			fetched.Gather(values, h.rows)
+			joined.Append(fetched)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	fetched.Gather(joined, m.order)
+	return fetched, nil
+}
+
+// Delete deletes some of the matches, given by their indexes in Rows.
+func (m *Matches) Delete(which []uint32) {
+	c := m.txn.change(m.table.def.ID)
+	if !sameRuns(c.after.runs, m.table.runs) {
+		panic(pgerr.Internal("matches were used after a write to table %q", m.table.def.Name))
+	}
+	chosen := make(vector.Bitmap, vector.Words(len(m.order)))
+	for _, i := range which {
+		chosen.Set(int(m.order[i]))
+	}
+	var hits []hit
+	place := 0
+	for _, h := range m.hits {
+		some := hit{run: h.run, part: h.part}
+		for _, row := range h.rows {
+			if chosen.Has(place) {
+				some.rows = append(some.rows, row)
+			}
+			place++
+		}
+		if len(some.rows) > 0 {
+			hits = append(hits, some)
+		}
+	}
+	c.after = c.after.without(hits)
+}

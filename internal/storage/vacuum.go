@@ -1,0 +1,85 @@
+package storage
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+)
+
+// Vacuum is Checkpoint with each of some tables, or of all if none is given,
+// merged into one run. It spares a large run that has few changes, unless full is
+// set. Then it also waits until no file holds a deleted row of those tables, and
+// so for all older snapshots. The caller must hold no snapshot and no lock.
+func (db *Database) Vacuum(ctx context.Context, tables []catalog.TableID, full bool) error {
+	for _, def := range db.durable.Load().catalog.Tables() {
+		if len(tables) == 0 || slices.Contains(tables, def.ID) {
+			if err := db.compact(ctx, def, full); err != nil {
+				return err
+			}
+		}
+	}
+	if err := db.Checkpoint(ctx); err != nil || !full {
+		return err
+	}
+	db.mu.Lock()
+	retired := slices.Collect(maps.Keys(db.retired))
+	db.mu.Unlock()
+	for _, set := range retired {
+		if err := wait(ctx, set.freed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compact waits for the table's other jobs, and then for its own.
+func (db *Database) compact(ctx context.Context, def *catalog.Table, full bool) error {
+	own, err := db.startCompaction(ctx, def, full)
+	if own == nil || err != nil {
+		return err
+	}
+	if err := wait(ctx, own.done); err != nil {
+		return err
+	}
+	return own.err
+}
+
+// startCompaction returns no job if there is nothing to do.
+func (db *Database) startCompaction(ctx context.Context, def *catalog.Table, full bool) (own *job, err error) {
+	// A steady writer would otherwise always have started another job.
+	db.vacuums.Add(1)
+	defer db.vacuums.Add(-1)
+	for {
+		var others []*job
+		err := db.withTable(ctx, def, 0, func(t *Table) {
+			others = db.jobs[def.ID]
+			if from := db.firstToCompact(t, full); len(others) == 0 && from < len(t.runs) {
+				own = db.startJob(t, from, len(t.runs), cap(db.store.builders))
+			}
+		})
+		if err != nil || len(others) == 0 {
+			return own, err
+		}
+		if err := wait(ctx, others[0].done); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// firstToCompact returns the first of the runs that a vacuum merges.
+func (db *Database) firstToCompact(t *Table, full bool) int {
+	from := 0
+	if len(t.runs) > 0 && !full {
+		oldest := t.runs[0].size()
+		changes := t.runs[0].deletedRows() + sizeOf(t.runs[1:]).rows
+		if !oldest.within(db.store.limits.segment) && changes < oldest.rows/32 {
+			from = 1
+		}
+	}
+	if rest := t.runs[from:]; len(rest) == 1 && !rest[0].inMemory() && rest[0].deletedRows() == 0 {
+		return len(t.runs)
+	}
+	return from
+}

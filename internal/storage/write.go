@@ -1,0 +1,137 @@
+package storage
+
+import (
+	"context"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Writer adds a stream of rows to a table, all or nothing. It takes the table's
+// lock only in Finish. Few rows become a chunk and go through the log; more than
+// a chunk holds become a load.
+type Writer struct {
+	ctx  context.Context
+	txn  *Txn
+	def  *catalog.Table
+	mode Mode
+	// input has the rows that are not yet the load's.
+	input *input
+	load  *load
+}
+
+// Write starts a write, which must be closed.
+func (txn *Txn) Write(ctx context.Context, def *catalog.Table, mode Mode) *Writer {
+	return &Writer{ctx: ctx, txn: txn, def: def, mode: mode, input: newInput(def, txn.db.store.memory)}
+}
+
+// Append copies a batch that has all of the table's columns, in order. It may
+// report a duplicate in an earlier batch.
+func (w *Writer) Append(batch *vector.Batch) (err error) {
+	defer pgerr.Recover(&err)
+	if len(w.def.Columns) == 0 {
+		return pgerr.Unsupported("writing to a table that has no column")
+	}
+	limit := w.txn.db.store.limits.segment
+	for from := 0; from < batch.Rows; {
+		if full := w.input.size(); full.rows == limit.rows || full.bytes >= limit.bytes {
+			if err := w.handOver(); err != nil {
+				return err
+			}
+		}
+		some, rows := batch, min(batch.Rows-from, limit.rows-w.input.batch.Rows)
+		if rows < batch.Rows {
+			some = vector.NewBatch(batch.Classes(), nil)
+			some.Slice(batch, from, from+rows)
+		}
+		w.input.batch.Append(some)
+		from += rows
+	}
+	return nil
+}
+
+func (w *Writer) handOver() error {
+	if w.load == nil {
+		w.load = newLoad(w)
+	}
+	in := w.input
+	w.input = newInput(w.def, w.txn.db.store.memory)
+	return w.load.add(in)
+}
+
+// Finish makes the rows part of the transaction. It returns their number, less
+// those that Keep left out.
+func (w *Writer) Finish() (rows int64, err error) {
+	if w.load != nil || !w.input.size().within(w.txn.db.store.limits.chunk) {
+		if err = w.handOver(); err == nil {
+			rows, err = w.load.finish()
+		}
+	} else if w.input.batch.Rows > 0 {
+		rows, err = w.finishChunk()
+	}
+	if err != nil || rows == 0 {
+		return 0, err
+	}
+	return rows, w.txn.mergeOwn(w.ctx, w.txn.change(w.def.ID))
+}
+
+func (w *Writer) finishChunk() (rows int64, err error) {
+	c, err := w.txn.lock(w.ctx, w.def)
+	if err != nil {
+		return 0, err
+	}
+	err = w.txn.db.guarded(func() error {
+		t, err := w.resolve(c.after)
+		if err != nil {
+			return err
+		}
+		r, kept := w.input.recipe(t.next)
+		if rows = int64(w.input.batch.Rows); w.mode == Keep {
+			rows = int64(kept)
+		}
+		if kept == 0 {
+			return nil
+		}
+		chunk, err := buildSmall(r)
+		if err == nil {
+			c.after = t.add(int64(w.input.batch.Rows), Part{part: chunk})
+		}
+		return err
+	})
+	return rows, err
+}
+
+// resolve drops the rows of the input that lose, and returns t without its own.
+func (w *Writer) resolve(t *Table) (*Table, error) {
+	if len(w.def.Key) == 0 {
+		return t, nil
+	}
+	keys, first := w.input.keys(), w.input.dropRepeats(w.mode)
+	hits, err := t.find(keys)
+	if err != nil {
+		return nil, err
+	}
+	if w.mode == Replace {
+		return t.without(hits), nil
+	}
+	for _, h := range hits {
+		first = min(first, int(h.probes[0]))
+		for _, row := range h.probes {
+			w.input.drop(int(row))
+		}
+	}
+	if w.mode == Fail && first < keys.Len() {
+		return nil, duplicate(w.def, keys, first, int64(first))
+	}
+	return t, nil
+}
+
+// Close frees the write's memory, and the files of one that did not finish.
+func (w *Writer) Close() {
+	w.input.arena.Release()
+	if w.load != nil {
+		w.load.close()
+		w.load = nil
+	}
+}
