@@ -10,6 +10,8 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
+const maxAggregates = 4096
+
 var aggregateFuncs = map[string]plan.AggregateFunc{
 	"count": plan.Count, "sum": plan.Sum, "avg": plan.Avg, "min": plan.Min, "max": plan.Max,
 }
@@ -42,6 +44,9 @@ func (b *binder) aggregate(s *scope, call *parse.Call, fn plan.AggregateFunc) pl
 	})
 	if i >= 0 {
 		return b.refer(owner, nil, owner.aggregations[i].ID, call)
+	}
+	if len(owner.aggregations) == maxAggregates {
+		panic(errorAt(call, pgerr.ProgramLimitExceeded, "a query can have at most %d aggregates", maxAggregates))
 	}
 	a.ID = b.newField("", call.Name, result, call).id()
 	owner.aggregations = append(owner.aggregations, a)

@@ -30,6 +30,8 @@ type Env struct {
 	// Params holds the parameters' types. Binding infers those that are Unknown,
 	// and extends the list to the highest parameter used.
 	Params []types.Type
+	// NoParams makes any parameter an error, as in the simple protocol.
+	NoParams bool
 	// Samples may hold the parameters' values, for estimates.
 	Samples []types.Value
 }

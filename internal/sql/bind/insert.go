@@ -95,6 +95,9 @@ func (in *insertion) values(s *scope, values *parse.Values) relation {
 	in.checkWidth(len(first), func(i int) place { return start(first[i]) })
 	checkRowLengths(values)
 	rows := within(s, "VALUES", func() [][]plan.Expr {
+		if len(values.Rows) == 1 {
+			s.level.noSeries = ""
+		}
 		rows := make([][]plan.Expr, len(values.Rows))
 		for n, row := range values.Rows {
 			rows[n] = make([]plan.Expr, len(row))
@@ -108,7 +111,7 @@ func (in *insertion) values(s *scope, values *parse.Values) relation {
 	for i := range fields {
 		fields[i] = in.newField("", in.target(i).Name, in.target(i).Type, first[i])
 	}
-	return in.rows(fields, rows, before)
+	return in.rows(s, fields, rows, before)
 }
 
 // complete puts the source's fields in the table's order, among the defaults.

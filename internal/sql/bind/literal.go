@@ -110,7 +110,7 @@ func (b *binder) integer(c *parse.Const) int {
 }
 
 func (b *binder) param(e *parse.Param) plan.Expr {
-	if b.stored != nil {
+	if b.stored != nil || b.NoParams {
 		panic(errorAt(e, pgerr.UndefinedParameter, "there is no parameter $%d", e.Number))
 	}
 	i := e.Number - 1

@@ -170,9 +170,7 @@ func (l *selectList) distinctOn(exprs []parse.Expr, order []orderKey) (indexes [
 
 // project turns each field but a literal into a column of its own.
 func (l *selectList) project(input *plan.Node) *plan.Node {
-	if series := l.scope.level.series; series != nil {
-		input = l.supplyColumn(input, series.Column)
-	}
+	input = l.supplySeries(input, l.scope.level)
 	p := projection{binder: l.binder}
 	taken := make(map[plan.ColumnID]bool, len(l.fields))
 	for i, f := range l.fields {

@@ -38,6 +38,14 @@ func (b *binder) supply(input *plan.Node, e plan.Expr) *plan.Node {
 	return input
 }
 
+// supplySeries comes before the other steps, which must run for each of its rows.
+func (b *binder) supplySeries(input *plan.Node, l *level) *plan.Node {
+	if l.series == nil {
+		return input
+	}
+	return b.supplyColumn(input, l.series.Column)
+}
+
 func (b *binder) supplyColumn(input *plan.Node, id plan.ColumnID) *plan.Node {
 	s := b.steps[id]
 	if s == nil {

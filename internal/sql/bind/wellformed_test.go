@@ -125,6 +125,7 @@ func TestPlansAreWellFormed(t *testing.T) {
 		"select case (random() * n)::int when 0 then 1 when 1 then 2 end, sum(nullif(random(), 0)) from u group by 1",
 		"select generate_series(1, count(*)) from u where nullif(random(), 0) > 0.5",
 		"select generate_series(1, n), count(*) from u group by 1",
+		"insert into k values (generate_series(1, 2), nullif(random(), 1))",
 		"values (nullif(random(), 1)), (2)",
 		"select (select t.id from u group by t.id order by t.id) from t",
 		"select id, id, (select sum(t.id) + count(*) from u) from t group by id",

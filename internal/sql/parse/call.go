@@ -96,7 +96,7 @@ func (p *parser) row(at Pos) Expr {
 	if p.peek().kind == ')' {
 		return &Row{Pos: at}
 	}
-	return &Row{Pos: at, Fields: list(p, p.expr)}
+	return p.newRow(at, list(p, p.expr))
 }
 
 func (p *parser) cast(at Pos) Expr {

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )
@@ -20,11 +21,18 @@ type parser struct {
 	depth, deepest int
 }
 
+// parsers saves growing a list of tokens for each large statement.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
 func run[T any](text string, start int, rule func(*parser) T) (result T, err error) {
 	defer pgerr.Recover(&err)
-	p := &parser{text: text, tokens: tokenize(text, start)}
+	p := parsers.Get().(*parser)
+	p.text, p.tokens = text, tokenize(p.tokens, text, start)
 	tree := rule(p)
 	p.expect(tokenEnd)
+	clear(p.tokens)
+	*p = parser{tokens: p.tokens[:0]}
+	parsers.Put(p)
 	return tree, nil
 }
 
@@ -200,8 +208,10 @@ func qualified(at Pos, parts []string) TableName {
 }
 
 // list reads one or more items with commas between them.
-func list[T any](p *parser, item func() T) []T {
-	items := []T{item()}
+func list[T any](p *parser, item func() T) []T { return appendList(nil, p, item) }
+
+func appendList[T any](items []T, p *parser, item func() T) []T {
+	items = append(items, item())
 	for p.accept(',') {
 		items = append(items, item())
 	}

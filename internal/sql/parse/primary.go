@@ -56,6 +56,14 @@ func (p *parser) parenthesis() Expr {
 	if len(fields) == 1 {
 		return fields[0]
 	}
+	return p.newRow(at, fields)
+}
+
+// newRow counts each field as a level, since ordering rows nests as deeply.
+func (p *parser) newRow(at Pos, fields []Expr) *Row {
+	for range fields {
+		p.link()
+	}
 	return &Row{Pos: at, Fields: fields}
 }
 

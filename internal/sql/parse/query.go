@@ -56,6 +56,7 @@ func (p *parser) queryAfter(with []*CTE) *Query {
 		q.OrderBy = list(p, p.orderItem)
 	}
 	p.limits(q)
+	p.take("for", "read", "only")
 	p.refuse("", "for update", "for no key update", "for share", "for key share")
 	return q
 }
@@ -94,7 +95,13 @@ func (p *parser) simpleQuery() *Query {
 }
 
 func (p *parser) values() *Values {
-	return &Values{Rows: list(p, func() []Expr { return parenthesized(p, p.expr) })}
+	var row []Expr
+	return &Values{Rows: list(p, func() []Expr {
+		p.expect('(')
+		row = appendList(make([]Expr, 0, len(row)), p, p.expr)
+		p.expect(')')
+		return row
+	})}
 }
 
 func (p *parser) selectBody() *Select {

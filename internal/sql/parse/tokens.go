@@ -21,10 +21,9 @@ type token struct {
 	text string
 }
 
-// tokenize returns the tokens of one statement, followed by a tokenEnd.
-func tokenize(text string, start int) []token {
+// tokenize appends the tokens of one statement, followed by a tokenEnd.
+func tokenize(tokens []token, text string, start int) []token {
 	l := lexer{text: text, pos: start}
-	tokens := make([]token, 0, 64)
 	var literals int32
 	for {
 		t := token{kind: l.next()}
