@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"strings"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )
@@ -173,9 +172,10 @@ func parseBinaryDecimal(data []byte) (Decimal, error) {
 	// Pad or cut the digits so that scale of them follow the point.
 	length := max((weight+1)*groupDigits+scale, 0)
 	digits = appendRepeated(digits, '0', length-len(digits))[:length]
-	d, ok := parsePlainDecimal(string(digits))
-	if d.Scale = int32(scale); !ok || scale > MaxDigits {
-		d = bigDecimal{bigFromDigits("0", strings.TrimLeft(string(digits), "0")).coef, scale}.decimal()
+	coef, _, ok := parsePlainDecimal(string(digits))
+	d := Decimal{Coef: coef, Scale: int32(scale)}
+	if !ok || scale > MaxDigits {
+		d = bigDecimal{bigFromDigits("0", string(digits)).coef, scale}.decimal()
 	}
 	if sign == signNegative {
 		d = d.Neg()

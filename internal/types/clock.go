@@ -6,13 +6,18 @@ import (
 )
 
 // Clock converts between instants and the local times of one zone. It
-// remembers the last period of constant offset, so nearby timestamps cost one
-// comparison. The zero Clock is UTC. Timestamps given to it must be finite.
+// remembers the periods of constant offset that it has met, so nearby
+// timestamps cost one comparison. The zero Clock is UTC. Timestamps given to it
+// must be finite.
 type Clock struct {
-	zone       *time.Location
-	start, end int64
-	offset     int64
+	period
+	zone   *time.Location
+	recent [16]period
+	found  uint
 }
+
+// period is the instants from start up to end, which have one offset.
+type period struct{ start, end, offset int64 }
 
 // NewClock returns a clock for zone; nil is UTC.
 func NewClock(zone *time.Location) Clock {
@@ -46,22 +51,30 @@ func (c *Clock) Offset(instant int64) int64 {
 }
 
 func (c *Clock) seek(instant int64) {
-	if c.zone == nil {
-		c.start, c.end = math.MinInt64, math.MaxInt64
-		return
+	for _, c.period = range &c.recent {
+		if c.start <= instant && instant < c.end {
+			return
+		}
 	}
-	start, end := timeIn(instant, c.zone).ZoneBounds()
-	c.start, c.end, c.offset = math.MinInt64, math.MaxInt64, offsetAt(instant, c.zone)
-	bound := func(t time.Time) int64 {
+	c.period = periodAt(instant, c.zone)
+	c.recent[c.found%uint(len(c.recent))] = c.period
+	c.found++
+}
+
+func periodAt(instant int64, zone *time.Location) period {
+	if zone == nil {
+		return period{start: math.MinInt64, end: math.MaxInt64}
+	}
+	bound := func(t time.Time, open int64) int64 {
 		const limit = math.MaxInt64 / MicrosPerSecond
+		// An open end is the zero Time; a real one at that instant has the zone.
+		if t.Location() != zone {
+			return open
+		}
 		return min(max(t.Unix()-UnixEpochMicros/MicrosPerSecond, -limit), limit) * MicrosPerSecond
 	}
-	if !start.IsZero() {
-		c.start = bound(start)
-	}
-	if !end.IsZero() {
-		c.end = bound(end)
-	}
+	start, end := timeIn(instant, zone).ZoneBounds()
+	return period{bound(start, math.MinInt64), bound(end, math.MaxInt64), offsetAt(instant, zone)}
 }
 
 // Steady reports whether the offset is known to be the same between two instants.

@@ -207,7 +207,7 @@ func approximate(weight, scale int, compute func(e *apd.ErrDecimal, z *apd.Decim
 	var z apd.Decimal
 	e := apd.MakeErrDecimal(apd.BaseContext.WithPrecision(uint32(max(weight+scale, 0) + guardDigits)))
 	if compute(&e, &z); e.Err() != nil {
-		return Decimal{}, errDecimalOverflow
+		return Decimal{}, pgerr.New(pgerr.ProgramLimitExceeded, "too many digits for a power or logarithm: %w", e.Err())
 	}
 	b := bigDecimal{z.Coeff.MathBigInt(), int(-z.Exponent)}
 	if z.Negative {

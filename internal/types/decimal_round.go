@@ -87,14 +87,21 @@ func (d Decimal) Int64() (int64, bool) {
 // FitDecimal rounds d to the scale of t and checks it against t's precision.
 func FitDecimal(d Decimal, t Type) (Decimal, error) {
 	precision, scale, ok := t.PrecisionScale()
-	if !ok || d.IsNaN() {
+	if !ok {
 		return d, nil
 	}
-	if int(d.Scale) != scale || d.Wide != "" {
-		d = d.Round(int32(scale))
+	if zeros := scale - int(d.Scale); d.Wide == "" && 0 <= zeros && zeros <= precision && precision < len(Pow10) && scale <= MaxDigits {
+		if c, small := d.Coef.Int64(); small && -Pow10[precision-zeros] < c && c < Pow10[precision-zeros] {
+			return Decimal{Coef: Int128From(c * Pow10[zeros]), Scale: int32(scale)}, nil
+		}
 	}
+	return d.Round(int32(scale)).within(precision, scale)
+}
+
+// within checks a numeric that has been rounded to scale.
+func (d Decimal) within(precision, scale int) (Decimal, error) {
 	whole := precision - scale
-	if d.IsFinite() && (d.wholeDigits() <= whole || d.Sign() == 0) {
+	if d.IsNaN() || d.IsFinite() && (d.wholeDigits() <= whole || d.Sign() == 0) {
 		return d, nil
 	}
 	err := pgerr.New(pgerr.NumericValueOutOfRange, "numeric field overflow")

@@ -36,9 +36,13 @@ func appendScaled(dst []byte, negative bool, digits []byte, scale int) []byte {
 
 // ParseDecimal reads a numeric, keeping the scale that it is written with.
 func ParseDecimal(text string) (Decimal, error) {
-	if d, ok := parsePlainDecimal(text); ok {
-		return d, nil
+	if coef, scale, ok := parsePlainDecimal(text); ok {
+		return Decimal{Coef: coef, Scale: scale}, nil
 	}
+	return parseAnyDecimal(text)
+}
+
+func parseAnyDecimal(text string) (Decimal, error) {
 	s := trimSpace(text)
 	body, negative := cutSign(s)
 	var b bigDecimal
@@ -72,30 +76,30 @@ func ParseDecimal(text string) (Decimal, error) {
 }
 
 // parsePlainDecimal reads a sign, up to MaxDigits digits and a point.
-func parsePlainDecimal(text string) (Decimal, bool) {
+func parsePlainDecimal(text string) (coef Int128, scale int32, ok bool) {
 	s, negative := cutSign(text)
-	var high Int128
 	var low int64
-	digits, point := 0, len(s)-1
+	digits := len(s)
 	for i := range len(s) {
 		switch c := s[i]; {
 		case isDigit(c):
 			low = low*10 + int64(c-'0')
-			if digits++; digits%18 == 0 {
-				high, _ = high.MulPow10(18)
-				high, low = high.Add(Int128From(low)), 0
-			}
-		case c == '.' && digits == i:
-			point = i
+		case c == '.' && digits == len(s):
+			digits, scale = digits-1, int32(digits-1-i)
 		default:
-			return Decimal{}, false
+			return coef, 0, false
 		}
 	}
-	if digits > 18 {
-		high, _ = high.MulPow10(digits % 18)
+	if digits < len(Pow10) || digits > MaxDigits {
+		return Int128From(low).negIf(negative), scale, 0 < digits && digits <= MaxDigits
 	}
-	d := Decimal{Coef: high.Add(Int128From(low)).negIf(negative), Scale: int32(len(s) - 1 - point)}
-	return d, digits > 0 && digits <= MaxDigits
+	for i := range len(s) {
+		if isDigit(s[i]) {
+			coef, _ = coef.MulPow10(1)
+			coef = coef.Add(Int128From(int64(s[i] - '0')))
+		}
+	}
+	return coef.negIf(negative), scale, true
 }
 
 // parseScientific reads unsigned digits with a point, exponent and underscores.

@@ -61,8 +61,8 @@ func AppendText(dst []byte, v Value, t Type, zone *time.Location) []byte {
 	case IntervalClass:
 		return v.Span().Append(dst)
 	default:
-		out := append(dst, v.text...)
-		return AppendPadding(out, out[len(dst):], t)
+		dst = append(dst, v.text...)
+		return AppendPadding(dst, dst[len(dst)-len(v.text):], t)
 	}
 }
 

@@ -32,7 +32,7 @@ func CommonType(construct string, branches []types.Type) (types.Type, error) {
 // ComparisonTypes returns the types, of one class, to which the operands of a
 // comparison are converted. The operator's symbol is only for the error.
 func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type, error) {
-	l, r := cmp.Or(left.Kind, right.Kind, types.Text), cmp.Or(right.Kind, left.Kind, types.Text)
+	l, r := cmp.Or(left.Kind, comparedAs(right.Kind)), cmp.Or(right.Kind, comparedAs(left.Kind))
 	as := func(given types.Type, kind types.Kind) types.Type {
 		if given.Kind == kind {
 			return given
@@ -58,4 +58,12 @@ func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type,
 		r = l
 	}
 	return as(left, l), as(right, r), nil
+}
+
+// comparedAs returns the kind that an unknown operand takes from the other one.
+func comparedAs(other types.Kind) types.Kind {
+	if other == types.Unknown || other == types.Varchar {
+		return types.Text
+	}
+	return other
 }

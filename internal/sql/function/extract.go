@@ -10,6 +10,9 @@ func extractFunctions() []*Function {
 		binary("extract", text, interval, numeric, extractFromSpan).failsBy(0),
 		binary("date_part", text, interval, double, func(c *call, name string, s types.Span) (float64, error) {
 			d, err := extractFromSpan(c, name, s)
+			if c.field.field == epoch && s.IsFinite() {
+				return spanSeconds(s), nil
+			}
 			return partAsFloat(d, c.field.field), err
 		}).failsBy(0),
 	}
@@ -49,6 +52,13 @@ func partAsFloat(d types.Decimal, f field) float64 {
 	return float64((micros-fraction)/unit) + float64(fraction)/float64(unit)
 }
 
+// spanSeconds rounds after each field, as date_part does.
+func spanSeconds(s types.Span) float64 {
+	const day = types.MicrosPerDay / types.MicrosPerSecond
+	seconds := float64(s.Micros) / types.MicrosPerSecond
+	return seconds + 365.25*day*float64(s.Months/12) + 30*day*float64(s.Months%12) + day*float64(s.Days)
+}
+
 // has reports whether a date or timestamp of a kind has a field.
 func has(kind types.Kind, f field) bool {
 	return f != 0 && (f < zoneOffset || kind == types.TimestampTZ) && (f >= types.Day || kind != types.Date)
@@ -57,7 +67,7 @@ func has(kind types.Kind, f field) bool {
 func extract(c *call, name string, kind types.Kind, value int64) (types.Decimal, error) {
 	f := c.field.lookup(name)
 	switch {
-	case !has(kind, f):
+	case !has(kind, f) && (f == 0 || !infiniteTimestamp(value)):
 		return types.Decimal{}, c.field.refuse(kind, f != 0)
 	case kind == types.Date && !types.DateInRange(value) || infiniteTimestamp(value):
 		return infinitePart(value < 0, types.Year <= f && f <= types.Millennium || isoYear <= f && f <= epoch)

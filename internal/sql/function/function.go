@@ -80,7 +80,7 @@ func (f *Function) argKind(i int) types.Kind { return f.Args[min(i, len(f.Args)-
 // ResultType returns the type of a call with arguments of the given types. Only
 // a function that picks one of its arguments keeps their modifier.
 func (f *Function) ResultType(args []types.Type) types.Type {
-	if f.Variadic && f.Args[0] == f.Result {
+	if f.Variadic && slices.Equal(f.Args, kinds(f.Result)) {
 		if common, err := CommonType(f.Name, args); err == nil {
 			return common
 		}
