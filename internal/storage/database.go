@@ -20,8 +20,6 @@ type Database struct {
 	dir   string
 	locks lock.Manager
 	tasks tasks
-	// vacuums counts those that wait for the background merges to end.
-	vacuums atomic.Int32
 	// durable is what readers see. It changes only under mu.
 	durable atomic.Pointer[version]
 
@@ -49,6 +47,8 @@ type Database struct {
 	logged, manifestBytes int64
 	// pause holds back new background merges while it is set.
 	pause *time.Timer
+	// vacuuming has a table once for each vacuum that waits for its merges to end.
+	vacuuming []catalog.TableID
 }
 
 func (s *Store) newDatabase(id uint64) *Database {

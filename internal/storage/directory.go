@@ -110,8 +110,7 @@ func checkNoData(files blob.Store) error {
 	return nil
 }
 
-// readPointers returns the generation of each database's manifest, and marks
-// the metadata of a new store with its format.
+// readPointers returns the generation of each database's manifest.
 func readPointers(files blob.Store, metadata meta.Store) (map[uint64]uint64, error) {
 	var format []byte
 	var entries []meta.Entry
@@ -126,10 +125,7 @@ func readPointers(files blob.Store, metadata meta.Store) (map[uint64]uint64, err
 	case err != nil:
 		return nil, err
 	case format == nil:
-		if err := checkNoData(files); err != nil {
-			return nil, err
-		}
-		return nil, metadata.Update(func(tx meta.Tx) error { return tx.Put(formatKey, []byte(current)) })
+		return nil, checkNoData(files)
 	case string(format) != current:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "the data directory has format %s, and this release reads only format %s", format, current)
 	}
@@ -144,6 +140,8 @@ func readPointers(files blob.Store, metadata meta.Store) (map[uint64]uint64, err
 	}
 	return pointers, nil
 }
+
+func putFormat(tx meta.Tx) error { return tx.Put(formatKey, []byte(strconv.Itoa(formatVersion))) }
 
 func (db *Database) movePointer(generation uint64) error {
 	return db.store.meta.Update(func(tx meta.Tx) error {

@@ -33,12 +33,14 @@ func hashesKeys(def *catalog.Table) bool {
 	return !slices.Equal(def.Key, def.SortKey[:min(len(def.Key), len(def.SortKey))])
 }
 
-// find returns the live rows that have the given keys, which may repeat. The
-// table has a key, and the caller has pinned the cache.
-func (t *Table) find(keys key.Columns) ([]hit, error) {
+// find returns the live rows that have the given keys, which may repeat. If only
+// is not nil, it looks for just those. The table has a key, and the caller has
+// pinned the cache.
+func (t *Table) find(keys key.Columns, only vector.Bitmap) ([]hit, error) {
 	words := vector.Words(keys.Len())
 	bitmaps := make(vector.Bitmap, 2*words)
 	p := probe{def: t.def, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
+	copy(p.missing, only)
 	var hits []hit
 	// Recent rows change most, and the newest runs are the cheapest to search.
 	for i, run := range slices.Backward(t.runs) {
@@ -88,16 +90,18 @@ func (p *probe) search(candidate Part, h *hit) error {
 		}
 		if p.hashes == nil {
 			p.hashes = make([]uint64, p.keys.Len())
-			p.keys.Hash(p.hashes, 0)
+			for from, hashes := range p.keys.Hashes() {
+				copy(p.hashes[from:], hashes)
+			}
 		}
 	}
+	row := 0
 	for position := range rowsOf(p.likely) {
-		var row int
 		var found bool
 		if index != nil {
 			row, found = index.Find(keys, p.keys, position, p.hashes[position])
 		} else {
-			row, found = keys.Search(p.keys, position)
+			row, found = keys.Search(p.keys, position, row)
 		}
 		if found && !candidate.deleted.Has(row) {
 			h.probes, h.rows = append(h.probes, uint32(position)), append(h.rows, uint32(row))

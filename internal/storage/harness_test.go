@@ -247,7 +247,7 @@ func scan(t *Table) (rows []row, err error) {
 }
 
 func valuesAt(p Part, i int) ([]types.Value, error) {
-	values := make([]types.Value, 4)
+	values := make([]types.Value, len(p.columns))
 	for c := range values {
 		id := catalog.ColumnID(c + 1)
 		column, err := p.Column(id)

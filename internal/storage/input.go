@@ -1,7 +1,9 @@
 package storage
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/memory"
@@ -54,19 +56,31 @@ func duplicate(def *catalog.Table, keys key.Columns, position int, row int64) *D
 type input struct {
 	def   *catalog.Table
 	arena *memory.Arena
-	batch *vector.Batch
+	batch vector.Batch
 	// dropped marks the rows that lost to another with their key; it may be nil.
 	dropped vector.Bitmap
 }
 
+// inputs keep their vectors' small buffers, which outlive an arena.
+var inputs = sync.Pool{New: func() any { return new(input) }}
+
 func newInput(def *catalog.Table, pool *memory.Pool) *input {
-	in := &input{def: def, arena: pool.NewArena()}
-	classes := make([]types.Class, len(def.Columns))
+	in := inputs.Get().(*input)
+	in.def, in.arena = def, pool.NewArena()
+	in.batch.Columns = slices.Grow(in.batch.Columns, len(def.Columns))[:len(def.Columns)]
 	for i, c := range def.Columns {
-		classes[i] = c.Type.Class()
+		if in.batch.Columns[i] == nil {
+			in.batch.Columns[i] = new(vector.Vector)
+		}
+		in.batch.Columns[i].Init(c.Type.Class(), in.arena)
 	}
-	in.batch = vector.NewBatch(classes, in.arena)
 	return in
+}
+
+func (in *input) release() {
+	in.arena.Release()
+	*in = input{batch: vector.Batch{Columns: in.batch.Columns[:0]}}
+	inputs.Put(in)
 }
 
 func (in *input) size() size { return size{in.batch.Rows, in.batch.Size()} }

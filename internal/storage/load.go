@@ -2,14 +2,11 @@ package storage
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/storage/cache"
-	"github.com/terrace/terrace/internal/storage/key"
 )
 
 // A load is a write that bypasses the log. While its rows arrive it sorts them
@@ -54,7 +51,7 @@ func (l *load) add(in *input) error {
 	p := &piece{first: l.rows}
 	l.pieces, l.rows = append(l.pieces, p), l.rows+int64(in.batch.Rows)
 	l.workers.Go(func() error {
-		defer in.arena.Release()
+		defer in.release()
 		p.err = l.db.guarded(func() error { return l.stage(p, in) })
 		return p.err
 	})
@@ -111,101 +108,6 @@ func (l *load) keep(c *cache.Column) (*cache.Column, error) {
 	bytes := buffer.Make(l.arena, len(c.Bytes()))
 	copy(bytes, c.Bytes())
 	return cache.View(bytes)
-}
-
-func (l *load) finish() (rows int64, err error) {
-	if err := l.drain(); err != nil {
-		return 0, err
-	}
-	staged := newTable(l.def, nil, 0)
-	for _, p := range l.pieces {
-		next := Part{part: p.part}
-		if staged, err = l.resolve(staged, &next, p); err != nil {
-			return 0, err
-		}
-		staged = staged.add(int64(next.Rows()), next)
-	}
-	m := &merge{db: l.db, def: l.def, inputs: staged.runs, workers: cap(l.db.store.builders), keepSmall: len(l.pieces) == 1}
-	parts, err := m.toSegments(l.ctx)
-	l.txn.segments = append(l.txn.segments, m.written...)
-	if err != nil {
-		return 0, err
-	}
-	return l.addToTable(parts)
-}
-
-func (l *load) addToTable(parts []Part) (rows int64, err error) {
-	c, err := l.txn.lock(l.ctx, l.def)
-	if err != nil {
-		return 0, err
-	}
-	t := c.after
-	if l.mode == Fail {
-		// Only the pieces know which row of the write a duplicate is.
-		for i := 0; i < len(l.pieces) && err == nil; i++ {
-			_, err = l.resolve(t, &Part{part: l.pieces[i].part}, l.pieces[i])
-		}
-	} else {
-		for i := 0; i < len(parts) && err == nil; i++ {
-			t, err = l.resolve(t, &parts[i], nil)
-		}
-	}
-	if err != nil {
-		return 0, err
-	}
-	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.liveRows() == 0 })
-	c.after = t.add(l.rows, parts...)
-	if l.mode == Keep {
-		return c.after.rows - t.rows, nil
-	}
-	return l.rows, nil
-}
-
-// resolve deletes, from t or from next, the rows that lose to one in the other.
-// Under Fail, next is the part of a piece.
-func (l *load) resolve(t *Table, next *Part, p *piece) (*Table, error) {
-	if len(l.def.Key) == 0 || t.rows == 0 {
-		return t, nil
-	}
-	err := l.db.guarded(func() error {
-		keys, err := next.keys(l.def.Key)
-		if err != nil {
-			return err
-		}
-		hits, err := t.find(keys)
-		switch {
-		case err != nil || len(hits) == 0:
-		case l.mode == Fail:
-			err = l.firstDuplicate(p, keys, hits)
-		case l.mode == Replace:
-			t = t.without(hits)
-		default:
-			for _, h := range hits {
-				next.deleted = next.deleted.With(h.probes)
-			}
-		}
-		return err
-	})
-	if err == nil {
-		err = context.Cause(l.ctx)
-	}
-	return t, err
-}
-
-func (l *load) firstDuplicate(p *piece, keys key.Columns, hits []hit) error {
-	first, at := int64(math.MaxInt64), 0
-	for _, h := range hits {
-		for _, row := range h.probes {
-			position := int64(row)
-			if p.positions != nil {
-				position = int64(p.positions[row])
-			}
-			if position < first {
-				first, at = position, int(row)
-			}
-		}
-	}
-	return duplicate(l.def, keys, at, p.first+first)
 }
 
 func (l *load) close() {

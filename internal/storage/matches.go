@@ -30,7 +30,7 @@ func (txn *Txn) Find(ctx context.Context, def *catalog.Table, keys []*vector.Vec
 	}
 	m := &Matches{txn: txn, table: c.after}
 	err = txn.db.guarded(func() (err error) {
-		m.hits, err = m.table.find(keys)
+		m.hits, err = m.table.find(keys, nil)
 		return err
 	})
 	if err != nil {

@@ -116,8 +116,8 @@ func (m *merge) write(ctx context.Context, out *output) error {
 	if out.part, err = m.db.writeSegment(m.def, chunk); err != nil {
 		return err
 	}
-	// A table that has deletes to expect has writers that will need the index.
-	if m.moves != nil && out.part.file.index != nil {
+	// Otherwise the next writer would build the index, holding the table's lock.
+	if (m.moves != nil || m.def.Upsert) && out.part.file.index != nil {
 		_, err = out.part.file.index.Get()
 	}
 	return err

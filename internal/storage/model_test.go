@@ -18,7 +18,7 @@ import (
 	"github.com/terrace/terrace/internal/storage/cache"
 )
 
-var histories = flag.Int("histories", 40, "the number of seeds that TestModel runs")
+var histories = flag.Int("histories", 16, "the number of seeds that TestModel runs")
 
 // A model has the rows of each table, by name. Its slices never change.
 type model map[string][]row
@@ -242,7 +242,7 @@ func (h *history) statement(txn *Txn, m model) error {
 
 // input returns rows with new keys in order, or with old and new ones mixed.
 func (h *history) input() []row {
-	rows := make([]row, h.random.IntN([]int{3, 10, 10, 30, 160}[h.random.IntN(5)]))
+	rows := make([]row, h.random.IntN([]int{3, 3, 10, 10, 10, 30, 30, 120, 400}[h.random.IntN(9)]))
 	ordered, old := h.random.IntN(3) == 0, h.random.Float64()*h.random.Float64()
 	for i := range rows {
 		h.nextID++

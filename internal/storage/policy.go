@@ -112,7 +112,7 @@ func (txn *Txn) mergeOwn(ctx context.Context, c *change) error {
 // startMerges starts the background merges that are due in a pending table. The
 // caller holds its lock and db.mu.
 func (db *Database) startMerges(t *Table) {
-	if db.pause != nil || db.vacuums.Load() > 0 {
+	if db.pause != nil || slices.Contains(db.vacuuming, t.def.ID) {
 		return
 	}
 	free := func(run Run) bool { return !claimed(db.jobs[t.def.ID], run) }
@@ -142,9 +142,13 @@ func (db *Database) holdBack(c change) {
 	db.mu.Lock()
 	jobs := db.jobs[c.id]
 	db.mu.Unlock()
-	if i := slices.IndexFunc(jobs, (*job).flushes); i >= 0 {
-		ctx, cancel := context.WithTimeout(db.tasks.ctx, patience)
-		defer cancel()
-		_ = wait(ctx, jobs[i].done) // The commit stands either way.
+	ctx, cancel := context.WithTimeout(db.tasks.ctx, patience)
+	defer cancel()
+	// The newest job is the smallest.
+	for _, j := range slices.Backward(jobs) {
+		if j.flushes() {
+			_ = wait(ctx, j.done) // The commit stands either way.
+			return
+		}
 	}
 }

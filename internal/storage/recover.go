@@ -115,10 +115,17 @@ func (db *Database) checkSegments(parts []*part) error {
 	return nil
 }
 
-// sweep deletes what a crash left of unfinished work and of deleted things.
+// sweep deletes what a crash left of unfinished work and of deleted things. What
+// a killed process wrote last may not be durable yet, so it first syncs that.
 func (s *Store) sweep() error {
+	if err := s.meta.Update(putFormat); err != nil {
+		return err
+	}
 	used := map[string]bool{}
 	for _, db := range s.databases {
+		if err := db.log.Sync(); err != nil {
+			return err
+		}
 		used[db.manifestName(db.generation)] = true
 		for generation := db.generation; generation <= db.log.Number(); generation++ {
 			used[wal.FileName(db.logDir(), generation)] = true

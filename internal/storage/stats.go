@@ -93,10 +93,7 @@ func sketchOf(v *vector.Vector) *hyperloglog.Sketch {
 	if dictionary := v.Dictionary(); dictionary != nil {
 		v = dictionary.Entries
 	}
-	hashes := make([]uint64, min(v.Len(), 4*vector.BlockRows))
-	for from := 0; from < v.Len(); from += len(hashes) {
-		hashes = hashes[:min(len(hashes), v.Len()-from)]
-		key.Columns{v}.Hash(hashes, from)
+	for from, hashes := range (key.Columns{v}).Hashes() {
 		for i, hash := range hashes {
 			if !v.IsNull(from + i) {
 				sketch.InsertHash(hash)

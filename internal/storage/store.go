@@ -50,10 +50,12 @@ type limits struct {
 }
 
 func defaultLimits(pool *memory.Pool) limits {
-	segmentBytes := int(min(max(pool.Limit()/16, 1<<20), 256<<20))
+	// Building a segment takes some tens of bytes a row besides its columns.
+	budget := int(min(max(pool.Limit()/16, 1<<20), 256<<20))
+	rows := min(segment.MaxRows, budget/16)
 	return limits{
-		chunk:   size{rows: 1 << 16, bytes: min(16<<20, segmentBytes/2)},
-		segment: size{rows: segment.MaxRows, bytes: segmentBytes},
+		chunk:   size{rows: min(1<<16, rows/2), bytes: min(16<<20, budget/2)},
+		segment: size{rows: rows, bytes: budget},
 		log:     32 << 20,
 		cache:   cache.Limits{Bytes: 64 << 30, Files: 20_000},
 	}

@@ -49,8 +49,15 @@ func (db *Database) compact(ctx context.Context, def *catalog.Table, full bool) 
 // startCompaction returns no job if there is nothing to do.
 func (db *Database) startCompaction(ctx context.Context, def *catalog.Table, full bool) (own *job, err error) {
 	// A steady writer would otherwise always have started another job.
-	db.vacuums.Add(1)
-	defer db.vacuums.Add(-1)
+	db.mu.Lock()
+	db.vacuuming = append(db.vacuuming, def.ID)
+	db.mu.Unlock()
+	defer func() {
+		db.mu.Lock()
+		defer db.mu.Unlock()
+		i := slices.Index(db.vacuuming, def.ID)
+		db.vacuuming = slices.Delete(db.vacuuming, i, i+1)
+	}()
 	for {
 		var others []*job
 		err := db.withTable(ctx, def, 0, func(t *Table) {

@@ -108,7 +108,7 @@ func (w *Writer) resolve(t *Table) (*Table, error) {
 		return t, nil
 	}
 	keys, first := w.input.keys(), w.input.dropRepeats(w.mode)
-	hits, err := t.find(keys)
+	hits, err := t.find(keys, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +129,11 @@ func (w *Writer) resolve(t *Table) (*Table, error) {
 
 // Close frees the write's memory, and the files of one that did not finish.
 func (w *Writer) Close() {
-	w.input.arena.Release()
 	if w.load != nil {
 		w.load.close()
-		w.load = nil
 	}
+	if w.input != nil {
+		w.input.release()
+	}
+	w.input, w.load = nil, nil
 }

@@ -1,9 +1,11 @@
 package key
 
 import (
+	"iter"
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -13,30 +15,42 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// Hash sets dst to the hashes of the keys from a row on. Keys that compare equal
-// hash alike in any layout and in any process, because stored indexes and
-// sketches are made of these hashes. That of a NULL is arbitrary.
-func (c Columns) Hash(dst []uint64, from int) {
-	var view vector.Vector
-	var scratch []uint64
-	if len(c) > 1 {
-		scratch = make([]uint64, min(len(dst), vector.BlockRows))
-	}
-	for len(dst) > 0 {
-		n := min(len(dst), vector.BlockRows)
-		for i, column := range c {
-			view.Init(column.Class(), nil)
-			view.Slice(column, from, from+n)
-			if i == 0 {
-				digest(dst[:n], &view)
-				kernel.Hash(dst, dst[:n])
-			} else {
-				digest(scratch[:n], &view)
-				kernel.HashMore(dst, scratch[:n])
+// Hashes yields the hashes of all keys, some at a time, with the row of the first.
+// Keys that compare equal hash alike in any layout and in any process, because
+// stored indexes and sketches are made of these hashes. That of a NULL is
+// arbitrary.
+func (c Columns) Hashes() iter.Seq2[int, []uint64] {
+	return func(yield func(int, []uint64) bool) {
+		h := hashers.Get().(*hasher)
+		defer hashers.Put(h)
+		for from := 0; from < c.Len(); from += vector.BlockRows {
+			if !yield(from, h.hash(c, from, min(vector.BlockRows, c.Len()-from))) {
+				return
 			}
 		}
-		dst, from = dst[n:], from+n
 	}
+}
+
+type hasher struct {
+	view          vector.Vector
+	hashes, words [vector.BlockRows]uint64
+}
+
+var hashers = sync.Pool{New: func() any { return new(hasher) }}
+
+func (h *hasher) hash(keys Columns, from, rows int) []uint64 {
+	hashes, words := h.hashes[:rows], h.words[:rows]
+	for i, column := range keys {
+		h.view.Init(column.Class(), nil)
+		h.view.Slice(column, from, from+rows)
+		if digest(words, &h.view); i == 0 {
+			kernel.Hash(hashes, words)
+		} else {
+			kernel.HashMore(hashes, words)
+		}
+	}
+	h.view.Reset()
+	return hashes
 }
 
 // digest reduces each value to a word, not yet mixed.

@@ -1,12 +1,8 @@
 package key
 
-import (
-	"math/bits"
+import "math/bits"
 
-	"github.com/terrace/terrace/internal/vector"
-)
-
-// Version changes whenever stored indexes no longer fit Hash or Index.
+// Version changes whenever stored indexes no longer fit Hashes or Index.
 const Version = 1
 
 // An Index is a hash table of rows with linear probing, at most half full. A
@@ -28,10 +24,7 @@ func tag(hash uint64) int32 { return 1<<30 | int32(hash>>54)<<rowBits }
 // duplicate is told both rows, and says whether the later takes the slot; it may
 // be nil if the keys are distinct.
 func (x Index) Fill(keys Columns, duplicate func(earlier, later int) (replace bool)) {
-	hashes := make([]uint64, min(keys.Len(), 16*vector.BlockRows))
-	for from := 0; from < keys.Len(); from += len(hashes) {
-		hashes = hashes[:min(len(hashes), keys.Len()-from)]
-		keys.Hash(hashes, from)
+	for from, hashes := range keys.Hashes() {
 		for i, hash := range hashes {
 			slot := x.slot(keys, keys, from+i, hash)
 			if *slot == 0 || duplicate(int(*slot&rowMask), from+i) {

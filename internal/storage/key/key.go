@@ -1,5 +1,5 @@
 // Package key owns the ways to find a row by its key: comparison, binary
-// search, and a hash index that is plain enough to be mapped from a file.
+// search, a filter, and a hash index that is plain enough to be mapped from a file.
 package key
 
 import (
@@ -34,7 +34,18 @@ func (c Columns) Ascends() bool {
 	return true
 }
 
-// Search returns the row of c, which ascends, that has the key in a row of probe.
-func (c Columns) Search(probe Columns, row int) (int, bool) {
-	return sort.Find(c.Len(), func(i int) int { return Compare(probe, row, c, i) })
+// Search returns the row of c, which ascends, that has the key in a row of probe,
+// or else where that belongs. It is quickest if that is at or just after a hint,
+// such as the result for the key before.
+func (c Columns) Search(probe Columns, row, hint int) (int, bool) {
+	lo, hi := 0, hint
+	if hint == 0 || Compare(probe, row, c, hint-1) > 0 {
+		step := 1
+		for lo = hint; lo+step < c.Len() && Compare(probe, row, c, lo+step-1) > 0; step *= 8 {
+			lo += step
+		}
+		hi = min(lo+step, c.Len())
+	}
+	at, found := sort.Find(hi-lo, func(i int) int { return Compare(probe, row, c, lo+i) })
+	return lo + at, found
 }

@@ -20,10 +20,48 @@ func column(values ...types.Value) *vector.Vector {
 }
 
 // firstHash returns the hash of the first value, in the layout that all need.
-func firstHash(values ...types.Value) uint64 {
-	hashes := make([]uint64, len(values))
-	Columns{column(values...)}.Hash(hashes, 0)
-	return hashes[0]
+func firstHash(values ...types.Value) uint64 { return hashesOf(Columns{column(values...)})[0] }
+
+func hashesOf(keys Columns) (all []uint64) {
+	for _, hashes := range keys.Hashes() {
+		all = append(all, hashes...)
+	}
+	return all
+}
+
+func integers(from, to, step int64) Columns {
+	v := vector.New(types.IntegerClass, nil)
+	for i := from; i < to; i += step {
+		v.AppendInt(i)
+	}
+	return Columns{v}
+}
+
+func TestSearchTakesAnyHint(t *testing.T) {
+	even, probe := integers(0, 200, 2), integers(-1, 201, 1)
+	for row := range probe.Len() {
+		for hint := range even.Len() + 1 {
+			if at, found := even.Search(probe, row, hint); at != row/2 || found != (row%2 == 1 && row < 201) {
+				t.Fatalf("key %d with hint %d: got %d, %t", row-1, hint, at, found)
+			}
+		}
+	}
+}
+
+func TestFilterKnowsOldKeysAndFewNewOnes(t *testing.T) {
+	filter := make(Filter, FilterSize(20_000))
+	filter.Add(integers(0, 10_000, 1))
+	seen, mistaken := filter.Add(integers(5000, 20_000, 1)), 0
+	for row := range 15_000 {
+		if row < 5000 && !seen.Has(row) {
+			t.Fatalf("row %d was forgotten", row)
+		} else if row >= 5000 && seen.Has(row) {
+			mistaken++
+		}
+	}
+	if mistaken > 100 {
+		t.Fatalf("%d new keys were taken for old", mistaken)
+	}
 }
 
 func TestEqualKeysHashAlike(t *testing.T) {
@@ -53,8 +91,7 @@ func TestEqualKeysHashAlike(t *testing.T) {
 
 // Stored indexes would miss rows if the hash changed without Version.
 func TestHashIsThatOfItsVersion(t *testing.T) {
-	hashes := make([]uint64, 1)
-	Columns{column(types.IntValue(42)), column(types.TextValue("terrace"))}.Hash(hashes, 0)
+	hashes := hashesOf(Columns{column(types.IntValue(42)), column(types.TextValue("terrace"))})
 	if want := map[int]uint64{1: 0x84bf0c838f3a1db3}[Version]; hashes[0] != want {
 		t.Fatalf("got %#x, want %#x", hashes[0], want)
 	}
@@ -81,8 +118,7 @@ func TestIndexFindsTheLastRowOfEachKey(t *testing.T) {
 		index.Fill(keys, func(int, int) bool { return true })
 
 		probe, probed := draw(5000)
-		hashes := make([]uint64, len(probed))
-		probe.Hash(hashes, 0)
+		hashes := hashesOf(probe)
 		for row, k := range probed {
 			want, there := last[k]
 			if got, found := index.Find(keys, probe, row, hashes[row]); found != there || found && got != want {

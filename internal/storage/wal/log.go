@@ -37,6 +37,8 @@ type Log struct {
 	// size is how much of the file is known to be durable; zero if the file
 	// has yet to be made.
 	size int64
+	// sealed says that Open found no frame that was not followed by an empty one.
+	sealed bool
 	// file is nil when the log is idle, and after a failure.
 	file   blob.Appender
 	idle   *time.Timer
@@ -69,6 +71,17 @@ func (l *Log) Append(records ...[]byte) error {
 	}
 	l.idle.Reset(idleTime)
 	return l.write(records)
+}
+
+// Sync makes sure that what Open replayed is durable. A process that was killed
+// may have left its last frame in the operating system's cache only.
+func (l *Log) Sync() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.sealed {
+		return nil
+	}
+	return l.open()
 }
 
 // Rotate starts a new file and returns its number. Every frame so far lies in

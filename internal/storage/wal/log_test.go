@@ -3,6 +3,7 @@ package wal
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"syscall"
@@ -110,6 +111,22 @@ func TestFailedAppendIsErased(t *testing.T) {
 		check(t, l.Append([]byte("three")))
 		expect(t, store, "one", "two", "three")
 	}
+}
+
+func TestSyncKeepsWhatAKilledProcessWrote(t *testing.T) {
+	store, l, _ := written(t)
+	store.SetHook(func(action blobtest.Action, _ string) error {
+		if action != blobtest.Write {
+			return syscall.EIO
+		}
+		return nil
+	})
+	if err := l.Append([]byte("unsynced")); !errors.Is(err, ErrUncertain) {
+		t.Fatal(err)
+	}
+	store.SetHook(nil)
+	check(t, expect(t, store, "one", "two", "unsynced").Sync())
+	expect(t, store.Crash(rand.New(rand.NewPCG(1, 2))), "one", "two", "unsynced")
 }
 
 func TestIdleLogHoldsNoFile(t *testing.T) {

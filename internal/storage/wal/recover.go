@@ -49,6 +49,7 @@ func (l *Log) read(file []byte, last bool, replay func([]byte) error) (fault str
 		return "the file before it is incomplete"
 	}
 	offset := fileHeaderSize
+	l.sealed = true
 	for offset < len(file) {
 		payload, ok := l.header.payload(file, offset)
 		if !ok && last && !l.header.hasFrameAfter(file, offset) {
@@ -57,7 +58,7 @@ func (l *Log) read(file []byte, last bool, replay func([]byte) error) (fault str
 		if !ok {
 			return fmt.Sprintf("it is damaged at byte %d", offset)
 		}
-		if len(payload) > 0 {
+		if l.sealed = len(payload) == 0; !l.sealed {
 			if err := replay(payload); err != nil {
 				return fmt.Sprintf("at byte %d: %v", offset, err)
 			}

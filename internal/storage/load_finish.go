@@ -1,0 +1,146 @@
+package storage
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/key"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// finish returns what Writer.Finish does.
+func (l *load) finish() (rows int64, err error) {
+	if err := l.drain(); err != nil {
+		return 0, err
+	}
+	staged, err := l.resolvePieces()
+	if err != nil {
+		return 0, err
+	}
+	m := &merge{db: l.db, def: l.def, inputs: staged.runs, workers: cap(l.db.store.builders), keepSmall: len(l.pieces) == 1}
+	parts, err := m.toSegments(l.ctx)
+	l.txn.segments = append(l.txn.segments, m.written...)
+	if err != nil {
+		return 0, err
+	}
+	return l.addToTable(parts)
+}
+
+// resolvePieces returns a table with a run for each piece, and each key once.
+func (l *load) resolvePieces() (staged *Table, err error) {
+	defer pgerr.Recover(&err)
+	// Without a filter each key would be looked for in each piece that it overlaps.
+	var filter key.Filter
+	if l.overlaps() > 2*len(l.pieces) {
+		var words memory.Buffer[uint64]
+		defer words.Free()
+		filter = words.Zeroed(l.arena, key.FilterSize(l.rows))
+	}
+	staged = newTable(l.def, nil, 0)
+	for _, p := range l.pieces {
+		next := Part{part: p.part}
+		if staged, err = l.resolve(staged, &next, p, filter); err != nil {
+			return nil, err
+		}
+		staged = staged.add(int64(next.Rows()), next)
+	}
+	return staged, nil
+}
+
+// overlaps counts the pairs of pieces that, by their bounds, may share a key.
+func (l *load) overlaps() (pairs int) {
+	for i, a := range l.pieces {
+		for _, b := range l.pieces[:i] {
+			apart := func(id catalog.ColumnID) bool {
+				x, y := a.part.column(id), b.part.column(id)
+				return types.Compare(x.hi, y.lo) < 0 || types.Compare(y.hi, x.lo) < 0
+			}
+			if len(l.def.Key) > 0 && !slices.ContainsFunc(l.def.Key, apart) {
+				pairs++
+			}
+		}
+	}
+	return pairs
+}
+
+func (l *load) addToTable(parts []Part) (rows int64, err error) {
+	c, err := l.txn.lock(l.ctx, l.def)
+	if err != nil {
+		return 0, err
+	}
+	t := c.after
+	if l.mode == Fail {
+		// Only the pieces know which row of the write a duplicate is.
+		for i := 0; i < len(l.pieces) && err == nil; i++ {
+			_, err = l.resolve(t, &Part{part: l.pieces[i].part}, l.pieces[i], nil)
+		}
+	} else {
+		for i := 0; i < len(parts) && err == nil; i++ {
+			t, err = l.resolve(t, &parts[i], nil, nil)
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.liveRows() == 0 })
+	c.after = t.add(l.rows, parts...)
+	if l.mode == Keep {
+		return c.after.rows - t.rows, nil
+	}
+	return l.rows, nil
+}
+
+// resolve deletes, from t or from next, the rows that lose to one in the other.
+// Under Fail, next is the part of p. A filter, if given, has all the keys of t, and
+// gets those of next.
+func (l *load) resolve(t *Table, next *Part, p *piece, filter key.Filter) (*Table, error) {
+	if len(l.def.Key) == 0 {
+		return t, nil
+	}
+	err := l.db.guarded(func() error {
+		keys, err := next.keys(l.def.Key)
+		if err != nil {
+			return err
+		}
+		var seen vector.Bitmap
+		if filter != nil {
+			seen = filter.Add(keys)
+		}
+		hits, err := t.find(keys, seen)
+		switch {
+		case err != nil:
+			return err
+		case l.mode == Replace:
+			t = t.without(hits)
+		case l.mode == Keep:
+			for _, h := range hits {
+				next.deleted = next.deleted.With(h.probes)
+			}
+		case len(hits) > 0:
+			return l.firstDuplicate(p, keys, hits)
+		}
+		return context.Cause(l.ctx)
+	})
+	return t, err
+}
+
+func (l *load) firstDuplicate(p *piece, keys key.Columns, hits []hit) error {
+	first, at := int64(math.MaxInt64), 0
+	for _, h := range hits {
+		for _, row := range h.probes {
+			position := int64(row)
+			if p.positions != nil {
+				position = int64(p.positions[row])
+			}
+			if position < first {
+				first, at = position, int(row)
+			}
+		}
+	}
+	return duplicate(l.def, keys, at, p.first+first)
+}
