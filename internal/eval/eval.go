@@ -56,6 +56,32 @@ func Compile(e plan.Expr, input []plan.ColumnID) *Expr {
 // than the batch.
 func (e *Expr) Eval(env *Env, in *vector.Batch) (*vector.Vector, error) { return e.root.eval(env, in) }
 
+// Projection is a compiled list of expressions.
+type Projection struct {
+	columns []node
+	out     vector.Batch
+}
+
+// NewProjection compiles exprs for batches that hold the given columns.
+func NewProjection(exprs []plan.Expr, input []plan.ColumnID) *Projection {
+	p := &Projection{out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
+	for _, e := range exprs {
+		p.columns = append(p.columns, compiler{input: input}.node(e))
+	}
+	return p
+}
+
+// Eval returns a column for each expression, valid as that of Expr.Eval is.
+func (p *Projection) Eval(env *Env, in *vector.Batch) (_ *vector.Batch, err error) {
+	p.out.Rows = in.Rows
+	for i, column := range p.columns {
+		if p.out.Columns[i], err = column.eval(env, in); err != nil {
+			return nil, err
+		}
+	}
+	return &p.out, nil
+}
+
 // Fold returns the value of an expression that reads no column.
 func Fold(e plan.Expr, fenv *function.Env, slots []types.Value) (value types.Value, err error) {
 	defer pgerr.Recover(&err)

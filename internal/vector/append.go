@@ -100,6 +100,9 @@ func (v *Vector) Append(src *Vector) {
 	if src.rows == 0 {
 		return
 	}
+	if v.dict != nil {
+		v.dropDictionary()
+	}
 	if v.rows == 0 && src.dict == nil {
 		v.layout, v.scale = src.layout, src.scale
 	}
@@ -122,9 +125,30 @@ func (v *Vector) Append(src *Vector) {
 	default:
 		v.appendElements(src)
 	}
-	if src.nulls.Any() {
-		orAt(v.ownNulls(), src.nulls, first)
+	v.appendNulls(src, first)
+}
+
+// AppendSharing is Append for a caller that knows the dictionary of src to
+// outlive v. As long as all rows come with one dictionary, v keeps their codes.
+func (v *Vector) AppendSharing(src *Vector) {
+	if src.dict == nil || src.rows == 0 || v.rows > 0 && v.dict != src.dict {
+		v.Append(src)
+		return
 	}
+	first := v.rows
+	if first == 0 {
+		v.layout, v.dict = src.layout, src.dict
+	}
+	v.appendElements(src)
+	v.appendNulls(src, first)
+}
+
+// dropDictionary turns the codes of an owned vector into texts of its own.
+func (v *Vector) dropDictionary() {
+	flat := New(v.class, v.arena)
+	flat.Append(v)
+	v.Free()
+	*v = *flat
 }
 
 // appendElements appends fixed-size elements, at the vector's scale if they have one.
@@ -142,11 +166,13 @@ func (v *Vector) appendElements(src *Vector) {
 	}
 }
 
-// orAt sets the bits of src in dst, from row first on.
-func orAt(dst, src Bitmap, first int) {
-	dst = dst[first>>6:]
-	shift := first & 63
-	for i, w := range src {
+// appendNulls copies the NULLs of src to v, from row first on.
+func (v *Vector) appendNulls(src *Vector, first int) {
+	if !src.nulls.Any() {
+		return
+	}
+	dst, shift := v.ownNulls()[first>>6:], first&63
+	for i, w := range src.nulls {
 		dst[i] |= w << shift
 		if carry := w >> (64 - shift); carry != 0 {
 			dst[i+1] |= carry

@@ -66,6 +66,14 @@ func (b *Batch) Append(src *Batch) {
 	}
 }
 
+// AppendSharing appends src as Vector.AppendSharing does.
+func (b *Batch) AppendSharing(src *Batch) {
+	b.Rows += src.Rows
+	for i, column := range b.Columns {
+		column.AppendSharing(src.Columns[i])
+	}
+}
+
 // Slice makes b a view of the rows of src from from up to to.
 func (b *Batch) Slice(src *Batch, from, to int) {
 	b.Rows = to - from

@@ -148,6 +148,9 @@ func lookUp[Code int8 | int16 | int32](dst, entries []View, codes []Code) {
 
 // AppendText appends a copy of text.
 func (v *Vector) AppendText(text string) {
+	if v.dict != nil && v.owned {
+		v.dropDictionary()
+	}
 	view := NewView(text, len(v.bytes))
 	if len(text) > InlineBytes {
 		copy(v.growBytes(len(text)), text)

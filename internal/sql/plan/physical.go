@@ -16,8 +16,9 @@ type HashJoin struct {
 	// IN: without a match, a NULL key on either side makes the result unknown,
 	// unless the right input is empty. It needs one key and no residual.
 	NullAware bool
-	// Unique says that the keys are proven unique in the right input.
-	Unique bool
+	// Unique and LeftUnique say that the keys are proven unique in the right
+	// input and in the left.
+	Unique, LeftUnique bool
 }
 
 // JoinKey is an equality between columns of one class.

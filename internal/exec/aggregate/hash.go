@@ -1,0 +1,195 @@
+package aggregate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// maxExpected caps how far an estimate may size a table ahead of its groups.
+const maxExpected = 1 << 20
+
+// grouping gathers groups from all lanes, and is then their source.
+type grouping struct {
+	site     *flow.Site
+	spec     *spec
+	expected int
+	lanes    flow.Lanes[*state]
+	partials *vector.Batch
+	all      *state
+}
+
+func (g *grouping) lane(index int) *state {
+	s, fresh := g.lanes.Get(index)
+	if *s == nil {
+		*s = newState(g.spec, g.site.Arena)
+	}
+	if fresh {
+		(*s).reset(g.expected)
+	}
+	return *s
+}
+
+// Open implements flow.Source, by merging the lanes' groups into the largest.
+func (g *grouping) Open() (flow.Work, error) {
+	g.lane(0)
+	lanes := g.lanes.Used()
+	g.all = *slices.MaxFunc(lanes, func(a, b **state) int { return cmp.Compare((*a).table.Len(), (*b).table.Len()) })
+	for _, lane := range lanes {
+		if s := *lane; s != g.all {
+			if g.partials == nil {
+				g.partials = vector.NewBatch(g.spec.partialClasses(), g.site.Arena)
+			}
+			err := g.site.Parallel(1, 0, func(int) error { return s.drain(g.partials, g.all.merge) })
+			if err != nil {
+				return flow.Work{}, err
+			}
+			s.reset(0)
+		}
+	}
+	if len(g.spec.keys) == 0 && g.all.table.Len() == 0 {
+		g.all.addEmptyGroup()
+	}
+	g.all.table.Seal()
+	return flow.WorkOf(g.all.table.Len()), nil
+}
+
+// NewReader implements flow.Source.
+func (g *grouping) NewReader() flow.Reader {
+	partials, finisher := vector.NewBatch(g.spec.partialClasses(), g.site.Arena), newFinisher(g.spec)
+	return &flow.Ranger{
+		Rows: func() int { return g.all.table.Len() },
+		Read: func(from, to int) (*vector.Batch, error) {
+			if err := g.all.export(partials, from, to); err != nil {
+				return nil, err
+			}
+			return finisher.finish(partials)
+		},
+	}
+}
+
+// feeder is the sink for one feed of a grouping.
+type feeder struct {
+	grouping *grouping
+	feed     int
+	// columns are where the feed's keys, carried columns and arguments stand.
+	columns []int
+	pickers flow.Lanes[*flow.Picker]
+}
+
+// Write implements flow.Sink.
+func (f *feeder) Write(lane int, in *vector.Batch) error {
+	picker, _ := f.pickers.Get(lane)
+	if *picker == nil {
+		*picker = flow.NewPicker(f.columns)
+	}
+	return f.grouping.lane(lane).add(f.feed, (*picker).Pick(in))
+}
+
+// distinct finds the distinct values of one argument in each group, by
+// grouping on both, and then feeds them to the aggregate.
+type distinct struct {
+	values   grouping
+	stream   *flow.Stream
+	in, back feeder
+}
+
+// Hash is the aggregate operator for input in any order.
+type Hash struct {
+	grouping
+	input     *flow.Stream
+	exprs     []plan.Expr
+	preparers flow.Lanes[*eval.Projection]
+	distincts []*distinct
+	hasDirect bool
+}
+
+// NewHash returns the stream of an aggregate that is expected to find so many groups.
+func NewHash(site *flow.Site, op *plan.Aggregate, input *flow.Stream, groups float64) *flow.Stream {
+	spec := newSpec(site, op)
+	h := &Hash{input: input, exprs: inputOf(site, op, spec)}
+	h.grouping = grouping{site: site, spec: spec, expected: int(min(groups, maxExpected))}
+	h.hasDirect = len(spec.distinct) == 0 || slices.ContainsFunc(spec.primitives, func(p primitive) bool { return p.feed == direct })
+	for i, argument := range spec.distinct {
+		h.distincts = append(h.distincts, h.newDistinct(1+i, argument))
+	}
+	return flow.NewStream(site, h, Columns(op))
+}
+
+func inputOf(site *flow.Site, op *plan.Aggregate, spec *spec) []plan.Expr {
+	var exprs []plan.Expr
+	for _, id := range slices.Concat(op.Keys, op.Carried) {
+		exprs = append(exprs, site.Columns.Ref(id))
+	}
+	return append(exprs, spec.arguments...)
+}
+
+func (h *Hash) newDistinct(feed, argument int) *distinct {
+	keys, leading := len(h.spec.keys), h.spec.leading()
+	d := new(distinct)
+	d.values = grouping{site: h.site, spec: &spec{
+		keys:    slices.Concat(h.spec.keys, []types.Class{h.spec.arguments[argument].Type().Class()}),
+		carried: h.spec.carried,
+	}}
+	inner := *h.site
+	inner.Meter = nil // Its rows are not the operator's.
+	d.stream = flow.NewStream(&inner, &d.values, nil)
+	d.in.grouping, d.in.columns = &d.values, slices.Concat(span(0, keys), []int{leading + argument}, span(keys, leading))
+	d.back.grouping, d.back.columns = &h.grouping, slices.Concat(span(0, keys), span(keys+1, leading+1), []int{keys})
+	d.back.feed = feed
+	return d
+}
+
+func span(from, to int) []int {
+	var positions []int
+	for ; from < to; from++ {
+		positions = append(positions, from)
+	}
+	return positions
+}
+
+// Open implements flow.Source.
+func (h *Hash) Open() (flow.Work, error) {
+	h.lanes.Reset(h.site)
+	h.preparers.Reset(h.site)
+	for _, d := range h.distincts {
+		d.values.lanes.Reset(h.site)
+		d.in.pickers.Reset(h.site)
+		d.back.pickers.Reset(h.site)
+	}
+	if err := h.site.Drain(h.input, h); err != nil {
+		return flow.Work{}, err
+	}
+	for _, d := range h.distincts {
+		if err := h.site.Drain(d.stream, &d.back); err != nil {
+			return flow.Work{}, err
+		}
+	}
+	return h.grouping.Open()
+}
+
+// Write implements flow.Sink.
+func (h *Hash) Write(lane int, in *vector.Batch) error {
+	p, _ := h.preparers.Get(lane)
+	if *p == nil {
+		*p = eval.NewProjection(h.exprs, h.input.Columns)
+	}
+	in, err := (*p).Eval(h.site.Env, in)
+	if err != nil {
+		return err
+	}
+	for _, d := range h.distincts {
+		if err := d.in.Write(lane, in); err != nil {
+			return err
+		}
+	}
+	if !h.hasDirect {
+		return nil
+	}
+	return h.lane(lane).add(direct, in)
+}

@@ -1,0 +1,269 @@
+package aggregate
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/terrace/terrace/internal/exec/group"
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// exactSum sums integers or numerics. It adds in 64 bits, unchecked, for as
+// long as the bounds of all its input prove that safe, and then in 128.
+type exactSum struct {
+	presence
+	scale int32
+	// reach bounds the magnitude of every narrow sum.
+	reach  uint64
+	narrow memory.Buffer[int64]
+	isWide bool
+	wide   memory.Buffer[types.Int128]
+	// display holds each group's own scale, once the input's scales have differed.
+	isMixed bool
+	display memory.Buffer[uint8]
+	// excess holds what the wide sums could not take.
+	excess map[uint32]types.Decimal
+	scaled vector.Vector
+}
+
+func (s *exactSum) reset() {
+	s.forget()
+	s.scale, s.reach, s.isWide, s.isMixed, s.excess = 0, 0, false, false, nil
+	s.narrow.Free()
+	s.wide.Free()
+	s.display.Free()
+}
+
+func (s *exactSum) skip(total int) {
+	s.allow(total)
+	s.extend(total)
+}
+
+func (s *exactSum) extend(total int) {
+	if s.isWide {
+		s.wide.Extend(s.arena, total)
+	} else {
+		s.narrow.Extend(s.arena, total)
+	}
+	if s.isMixed {
+		s.display.Extend(s.arena, total)
+	}
+}
+
+func (s *exactSum) add(g *group.Groups, v *vector.Vector) error {
+	if !s.started {
+		s.scale = v.Scale()
+	}
+	s.extend(g.Total)
+	if v.Layout() == vector.Views {
+		s.mix(g.Total)
+	} else if s.isMixed || v.Scale() != s.scale || v.Display() != nil {
+		s.trackScales(g, v)
+	}
+	s.mark(g)
+	if v.Scale() < s.scale && v.ScalesTo(s.scale) {
+		v.ScaleInto(vector.Make[int64](&s.scaled, v.Len()), s.scale)
+		v = &s.scaled
+	} else if v.Scale() != s.scale || !v.Layout().IsInt() {
+		return s.addEach(g, v)
+	}
+	lo, hi := v.Bounds()
+	overflow, reach := bits.Mul64(max(magnitude(lo), magnitude(hi)), uint64(v.Len()))
+	if !s.isWide && overflow == 0 && reach <= math.MaxInt64-s.reach {
+		s.reach += reach
+		addInts(s.narrow.Items(), g, v)
+		return nil
+	}
+	// A wide sum has at most 38 digits plus 64-bit terms, so it cannot wrap.
+	wide := s.widen()
+	if len(g.Runs) > 0 && overflow == 0 && reach <= math.MaxInt64 {
+		for _, run := range g.Runs {
+			wide[run.ID] = wide[run.ID].Add(types.Int128From(sumRun(v, run)))
+		}
+		return nil
+	}
+	for row, id := range g.IDs() {
+		wide[id] = wide[id].Add(types.Int128From(v.Int(row)))
+	}
+	return nil
+}
+
+func magnitude(i int64) uint64 {
+	if i < 0 {
+		return -uint64(i)
+	}
+	return uint64(i)
+}
+
+func (s *exactSum) widen() []types.Int128 {
+	if !s.isWide {
+		s.isWide = true
+		narrow := s.narrow.Items()
+		wide := s.wide.Make(s.arena, len(narrow))
+		for id, sum := range narrow {
+			wide[id] = types.Int128From(sum)
+		}
+		s.narrow.Free()
+	}
+	return s.wide.Items()
+}
+
+// trackScales raises the scale of the sums, and of each row's group, to those of v.
+func (s *exactSum) trackScales(g *group.Groups, v *vector.Vector) {
+	s.mix(g.Total)
+	display, own := s.display.Items(), v.Display()
+	for row, id := range g.IDs() {
+		scale := uint8(v.Scale())
+		if own != nil {
+			scale = own[row]
+		}
+		display[id] = max(display[id], scale)
+	}
+	if v.Scale() > s.scale {
+		s.rescale(v.Scale())
+	}
+}
+
+func (s *exactSum) mix(total int) {
+	if s.isMixed {
+		return
+	}
+	s.isMixed = true
+	display := s.display.Zeroed(s.arena, total)
+	for id := range display {
+		if s.has(id) {
+			display[id] = uint8(s.scale)
+		}
+	}
+}
+
+func (s *exactSum) rescale(scale int32) {
+	digits := int(scale - s.scale)
+	if !s.isWide && digits < len(types.Pow10) && s.reach <= uint64(math.MaxInt64/types.Pow10[digits]) {
+		s.reach *= uint64(types.Pow10[digits])
+		narrow := s.narrow.Items()
+		for id := range narrow {
+			narrow[id] *= types.Pow10[digits]
+		}
+	} else {
+		wide := s.widen()
+		for id, sum := range wide {
+			var fits bool
+			if wide[id], fits = sum.MulPow10(digits); !fits {
+				// Adding a term of at most 39 digits cannot pass numeric's limit.
+				_ = s.setAside(uint32(id), decimalOf(sum, s.scale).Trim())
+				wide[id] = types.Int128{}
+			}
+		}
+	}
+	s.scale = scale
+}
+
+// addEach adds values of any size and scale.
+func (s *exactSum) addEach(g *group.Groups, v *vector.Vector) error {
+	wide := s.widen()
+	for row, id := range g.IDs() {
+		if v.Layout() != vector.Views {
+			term, fits := v.Coefficient(row).MulPow10(int(s.scale - v.Scale()))
+			// Two terms of 38 digits wrap, if at all, to a sum of 39.
+			if sum := wide[id].Add(term); fits && wide[id].Fits() && sum.Fits() {
+				wide[id] = sum
+				continue
+			}
+		}
+		if err := s.setAside(id, v.Decimal(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *exactSum) setAside(id uint32, d types.Decimal) (err error) {
+	if s.excess == nil {
+		s.excess = map[uint32]types.Decimal{}
+	}
+	s.excess[id], err = s.excess[id].Add(d)
+	return err
+}
+
+func (s *exactSum) export(out *vector.Vector, from, to int) error {
+	if !s.isWide {
+		vector.Wrap(out, s.narrow.Items()[from:to])
+		out.SetScale(s.scale)
+		if s.isMixed {
+			copy(out.MakeDisplay(), s.display.Items()[from:to])
+		}
+		s.setNulls(out, from, to)
+		return nil
+	}
+	out.Reset()
+	for id := from; id < to; id++ {
+		sum := decimalOf(s.wide.Items()[id], s.scale)
+		if s.isMixed {
+			sum = sum.Trunc(int32(s.display.Items()[id]))
+		}
+		if excess, ok := s.excess[uint32(id)]; ok {
+			var err error
+			if sum, err = sum.Add(excess); err != nil {
+				return err
+			}
+		}
+		out.AppendDecimal(sum)
+	}
+	s.setNulls(out, from, to)
+	return nil
+}
+
+// addInts adds each row's integer element to the sum of its group.
+func addInts(sums []int64, g *group.Groups, v *vector.Vector) {
+	if len(g.Runs) > 0 {
+		for _, run := range g.Runs {
+			sums[run.ID] += sumRun(v, run)
+		}
+		return
+	}
+	switch v.Layout() {
+	case vector.Int8:
+		scatterAdd(sums, g.IDs(), vector.Data[int8](v))
+	case vector.Int16:
+		scatterAdd(sums, g.IDs(), vector.Data[int16](v))
+	case vector.Int32:
+		scatterAdd(sums, g.IDs(), vector.Data[int32](v))
+	default:
+		scatterAdd(sums, g.IDs(), vector.Data[int64](v))
+	}
+}
+
+func scatterAdd[T kernel.Integer](sums []int64, ids []uint32, values []T) {
+	values = values[:len(ids)]
+	for row, id := range ids {
+		sums[id] += int64(values[row])
+	}
+}
+
+func sumRun(v *vector.Vector, run group.Run) int64 {
+	switch v.Layout() {
+	case vector.Int8:
+		return kernel.Sum(vector.Data[int8](v)[run.From:run.To])
+	case vector.Int16:
+		return kernel.Sum(vector.Data[int16](v)[run.From:run.To])
+	case vector.Int32:
+		return kernel.Sum(vector.Data[int32](v)[run.From:run.To])
+	default:
+		return kernel.Sum(vector.Data[int64](v)[run.From:run.To])
+	}
+}
+
+// decimalOf returns a coefficient of any size as a numeric.
+func decimalOf(coef types.Int128, scale int32) types.Decimal {
+	if coef.Fits() {
+		return types.Decimal{Coef: coef, Scale: scale}
+	}
+	half := coef.DivPow10(1)
+	half, _ = half.Mul(types.Int128From(5))
+	sum, _ := types.Decimal{Coef: half, Scale: scale}.Add(types.Decimal{Coef: coef.Sub(half), Scale: scale})
+	return sum
+}

@@ -1,0 +1,174 @@
+package flow
+
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+const (
+	// inlineTime is how long work may stay on its connection's goroutine.
+	inlineTime = 400 * time.Microsecond
+	// largeRows is the size from which work goes to the pool at once.
+	largeRows = 400_000
+)
+
+// Scheduler is the pool that runs large work: a goroutine for each core, which
+// gives each turn to the tenant that has had the least time.
+type Scheduler struct {
+	cores int
+	// Eager sends even the smallest work to the pool, for tests.
+	Eager bool
+
+	mu      sync.Mutex
+	ready   sync.Cond
+	jobs    []*job
+	shares  map[uint64]*share
+	closed  bool
+	workers sync.WaitGroup
+}
+
+// A share is the time that a tenant has had while it has had jobs.
+type share struct {
+	used time.Duration
+	jobs int
+}
+
+// A turn does a little work on a lane, and reports whether the lane has more.
+type turn func(lane int) (more bool, err error)
+
+type job struct {
+	turn  turn
+	share *share
+	used  time.Duration
+	// idle lists the lanes that wait for a turn; running counts those in one.
+	idle    []int
+	running int
+	err     error
+	done    chan struct{}
+}
+
+// NewScheduler starts a pool.
+func NewScheduler(cores int) *Scheduler {
+	s := &Scheduler{cores: max(cores, 1), shares: map[uint64]*share{}}
+	s.ready.L = &s.mu
+	for range s.cores {
+		s.workers.Go(s.work)
+	}
+	return s
+}
+
+// Close stops the pool, once no statement is running.
+func (s *Scheduler) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	s.ready.Broadcast()
+	s.workers.Wait()
+}
+
+// Lanes returns the most lanes that a pipeline may use.
+func (s *Scheduler) Lanes() int { return s.cores }
+
+func (s *Scheduler) isLarge(rows int) bool { return rows >= largeRows || s.Eager }
+
+// run takes turns on each lane until none has more. Small work starts on the
+// caller's goroutine with lane 0 alone, and is over if that lane ends there.
+func (s *Scheduler) run(tenant uint64, lanes, rows int, t turn) error {
+	if lanes == 0 {
+		return nil
+	}
+	if !s.isLarge(rows) {
+		for began := time.Now(); time.Since(began) < inlineTime; {
+			if more, err := t(0); err != nil || !more {
+				return err
+			}
+		}
+	}
+	j := &job{turn: t, done: make(chan struct{})}
+	for lane := lanes - 1; lane >= 0; lane-- {
+		j.idle = append(j.idle, lane)
+	}
+	s.add(tenant, j)
+	<-j.done
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if j.share.jobs--; j.share.jobs == 0 {
+		delete(s.shares, tenant)
+	}
+	return j.err
+}
+
+func (s *Scheduler) add(tenant uint64, j *job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if j.share = s.shares[tenant]; j.share == nil {
+		// A newcomer starts level with the tenant that is furthest behind.
+		j.share = new(share)
+		if len(s.jobs) > 0 {
+			j.share.used = slices.MinFunc(s.jobs, byTimeUsed).share.used
+		}
+		s.shares[tenant] = j.share
+	}
+	j.share.jobs++
+	s.jobs = append(s.jobs, j)
+	s.ready.Broadcast()
+}
+
+// byTimeUsed puts first the tenant that has had least, and its shortest job.
+func byTimeUsed(a, b *job) int {
+	return cmp.Or(cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.used, b.used))
+}
+
+func (s *Scheduler) work() {
+	debug.SetPanicOnFault(true)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for !s.closed {
+		var next *job
+		for _, j := range s.jobs {
+			if len(j.idle) > 0 && (next == nil || byTimeUsed(j, next) < 0) {
+				next = j
+			}
+		}
+		if next == nil {
+			s.ready.Wait()
+		} else {
+			s.give(next)
+		}
+	}
+}
+
+// give runs one turn of a job, with the lock released meanwhile.
+func (s *Scheduler) give(j *job) {
+	lane := j.idle[len(j.idle)-1]
+	j.idle = j.idle[:len(j.idle)-1]
+	j.running++
+	s.mu.Unlock()
+	began := time.Now()
+	more, err := j.take(lane)
+	took := time.Since(began)
+	s.mu.Lock()
+
+	j.running--
+	j.used += took
+	j.share.used += took
+	if j.err = cmp.Or(j.err, err); j.err != nil {
+		j.idle = nil
+	} else if more {
+		j.idle = append(j.idle, lane)
+	}
+	if j.running == 0 && len(j.idle) == 0 {
+		s.jobs = slices.DeleteFunc(s.jobs, func(other *job) bool { return other == j })
+		close(j.done)
+	}
+}
+
+func (j *job) take(lane int) (more bool, err error) {
+	defer pgerr.Recover(&err)
+	return j.turn(lane)
+}

@@ -1,0 +1,45 @@
+package flow
+
+import (
+	"math"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Window is a LIMIT with its OFFSET.
+type Window struct{ count, offset *eval.Constant }
+
+// NewWindow compiles the two; either may be nil.
+func NewWindow(count, offset plan.Expr) *Window {
+	compile := func(e plan.Expr) *eval.Constant {
+		if e == nil {
+			e = &plan.Const{Of: types.Of(types.Int8)}
+		}
+		return eval.NewConstant(e)
+	}
+	return &Window{count: compile(count), offset: compile(offset)}
+}
+
+// Rows returns the numbers of the first row to yield and of the first after them.
+func (w *Window) Rows(env *eval.Env) (from, to int64, err error) {
+	offset, err := w.offset.Value(env)
+	if err != nil {
+		return 0, 0, err
+	}
+	count, err := w.count.Value(env)
+	switch from = offset.Int(); {
+	case err != nil:
+		return 0, 0, err
+	case from < 0:
+		return 0, 0, pgerr.New(pgerr.InvalidRowCountInOffset, "OFFSET must not be negative")
+	case count.Int() < 0:
+		return 0, 0, pgerr.New(pgerr.InvalidRowCountInLimit, "LIMIT must not be negative")
+	case count.IsNull():
+		return from, math.MaxInt64, nil
+	default:
+		return from, from + min(count.Int(), math.MaxInt64-from), nil
+	}
+}

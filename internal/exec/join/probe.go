@@ -1,0 +1,239 @@
+package join
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// prober is one lane of a hash join. For each block it looks the keys up, then
+// works through the candidate pairs, at most a block of them at a time.
+type prober struct {
+	*Hash
+	probeKeys *flow.Picker
+	lookup    lookup
+	result    *combiner
+	// residual checks what the lookup does not prove; strict, the keys too.
+	residual, strict *check
+
+	in    *vector.Batch
+	check *check
+	// The next candidate is the member at offset of the key of lookup.rows[next].
+	next   int
+	offset uint32
+	// found marks the probe rows that have had a match.
+	found                vector.Bitmap
+	foundRoom, scratch   vector.Mask
+	probeRoom, buildRoom vector.Selection
+	padder               padder
+}
+
+// check tests candidate pairs.
+type check struct {
+	columns *combiner
+	filter  *eval.Filter
+}
+
+// NewOperator implements flow.Stage.
+func (h *Hash) NewOperator() flow.Operator {
+	p := &prober{Hash: h, result: newCombiner(h.site, h.output, h.probeColumns, h.collector.Columns())}
+	var keys []plan.ColumnID
+	for _, key := range h.op.Keys {
+		keys = append(keys, key.Left)
+	}
+	p.probeKeys = flow.NewPicker(flow.Positions(h.probeColumns, keys))
+	if len(h.op.Residual) > 0 {
+		p.residual = p.newCheck(h.op.Residual)
+	}
+	return p
+}
+
+func (p *prober) newCheck(conditions []plan.Expr) *check {
+	columns := plan.ColumnsOf(conditions...).List()
+	return &check{
+		columns: newCombiner(p.site, columns, p.probeColumns, p.collector.Columns()),
+		filter:  eval.NewFilter(conditions, columns),
+	}
+}
+
+func (p *prober) strictCheck() *check {
+	if p.strict == nil {
+		var conditions []plan.Expr
+		for _, key := range p.op.Keys {
+			conditions = append(conditions, &plan.Compare{Op: plan.NotDistinct, Left: p.site.Columns.Ref(key.Left), Right: p.site.Columns.Ref(key.Right)})
+		}
+		p.strict = p.newCheck(slices.Concat(conditions, p.op.Residual))
+	}
+	return p.strict
+}
+
+// Push implements flow.Operator.
+func (p *prober) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
+	p.in, p.check = in, p.residual
+	if !p.table.coding.isExact {
+		p.check = p.strictCheck()
+	}
+	p.lookup.test(&p.table, p.probeKeys.Pick(in))
+	if p.check == nil && !p.pairs && !p.marksBuild() {
+		p.found = p.lookup.mask
+		return p.probeRows(), flow.NeedInput, nil
+	}
+	p.lookup.list(&p.table)
+	p.next, p.offset, p.found = 0, 0, p.foundRoom.Zero(in.Rows)
+	p.padder.reset()
+	return p.Resume()
+}
+
+// Resume implements flow.Expander.
+func (p *prober) Resume() (*vector.Batch, flow.Status, error) {
+	var matches pairs
+	if !p.padder.hasMore() {
+		var err error
+		if matches, err = p.match(); err != nil {
+			return nil, flow.NeedInput, err
+		}
+		if p.pairs && p.unmatchedProbe && !matches.whole {
+			p.padder.pad(matches, p.found, p.settled())
+		}
+	}
+	if p.padder.hasMore() {
+		matches = p.padder.take(p.in.Rows, p.table.isUnique())
+	}
+	status := flow.NeedInput
+	if p.next < len(p.lookup.rows) || p.padder.hasMore() {
+		status = flow.HaveMore
+	}
+	switch {
+	case p.pairs && len(matches.probe) > 0:
+		return p.result.combine(p.in, p.build, matches), status, nil
+	case !p.pairs && !p.marksBuild() && status == flow.NeedInput:
+		return p.probeRows(), status, nil
+	default:
+		return nil, status, nil
+	}
+}
+
+// settled returns the number of probe rows that have no candidate left.
+func (p *prober) settled() int {
+	if p.next < len(p.lookup.rows) {
+		return int(p.lookup.rows[p.next])
+	}
+	return p.in.Rows
+}
+
+// match returns the next candidates that pass the check, and marks their rows.
+func (p *prober) match() (pairs, error) {
+	m := p.candidates()
+	if p.check != nil && len(m.probe) > 0 {
+		passed, err := p.check.filter.Select(p.site.Env, p.check.columns.combine(p.in, p.build, m))
+		if err != nil {
+			return m, err
+		}
+		if len(passed) < len(m.probe) {
+			for i, pair := range passed {
+				m.probe[i], m.build[i] = m.probe[pair], m.build[pair]
+			}
+			m = pairs{probe: m.probe[:len(passed)], build: m.build[:len(passed)]}
+		}
+	}
+	if p.marksBuild() {
+		p.markBuild(m.build)
+	}
+	if p.matchedProbe || p.unmatchedProbe && (!m.whole || !p.pairs) {
+		single := p.op.Kind == plan.SingleJoin
+		for _, row := range m.probe {
+			if single && p.found.Has(int(row)) {
+				return m, ErrManyRows
+			}
+			p.found.Set(int(row))
+		}
+	}
+	return m, nil
+}
+
+// ErrManyRows is the error of a scalar subquery with more than one row.
+var ErrManyRows = pgerr.New(pgerr.CardinalityViolation, "more than one row returned by a subquery used as an expression")
+
+// candidates returns the next pairs whose keys have the same number.
+func (p *prober) candidates() pairs {
+	t, rows, numbers := &p.table, p.lookup.rows, p.lookup.numbers
+	if t.isUnique() {
+		p.next = len(rows)
+		m := pairs{probe: rows, build: numbers, whole: len(rows) == p.in.Rows}
+		if !t.inOrder {
+			m.build = p.buildRoom.Make(len(rows))
+			kernel.Gather(m.build, t.members.Items(), numbers)
+		}
+		return m
+	}
+	probe, build := p.probeRoom.Make(vector.BlockRows), p.buildRoom.Make(vector.BlockRows)
+	starts, members := t.starts.Items(), t.members.Items()
+	n := 0
+	for ; p.next < len(rows); p.next, p.offset = p.next+1, 0 {
+		row, number := rows[p.next], numbers[p.next]
+		rest := members[starts[number]+p.offset : starts[number+1]]
+		if !p.pairs && p.isDecided(row, rest[0]) {
+			continue
+		}
+		taken := min(len(rest), len(build)-n)
+		for _, member := range rest[:taken] {
+			probe[n], build[n] = row, member
+			n++
+		}
+		if taken < len(rest) {
+			p.offset += uint32(taken)
+			break
+		}
+	}
+	return pairs{probe: probe[:n], build: build[:n]}
+}
+
+// isDecided reports whether the rest of a row's candidates, from member on, can
+// change nothing for a join that yields no pairs.
+func (p *prober) isDecided(row, member uint32) bool {
+	if !p.marksBuild() {
+		return p.found.Has(int(row))
+	}
+	// Whoever marked a key's first row, with no check to pass, marks them all.
+	return p.check == nil && p.offset == 0 && isMarked(p.matched.Items(), member)
+}
+
+// probeRows returns the result of a semi, anti or mark join for the block.
+func (p *prober) probeRows() *vector.Batch {
+	unknown := p.unknown()
+	if p.op.Kind == plan.MarkJoin {
+		out := p.result.combine(p.in, p.build, pairs{whole: true})
+		if i := slices.Index(p.output, p.op.Mark); i >= 0 {
+			eval.SetBooleans(out.Columns[i], out.Rows, p.found, unknown)
+		}
+		return out
+	}
+	wanted := p.found
+	if p.unmatchedProbe {
+		p.found.Or(unknown)
+		wanted = p.scratch.Fill(p.in.Rows)
+		wanted.AndNot(p.found)
+	}
+	if kernel.Count(wanted) == p.in.Rows {
+		return p.result.combine(p.in, p.build, pairs{whole: true})
+	}
+	return p.result.combine(p.in, p.build, pairs{probe: p.probeRoom.Of(wanted)})
+}
+
+// unknown returns the probe rows for which IN is NULL, or nil.
+func (p *prober) unknown() vector.Bitmap {
+	if !p.op.NullAware || p.build.Rows == 0 {
+		return nil
+	}
+	if !p.isUndecidable() {
+		return p.probeKeys.Pick(p.in).Columns[0].Nulls()
+	}
+	unknown := p.scratch.Fill(p.in.Rows)
+	unknown.AndNot(p.found)
+	return unknown
+}

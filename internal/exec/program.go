@@ -1,0 +1,100 @@
+// Package exec owns the running of physical plans. It compiles a plan into
+// pipelines of the operators in its subpackages, and has the simple ones itself.
+// It may assume that the plan is valid and its snapshot pinned.
+package exec
+
+import (
+	"runtime/debug"
+	"time"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// Scheduler is the pool on which large work runs.
+type Scheduler = flow.Scheduler
+
+// NewScheduler starts a pool with a goroutine for each core.
+func NewScheduler(cores int) *Scheduler { return flow.NewScheduler(cores) }
+
+// Run is what one execution works with.
+type Run struct {
+	// Env must have been renewed for the execution.
+	Env       *eval.Env
+	Snapshot  *storage.Snapshot
+	Arena     *memory.Arena
+	Scheduler *Scheduler
+	// Tenant is whose share of the cores the execution takes.
+	Tenant uint64
+}
+
+// Program is a compiled plan. It runs one execution at a time, and keeps its
+// pipelines and their small buffers for the next.
+type Program struct {
+	execution flow.Execution
+	snapshot  *storage.Snapshot
+	sites     map[*plan.Node]*flow.Site
+	arenas    []*memory.Arena
+	cursor    *flow.Cursor
+}
+
+// Compile compiles a physical plan. With analyze, each node is measured.
+func Compile(q *plan.Query, analyze bool) *Program {
+	p := new(Program)
+	if analyze {
+		p.sites = map[*plan.Node]*flow.Site{}
+	}
+	c := newCompiler(p, q.Columns)
+	columns := make([]plan.ColumnID, len(q.Result))
+	for i, column := range q.Result {
+		columns[i] = column.ID
+	}
+	p.cursor = flow.NewCursor(c.plain, c.stream(q.Root).Pick(columns))
+	return p
+}
+
+// Start begins an execution, on the goroutine that will read it.
+func (p *Program) Start(run Run) {
+	debug.SetPanicOnFault(true)
+	run.Env.Arena = run.Arena
+	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Tenant: run.Tenant}
+	p.snapshot = run.Snapshot
+	for _, arena := range p.arenas {
+		arena.Within(run.Arena)
+	}
+	p.cursor.Rewind()
+}
+
+// Next returns the next batch of the result, or nil at its end. The batch is
+// valid until the next call. After an error only Stop may be called.
+func (p *Program) Next() (batch *vector.Batch, err error) {
+	defer pgerr.Recover(&err)
+	return p.cursor.Next()
+}
+
+// Stop ends the execution, finished or not, and frees its memory.
+func (p *Program) Stop() {
+	for _, arena := range p.arenas {
+		arena.Release()
+	}
+	p.execution, p.snapshot = flow.Execution{}, nil
+}
+
+// Actuals returns what each node of an analyzed program has done.
+func (p *Program) Actuals() map[*plan.Node]*plan.Actual {
+	actuals := make(map[*plan.Node]*plan.Actual, len(p.sites))
+	for node, site := range p.sites {
+		m := site.Meter
+		actuals[node] = &plan.Actual{
+			Rows: m.Rows.Load(), Time: time.Duration(m.Nanos.Load()), PeakMemory: site.Arena.Peak(),
+			Segments: m.Segments.Load(), SegmentsSkipped: m.SegmentsSkipped.Load(),
+			Blocks: m.Blocks.Load(), BlocksSkipped: m.BlocksSkipped.Load(),
+		}
+	}
+	return actuals
+}

@@ -1,0 +1,126 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// reader reads spans. Where few rows of a block pass, it collects those of
+// several blocks, so that the operators above get full batches.
+type reader struct {
+	sieve
+	positions []int
+	out       *vector.Batch
+
+	// spans are those after the current one, of which the rows from from up to
+	// to are unread.
+	spans    []span
+	from, to int
+	// held is a block that has been sifted, but that did not fit the last batch.
+	held struct {
+		mask  vector.Bitmap
+		first int
+	}
+	selection vector.Selection
+	rows      []uint32
+}
+
+func newReader(s *scan) *reader {
+	return &reader{sieve: newSieve(s), positions: flow.Positions(s.columns, s.output), out: s.site.NewBatch(s.output)}
+}
+
+// Seek implements flow.Reader.
+func (r *reader) Seek(morsel int) error {
+	r.start(r.scan.between(r.scan.morsels, morsel))
+	return nil
+}
+
+func (r *reader) start(spans []span) { r.spans, r.from, r.to, r.held.mask = spans, 0, 0, nil }
+
+// ensureSpan moves to the next span if the current one is used up, and reports
+// whether there was one.
+func (r *reader) ensureSpan() (bool, error) {
+	if r.from < r.to || r.held.mask != nil {
+		return true, nil
+	}
+	if len(r.spans) == 0 {
+		return false, nil
+	}
+	err := r.enter(&r.spans[0])
+	r.spans, r.from, r.to = r.spans[1:], r.spans[0].from, r.spans[0].to
+	return err == nil, err
+}
+
+// Next implements flow.Reader.
+func (r *reader) Next() (*vector.Batch, error) {
+	if ok, err := r.ensureSpan(); !ok {
+		return nil, err
+	}
+	r.rows = r.rows[:0]
+	for r.held.mask != nil || r.from < r.to {
+		if r.held.mask == nil {
+			if err := r.siftNext(); err != nil {
+				return nil, err
+			}
+		}
+		mask, first := r.held.mask, r.held.first
+		n := kernel.Count(mask)
+		if len(r.rows) > 0 && (len(r.rows)+n > vector.BlockRows || n > vector.BlockRows/2) {
+			break
+		}
+		r.held.mask = nil
+		if len(r.rows) == 0 && n == r.from-first {
+			return r.slice(first, r.from), nil
+		}
+		if n > 0 {
+			r.collect(mask, first)
+		}
+		if n > vector.BlockRows/2 {
+			break
+		}
+	}
+	return r.gather(), nil
+}
+
+func (r *reader) siftNext() (err error) {
+	r.held.first = r.from
+	r.from = min(r.to, (r.from/vector.BlockRows+1)*vector.BlockRows)
+	r.held.mask, err = r.sift(r.held.first, r.from)
+	return err
+}
+
+func (r *reader) collect(mask vector.Bitmap, first int) {
+	old, found := len(r.rows), r.selection.Of(mask)
+	r.rows = slices.Grow(r.rows, len(found))[:old+len(found)]
+	rows := r.rows[old:][:len(found)]
+	for i, row := range found {
+		rows[i] = row + uint32(first)
+	}
+}
+
+// slice returns the rows from from up to to, which are in one block.
+func (r *reader) slice(from, to int) *vector.Batch {
+	r.out.Rows = to - from
+	for i, position := range r.positions {
+		r.out.Columns[i].Slice(&r.columns[position].Values, from, to)
+		r.bound(r.out.Columns[i], position, from/vector.BlockRows, from/vector.BlockRows)
+	}
+	return r.out
+}
+
+// gather returns the collected rows, which ascend or descend.
+func (r *reader) gather() *vector.Batch {
+	r.out.Rows = len(r.rows)
+	if len(r.rows) == 0 {
+		return r.out
+	}
+	a, b := int(r.rows[0])/vector.BlockRows, int(r.rows[len(r.rows)-1])/vector.BlockRows
+	for i, position := range r.positions {
+		r.out.Columns[i].Gather(&r.columns[position].Values, r.rows)
+		r.bound(r.out.Columns[i], position, min(a, b), max(a, b))
+	}
+	return r.out
+}

@@ -1,0 +1,180 @@
+package scan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/storage/cache"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// sieve finds the live rows of a block that pass a scan's conditions.
+type sieve struct {
+	scan   *scan
+	filter *eval.Filter
+	epoch  uint64
+	// limits are the intervals of the filter and of the joins above.
+	limits []limit
+	joins  []joinTest
+
+	span    *span
+	columns []*cache.Column
+	block   *vector.Batch
+	mask    vector.Mask
+	deleted vector.Mask
+}
+
+// limit is an interval outside of which a tested column's rows are of no use.
+type limit struct {
+	column int
+	*eval.Interval
+	// lo and hi are the interval in the elements of the current part, if it has zones.
+	zoned  bool
+	lo, hi int64
+}
+
+// joinTest applies a key filter, for as long as it drops enough rows to pay.
+type joinTest struct {
+	*flow.KeyFilter
+	column       int
+	interval     eval.Interval
+	seen, passed int
+}
+
+// trialRows is how many rows a key filter sees before it is judged.
+const trialRows = 4 * vector.BlockRows
+
+func (j *joinTest) pays() bool { return j.Set != nil && (j.seen < trialRows || j.passed < j.seen*7/8) }
+
+func newSieve(s *scan) sieve {
+	tested := s.columns[:s.tested]
+	v := sieve{scan: s, filter: eval.NewFilter(s.op.Filter, tested), block: s.site.NewBatch(tested)}
+	v.columns = make([]*cache.Column, len(s.columns))
+	for _, f := range s.keyFilters {
+		v.joins = append(v.joins, joinTest{KeyFilter: f.Filter, column: slices.Index(tested, f.Column)})
+	}
+	return v
+}
+
+// prepare works out this execution's limits, and reports whether any row can pass.
+func (v *sieve) prepare() (possible bool, err error) {
+	env := v.scan.site.Env
+	ranges, possible, err := v.filter.Ranges(env)
+	v.epoch, v.limits = env.Epoch, v.limits[:0]
+	for _, r := range ranges {
+		v.limits = append(v.limits, limit{column: r.Column, Interval: &r.Interval})
+	}
+	for i := range v.joins {
+		j := &v.joins[i]
+		j.interval, j.seen, j.passed = eval.Interval{}, 0, 0
+		j.interval.Narrow(plan.Ge, types.IntValue(j.Lo))
+		j.interval.Narrow(plan.Le, types.IntValue(j.Hi))
+		v.limits = append(v.limits, limit{column: j.column, Interval: &j.interval})
+	}
+	return possible, err
+}
+
+// enter moves to a span.
+func (v *sieve) enter(sp *span) (err error) {
+	if v.epoch != v.scan.site.Env.Epoch {
+		if _, err := v.prepare(); err != nil {
+			return err
+		}
+	}
+	v.span = sp
+	for i, id := range v.scan.stored {
+		if v.columns[i], err = sp.part.Column(id); err != nil {
+			return err
+		}
+	}
+	for i := range v.limits {
+		l := &v.limits[i]
+		l.lo, l.hi, l.zoned = l.Elements(&v.columns[l.column].Values)
+	}
+	return nil
+}
+
+// skips reports whether a block's zones rule it out.
+func (v *sieve) skips(block int) bool {
+	for i := range v.limits {
+		if l := &v.limits[i]; l.zoned {
+			if zone := v.columns[l.column].Zones[block]; zone.Max < l.lo || zone.Min > l.hi {
+				return true
+			}
+		}
+	}
+	for i := range v.joins {
+		j := &v.joins[i]
+		if zone := v.columns[j.column].Zones[block]; !j.Overlaps(zone.Min, zone.Max) {
+			return true
+		}
+	}
+	return false
+}
+
+// bound tells out, which holds rows of some blocks of a column, what their
+// zones and the seek say of its values.
+func (v *sieve) bound(out *vector.Vector, column, firstBlock, lastBlock int) {
+	zones := v.columns[column].Zones
+	if zones == nil {
+		return
+	}
+	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, zone := range zones[firstBlock : lastBlock+1] {
+		lo, hi = min(lo, zone.Min), max(hi, zone.Max)
+	}
+	if column < v.scan.tested && slices.Contains(v.scan.sortKey[:v.span.sought], column) {
+		for i := range v.limits {
+			if l := &v.limits[i]; l.column == column && l.zoned {
+				lo, hi = max(lo, l.lo), min(hi, l.hi)
+			}
+		}
+	}
+	out.SetBounds(lo, hi)
+}
+
+// sift returns the rows that pass among some within one block, counted from
+// the first of those, or nil if it is known without looking that none does.
+func (v *sieve) sift(from, to int) (vector.Bitmap, error) {
+	block, env := from/vector.BlockRows, v.scan.site.Env
+	if v.skips(block) {
+		if m := v.scan.site.Meter; m != nil && (from%vector.BlockRows == 0 || from == v.span.from) {
+			m.BlocksSkipped.Add(1)
+		}
+		return nil, nil
+	}
+	mask := v.mask.Fill(to - from)
+	if deleted := v.span.part.Deleted(block); deleted != nil {
+		offset := from % vector.BlockRows
+		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
+	}
+	v.block.Rows = to - from
+	for i, column := range v.block.Columns {
+		column.Slice(&v.columns[i].Values, from, to)
+		v.bound(column, i, block, block)
+	}
+	if err := v.filter.KeepSimple(env, v.block, mask); err != nil {
+		return nil, err
+	}
+	v.keepJoinable(mask)
+	return mask, v.filter.KeepComputed(env, v.block, mask)
+}
+
+func (v *sieve) keepJoinable(mask vector.Bitmap) {
+	for i := range v.joins {
+		j := &v.joins[i]
+		keys := v.block.Columns[j.column]
+		if !j.pays() {
+			keys.KeepBetween(mask, j.Lo, j.Hi)
+			continue
+		}
+		j.seen += kernel.Count(mask)
+		keys.KeepMembers(mask, j.Lo, j.Set)
+		j.passed += kernel.Count(mask)
+	}
+}

@@ -1,0 +1,79 @@
+package exec
+
+import (
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/join"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// shared is the source of a With's rows, for any number of readers. The first
+// to open it in an execution computes them.
+type shared struct {
+	site    *flow.Site
+	columns []plan.ColumnID
+	cursor  *flow.Cursor
+	rows    *vector.Batch
+	epoch   uint64
+}
+
+func newShared(site *flow.Site, input *flow.Stream) *shared {
+	return &shared{site: site, columns: input.Columns, cursor: flow.NewCursor(site, input), rows: site.NewBatch(input.Columns)}
+}
+
+// Open implements flow.Source.
+func (s *shared) Open() (flow.Work, error) {
+	if epoch := s.site.Env.Epoch; s.epoch != epoch {
+		s.epoch = epoch
+		s.rows.Reset()
+		err := s.cursor.Each(func(in *vector.Batch) error {
+			s.rows.AppendSharing(in)
+			return nil
+		})
+		if err != nil {
+			return flow.Work{}, err
+		}
+	}
+	return flow.WorkOf(s.rows.Rows), nil
+}
+
+// NewReader implements flow.Source.
+func (s *shared) NewReader() flow.Reader {
+	out := s.site.NewBatch(s.columns)
+	return &flow.Ranger{
+		Rows: func() int { return s.rows.Rows },
+		Read: func(from, to int) (*vector.Batch, error) {
+			out.Slice(s.rows, from, to)
+			return out, nil
+		},
+	}
+}
+
+// let is the stage that fills a slot before anything upstream runs.
+type let struct {
+	site   *flow.Site
+	slot   int
+	cursor *flow.Cursor
+}
+
+func newLet(site *flow.Site, op *plan.Let, subquery, input *flow.Stream) *flow.Stream {
+	l := &let{site: site, slot: op.Slot, cursor: flow.NewCursor(site, subquery.Pick([]plan.ColumnID{op.Column}))}
+	return input.Then(site, l, input.Columns)
+}
+
+// Open implements flow.Stage.
+func (l *let) Open() (flow.Status, error) {
+	slot, rows := &l.site.Env.Slots[l.slot], 0
+	*slot = types.Value{}
+	return flow.NeedInput, l.cursor.Each(func(in *vector.Batch) error {
+		if rows += in.Rows; rows > 1 {
+			return join.ErrManyRows
+		}
+		*slot = in.Columns[0].Value(0)
+		return nil
+	})
+}
+
+// NewOperator implements flow.Stage.
+func (*let) NewOperator() flow.Operator { return pass{} }
