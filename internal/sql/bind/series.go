@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -24,7 +22,8 @@ func withoutSeries[T any](s *scope, where string, bind func() T) T {
 // series binds generate_series, but for its column.
 func (b *binder) series(s *scope, call *parse.Call) *plan.Series {
 	args := b.exprs(s, call.Args)
-	value, step := seriesTypes(call, typesOf(args))
+	value, step, err := function.ResolveSeries(typesOf(args))
+	check(call, err)
 	if len(args) == 2 {
 		args = append(args, one)
 	}
@@ -65,32 +64,4 @@ func (b *binder) functionTable(s *scope, call *parse.Call, name string) relation
 		b.steps[op.Column] = &step{series: op, at: call}
 		return relation{node: b.supplyColumn(unit(), op.Column), fields: []field{column}}
 	})
-}
-
-// seriesTypes chooses among the overloads of generate_series.
-func seriesTypes(call *parse.Call, args []types.Type) (value, step types.Type) {
-	has := func(kind types.Kind) bool {
-		return slices.ContainsFunc(args, func(t types.Type) bool { return t.Kind == kind })
-	}
-	switch {
-	case has(types.Timestamp) && !has(types.TimestampTZ):
-		value.Kind, step.Kind = types.Timestamp, types.Interval
-	case has(types.TimestampTZ) || has(types.Date):
-		value.Kind, step.Kind = types.TimestampTZ, types.Interval
-	case has(types.Numeric):
-		value.Kind, step.Kind = types.Numeric, types.Numeric
-	case has(types.Int8):
-		value.Kind, step.Kind = types.Int8, types.Int8
-	default:
-		value.Kind, step.Kind = types.Int4, types.Int4
-	}
-	ok := len(args) == 3 || len(args) == 2 && value == step
-	for i := 0; ok && i < len(args); i++ {
-		_, ok = function.Cast(args[i], []types.Type{value, value, step}[i], function.Implicit)
-	}
-	if !ok {
-		_, err := function.Resolve(seriesName, args)
-		check(call, err)
-	}
-	return value, step
 }

@@ -121,18 +121,18 @@ func integerClass(text string) Class {
 	if len(text) < len("2147483647") {
 		return Int4
 	}
-	int4, int8 := "2147483647", "9223372036854775807"
+	narrow, wide := "2147483647", "9223372036854775807"
 	if text[0] == '-' {
-		text, int4, int8 = text[1:], "2147483648", "9223372036854775808"
+		text, narrow, wide = text[1:], "2147483648", "9223372036854775808"
 	}
 	text = strings.TrimLeft(text, "0")
 	fits := func(limit string) bool {
 		return len(text) < len(limit) || len(text) == len(limit) && text <= limit
 	}
 	switch {
-	case fits(int4):
+	case fits(narrow):
 		return Int4
-	case fits(int8):
+	case fits(wide):
 		return Int8
 	}
 	return Numeric
