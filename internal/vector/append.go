@@ -115,6 +115,11 @@ func (v *Vector) Append(src *Vector) {
 		v.grow(src.rows)
 		views := Data[View](v)[first:]
 		decode(views, src)
+		for row := range src.nulls.All() {
+			if v.class == types.TextClass {
+				views[row] = View{}
+			}
+		}
 		v.adopt(views, src.Bytes())
 	case v.layout.IsInt() && v.scale > src.scale && src.ScalesTo(v.scale):
 		v.appendScaled(src)
