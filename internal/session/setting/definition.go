@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 )
 
 // The settings that BEGIN and SET TRANSACTION stand for. With the prefix
@@ -53,7 +54,7 @@ var definitions = index([]definition{
 	{name: "scram_iterations", initial: "4096", apply: only("4096"), reported: true},
 	{name: "search_path", initial: `"$user", public`, apply: searchPath, join: joinNames, reported: true},
 	{name: "server_encoding", initial: "UTF8", reported: true},
-	{name: "server_version", initial: "18.0", reported: true},
+	{name: "server_version", initial: function.ServerVersion, reported: true},
 	{name: "server_version_num", initial: "180000"},
 	{name: "session_authorization", reported: true},
 	{name: "standard_conforming_strings", initial: "on", apply: always(true), reported: true},

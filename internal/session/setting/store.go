@@ -146,6 +146,9 @@ func (s *Store) Rollback() { s.Current, s.kept = s.before, s.before }
 // ReadOnly reports whether the transaction is read-only.
 func (v View) ReadOnly() bool { return v.text(ReadOnly, true) == "on" }
 
+// Isolation returns the isolation level of the transaction.
+func (v View) Isolation() string { return v.text(Isolation, true) }
+
 // text returns a setting's value. One of the transaction that it has not set
 // has the default from when the transaction began.
 func (v View) text(name string, transactional bool) string {

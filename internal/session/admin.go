@@ -1,0 +1,47 @@
+package session
+
+import (
+	"cmp"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+// administer runs a command on what belongs to no one database, and so to no
+// transaction.
+func (s *Session) administer(command string, run func() error) (Tag, error) {
+	if err := cmp.Or(s.checkWritable(command), s.checkAlone(command)); err != nil {
+		return Tag{}, err
+	}
+	return Tag{Command: command}, run()
+}
+
+func (s *Session) alterPassword(alter *parse.AlterPassword) error {
+	return s.engine.registry.SetPassword(cmp.Or(alter.Role, s.role.Name), alter.Password)
+}
+
+func (p *Portal) vacuum(vacuum *parse.Vacuum) error {
+	s := p.session
+	if err := s.checkAlone("VACUUM"); err != nil {
+		return err
+	}
+	tables, err := p.tableIDs(vacuum.Tables)
+	if err != nil {
+		return err
+	}
+	// VACUUM FULL waits for every older snapshot.
+	p.stop()
+	return s.data.Vacuum(s.Context(), tables, vacuum.Full)
+}
+
+func (p *Portal) tableIDs(names []parse.TableName) (ids []catalog.TableID, err error) {
+	env := p.binder(p.Statement, p.snapshot.Catalog())
+	for _, name := range names {
+		table, err := env.Table(name)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, table.ID)
+	}
+	return ids, nil
+}

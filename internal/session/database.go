@@ -1,0 +1,83 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+// dropPatience is how long DROP DATABASE waits for other sessions to leave. A
+// client does not learn when the server has seen it disconnect.
+const dropPatience = 5 * time.Second
+
+// finishDrops removes the data of databases whose drop a crash cut short.
+func (e *Engine) finishDrops() error {
+	databases, err := e.registry.Databases()
+	if err != nil {
+		return err
+	}
+	listed := make(map[uint64]bool, len(databases))
+	for _, database := range databases {
+		listed[database.ID] = true
+	}
+	for _, id := range e.store.DatabaseIDs() {
+		if !listed[id] {
+			if err := e.store.DropDatabase(id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
+	if drop.Name == s.database.Name {
+		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
+	}
+	id, err := s.engine.unlist(s.Context(), drop.Name)
+	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
+		s.skip(pgerr.SuccessfulCompletion, err)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.engine.store.DropDatabase(id)
+}
+
+// unlist takes a database's name away once it has no session, and returns its id.
+func (e *Engine) unlist(ctx context.Context, name string) (uint64, error) {
+	inUse := pgerr.New(pgerr.ObjectInUse, "database \"%s\" is being accessed by other users", name)
+	ctx, cancel := context.WithTimeoutCause(ctx, dropPatience, inUse)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.left.Broadcast()
+	})()
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for e.hasSession(name) {
+		if ctx.Err() != nil {
+			return 0, context.Cause(ctx)
+		}
+		e.left.Wait()
+	}
+	database, err := e.registry.Database(name)
+	if err != nil {
+		return 0, err
+	}
+	return database.ID, e.registry.DropDatabase(name)
+}
+
+func (e *Engine) hasSession(database string) bool {
+	for s := range e.sessions {
+		if s.database.Name == database {
+			return true
+		}
+	}
+	return false
+}

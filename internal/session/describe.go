@@ -1,0 +1,64 @@
+package session
+
+import (
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// describe finds the columns of a statement and the types of its parameters.
+func (s *Session) describe(st *Statement) error {
+	if err := s.checkNotFailed(st); err != nil || st.isEmpty() {
+		return err
+	}
+	e := &s.describer
+	defer e.stop()
+	if err := e.look(); err != nil {
+		return err
+	}
+	if c := e.cached(st, bound); c != nil {
+		st.adopt(c)
+		return nil
+	}
+	syntax, err := st.parse()
+	if err != nil {
+		return err
+	}
+	switch syntax := syntax.(type) {
+	case *parse.Query, *parse.Insert:
+		c, err := e.bind(st, syntax, nil)
+		if err != nil {
+			return err
+		}
+		e.cache(st, bound, c)
+		st.adopt(c)
+	case *parse.Explain:
+		c, err := e.bind(st, syntax.Statement, nil)
+		if err != nil {
+			return err
+		}
+		st.Parameters, st.Columns, st.HasRows = c.parameters, explainColumns, true
+	case *parse.Show:
+		if st.Columns, _, err = s.show(syntax); err != nil {
+			return err
+		}
+		st.HasRows = true
+	}
+	return checkTyped(st.Parameters)
+}
+
+func (st *Statement) adopt(c *compiled) {
+	st.Parameters = c.parameters
+	if st.HasRows = c.insert == nil; st.HasRows {
+		st.Columns = c.query.Result
+	}
+}
+
+func checkTyped(parameters []types.Type) error {
+	for i, t := range parameters {
+		if t.Kind == types.Unknown {
+			return pgerr.New(pgerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
+		}
+	}
+	return nil
+}

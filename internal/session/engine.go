@@ -1,0 +1,153 @@
+// Package session owns the way of a statement from text to result, and the
+// state of a connection: its transaction, settings, prepared statements and
+// portals. The doors only translate to and from it. It may assume that a door
+// has authenticated the role, and that text is valid UTF-8.
+package session
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"runtime"
+	"sync"
+
+	"github.com/xdg-go/scram"
+
+	"github.com/terrace/terrace/internal/exec"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/tenant"
+)
+
+// What a new store has.
+const (
+	DefaultDatabase = tenant.DefaultDatabase
+	Superuser       = tenant.Superuser
+)
+
+const (
+	defaultMemory  = 2 << 30
+	planCacheBytes = 64 << 20
+)
+
+var errShutdown = pgerr.New(pgerr.AdminShutdown, "terminating connection due to administrator command")
+
+// Config configures an Engine. Only Dir is needed.
+type Config struct {
+	// Dir is the data directory, which is made if it is missing.
+	Dir string
+	// Memory limits the bytes that statements and merges hold; the default is 2 GiB.
+	Memory int64
+	// Cores is how many run large queries; the default is all.
+	Cores  int
+	Logger *slog.Logger
+}
+
+// Engine is an open data directory. It is safe for concurrent use.
+type Engine struct {
+	logger    *slog.Logger
+	pool      *memory.Pool
+	store     *storage.Store
+	registry  *tenant.Registry
+	scheduler *exec.Scheduler
+	plans     *planCache
+
+	// mu also keeps a database from being dropped while a session enters it.
+	mu       sync.Mutex
+	sessions map[*Session]struct{}
+	// left is signalled whenever a session closes.
+	left   sync.Cond
+	closed bool
+}
+
+// Open opens a data directory, and recovers what it holds.
+func Open(config Config) (*Engine, error) {
+	e := &Engine{
+		logger:   cmp.Or(config.Logger, slog.Default()),
+		pool:     memory.NewPool(cmp.Or(config.Memory, defaultMemory)),
+		plans:    newPlanCache(planCacheBytes),
+		sessions: map[*Session]struct{}{},
+	}
+	e.left.L = &e.mu
+	var err error
+	if e.store, err = storage.Open(config.Dir, storage.Options{Memory: e.pool}); err != nil {
+		e.pool.Close()
+		return nil, err
+	}
+	e.scheduler = exec.NewScheduler(cmp.Or(config.Cores, runtime.NumCPU()))
+	if e.registry, err = tenant.Open(e.store.Meta()); err == nil {
+		err = e.finishDrops()
+	}
+	if err != nil {
+		return nil, cmp.Or(err, e.Close())
+	}
+	return e, nil
+}
+
+// Close fails the work of all sessions, waits until each has been closed, and
+// then lets go of the directory.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil
+	}
+	e.closed = true
+	for s := range e.sessions {
+		s.terminate(errShutdown)
+	}
+	for len(e.sessions) > 0 {
+		e.left.Wait()
+	}
+	defer e.pool.Close()
+	e.scheduler.Close()
+	return e.store.Close()
+}
+
+// Credentials returns what SCRAM-SHA-256 needs to check a role's password. For
+// an unknown role, or one without a password, no password matches them.
+func (e *Engine) Credentials(role string) scram.StoredCredentials {
+	credentials, err := e.registry.Credentials(role)
+	if err != nil {
+		e.logger.Error("could not read a role", "role", role, "error", err)
+	}
+	return credentials
+}
+
+// InitPassword gives the superuser its first password. It calls password only
+// if the superuser has never had one.
+func (e *Engine) InitPassword(password func() (string, error)) error {
+	return e.registry.InitPassword(password)
+}
+
+// Login says whom to connect to what.
+type Login struct {
+	Database, Role string
+	// Settings are the values that the session starts with, and RESET restores.
+	Settings []Setting
+	Client   Client
+}
+
+// Connect starts a session for a role that the caller has authenticated. Once
+// ctx has ended, statements fail with its cause.
+func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil, errShutdown
+	}
+	s, err := newSession(ctx, e, login)
+	if err != nil {
+		return nil, pgerr.From(err)
+	}
+	e.sessions[s] = struct{}{}
+	return s, nil
+}
+
+func (e *Engine) forget(s *Session) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.sessions, s)
+	e.left.Broadcast()
+}

@@ -1,0 +1,178 @@
+package session
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec"
+	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/session/setting"
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// execution holds what a running statement has taken. It serves one statement
+// after another, and is the function.Session of each.
+type execution struct {
+	session  *Session
+	env      eval.Env
+	settings setting.View
+	snapshot *storage.Snapshot
+
+	// programs is not nil while those of plan are running.
+	plan     *compiled
+	programs *programs
+
+	// source yields the result, if there is one and it is not used up. The rows
+	// of batch from sent on have yet to be delivered.
+	columns []Column
+	source  write.Source
+	batch   *vector.Batch
+	sent    int
+}
+
+func (e *execution) init(s *Session) {
+	e.session, e.env.Session, e.env.Arena = s, e, s.engine.pool.NewArena()
+}
+
+// look takes the statement's snapshot and settings, unless it has them.
+func (e *execution) look() (err error) {
+	if e.snapshot != nil {
+		return nil
+	}
+	s := e.session
+	e.settings = s.settings.View
+	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
+	e.env.Renew()
+	e.snapshot, err = s.snapshot()
+	return err
+}
+
+// launch starts the programs of a plan whose slots are filled.
+func (e *execution) launch(plan *compiled, programs *programs) {
+	e.session.txn.queried = true
+	e.plan, e.programs = plan, programs
+	programs.sound = false
+	programs.rows.Start(exec.Run{
+		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
+		Scheduler: e.session.engine.scheduler, Tenant: e.tenant(),
+	})
+}
+
+type tenantName struct {
+	database, role uint64
+	name           string
+}
+
+var tenantSeed = maphash.MakeSeed()
+
+// tenant identifies whose share of the cores the statement uses.
+func (e *execution) tenant() uint64 {
+	name := tenantName{database: e.session.database.ID, name: e.settings.Current.Tenant}
+	if name.name == "" {
+		name.role = e.session.role.ID
+	}
+	return maphash.Comparable(tenantSeed, name)
+}
+
+// insert runs a launched INSERT to its end.
+func (e *execution) insert() (Tag, error) {
+	txn, err := e.session.writer("INSERT")
+	if err != nil {
+		return Tag{}, err
+	}
+	rows, err := e.programs.write.Write(write.Run{Env: &e.env, Txn: txn, Arena: e.env.Arena}, e.programs.rows)
+	if err != nil {
+		return Tag{}, err
+	}
+	e.programs.sound = true
+	return Tag{Command: "INSERT", Rows: rows}, e.session.settle()
+}
+
+// deliver sends the client rows: all, or as many as a positive limit.
+func (e *execution) deliver(limit int64) (rows int64, suspended bool, err error) {
+	for limit <= 0 || rows < limit {
+		if e.batch == nil || e.sent == e.batch.Rows {
+			if e.batch, err = e.source.Next(); err != nil {
+				return 0, false, err
+			}
+			if e.sent = 0; e.batch == nil {
+				break
+			}
+		}
+		n := int64(e.batch.Rows - e.sent)
+		if limit > 0 {
+			n = min(n, limit-rows)
+		}
+		if err := e.session.client.Rows(e.batch, e.sent, e.sent+int(n)); err != nil {
+			return 0, false, err
+		}
+		e.sent += int(n)
+		rows += n
+	}
+	if e.programs != nil {
+		e.programs.sound = e.batch == nil
+	}
+	return rows, e.batch != nil, nil
+}
+
+// stop gives back all that the statement has taken.
+func (e *execution) stop() {
+	e.columns, e.source, e.batch = nil, nil, nil
+	if e.programs != nil {
+		e.stopPrograms()
+	}
+	if e.snapshot != nil {
+		e.env.Arena.Release()
+		e.snapshot.Release()
+		e.snapshot = nil
+		clear(e.env.Slots)
+	}
+}
+
+func (e *execution) stopPrograms() {
+	plan, programs := e.plan, e.programs
+	e.plan, e.programs = nil, nil
+	err := protect(func() error {
+		programs.rows.Stop()
+		return nil
+	})
+	// The programs' buffers are the arena's until then, so no one else may run them.
+	e.env.Arena.Release()
+	if err == nil && programs.sound {
+		plan.idle.Put(programs)
+	}
+}
+
+// Database implements function.Session.
+func (e *execution) Database() string { return e.session.database.Name }
+
+// Role implements function.Session.
+func (e *execution) Role() string { return e.session.role.Name }
+
+// Schema implements function.Session.
+func (e *execution) Schema() string {
+	for _, name := range e.searchPath() {
+		if e.snapshot.Catalog().Schemas[name] != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// Setting implements function.Session.
+func (e *execution) Setting(name string) (string, bool) {
+	found, err := e.settings.Get(name)
+	return found.Value, err == nil
+}
+
+func (e *execution) searchPath() []string {
+	path := slices.Clone(e.settings.Current.SearchPath)
+	for i, name := range path {
+		if name == "$user" {
+			path[i] = e.Role()
+		}
+	}
+	return path
+}

@@ -1,0 +1,49 @@
+package session
+
+import (
+	"time"
+
+	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/sql/explain"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+var explainColumns = textColumns("QUERY PLAN")
+
+func (p *Portal) explain(statement *parse.Explain) error {
+	began := time.Now()
+	c, memo, err := p.compile(statement.Statement, statement.Memo)
+	if err != nil {
+		return err
+	}
+	options := explain.Options{JSON: statement.JSON, Zone: p.env.Zone, Memo: memo, Planning: time.Since(began), Slots: p.env.Slots}
+	if statement.Analyze {
+		if err := p.analyze(c, &options); err != nil {
+			return err
+		}
+	}
+	var lines []string
+	if c.insert != nil {
+		lines = explain.Insert(c.insert, options)
+	} else {
+		lines = explain.Query(c.query, options)
+	}
+	p.columns, p.source = explainColumns, &textRows{[][]string{lines}}
+	return nil
+}
+
+// analyze runs a plan to its end, and records what that took.
+func (p *Portal) analyze(c *compiled, options *explain.Options) (err error) {
+	began := time.Now()
+	programs := c.newPrograms(true)
+	p.launch(c, programs)
+	if c.insert != nil {
+		_, err = p.insert()
+	} else {
+		err = write.Each(programs.rows, func(*vector.Batch) error { return nil })
+	}
+	p.stopPrograms()
+	options.Actuals, options.Execution = programs.rows.Actuals(), time.Since(began)
+	return err
+}

@@ -1,0 +1,162 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Portal is a statement with its arguments, and how far it has run. It lasts
+// until its transaction ends. Its fields are only to be read.
+type Portal struct {
+	// Statement is nil once the portal is closed.
+	Statement *Statement
+	// Formats is what Bind was given, for the door's own use.
+	Formats []int16
+
+	name      string
+	arguments []types.Value
+	started   bool
+	// tag is known once the statement has started, but for a SELECT's rows.
+	tag Tag
+	execution
+}
+
+func (s *Session) newPortal() *Portal {
+	p := &Portal{}
+	p.init(s)
+	return p
+}
+
+// Bind makes a portal of a statement and its arguments, and copies both slices.
+// The empty name may be used again without being closed.
+func (s *Session) Bind(name string, statement *Statement, arguments []types.Value, formats []int16) error {
+	if err := s.checkBind(name, statement, len(arguments)); err != nil {
+		s.Fail()
+		return err
+	}
+	p := s.unnamed
+	if name != "" {
+		p = s.newPortal()
+		p.name = strings.Clone(name)
+		s.portals[p.name] = p
+	}
+	p.open(statement, arguments, formats)
+	return nil
+}
+
+func (s *Session) checkBind(name string, statement *Statement, arguments int) error {
+	if arguments != len(statement.Parameters) {
+		return pgerr.New(pgerr.ProtocolViolation, "bind message supplies %d parameters, but the prepared statement requires %d",
+			arguments, len(statement.Parameters))
+	}
+	if s.portals[name] != nil {
+		return pgerr.New(pgerr.DuplicateCursor, "cursor \"%s\" already exists", name)
+	}
+	return s.checkNotFailed(statement)
+}
+
+// Portal returns an open portal.
+func (s *Session) Portal(name string) (*Portal, error) {
+	p := s.unnamed
+	if name != "" {
+		p = s.portals[name]
+	}
+	if p == nil || p.Statement == nil {
+		s.Fail()
+		return nil, pgerr.New(pgerr.InvalidCursorName, "portal \"%s\" does not exist", name)
+	}
+	return p, nil
+}
+
+// Execute runs an open portal until it is complete, or until it has delivered
+// limit rows, if that is positive. It is then suspended, and the next call
+// goes on from there.
+func (s *Session) Execute(p *Portal, limit int64) (suspended bool, err error) {
+	err = s.call(func() error {
+		statement := p.Statement
+		tag, more, err := p.run(limit, false)
+		if err != nil {
+			return statement.locate(err)
+		}
+		if suspended = more; suspended {
+			return nil
+		}
+		return s.client.Complete(tag)
+	})
+	return suspended, err
+}
+
+// ClosePortal closes a portal, if there is one of that name.
+func (s *Session) ClosePortal(name string) {
+	if name == "" {
+		s.unnamed.close()
+	} else if p := s.portals[name]; p != nil {
+		p.close()
+		delete(s.portals, name)
+	}
+}
+
+func (s *Session) closePortals() {
+	s.unnamed.close()
+	for name := range s.portals {
+		s.ClosePortal(name)
+	}
+}
+
+func (p *Portal) open(statement *Statement, arguments []types.Value, formats []int16) {
+	p.close()
+	p.Statement, p.started = statement, false
+	p.arguments, p.Formats = append(p.arguments, arguments...), append(p.Formats[:0], formats...)
+}
+
+func (p *Portal) close() {
+	p.stop()
+	clear(p.arguments)
+	p.Statement, p.arguments = nil, p.arguments[:0]
+}
+
+// run starts or resumes the statement. If it starts one that has rows, and
+// announce is set, it tells the client their columns.
+func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err error) {
+	s, statement := p.session, p.Statement
+	if statement.isEmpty() {
+		return Tag{}, false, nil
+	}
+	if timeout := s.settings.Current.Timeout; timeout > 0 {
+		s.interrupt.arm(timeout)
+		defer s.interrupt.disarm()
+	}
+	switch {
+	case !p.started:
+		if err := p.start(); err != nil {
+			return Tag{}, false, err
+		}
+	case !statement.HasRows:
+		return Tag{}, false, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", p.name)
+	}
+	tag = p.tag
+	if p.source != nil {
+		if err := p.introduce(statement, announce); err != nil {
+			return Tag{}, false, err
+		}
+		if tag.Rows, suspended, err = p.deliver(limit); suspended || err != nil {
+			return Tag{}, suspended, err
+		}
+	}
+	p.stop()
+	return tag, false, nil
+}
+
+// introduce makes sure that the client knows the result's columns.
+func (p *Portal) introduce(statement *Statement, announce bool) error {
+	if announce {
+		return p.session.client.Columns(p.columns)
+	}
+	if !slices.EqualFunc(p.columns, statement.Columns, func(a, b Column) bool { return a.Type == b.Type && a.Name == b.Name }) {
+		return pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/session/setting"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/tenant"
+)
+
+// Session is one connection to one database. One goroutine at a time may use
+// it; only Cancel is for others.
+//
+// Every error that it returns is a *pgerr.Error, whose position counts bytes,
+// and has already failed the transaction.
+type Session struct {
+	engine   *Engine
+	client   Client
+	database tenant.Database
+	role     tenant.Role
+	data     *storage.Database
+	settings *setting.Store
+
+	terminate context.CancelCauseFunc
+	interrupt interrupt
+	txn       transaction
+
+	statements map[string]*Statement
+	// portals holds the named ones. The unnamed one is always the same, so that
+	// its buffers last; Query uses it too.
+	portals map[string]*Portal
+	unnamed *Portal
+
+	// The rest is scratch space.
+	scanner   parse.Scanner
+	scanned   Statement
+	describer execution
+	key       []byte
+}
+
+func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err error) {
+	s = &Session{engine: e, client: login.Client, statements: map[string]*Statement{}, portals: map[string]*Portal{}}
+	s.role, err = e.registry.Role(login.Role)
+	if pgerr.Is(err, pgerr.UndefinedObject) {
+		err = pgerr.New(pgerr.InvalidAuthorization, "%w", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.database, err = e.registry.Database(login.Database); err != nil {
+		return nil, err
+	}
+	if s.settings, err = setting.NewStore(s.role.Name, login.Settings); err != nil {
+		return nil, err
+	}
+	if s.data, err = e.store.Database(s.database.ID); err != nil {
+		return nil, err
+	}
+	s.interrupt.parent, s.terminate = context.WithCancelCause(ctx)
+	s.interrupt.renew()
+	s.txn.status = Idle
+	s.unnamed = s.newPortal()
+	s.describer.init(s)
+	return s, nil
+}
+
+// Close rolls back any transaction, and ends the session.
+func (s *Session) Close() {
+	s.rollback()
+	s.terminate(errShutdown)
+	s.engine.forget(s)
+}
+
+// Status returns the state of the transaction.
+func (s *Session) Status() Status { return s.txn.status }
+
+// Zone returns the time zone in which values are read and shown.
+func (s *Session) Zone() *time.Location { return s.settings.Current.Zone }
+
+// ChangedSettings returns those of the settings that the protocol reports which
+// have changed since the last call; at first that is all of them.
+func (s *Session) ChangedSettings() []Setting { return s.settings.Changed() }
+
+// Context returns that of the running statement, for a Client that blocks.
+func (s *Session) Context() context.Context { return s.interrupt.ctx }
+
+// Cancel fails the statement that is running, if there is one.
+func (s *Session) Cancel() { s.interrupt.cancelRunning() }
+
+// call does the work of an exported method. An error, or a panic, fails the
+// transaction and nothing more.
+func (s *Session) call(work func() error) error {
+	s.interrupt.enter()
+	defer s.interrupt.leave()
+	if err := protect(work); err != nil {
+		s.Fail()
+		return pgerr.From(err)
+	}
+	return nil
+}
+
+func protect(work func() error) (err error) {
+	// Columns are mapped files, whose read errors arrive as faults.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer pgerr.Recover(&err)
+	return work()
+}
+
+func (s *Session) notice(notice *pgerr.Error) {
+	if s.settings.Current.Notices {
+		s.client.Notice(Notice, notice)
+	}
+}
+
+func (s *Session) warn(warning *pgerr.Error) {
+	if s.settings.Current.Warnings {
+		s.client.Notice(Warning, warning)
+	}
+}
+
+// skip reports an error that IF EXISTS or IF NOT EXISTS has forgiven.
+func (s *Session) skip(code pgerr.Code, err error) {
+	s.notice(pgerr.New(code, "%w, skipping", err))
+}

@@ -1,0 +1,118 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Statement is a prepared statement. It holds no plan: each execution takes
+// one from the plan cache, and so follows DDL. Its fields are only to be read.
+type Statement struct {
+	Text       string
+	Parameters []types.Type
+	// Columns describes the result, if HasRows.
+	Columns []Column
+	HasRows bool
+
+	// prepared is false for the statements of Query, which promise no columns
+	// and can have no parameters.
+	prepared bool
+	// start and end bound the statement within Text.
+	start, end  int
+	fingerprint []byte
+	literals    []string
+	// syntax is nil until it is needed.
+	syntax parse.Statement
+}
+
+// take makes st the statement that a scanner of text is on. It borrows the
+// scanner's fingerprint.
+func (st *Statement) take(scanner *parse.Scanner, text string) {
+	*st = Statement{
+		Text: text, start: scanner.Start, end: min(scanner.End+1, len(text)),
+		fingerprint: scanner.Fingerprint, literals: st.literals[:0],
+	}
+	for i := range scanner.Literals {
+		st.literals = append(st.literals, scanner.Literals[i].Text)
+	}
+}
+
+func (st *Statement) isEmpty() bool { return len(st.fingerprint) == 0 }
+
+// endsTransaction reports whether st is COMMIT or ROLLBACK.
+func (st *Statement) endsTransaction() bool {
+	switch syntax, _ := st.parse(); syntax.(type) {
+	case *parse.Commit, *parse.Rollback:
+		return true
+	}
+	return false
+}
+
+// parse returns the syntax tree. It reads a copy of the statement alone, since
+// the names in plans and catalogs keep what it read alive.
+func (st *Statement) parse() (syntax parse.Statement, err error) {
+	if st.syntax == nil {
+		if syntax, err = parse.Parse(strings.Clone(st.Text[st.start:st.end]), 0); err != nil {
+			return nil, err
+		}
+		st.syntax = syntax
+	}
+	return st.syntax, nil
+}
+
+// locate moves an error's position from the statement into the whole text.
+func (st *Statement) locate(err error) error {
+	located := *pgerr.From(err)
+	if located.Position > 0 {
+		located.Position += st.start
+	}
+	return &located
+}
+
+// Prepare names the one statement of text. Parameters of kind Unknown, and
+// those past the end, get their types from their use. The empty name may be
+// used again without being closed.
+func (s *Session) Prepare(name, text string, parameters []types.Type) error {
+	defer s.dropScratch(text)
+	return s.call(func() error {
+		if name == "" {
+			s.CloseStatement(name)
+		} else if s.statements[name] != nil {
+			return pgerr.New(pgerr.DuplicatePreparedStatement, "prepared statement \"%s\" already exists", name)
+		}
+		count, err := s.scan(text)
+		if err != nil {
+			return err
+		}
+		if count > 1 {
+			return pgerr.New(pgerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
+		}
+		st := &Statement{literals: make([]string, 0, len(s.scanner.Literals))}
+		st.take(&s.scanner, text)
+		st.prepared, st.fingerprint, st.Parameters = true, slices.Clone(st.fingerprint), slices.Clone(parameters)
+		if err := s.describe(st); err != nil {
+			return st.locate(err)
+		}
+		s.statements[strings.Clone(name)] = st
+		return nil
+	})
+}
+
+// Statement returns a prepared statement.
+func (s *Session) Statement(name string) (*Statement, error) {
+	if st := s.statements[name]; st != nil {
+		return st, nil
+	}
+	s.Fail()
+	if name == "" {
+		return nil, pgerr.New(pgerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
+	}
+	return nil, pgerr.New(pgerr.InvalidSQLStatementName, "prepared statement \"%s\" does not exist", name)
+}
+
+// CloseStatement forgets a prepared statement, if there is one of that name.
+func (s *Session) CloseStatement(name string) { delete(s.statements, name) }
