@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/terrace/terrace/internal/pgwire"
+	"github.com/terrace/terrace/internal/session"
+)
+
+const (
+	ioSize = 64 << 10
+	// goodbyeTimeout limits a cancel request, and the closing of a connection.
+	goodbyeTimeout = 5 * time.Second
+)
+
+// copySource returns the data for a COPY FROM STDIN that the server has accepted.
+type copySource func(binary bool) io.Reader
+
+// client runs statements on one connection, and prints what they give.
+type client struct {
+	conn           *pgconn.PgConn
+	stdout, stderr io.Writer
+	// buffer is flushed after each statement; out writes to it.
+	buffer  *bufio.Writer
+	out     io.Writer
+	printer printer
+	// sending is the goroutine that sends a COPY's data.
+	sending sync.WaitGroup
+}
+
+func newClient(stdout, stderr io.Writer, format string) (c *client, err error) {
+	c = &client{stdout: stdout, stderr: stderr, buffer: bufio.NewWriterSize(stdout, ioSize)}
+	c.out = c.buffer
+	if _, ok := terminal(stdout); ok {
+		c.out = visibleWriter{c.buffer}
+	}
+	c.printer, err = newPrinter(format, c.out)
+	return c, err
+}
+
+// pipeConfig describes a superuser's connection to a server in this process.
+func pipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
+	config, err := pgconn.ParseConfig("host=127.0.0.1 sslmode=disable user=" + session.Superuser)
+	if err != nil {
+		return nil, err
+	}
+	config.Database = session.DefaultDatabase
+	clear(config.RuntimeParams)
+	config.DialFunc = func(context.Context, string, string) (net.Conn, error) { return server.Pipe(), nil }
+	return config, nil
+}
+
+func (c *client) connect(ctx context.Context, config *pgconn.Config) (err error) {
+	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) {
+		_ = c.buffer.Flush()
+		printReport(c.stderr, (*pgconn.PgError)(notice), statement{})
+	}
+	c.conn, err = pgconn.ConnectConfig(ctx, config)
+	return c.report(err, statement{})
+}
+
+func (c *client) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
+	defer cancel()
+	_ = c.conn.Close(ctx)
+}
+
+// report prints an error from the server, and returns errReported in its place.
+func (c *client) report(err error, s statement) error {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		printReport(c.stderr, e, s)
+		return errReported
+	}
+	return err
+}
+
+// run runs one statement. The end of ctx asks the server to cancel it.
+func (c *client) run(ctx context.Context, s statement, source copySource) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	c.sending.Wait()
+	c.conn.Frontend().SendQuery(&pgproto3.Query{String: s.text})
+	if err := c.conn.Frontend().Flush(); err != nil {
+		return fmt.Errorf("lost the connection: %w", err)
+	}
+	defer context.AfterFunc(ctx, c.cancel)()
+	err := c.receive(source)
+	if err == nil {
+		c.sending.Wait()
+	}
+	return errors.Join(c.buffer.Flush(), c.report(err, s))
+}
+
+func (c *client) cancel() {
+	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
+	defer cancel()
+	_ = c.conn.CancelRequest(ctx)
+}
+
+// receive prints the answer to a statement, and returns its error.
+func (c *client) receive(source copySource) (failure error) {
+	var hasRows, copied bool
+	for {
+		message, err := c.conn.ReceiveMessage(context.Background())
+		if err != nil {
+			return fmt.Errorf("lost the connection: %w", err)
+		}
+		switch m := message.(type) {
+		case *pgproto3.RowDescription:
+			hasRows = true
+			c.printer.start(columnsOf(m))
+		case *pgproto3.DataRow:
+			err = c.printer.row(m.Values)
+		case *pgproto3.CopyInResponse:
+			data := source(m.OverallFormat == pgproto3.BinaryFormat)
+			c.sending.Go(func() { sendCopy(c.conn.Conn(), data) })
+		case *pgproto3.CopyData:
+			_, err = c.out.Write(m.Data)
+		case *pgproto3.CopyDone:
+			copied = true
+		case *pgproto3.CommandComplete:
+			if hasRows {
+				err = c.printer.finish()
+			} else if !copied {
+				err = c.printer.done(string(m.CommandTag))
+			}
+		case *pgproto3.ErrorResponse:
+			failure = pgconn.ErrorResponseToPgError(m)
+		case *pgproto3.ReadyForQuery:
+			return failure
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// sendCopy sends the data of a COPY. A failure shows in the server's answer.
+func sendCopy(socket io.Writer, data io.Reader) {
+	var encoded []byte
+	send := func(message pgproto3.FrontendMessage) (err error) {
+		if encoded, err = message.Encode(encoded[:0]); err == nil {
+			_, err = socket.Write(encoded)
+		}
+		return err
+	}
+	buffer := make([]byte, ioSize)
+	for {
+		n, err := data.Read(buffer)
+		switch {
+		case n > 0 && send(&pgproto3.CopyData{Data: buffer[:n]}) != nil:
+			return
+		case errors.Is(err, io.EOF):
+			_ = send(&pgproto3.CopyDone{})
+			return
+		case err != nil:
+			_ = send(&pgproto3.CopyFail{Message: err.Error()})
+			return
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// excerptRunes is how much of a line is shown on each side of an error.
+const excerptRunes = 60
+
+// printReport prints an error or a notice about a statement, laid out as in psql.
+func printReport(w io.Writer, e *pgconn.PgError, s statement) {
+	var text strings.Builder
+	line, excerpt := s.line+1, ""
+	if e.Position > 0 {
+		line, excerpt = pointAt(s, int(e.Position)-1)
+	}
+	if s.file != "" {
+		fmt.Fprintf(&text, "%s:%d: ", s.file, line)
+	}
+	fmt.Fprintf(&text, "%s:  %s", e.Severity, e.Message)
+	if e.SeverityUnlocalized != "NOTICE" {
+		fmt.Fprintf(&text, " (SQLSTATE %s)", e.Code)
+	}
+	text.WriteString("\n" + excerpt)
+	for _, part := range [][2]string{{"DETAIL", e.Detail}, {"HINT", e.Hint}, {"CONTEXT", e.Where}} {
+		if part[1] != "" {
+			fmt.Fprintf(&text, "%s:  %s\n", part[0], part[1])
+		}
+	}
+	fmt.Fprint(w, visibleLines(text.String()))
+}
+
+// pointAt returns the number of the line that holds a character of a statement,
+// and that line with a caret under the character.
+func pointAt(s statement, character int) (int, string) {
+	runes := []rune(strings.ReplaceAll(s.text, "\t", " "))
+	character = min(character, len(runes))
+	before, after := string(runes[:character]), string(runes[character:])
+	line := s.line + 1 + strings.Count(before, "\n")
+
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	if r := []rune(before); len(r) > excerptRunes {
+		before = "..." + string(r[len(r)-excerptRunes:])
+	}
+	after, _, _ = strings.Cut(after, "\n")
+	after = strings.TrimSuffix(after, "\r")
+	if r := []rune(after); len(r) > excerptRunes {
+		after = string(r[:excerptRunes]) + "..."
+	}
+	before = fmt.Sprintf("LINE %d: %s", line, visible(before))
+	return line, before + after + "\n" + strings.Repeat(" ", displayWidth(before)) + "^\n"
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/terrace/terrace/internal/session"
+)
+
+const (
+	minMemory    = 64 << 20
+	maxHeapFloor = 128 << 20
+	// spareThreads answer sockets while every core runs a query. Without them
+	// Go would poll the network only every 10 ms.
+	spareThreads = 3
+)
+
+// cores is the number that the process may use, by Go's own reckoning.
+var cores = runtime.GOMAXPROCS(0)
+
+// heapFloor is never touched, so it takes no memory. It only counts as live,
+// which keeps collections rare while the heap is small.
+var heapFloor []byte
+
+// memoryFlag is the value of --memory in bytes, or zero for the default.
+type memoryFlag int64
+
+func (m *memoryFlag) register(command *cobra.Command) {
+	command.Flags().Var(m, "memory", "most memory to use, such as 8GiB (default 3/4 of the machine's or container's)")
+}
+
+func (m *memoryFlag) Type() string { return "size" }
+
+func (m *memoryFlag) String() string { return fmt.Sprint(int64(*m)) }
+
+func (m *memoryFlag) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || int64(bytes) < minMemory {
+		return fmt.Errorf("give a size of at least %s, such as 8GiB", humanize.IBytes(minMemory))
+	}
+	*m = memoryFlag(bytes)
+	return nil
+}
+
+func (m *memoryFlag) bytes() (int64, error) {
+	if *m != 0 {
+		return int64(*m), nil
+	}
+	total, err := memlimit.FromSystem()
+	if err != nil {
+		return 0, errors.New("cannot tell how much memory the machine has: give --memory")
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		total = min(total, limit)
+	}
+	return int64(total / 4 * 3), nil
+}
+
+// openEngine opens a store, and fits the Go runtime to it. A quarter of the
+// memory is for the heap, and the rest for the engine's own slabs.
+func openEngine(dir string, memory memoryFlag, logger *slog.Logger) (*session.Engine, error) {
+	total, err := memory.bytes()
+	if err != nil {
+		return nil, err
+	}
+	heap := total / 4
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(heap)
+	}
+	if heapFloor == nil {
+		heapFloor = make([]byte, min(heap/8, maxHeapFloor))
+	}
+	runtime.GOMAXPROCS(cores + spareThreads)
+	return session.Open(session.Config{Dir: dir, Memory: total - heap, Cores: cores, Logger: logger})
+}
+
+func newLogger(command *cobra.Command, level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terrace/terrace/internal/session"
+)
+
+const (
+	passwordVariable = "TERRACE_PASSWORD"
+	passwordFile     = "admin-password"
+)
+
+func serveCommand() *cobra.Command {
+	var dir string
+	var flags serviceFlags
+	command := &cobra.Command{
+		Use:   "serve --data DIR",
+		Short: "Serve a data directory",
+		Long: "Serve a data directory, which is created if it is missing, until SIGINT or SIGTERM.\n\n" +
+			"The first run sets the password of admin: " + passwordVariable + ", or else a generated one.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if dir == "" {
+				return errors.New("give a data directory with --data DIR")
+			}
+			ctx, stop := untilSignal(command.Context())
+			defer stop()
+			out := command.OutOrStdout()
+			s, err := flags.start(dir, newLogger(command, slog.LevelInfo), func() (string, error) { return firstPassword(dir, out) })
+			if err != nil {
+				return err
+			}
+			s.printAddresses(out)
+			return errors.Join(s.wait(ctx), s.close())
+		},
+	}
+	command.Flags().StringVar(&dir, "data", "", "data `directory`")
+	flags.register(command)
+	return command
+}
+
+// firstPassword returns the superuser's first password. One that it generates
+// goes to a terminal or to a private file, and never to a log.
+func firstPassword(dir string, out io.Writer) (string, error) {
+	if password := os.Getenv(passwordVariable); password != "" {
+		return password, nil
+	}
+	password := rand.Text()
+	if _, ok := terminal(out); ok {
+		_, err := fmt.Fprintf(out, "The password of %s, shown only this once, is %s\n", session.Superuser, password)
+		return password, err
+	}
+	path := filepath.Join(dir, passwordFile)
+	if err := writePrivate(path, password+"\n"); err != nil {
+		return "", err
+	}
+	_, err := fmt.Fprintf(out, "The password of %s is in %s\n", session.Superuser, path)
+	return password, err
+}
+
+// writePrivate writes a new file, so that no earlier one's permissions carry over.
+func writePrivate(path, text string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Sync(), file.Close())
+}

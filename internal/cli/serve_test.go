@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// background is a command that runs until it is stopped.
+type background struct {
+	t     *testing.T
+	lines *bufio.Scanner
+	// stop returns once the command has ended well.
+	stop func()
+}
+
+func start(t *testing.T, args ...string) background {
+	ctx, cancel := context.WithCancel(t.Context())
+	r, w := io.Pipe()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer w.Close()
+		var stderr strings.Builder
+		if Run(ctx, append(args, "--pg", "127.0.0.1:0", "--http", "127.0.0.1:0"), nil, w, &stderr) != 0 {
+			t.Errorf("%s failed: %s", args[0], &stderr)
+		}
+	}()
+	stop := func() {
+		cancel()
+		_, _ = io.Copy(io.Discard, r)
+		<-ended
+	}
+	t.Cleanup(stop)
+	return background{t, bufio.NewScanner(r), stop}
+}
+
+// after returns the rest of the next line that has a prefix.
+func (b background) after(prefix string) string {
+	b.t.Helper()
+	for b.lines.Scan() {
+		if rest, ok := strings.CutPrefix(b.lines.Text(), prefix); ok {
+			return rest
+		}
+	}
+	b.t.Fatalf("no line starts with %q", prefix)
+	return ""
+}
+
+func TestServe(t *testing.T) {
+	t.Setenv(passwordVariable, "")
+	dir := filepath.Join(t.TempDir(), "new")
+	server := start(t, "serve", "--data", dir)
+	path := server.after("The password of admin is in ")
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+		t.Fatalf("password file: %v, %v", info, err)
+	}
+	password, _ := os.ReadFile(path)
+	login := "postgres://admin:" + strings.TrimSpace(string(password)) + "@"
+	url := login + server.after("postgres: ")
+
+	answer, err := http.Get("http://" + server.after("http: ") + "/healthz")
+	if err != nil || answer.StatusCode != http.StatusOK {
+		t.Fatalf("health: %v, %v", answer, err)
+	}
+	answer.Body.Close()
+	if status, out := terrace(t, "", "sql", "--url", url, "-c", "CREATE TABLE t (a int); INSERT INTO t VALUES (7)"); status != 0 {
+		t.Error(out)
+	}
+	if status, out := terrace(t, "", "sql", "--data", dir); status != 1 || !strings.Contains(out, dir) {
+		t.Errorf("a second owner: status %d, %s", status, out)
+	}
+	server.stop()
+
+	t.Setenv(passwordVariable, "too late")
+	url = login + start(t, "serve", "--data", dir).after("postgres: ")
+	if _, out := terrace(t, "", "sql", "--url", url, "--format", "csv", "-c", "SELECT a FROM t"); out != "a\n7\n" {
+		t.Errorf("after a restart: %s", out)
+	}
+}
+
+func TestServeRefuses(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	for args, want := range map[string]string{
+		"--pg 0.0.0.0:0":               "--allow-plaintext",
+		"--http :0":                    "--allow-plaintext",
+		"--allow-plaintext --pprof :0": "beyond loopback",
+		"--pg 5433":                    "HOST:PORT",
+		"--tls-cert c":                 "tls-key",
+		"--tls-cert c --tls-key k":     "cannot load",
+		"--memory 8":                   "at least 64 MiB",
+	} {
+		status, out := terrace(t, "", append([]string{"serve", "--data", dir}, strings.Fields(args)...)...)
+		if _, err := os.Stat(dir); status != 1 || !strings.Contains(out, want) || err == nil {
+			t.Errorf("%s: status %d, directory %v, %s", args, status, err, out)
+		}
+	}
+}
+
+func TestDemo(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	demo := start(t, "demo", "--orders", "5000")
+	url := demo.after("  psql ")
+	if _, out := terrace(t, "", "sql", "--url", url, "--format", "csv", "-c", "SELECT count(*) FROM orders WHERE id <= 5000"); out != "count\n5000\n" {
+		t.Errorf("got %s", out)
+	}
+	demo.stop()
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
