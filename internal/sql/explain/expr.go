@@ -3,8 +3,8 @@ package explain
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -78,10 +78,12 @@ func (d *describer) operand(e plan.Expr) string {
 	return "(" + d.expr(e) + ")"
 }
 
-func isOperator(call *plan.Call) bool { return !strings.ContainsFunc(call.Fn.Name, unicode.IsLetter) }
+func isOperator(call *plan.Call) bool { return call.Fn.Syntax == function.OperatorSyntax }
 
 func (d *describer) call(e *plan.Call) string {
 	switch {
+	case e.Fn.Syntax == function.CastSyntax:
+		return d.operand(e.Args[0]) + "::" + e.Of.String()
 	case isOperator(e) && len(e.Args) == 1:
 		return e.Fn.Name + d.operand(e.Args[0])
 	case isOperator(e):

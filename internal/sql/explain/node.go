@@ -135,7 +135,7 @@ func (d *describer) aggregation(a plan.Aggregation) string {
 
 func (d *describer) join(op *plan.HashJoin) *item {
 	it := &item{
-		Type: "Hash Join", JoinType: op.Kind.String(), Unique: op.Unique,
+		Type: "Hash Join", JoinType: op.Kind.String(), Unique: op.Unique || op.LeftUnique,
 		Keys: join(op.Keys, " AND ", d.joinKey), Filter: d.conjunction(op.Residual),
 	}
 	if len(op.Keys) == 0 {

@@ -1,35 +1,77 @@
-// Package optimize turns a logical plan into a physical one.
+// Package optimize turns a logical plan into a physical one: normalize rewrites
+// it, and memo chooses among the ways to run it. The plan is right by the catalog
+// alone, for any data and for any values of the slots that their guards admit.
 package optimize
 
 import (
 	"context"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/optimize/cost"
+	"github.com/terrace/terrace/internal/sql/optimize/memo"
+	"github.com/terrace/terrace/internal/sql/optimize/normalize"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
+// A plan with this many joins and this cost is tied to the literals that its
+// estimates used, since a poor join order would cost more than planning again.
+const (
+	guardedJoins = 2
+	guardedCost  = 20e6
+)
+
 // Stats describes the data of tables.
-type Stats interface {
-	Rows(table *catalog.Table) float64
-	Column(table *catalog.Table, column catalog.ColumnID) catalog.ColumnStats
-}
+type Stats = cost.Stats
 
 // Options is what planning may know beyond the query.
 type Options struct {
 	Stats Stats
-	Env   *function.Env
-	Memo  bool
+	// Env serves to evaluate constants for estimates.
+	Env *function.Env
+	// Memo asks for a description of the memo.
+	Memo bool
 }
 
 // Result is a planned query.
 type Result struct {
 	Query *plan.Query
-	Memo  []string
+	// Memo holds the lines that describe the memo, if they were asked for.
+	Memo []string
 }
 
-// Query plans q.
-func Query(context.Context, *plan.Query, Options) (Result, error) {
-	return Result{}, pgerr.Unsupported("planning")
+// Query plans q. The result shares its columns and slots, to which planning adds.
+func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err error) {
+	defer pgerr.Recover(&err)
+	ids := make([]plan.ColumnID, len(q.Result))
+	for i, column := range q.Result {
+		ids[i] = column.ID
+	}
+	needed := plan.SetOf(ids...)
+
+	factory := normalize.NewFactory(ctx, q)
+	root, preludes := factory.Normalize(q.Root, needed)
+	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots), q.Columns)
+	physical := *q
+	physical.Root = m.Plan(root, preludes, needed)
+
+	if physical.Root.Cost >= guardedCost && joins(physical.Root) >= guardedJoins {
+		q.Slots.GuardSamples()
+	}
+	result.Query = &physical
+	if opts.Memo {
+		result.Memo = m.Describe()
+	}
+	return result, nil
+}
+
+func joins(n *plan.Node) int {
+	count := 0
+	if _, ok := n.Op.(*plan.HashJoin); ok {
+		count++
+	}
+	for _, input := range n.Inputs {
+		count += joins(input)
+	}
+	return count
 }

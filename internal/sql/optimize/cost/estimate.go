@@ -1,0 +1,207 @@
+// Package cost owns the guesses: how many rows an operator yields, and how long
+// it takes. They may steer a plan, but never decide an answer.
+package cost
+
+import (
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/optimize/props"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+const (
+	// maxRows keeps every estimate, and so every cost, finite.
+	maxRows         = 1e30
+	unknownDistinct = 200
+	unknownSeries   = 100
+)
+
+// Stats describes the data of tables.
+type Stats interface {
+	Rows(table *catalog.Table) float64
+	Column(table *catalog.Table, column catalog.ColumnID) catalog.ColumnStats
+}
+
+// Estimate describes the rows of a relation.
+type Estimate struct {
+	Rows     float64
+	narrowed []narrowing
+}
+
+// Joined returns the estimate of a join of relations that has so many rows.
+func Joined(rows float64, inputs ...Estimate) Estimate {
+	joined := Estimate{Rows: rows}
+	for _, input := range inputs {
+		joined.narrowed = append(joined.narrowed, input.narrowed...)
+	}
+	return joined
+}
+
+// Within returns the estimate with at least one row, and no more than are possible.
+func (e Estimate) Within(logical *props.Logical) Estimate {
+	e.Rows = max(min(e.Rows, logical.MaxRows, maxRows), 1)
+	return e
+}
+
+// Estimator makes the estimates of one statement. It must see the operator that
+// defines a column before any that reads it.
+type Estimator struct {
+	stats Stats
+	env   *function.Env
+	slots *plan.Slots
+	// columns is indexed by ColumnID.
+	columns []column
+}
+
+// NewEstimator returns an estimator that folds constants with the slots' samples.
+func NewEstimator(stats Stats, env *function.Env, slots *plan.Slots) *Estimator {
+	return &Estimator{stats: stats, env: env, slots: slots}
+}
+
+// Derive estimates the result of a logical operator other than Shared.
+func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
+	switch op := op.(type) {
+	case *plan.Scan:
+		for i, id := range op.Columns {
+			e.define(id, column{scan: op, stored: op.Table.Columns[i].ID})
+		}
+		return Estimate{Rows: e.tableRows(op.Table)}
+	case *plan.Values:
+		return e.fresh(Estimate{Rows: float64(len(op.Rows))}, op.Columns...)
+	case *plan.Filter:
+		return e.restrict(inputs[0], op.Conditions)
+	case *plan.Project:
+		return e.project(op, inputs[0])
+	case *plan.Series:
+		length := e.seriesLength(op)
+		e.define(op.Column, column{distinct: length})
+		return Joined(inputs[0].Rows*length, inputs[0])
+	case *plan.Aggregate:
+		return e.aggregate(op, inputs[0])
+	case *plan.Limit:
+		return e.limit(op, inputs[0])
+	case *plan.UnionAll:
+		return e.unionAll(op, inputs)
+	}
+	return inputs[0]
+}
+
+// fresh defines columns of which nothing is known.
+func (e *Estimator) fresh(of Estimate, ids ...plan.ColumnID) Estimate {
+	for _, id := range ids {
+		e.define(id, column{distinct: max(of.Rows, 1)})
+	}
+	return of
+}
+
+// Share estimates a reader that has the names to for the columns from.
+func (e *Estimator) Share(source Estimate, from, to []plan.ColumnID) Estimate {
+	reader := Estimate{Rows: source.Rows}
+	for i, id := range to {
+		e.define(id, e.column(from[i]))
+		// Readers are often joined with each other, and then have the same values.
+		reader.narrowed = append(reader.narrowed, narrowing{id, min(e.domain(from[i], source), source.Rows)})
+	}
+	return reader
+}
+
+func (e *Estimator) project(op *plan.Project, input Estimate) Estimate {
+	result := Joined(input.Rows, input)
+	for _, a := range op.Computed {
+		if c, ok := a.Expr.(*plan.Column); ok {
+			e.define(a.ID, e.column(c.ID))
+			result.narrowed = append(result.narrowed, narrowing{a.ID, e.domain(c.ID, input)})
+		} else {
+			e.define(a.ID, column{distinct: e.exprDomain(a.Expr, input)})
+		}
+	}
+	return result
+}
+
+func (e *Estimator) seriesLength(op *plan.Series) float64 {
+	start, startOK := e.sample(op.Start)
+	stop, stopOK := e.sample(op.Stop)
+	step, stepOK := 1.0, true
+	if op.Step != nil {
+		step, stepOK = e.sample(op.Step)
+	}
+	if !startOK || !stopOK || !stepOK || step == 0 {
+		return unknownSeries
+	}
+	return max(min((stop-start)/step+1, maxRows), 1)
+}
+
+func (e *Estimator) aggregate(op *plan.Aggregate, input Estimate) Estimate {
+	result := Estimate{Rows: 1}
+	if len(op.Keys) > 0 {
+		result = Joined(e.distinct(op.Keys, input), input)
+	}
+	for _, a := range op.Aggregates {
+		e.fresh(result, a.ID)
+	}
+	return result
+}
+
+func (e *Estimator) limit(op *plan.Limit, input Estimate) Estimate {
+	groups := 1.0
+	if len(op.PartitionBy) > 0 {
+		groups = e.distinct(op.PartitionBy, input)
+	}
+	return Joined(min(input.Rows, groups*e.count(op.Count, input.Rows)), input)
+}
+
+// Demand returns the share of its input's rows that a limit reads.
+func (e *Estimator) Demand(op *plan.Limit, input Estimate) float64 {
+	if len(op.PartitionBy) > 0 {
+		return 1
+	}
+	return min(max(e.count(op.Count, input.Rows)+e.count(op.Offset, 0), 1)/input.Rows, 1)
+}
+
+// count returns the value of a LIMIT or an OFFSET. One that is not known yet is
+// taken to be a page's.
+func (e *Estimator) count(expr plan.Expr, absent float64) float64 {
+	const page = 100
+	if expr == nil {
+		return absent
+	}
+	if count, ok := e.sample(expr); ok {
+		return max(count, 0)
+	}
+	return page
+}
+
+func (e *Estimator) unionAll(op *plan.UnionAll, inputs []Estimate) Estimate {
+	var result Estimate
+	for _, input := range inputs {
+		result.Rows += input.Rows
+	}
+	for position, id := range op.Columns {
+		var values float64
+		for i, input := range inputs {
+			values += min(e.domain(op.Sources[i][position], input), input.Rows)
+		}
+		e.define(id, column{distinct: values})
+	}
+	return result
+}
+
+// sample returns the position of a constant's value in the execution being planned.
+func (e *Estimator) sample(expr plan.Expr) (float64, bool) {
+	switch expr := expr.(type) {
+	case *plan.Const:
+		return position(expr.Value)
+	case *plan.Param:
+		return position(e.slots.Sample(expr)[expr.Slot])
+	}
+	if !plan.IsConstant(expr) {
+		return 0, false
+	}
+	// A constant that fails is left to fail when, and if, it is evaluated.
+	value, err := eval.Fold(expr, e.env, e.slots.Sample(expr))
+	if err != nil {
+		return 0, false
+	}
+	return position(value)
+}

@@ -1,0 +1,85 @@
+package memo
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// Describe returns lines that show each group that was costed, with its members
+// and its winner for each requirement.
+func (m *Memo) Describe() []string {
+	var lines []string
+	for _, g := range m.groups {
+		if len(g.winners) == 0 {
+			continue
+		}
+		heading := fmt.Sprintf("G%d: rows=%.0f", g.id, g.shape.Rows)
+		if !math.IsInf(g.MaxRows, 1) {
+			heading += fmt.Sprintf(" bound=%.0f", g.MaxRows)
+		}
+		lines = append(lines, heading)
+		for _, mem := range g.members {
+			lines = append(lines, "  member: "+m.describeMember(mem, nil))
+		}
+		for _, w := range g.winners {
+			choice := fmt.Sprintf("enforcer (G%d %s)", g.id, m.describeRequired(everything))
+			if w.member != nil {
+				choice = m.describeMember(w.member, w.asked)
+			}
+			lines = append(lines, fmt.Sprintf("  winner %s: %s cost=%.0f", m.describeRequired(w.required), choice, w.cost))
+		}
+	}
+	return lines
+}
+
+func (m *Memo) describeRequired(want required) string {
+	keys := make([]string, len(want.order))
+	for i, key := range want.order {
+		keys[i] = m.columns.Label(key.Column, true) + key.Modifiers()
+	}
+	text := strings.Join(keys, ", ")
+	if text == "" {
+		text = "any order"
+	}
+	if want.share < 1 {
+		text += fmt.Sprintf("; first %.2g%%", 100*want.share)
+	}
+	return "[" + text + "]"
+}
+
+func (m *Memo) describeMember(mem *member, asked []required) string {
+	inputs := make([]string, len(mem.inputs))
+	for i, input := range mem.inputs {
+		inputs[i] = fmt.Sprintf("G%d", input.id)
+		if asked != nil {
+			inputs[i] += " " + m.describeRequired(asked[i])
+		}
+	}
+	if len(inputs) == 0 {
+		return memberName(mem.op)
+	}
+	return memberName(mem.op) + " (" + strings.Join(inputs, ", ") + ")"
+}
+
+func memberName(op plan.Operator) string {
+	switch op := op.(type) {
+	case *plan.Scan:
+		return [...]string{"scan ", "forward scan ", "backward scan "}[op.Direction] + op.Table.Name
+	case *plan.HashJoin:
+		return strings.ToLower(op.Kind.String()) + " hash join"
+	case *plan.Aggregate:
+		if op.Streaming {
+			return "streaming aggregate"
+		}
+	case *plan.Sort:
+		return "order by"
+	case *plan.TopN:
+		return "limited enforcer"
+	case *plan.UnionAll:
+		return "union all"
+	}
+	return strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", op), "*plan."))
+}

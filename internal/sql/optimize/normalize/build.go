@@ -1,0 +1,199 @@
+package normalize
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// build passes the binder's tree through the constructors, from the leaves up.
+func (f *Factory) build(n *plan.Node) *Rel {
+	switch op := n.Op.(type) {
+	case *plan.Scan:
+		return f.node(op)
+	case *plan.Values:
+		return f.buildValues(op)
+	case *plan.Filter:
+		return f.buildFilter(f.build(n.Inputs[0]), op.Conditions)
+	case *plan.Project:
+		return f.buildProject(f.build(n.Inputs[0]), op.Computed)
+	case *plan.Series:
+		h := f.hoistInto(f.build(n.Inputs[0]))
+		op = mapSeries(op, h.value)
+		return f.node(op, h.result())
+	case *plan.Aggregate:
+		return f.buildAggregate(op, f.build(n.Inputs[0]))
+	case *plan.Sort:
+		return f.sort(f.build(n.Inputs[0]), op.Keys)
+	case *plan.Limit:
+		return f.buildLimit(op, f.build(n.Inputs[0]))
+	case *plan.Join:
+		return f.buildJoin(*op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
+	case *plan.UnionAll:
+		return f.unionAll(op.Columns, op.Sources, mapped(n.Inputs, f.build))
+	case *plan.SetOp:
+		return f.setOp(op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
+	case *plan.With:
+		rel, columns := f.own(f.build(n.Inputs[1]), op.Columns)
+		f.ctes[op.ID] = f.share(op.Name, rel, columns)
+		return f.build(n.Inputs[0])
+	case *plan.Shared:
+		return f.read(f.ctes[op.ID], op.Columns)
+	}
+	panic(pgerr.Internal("%T in a logical plan", n.Op))
+}
+
+// buildValues turns rows that read anything into projections.
+func (f *Factory) buildValues(op *plan.Values) *Rel {
+	reads := func(e plan.Expr) bool { return hasSubquery(e) || !plan.ColumnsOf(e).Empty() }
+	if !slices.ContainsFunc(op.Rows, func(row []plan.Expr) bool { return slices.ContainsFunc(row, reads) }) {
+		return f.node(op)
+	}
+	if len(op.Rows) == 1 {
+		return f.buildProject(f.unit(), assign(op.Columns, op.Rows[0]))
+	}
+	var sources [][]plan.ColumnID
+	var inputs []*Rel
+	for _, row := range op.Rows {
+		columns := f.copyColumns(op.Columns)
+		sources, inputs = append(sources, columns), append(inputs, f.buildProject(f.unit(), assign(columns, row)))
+	}
+	return f.unionAll(op.Columns, sources, inputs)
+}
+
+// buildFilter applies first the conditions that need not wait for a subquery.
+func (f *Factory) buildFilter(input *Rel, conditions []plan.Expr) *Rel {
+	var early, late []plan.Expr
+	for _, c := range conjuncts(mapped(conditions, f.simplify)) {
+		if !hasSubquery(c) && (len(late) == 0 || isHarmless(c) || becomesKey(input, c)) {
+			early = append(early, c)
+		} else {
+			late = append(late, c)
+		}
+	}
+	h := f.hoistInto(f.filter(input, early...))
+	for _, c := range late {
+		h.require(c)
+	}
+	return h.result()
+}
+
+func (f *Factory) buildProject(input *Rel, computed []plan.Assignment) *Rel {
+	h := f.hoistInto(input)
+	computed = mapAssignments(computed, h.value)
+	return f.project(h.result(), computed...)
+}
+
+func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
+	h := f.hoistInto(input)
+	aggregates := mapped(op.Aggregates, func(a plan.Aggregation) plan.Aggregation {
+		var guard plan.Expr
+		if a.Filter != nil {
+			a.Filter = h.value(a.Filter)
+			guard = isTrue(a.Filter)
+		}
+		if a.Arg != nil {
+			a.Arg = h.expr(f.simplify(a.Arg), guard, false)
+		}
+		return a
+	})
+	// A column of an enclosing query is constant here, so it splits no group.
+	input, keys := h.rel, kept(slices.Concat(op.Keys, op.Carried), input.Columns.Has)
+	if len(keys) == 0 && len(op.Keys) > 0 {
+		keys = make([]plan.ColumnID, 1)
+		input, keys[0] = f.compute(input, plan.Bool(true))
+	}
+	return f.aggregate(input, keys, aggregates)
+}
+
+func (f *Factory) buildLimit(op *plan.Limit, input *Rel) *Rel {
+	return f.limit(input, plan.Limit{
+		Count: f.constant(op.Count), Offset: f.constant(op.Offset),
+		PartitionBy: kept(op.PartitionBy, input.Columns.Has),
+	})
+}
+
+// constant turns the subqueries of a LIMIT or an OFFSET into slots.
+func (f *Factory) constant(e plan.Expr) plan.Expr {
+	if e == nil || plan.IsConstant(e) {
+		return e
+	}
+	if e = f.simplify(e); hasSubquery(e) {
+		guards := f.guards
+		f.guards = 0
+		rel, id := f.buildColumn(f.unit(), e)
+		f.guards = guards
+		if rel.Outer.Empty() {
+			return f.let(rel, id)
+		}
+	} else if plan.ColumnsOf(e).Empty() {
+		return f.let(f.compute(f.unit(), e))
+	}
+	panic(pgerr.Unsupported("a LIMIT or OFFSET that depends on an enclosing query"))
+}
+
+// buildColumn is compute for an expression of the binder.
+func (f *Factory) buildColumn(input *Rel, e plan.Expr) (*Rel, plan.ColumnID) {
+	h := f.hoistInto(input)
+	e = h.value(e)
+	return f.compute(h.rel, e)
+}
+
+func (f *Factory) buildJoin(op plan.Join, left, right *Rel) *Rel {
+	if op.Kind == plan.RightJoin {
+		op.Kind, left, right = plan.LeftJoin, right, left
+	}
+	on := conjuncts(mapped(op.On, f.simplify))
+	op = plan.Join{Kind: op.Kind}
+	switch {
+	case !slices.ContainsFunc(on, hasSubquery):
+		op.On = on
+	case op.Kind == plan.InnerJoin:
+		return f.buildFilter(f.apply(op, left, right, nil), on)
+	case op.Kind == plan.LeftJoin:
+		right = f.buildFilter(right, on) // This makes the join lateral.
+	default:
+		sides := [2]*hoister{f.hoistInto(left), f.hoistInto(right)}
+		op.On = mapped(on, func(e plan.Expr) plan.Expr { return hoistIntoEither(sides, e) })
+		left, right = sides[0].rel, sides[1].rel
+	}
+	return f.apply(op, left, right, nil)
+}
+
+// hoistIntoEither moves each subquery of a full join's condition to the side
+// whose columns it reads.
+func hoistIntoEither(sides [2]*hoister, e plan.Expr) plan.Expr {
+	if _, ok := e.(*plan.Subquery); !ok {
+		return plan.MapOperands(e, func(e plan.Expr) plan.Expr { return hoistIntoEither(sides, e) })
+	}
+	reads := readsWithin(e)
+	for i, side := range sides {
+		if !reads.Intersects(sides[1-i].rel.Columns) {
+			return side.value(e)
+		}
+	}
+	panic(pgerr.Unsupported("a subquery that reads both sides of a FULL JOIN"))
+}
+
+// readsWithin returns the columns that e reads, those of its subqueries included.
+func readsWithin(e plan.Expr) plan.ColumnSet {
+	reads := plan.ColumnsOf(e)
+	var visit func(*plan.Node)
+	visit = func(n *plan.Node) {
+		reads = reads.Union(plan.Reads(n.Op))
+		for _, e := range plan.Expressions(n.Op) {
+			reads = reads.Union(readsWithin(e))
+		}
+		for _, input := range n.Inputs {
+			visit(input)
+		}
+	}
+	plan.Contains(e, func(e plan.Expr) bool {
+		if sub, ok := e.(*plan.Subquery); ok {
+			visit(sub.Input)
+		}
+		return false
+	})
+	return reads
+}

@@ -1,0 +1,50 @@
+package normalize
+
+import (
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+func asText(e plan.Expr) plan.Expr {
+	text := types.Of(types.Text)
+	cast, _ := function.Cast(e.Type(), text, function.Explicit)
+	return &plan.Call{Fn: cast, Args: []plan.Expr{e}, Of: text}
+}
+
+// unlabel drops the casts that make no difference to a comparison.
+func unlabel(e plan.Expr) plan.Expr {
+	if call, ok := e.(*plan.Call); ok && call.Fn.Relabel {
+		return unlabel(call.Args[0])
+	}
+	return e
+}
+
+// uncast bares the operands of a comparison where it can, so that they prune
+// scans and serve as keys. A date that is compared with a constant timestamp
+// is compared with the nearest date instead.
+func uncast(e *plan.Compare) plan.Expr {
+	if left, right := unlabel(e.Left), unlabel(e.Right); left != e.Left || right != e.Right {
+		e = &plan.Compare{Op: e.Op, Left: left, Right: right}
+	}
+	cast, ok := e.Left.(*plan.Call)
+	if !ok || cast.Fn.Syntax != function.CastSyntax || cast.Of.Kind != types.Timestamp || !plan.IsConstant(e.Right) {
+		return e
+	}
+	date, ok := cast.Args[0].(*plan.Column)
+	if !ok || date.Of.Kind != types.Date {
+		return e
+	}
+	against := func(op plan.CompareOp, round *function.Function) plan.Expr {
+		return compare(date, op, &plan.Call{Fn: round, Args: []plan.Expr{e.Right}, Of: date.Of})
+	}
+	switch e.Op {
+	case plan.Lt, plan.Ge:
+		return against(e.Op, function.DateAtOrAfter)
+	case plan.Le, plan.Gt:
+		return against(e.Op, function.DateAtOrBefore)
+	case plan.Eq:
+		return and(against(plan.Ge, function.DateAtOrAfter), against(plan.Le, function.DateAtOrBefore))
+	}
+	return e
+}

@@ -1,0 +1,105 @@
+// Package normalize owns the rewrites that are always worth making. Its
+// constructors apply them, so that a relation it hands out has no subquery,
+// lateral join, right join or SetOp, and each condition stands as low as it may.
+//
+// A condition that can fail is never moved ahead of one written before it, nor
+// under a join that removes rows. The exception, as in PostgreSQL, is an
+// equality between two sides of a join, which becomes a key. A volatile
+// expression is never copied.
+package normalize
+
+import (
+	"context"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/optimize/props"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// Rel is an immutable logical operator with its inputs and properties.
+type Rel struct {
+	Op     plan.Operator
+	Inputs []*Rel
+	*props.Logical
+}
+
+// Prelude is a relation that is computed once, ahead of all that reads it.
+type Prelude struct {
+	// Op is a *plan.With or a *plan.Let.
+	Op    plan.Operator
+	Input *Rel
+}
+
+// Factory builds the relations of one statement. When its context ends, or it
+// meets what is not supported, it panics with a *pgerr.Error.
+type Factory struct {
+	ctx     context.Context
+	columns *plan.Columns
+	slots   *plan.Slots
+
+	// preludes has each entry after those that it reads. A With's ID is its index.
+	preludes []Prelude
+	// ctes holds what stands for the binder's Withs, by their IDs.
+	ctes map[int]*plan.With
+	// split holds the ORs from which conditions on single inputs have been drawn.
+	split map[*plan.Or]bool
+	// guards counts the enclosing subqueries that some rows must not evaluate.
+	guards int
+}
+
+// NewFactory returns a factory that adds to the columns and slots of q.
+func NewFactory(ctx context.Context, q *plan.Query) *Factory {
+	return &Factory{ctx: ctx, columns: q.Columns, slots: q.Slots, ctes: map[int]*plan.With{}, split: map[*plan.Or]bool{}}
+}
+
+// Normalize rewrites the binder's tree, of which only the needed columns are
+// read. Each prelude comes after those that it reads.
+func (f *Factory) Normalize(root *plan.Node, needed plan.ColumnSet) (*Rel, []Prelude) {
+	return f.pruneAll(f.build(root), needed)
+}
+
+// CheckCancel panics with a *pgerr.Error if the statement has been cancelled.
+func (f *Factory) CheckCancel() {
+	if f.ctx.Err() != nil {
+		panic(pgerr.From(context.Cause(f.ctx)))
+	}
+}
+
+// node makes a relation as it is given.
+func (f *Factory) node(op plan.Operator, inputs ...*Rel) *Rel {
+	f.CheckCancel()
+	logical := make([]*props.Logical, len(inputs))
+	for i, input := range inputs {
+		logical[i] = input.Logical
+	}
+	return &Rel{Op: op, Inputs: inputs, Logical: props.Derive(op, logical...)}
+}
+
+// copyColumn defines a new column like an old one.
+func (f *Factory) copyColumn(id plan.ColumnID) plan.ColumnID {
+	info := f.columns.Info(id)
+	return f.columns.Add(plan.ColumnInfo{Name: info.Name, Type: info.Type})
+}
+
+func (f *Factory) copyColumns(ids []plan.ColumnID) []plan.ColumnID {
+	return mapped(ids, f.copyColumn)
+}
+
+func mapped[T, U any](list []T, f func(T) U) []U {
+	result := make([]U, len(list))
+	for i, element := range list {
+		result[i] = f(element)
+	}
+	return result
+}
+
+// kept returns a new list of the elements for which keep holds.
+func kept[T any](list []T, keep func(T) bool) []T {
+	var result []T
+	for _, element := range list {
+		if keep(element) {
+			result = append(result, element)
+		}
+	}
+	return result
+}

@@ -1,0 +1,135 @@
+package normalize
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/sql/optimize/props"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// simplify returns an expression with the same value for every row, in which
+// NOT stands low, constants stand on the right, and ORs are factored.
+func (f *Factory) simplify(e plan.Expr) plan.Expr {
+	switch e := plan.MapOperands(e, f.simplify).(type) {
+	case *plan.Not:
+		return f.not(e.Input)
+	case *plan.And:
+		return and(e.Terms...)
+	case *plan.Or:
+		return f.or(e.Terms)
+	case *plan.Compare:
+		if plan.IsConstant(e.Left) && !plan.IsConstant(e.Right) {
+			e = &plan.Compare{Op: e.Op.Swapped(), Left: e.Right, Right: e.Left}
+		}
+		return uncast(e)
+	case *plan.In:
+		return plan.MapOperands(e, unlabel)
+	default:
+		return e
+	}
+}
+
+func (f *Factory) not(e plan.Expr) plan.Expr {
+	switch e := e.(type) {
+	case *plan.Not:
+		return e.Input
+	case *plan.Compare:
+		return compare(e.Left, e.Op.Negated(), e.Right)
+	case *plan.And:
+		return f.or(mapped(e.Terms, f.not))
+	case *plan.Or:
+		return and(mapped(e.Terms, f.not)...)
+	case *plan.Const:
+		if e.Value.IsNull() {
+			return e
+		}
+		return plan.Bool(!e.Value.Bool())
+	}
+	return &plan.Not{Input: e}
+}
+
+func and(terms ...plan.Expr) plan.Expr {
+	terms = conjuncts(terms)
+	switch {
+	case slices.ContainsFunc(terms, func(e plan.Expr) bool { return isBool(e, false) }):
+		return plan.Bool(false)
+	case len(terms) == 0:
+		return plan.Bool(true)
+	case len(terms) == 1:
+		return terms[0]
+	}
+	return &plan.And{Terms: terms}
+}
+
+func (f *Factory) or(nested []plan.Expr) plan.Expr {
+	var terms []plan.Expr
+	for _, term := range nested {
+		if or, ok := term.(*plan.Or); ok {
+			terms = append(terms, or.Terms...)
+		} else if isBool(term, true) {
+			return term
+		} else if !isBool(term, false) {
+			terms = append(terms, term)
+		}
+	}
+	switch len(terms) {
+	case 0:
+		return plan.Bool(false)
+	case 1:
+		return terms[0]
+	}
+	if in, ok := asIn(terms); ok {
+		return in
+	}
+	return f.factor(terms)
+}
+
+// asIn turns alternatives for the value of one column into a list.
+func asIn(terms []plan.Expr) (plan.Expr, bool) {
+	in := &plan.In{}
+	for _, term := range terms {
+		fact, ok := props.AsFact(term)
+		if !ok || in.Input != nil && in.Input.(*plan.Column).ID != fact.Column {
+			return nil, false
+		}
+		in.Input, in.List = plan.Operands(term)[0], append(in.List, fact.Values...)
+	}
+	// An OR may spare a later constant its evaluation, which a list does not.
+	return in, !slices.ContainsFunc(in.List, func(e plan.Expr) bool { return len(plan.Operands(e)) > 0 })
+}
+
+// factor turns (a AND b) OR (a AND c) into a AND (b OR c).
+func (f *Factory) factor(terms []plan.Expr) plan.Expr {
+	among := func(list []plan.Expr, e plan.Expr) bool {
+		return slices.ContainsFunc(list, func(other plan.Expr) bool { return plan.Equal(e, other, f.slots) })
+	}
+	common := kept(conjuncts(terms[:1]), isHarmless)
+	for i := 1; i < len(terms) && len(common) > 0; i++ {
+		f.CheckCancel()
+		arm := conjuncts(terms[i : i+1])
+		common = kept(common, func(e plan.Expr) bool { return among(arm, e) })
+	}
+	if len(common) == 0 {
+		return &plan.Or{Terms: terms}
+	}
+	rests := mapped(terms, func(term plan.Expr) plan.Expr {
+		return and(kept(conjuncts([]plan.Expr{term}), func(e plan.Expr) bool { return !among(common, e) })...)
+	})
+	return and(and(common...), f.or(rests))
+}
+
+// implied returns a harmless condition on the given columns alone that holds
+// wherever e does, or true.
+func (f *Factory) implied(e plan.Expr, columns plan.ColumnSet) plan.Expr {
+	part := func(e plan.Expr) plan.Expr { return f.implied(e, columns) }
+	switch e := e.(type) {
+	case *plan.And:
+		return and(mapped(e.Terms, part)...)
+	case *plan.Or:
+		return f.or(mapped(e.Terms, part))
+	}
+	if plan.ColumnsOf(e).SubsetOf(columns) && isHarmless(e) {
+		return e
+	}
+	return plan.Bool(true)
+}
