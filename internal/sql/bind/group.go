@@ -47,8 +47,8 @@ func (b *binder) placeOf(id plan.ColumnID) place {
 type grouping struct {
 	*binder
 	level *level
-	// columns holds the column for each of keys.
-	keys, columns []field
+	// outputs holds the column for each of keys.
+	keys, outputs []field
 	op            *plan.Aggregate
 }
 
@@ -63,12 +63,12 @@ func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.N
 	for _, key := range keys {
 		input = l.supply(input, key.expr)
 		if c, ok := key.expr.(*plan.Column); ok && l.isLocal(owner, c.ID) {
-			g.columns = append(g.columns, p.column(key))
+			g.outputs = append(g.outputs, p.column(key))
 		} else {
-			g.columns = append(g.columns, p.compute(key))
+			g.outputs = append(g.outputs, p.compute(key))
 		}
 	}
-	g.op.Keys = uniqueIDs(g.columns)
+	g.op.Keys = uniqueIDs(g.outputs)
 	for _, a := range owner.aggregations {
 		input = l.supply(l.supply(input, a.Arg), a.Filter)
 	}
@@ -85,7 +85,7 @@ func (g *grouping) rewrite(e plan.Expr) plan.Expr {
 	for i, key := range g.keys {
 		// A constant is left as it is: to match it would tie the plan to literals.
 		if e == key.expr || !isConstantLeaf(e) && plan.Equal(e, key.expr, g.Slots) {
-			return g.columns[i].expr
+			return g.outputs[i].expr
 		}
 	}
 	switch e := e.(type) {
@@ -166,5 +166,5 @@ func (g *grouping) nameOf(ref reference) string {
 	if r, name := g.level.source(ref.column.ID); r != nil {
 		return cmp.Or(r.name, "unnamed_subquery") + "." + name
 	}
-	return g.binder.columns.Info(ref.column.ID).Name
+	return g.columns.Info(ref.column.ID).Name
 }

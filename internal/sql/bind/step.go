@@ -71,7 +71,7 @@ func (b *binder) checkSteps() {
 
 // maxRepeated bounds the growth of a plan over its text, which nested forms
 // such as BETWEEN and NULLIF would otherwise make exponential.
-const maxRepeated = 1 << 21
+const maxRepeated = 1 << 18
 
 func (b *binder) repeat(exprs int, at place) {
 	if b.repeated += exprs; b.repeated > maxRepeated {
@@ -114,7 +114,8 @@ func (o *operand) use() plan.Expr {
 		o.used = true
 		return o.expr
 	}
-	o.repeat(o.size, o.syntax)
+	// A lone column or constant cannot multiply, so it is free.
+	o.repeat(o.size-1, o.syntax)
 	if o.fresh {
 		return o.binder.expr(o.scope, o.syntax)
 	}

@@ -73,7 +73,7 @@ func (b *binder) readCTE(c *cte, at place, alias string) relation {
 		panic(unsupported(at, "reading a correlated, volatile WITH query twice"))
 	}
 	// Binding a query again costs much more than sharing an expression.
-	const weight = 32
+	const weight = 8
 	b.repeat(weight*c.size, at)
 	r := b.cteRows(c)
 	c.readers = append(c.readers, r.node)

@@ -86,7 +86,22 @@ func (p *parser) functionTable() FromItem {
 		panic(p.unexpected())
 	}
 	p.refuse("", "with ordinality")
+	if p.seesColumnDefinitions() {
+		panic(p.unsupported("a column definition list"))
+	}
 	return &FunctionTable{Call: call, Alias: p.alias()}
+}
+
+// seesColumnDefinitions reports whether an alias with types comes next.
+func (p *parser) seesColumnDefinitions() bool {
+	n := 0
+	if p.sees("as") {
+		n++
+	}
+	if p.ahead(n).isName(notColumn) {
+		n++
+	}
+	return p.ahead(n).kind == '(' && p.ahead(n+1).isName(notColumn) && p.ahead(n+2).isName(0)
 }
 
 // relation reads a table's name. With no inheritance, ONLY and * change nothing.

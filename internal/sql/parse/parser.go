@@ -177,7 +177,7 @@ func (p *parser) ident() Ident { return Ident{Pos: p.pos(), Name: p.objectName()
 func (p *parser) idents() []Ident { return parenthesized(p, p.ident) }
 
 func (p *parser) optionalIdents() []Ident {
-	if t := p.peek(); t.kind != '(' || t.opensQuery {
+	if p.peek().kind != '(' {
 		return nil
 	}
 	return p.idents()

@@ -1,0 +1,99 @@
+package parse
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// unbuilt holds statements, one a line, that PostgreSQL's grammar accepts.
+const unbuilt = `delete from t
+with w as (select) update t set a = 1
+with w as (delete from t returning a) table w
+explain merge into t using u on true when matched then delete
+explain verbose select
+explain (format yaml) select
+explain (costs off) select
+truncate t
+grant select on t to r
+prepare p as select
+execute p
+declare c cursor for select
+discard all
+savepoint s
+rollback to s
+commit and chain
+set role r
+set session authorization r
+set a from current
+set time zone interval '1' hour
+alter table t add a int
+alter role r superuser
+alter role r password 'p' valid until 'infinity'
+alter system set a = 1
+create unique index on t (a)
+create global temporary table t ()
+create table t as select
+create table t (a) as select 1
+create table t (like u)
+create table t (a int references u)
+create table t (a int generated always as identity)
+create table t (a text collate "C")
+create table t (a int, check (a > 0))
+create table t (a int, primary key (a) include (a))
+create table t (a int[])
+create table t (a int) partition by range (a)
+create schema authorization r
+create database d owner r
+drop view v
+drop database d with (force)
+vacuum analyze t (a)
+copy t from 'file'
+copy t to program 'p'
+copy t from stdin where a
+insert into t overriding system value values (1)
+insert into t values (1) on conflict (lower(a)) do nothing
+insert into t values (1) on conflict (a) where b do nothing
+insert into t values (1) on conflict (a collate "C") do nothing
+insert into t values (1) on conflict (a) do update set (a, b) = (select 1, 2)
+insert into t (a[1]) values (1)
+insert into t values (1) on conflict (a) do update set a.b = 1
+select into t
+select array[1]
+select a[1]
+select (a).b
+select a = any ($1)
+select a collate "C"
+select a similar to b
+select (a, b) overlaps (c, d)
+select a is json
+select a at local
+select current_time
+select b'1'
+select u&'a'
+select 'a'::"char"
+select f(a => 1)
+select f(variadic a)
+select f(a order by b)
+select f(a) within group (order by b)
+select grouping(a)
+select substring(a similar b escape c)
+select from t tablesample system (1)
+select from f() with ordinality
+select from f() as x (a int)
+select from f() as (a int)
+select from rows from (f())
+select from t group by grouping sets (a)
+select from t window w as ()
+select from t order by a using <
+select from t order by a fetch first row with ties
+select from t for update`
+
+func TestUnbuiltIsNoSyntaxError(t *testing.T) {
+	for text := range strings.Lines(unbuilt) {
+		if _, err := Parse(text, 0); !pgerr.Is(err, pgerr.FeatureNotSupported) {
+			t.Errorf("%s: got %v", strings.TrimSpace(text), err)
+		}
+	}
+}
