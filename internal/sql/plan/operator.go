@@ -15,10 +15,13 @@ type Scan struct {
 	Columns []ColumnID
 	// Filter (physical) holds conditions on the table's columns, which also prune.
 	Filter []Expr
-	// Direction (physical) asks for rows in the order of the sort key.
+	// Index (physical) holds the columns of the primary key or of an index, by
+	// which the scan seeks and orders in place of the sort key; IndexName names it.
+	Index     []catalog.ColumnID
+	IndexName string
+	// Direction (physical) asks for rows in the order of the sort key or index.
 	Direction Direction
-	// OrderedBy (physical) is how many leading columns of the sort key that
-	// order must cover.
+	// OrderedBy (physical) is how many of its leading columns that order must cover.
 	OrderedBy int
 }
 
@@ -121,6 +124,9 @@ type Limit struct {
 type UnionAll struct {
 	Columns []ColumnID
 	Sources [][]ColumnID
+	// Merge (physical), in terms of the node's output, is an order that all
+	// inputs have, and that the result keeps.
+	Merge []SortKey
 }
 
 // With computes its second input once, for each Shared with the same ID within

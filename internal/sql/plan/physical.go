@@ -19,6 +19,34 @@ type HashJoin struct {
 	// Unique and LeftUnique say that the keys are proven unique in the right
 	// input and in the left.
 	Unique, LeftUnique bool
+	// Order is the order of the left input that something above relies on, in
+	// columns of the node's output. A join that has spilled must restore it.
+	Order []SortKey
+}
+
+// MergeJoin joins inputs that are both sorted on the keys, and holds only a
+// block of the right one at a time. It has at least one key, is not NullAware,
+// and is of a kind that keeps the left input's order.
+type MergeJoin struct {
+	Kind     JoinKind
+	Keys     []JoinKey
+	Residual []Expr
+	Mark     ColumnID
+	Unique   bool
+	// Sorted is the order of the left input: one entry for each of Keys.
+	Sorted []SortKey
+}
+
+// LookupJoin seeks the keys of its left input in its right one, which is an
+// unordered Scan, and keeps the left input's order. The keys' right columns,
+// with those that the scan's filter fixes to a constant, are a prefix of the
+// scan's order. Its kinds are those of MergeJoin, and no key is NullsEqual.
+type LookupJoin struct {
+	Kind     JoinKind
+	Keys     []JoinKey
+	Residual []Expr
+	Mark     ColumnID
+	Unique   bool
 }
 
 // JoinKey is an equality between columns of one class.
@@ -33,10 +61,15 @@ type JoinKey struct {
 type TopN struct {
 	Keys          []SortKey
 	Count, Offset Expr
+	// Sorted is how many of the keys, but not all, the input is sorted on. With
+	// any, it stops reading once no later row can be among the first.
+	Sorted int
 }
 
-func (*HashJoin) operator() {}
-func (*TopN) operator()     {}
+func (*HashJoin) operator()   {}
+func (*MergeJoin) operator()  {}
+func (*LookupJoin) operator() {}
+func (*TopN) operator()       {}
 
 // Actual is what running a node took, for EXPLAIN ANALYZE.
 type Actual struct {
