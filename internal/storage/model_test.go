@@ -214,6 +214,11 @@ func (h *history) statement(txn *Txn, m model) error {
 	}
 	def := s.Catalog().Schemas[catalog.DefaultSchema].Tables[name]
 	s.Release()
+	if txn.change(def.ID) == nil && h.random.IntN(6) == 0 {
+		if err := h.startMergeUnder(txn, def); err != nil {
+			return err
+		}
+	}
 	switch n := h.random.IntN(60); {
 	case n == 0 || len(m[name]) > 600:
 		delete(m, name)
@@ -238,6 +243,22 @@ func (h *history) statement(txn *Txn, m model) error {
 	}
 	m[name] = rows
 	return err
+}
+
+// startMergeUnder starts a merge of any runs, which has to carry over whatever
+// the transaction goes on to delete.
+func (h *history) startMergeUnder(txn *Txn, def *catalog.Table) error {
+	c, err := txn.lock(h.t.Context(), def)
+	if err != nil {
+		return err
+	}
+	h.Database.mu.Lock()
+	defer h.Database.mu.Unlock()
+	if runs := len(c.before.runs); runs > 0 && len(h.jobs[def.ID]) == 0 && txn.read.failure() == nil {
+		from := h.random.IntN(runs)
+		h.startJob(c.before, from, runs-h.random.IntN(runs-from), 2)
+	}
+	return nil
 }
 
 // input returns rows with new keys in order, or with old and new ones mixed.
