@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -109,5 +110,19 @@ func BenchmarkCachedQuery(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestCachedQueryAllocatesNothing(t *testing.T) {
+	c := newConn(t)
+	c.must("create table t (id int primary key, v text); insert into t values (1, 'a'); set statement_timeout = '1h'")
+	c.client = deaf{c}
+	// A pool may drop what it holds, so the best of several runs counts.
+	least := math.Inf(1)
+	for range 20 {
+		least = min(least, testing.AllocsPerRun(1, func() { c.must("select v from t where id = 1") }))
+	}
+	if least != 0 {
+		t.Errorf("%v allocations", least)
 	}
 }

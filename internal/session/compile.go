@@ -78,8 +78,8 @@ func (e *execution) cacheKey(st *Statement, stage stage) []byte {
 	if !e.settings.Current.PlanCache || s.txn.writes != nil && s.txn.writes.Altered() {
 		return nil
 	}
-	key := append(s.key[:0], byte(stage))
-	key = binary.AppendUvarint(key, s.database.ID)
+	key := binary.AppendUvarint(s.key[:0], s.database.ID)
+	key = append(key, byte(stage))
 	key = binary.AppendUvarint(key, e.snapshot.Catalog().Version)
 	key = binary.AppendUvarint(key, s.role.ID)
 	key = binary.AppendUvarint(key, uint64(len(st.Parameters)))

@@ -40,7 +40,9 @@ type Config struct {
 	// Memory limits the bytes that statements and merges hold; the default is 2 GiB.
 	Memory int64
 	// Cores is how many run large queries; the default is all.
-	Cores  int
+	Cores int
+	// Eager sends even small queries to those cores, for tests to reach that path.
+	Eager  bool
 	Logger *slog.Logger
 }
 
@@ -76,6 +78,7 @@ func Open(config Config) (*Engine, error) {
 		return nil, err
 	}
 	e.scheduler = exec.NewScheduler(cmp.Or(config.Cores, runtime.NumCPU()))
+	e.scheduler.Eager = config.Eager
 	if e.registry, err = tenant.Open(e.store.Meta()); err == nil {
 		err = e.finishDrops()
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+// keptSlots is the most slots for which an idle execution keeps room.
+const keptSlots = 1 << 15
+
 // execution holds what a running statement has taken. It serves one statement
 // after another, and is the function.Session of each.
 type execution struct {
@@ -127,7 +130,10 @@ func (e *execution) stop() {
 		e.env.Arena.Release()
 		e.snapshot.Release()
 		e.snapshot = nil
-		clear(e.env.Slots)
+		if clear(e.env.Slots); cap(e.env.Slots) > keptSlots {
+			e.env.Slots = nil
+		}
+		e.env.Slots = e.env.Slots[:0]
 	}
 }
 
@@ -138,7 +144,7 @@ func (e *execution) stopPrograms() {
 		programs.rows.Stop()
 		return nil
 	})
-	// The programs' buffers are the arena's until then, so no one else may run them.
+	// Releasing empties the programs' buffers, so it comes before they are shared.
 	e.env.Arena.Release()
 	if err == nil && programs.sound {
 		plan.idle.Put(programs)

@@ -47,7 +47,7 @@ func connect(t testing.TB, e *Engine, database string) *conn {
 	if c.Session, err = e.Connect(t.Context(), Login{Database: database, Role: Superuser, Client: c}); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(c.Session.Close)
+	t.Cleanup(c.Close)
 	return c
 }
 

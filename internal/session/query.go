@@ -85,6 +85,6 @@ func (s *Session) runScanned(text string) (Tag, error) {
 
 func (s *Session) dropScratch(text string) {
 	if len(text) > keptTextBytes {
-		s.scanner, s.scanned, s.key, s.unnamed.env.Slots = parse.Scanner{}, Statement{}, nil, nil
+		s.scanner, s.scanned, s.key = parse.Scanner{}, Statement{}, nil
 	}
 }
