@@ -13,8 +13,9 @@ import (
 type column struct {
 	distinct, nulls float64
 	// low and high bound the values if ranged is set.
-	low, high float64
-	ranged    bool
+	low, high  float64
+	ranged     bool
+	aggregated bool
 	// skew is how many times the average a value that is asked for is taken to occur.
 	skew float64
 	// scan and stored name the column of a table that this one copies, if any.

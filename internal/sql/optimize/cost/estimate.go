@@ -68,7 +68,10 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		}
 		return Estimate{Rows: e.tableRows(op.Table)}
 	case *plan.Values:
-		return e.fresh(Estimate{Rows: float64(len(op.Rows))}, op.Columns...)
+		for _, id := range op.Columns {
+			e.define(id, column{distinct: float64(len(op.Rows))})
+		}
+		return Estimate{Rows: float64(len(op.Rows))}
 	case *plan.Filter:
 		return e.restrict(inputs[0], op.Conditions)
 	case *plan.Project:
@@ -85,14 +88,6 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		return e.unionAll(op, inputs)
 	}
 	return inputs[0]
-}
-
-// fresh defines columns of which nothing is known.
-func (e *Estimator) fresh(of Estimate, ids ...plan.ColumnID) Estimate {
-	for _, id := range ids {
-		e.define(id, column{distinct: max(of.Rows, 1)})
-	}
-	return of
 }
 
 // Share estimates a reader that has the names to for the columns from.
@@ -113,10 +108,19 @@ func (e *Estimator) project(op *plan.Project, input Estimate) Estimate {
 			e.define(a.ID, e.column(c.ID))
 			result.narrowed = append(result.narrowed, narrowing{a.ID, e.domain(c.ID, input)})
 		} else {
-			e.define(a.ID, column{distinct: e.exprDomain(a.Expr, input)})
+			e.define(a.ID, column{distinct: min(e.exprDomain(a.Expr, input), mostValues(a.Expr))})
 		}
 	}
 	return result
+}
+
+// mostValues takes a computed column to put values into buckets, as date_trunc
+// does, unless it only shifts them or gives them another type.
+func mostValues(expr plan.Expr) float64 {
+	if call, ok := expr.(*plan.Call); ok && (call.Fn.Relabel || call.Fn.Name == "+" || call.Fn.Name == "-") {
+		return maxRows
+	}
+	return unknownDistinct
 }
 
 func (e *Estimator) seriesLength(op *plan.Series) float64 {
@@ -138,7 +142,7 @@ func (e *Estimator) aggregate(op *plan.Aggregate, input Estimate) Estimate {
 		result = Joined(e.distinct(op.Keys, input), input)
 	}
 	for _, a := range op.Aggregates {
-		e.fresh(result, a.ID)
+		e.define(a.ID, column{distinct: max(result.Rows, 1), aggregated: true})
 	}
 	return result
 }

@@ -15,6 +15,8 @@ const (
 	unknownShare = 0.25
 	rangeShare   = 0.2
 	likeShare    = 0.05
+	// outlierShare is for a bound on an aggregate, which tends to pick a few groups.
+	outlierShare = 0.02
 	// leastShare keeps a range that is empty today from ruling a cached plan.
 	leastShare = 1e-4
 	// computedValues is the most values that a compared expression is taken to have.
@@ -120,7 +122,9 @@ func (e *Estimator) share(condition plan.Expr, of Estimate) float64 {
 		case plan.Ne, plan.Distinct:
 			return max(1-e.equalShare(c.Left, c.Right, of), unknownShare)
 		}
-		if plan.IsConstant(c.Right) {
+		if column, ok := c.Left.(*plan.Column); ok && e.column(column.ID).aggregated {
+			return outlierShare
+		} else if plan.IsConstant(c.Right) {
 			return rangeShare
 		}
 	case *plan.Call:

@@ -52,6 +52,9 @@ type Work struct {
 // For returns the cost of yielding a share of the rows.
 func (w Work) For(share float64) float64 { return w.Upfront + share*w.Flowing }
 
+// Serial returns the work where the rows must flow in order, on one core.
+func (w Work) Serial() Work { return Work{Upfront: w.Upfront, Flowing: serial * w.Flowing} }
+
 // Shape is the size of a relation.
 type Shape struct {
 	Estimate
@@ -106,7 +109,7 @@ func (e *Estimator) Scan(op *plan.Scan, result Shape) Work {
 
 // OrderedScan returns the work of the same scan in the order of the sort key.
 func OrderedScan(unordered Work, result Shape) Work {
-	return Work{Upfront: mergeSetup, Flowing: serial * (unordered.Flowing + result.Rows*orderedCost)}
+	return Work{Upfront: mergeSetup, Flowing: unordered.Flowing + result.Rows*orderedCost}.Serial()
 }
 
 // searchedConditions returns those that a binary search on the sort key answers.
@@ -139,7 +142,7 @@ func Operator(op plan.Operator, input, result Shape) Work {
 		evaluating += input.Rows * exprCost * float64(len(op.Aggregates))
 		switch {
 		case op.Streaming:
-			return Work{Flowing: serial * (evaluating + input.Rows*streamingCost)}
+			return Work{Flowing: evaluating + input.Rows*streamingCost}
 		case result.Rows <= cachedRows:
 			return Work{Upfront: evaluating + input.Rows*fewGroupsCost + result.copyCost()}
 		}
@@ -147,7 +150,7 @@ func Operator(op plan.Operator, input, result Shape) Work {
 	case *plan.Sort:
 		return Work{Upfront: input.Rows*sortCost + input.copyCost()}
 	case *plan.TopN:
-		return Work{Upfront: input.Rows*topNCost + result.Rows*sortCost + result.copyCost()}
+		return Work{Upfront: input.Rows*topNCost + result.Rows*(sortCost-topNCost) + result.copyCost()}
 	case *plan.With:
 		return Work{Upfront: input.copyCost()}
 	case *plan.Limit:

@@ -37,7 +37,11 @@ func (m *Memo) best(g *group, want required) *winner {
 		if !ok {
 			continue
 		}
-		total := mem.work.For(want.share)
+		work := mem.work
+		if len(asked) > 0 && len(asked[0].order) > 0 {
+			work = work.Serial()
+		}
+		total := work.For(want.share)
 		for i, input := range mem.inputs {
 			total += m.best(input, asked[i]).cost
 		}
