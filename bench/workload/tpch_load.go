@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terrace/terrace/bench/system"
 )
@@ -59,12 +60,13 @@ func (t *tpch) generate(ctx context.Context, numbers []int) error {
 		return err
 	}
 	// The tables stay empty unless a file is missing.
-	fill := []string{fmt.Sprintf("CALL dbgen(sf = %v)", t.scale)}
+	fill := sync.OnceValue(func() error { return system.Exec(ctx, conn, fmt.Sprintf("CALL dbgen(sf = %v)", t.scale)) })
 	for _, table := range tpchTables {
 		err := generate(t.file(table.name), func(path string) error {
-			statements := append(fill, fmt.Sprintf("COPY %s TO %s (FORMAT csv, HEADER false)", table.name, system.Quote(path)))
-			fill = nil
-			return system.Exec(ctx, conn, statements...)
+			if err := fill(); err != nil {
+				return err
+			}
+			return system.Exec(ctx, conn, fmt.Sprintf("COPY %s TO %s (FORMAT csv, HEADER false)", table.name, system.Quote(path)))
 		})
 		if err != nil {
 			return err

@@ -87,7 +87,7 @@ func TestBadCopyRowChangesNothing(t *testing.T) {
 	}
 	data.WriteString("300000,many\n300001,1\n")
 	_, err := conn.PgConn().CopyFrom(t.Context(), strings.NewReader(data.String()), "COPY t FROM STDIN (FORMAT csv)")
-	if where := refusal(t, err, "22P02").Where; !strings.Contains(where, "line 300001, column amount") {
+	if where := refusal(t, err, "22P02"); !strings.Contains(where, "line 300001, column amount") {
 		t.Errorf("the error is placed at %q", where)
 	}
 	expect(t, conn, 7, "SELECT sum(amount) FROM t")

@@ -173,12 +173,12 @@ func expect[T comparable](t *testing.T, conn *pgx.Conn, want T, sql string, argu
 	}
 }
 
-// refusal checks that err is the server's, with a SQLSTATE.
-func refusal(t *testing.T, err error, code string) *pgconn.PgError {
+// refusal checks that err is the server's, with a SQLSTATE, and returns where it arose.
+func refusal(t *testing.T, err error, code string) (where string) {
 	t.Helper()
 	refused, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok || refused.Code != code {
 		t.Fatalf("got %v, want SQLSTATE %s", err, code)
 	}
-	return refused
+	return refused.Where
 }

@@ -23,7 +23,7 @@ func TestPsql(t *testing.T) {
 	const script = `
 CREATE TABLE orders (tenant int, id bigint, placed_at timestamptz NOT NULL, total numeric(12,2), PRIMARY KEY (tenant, id))
   WITH (sort_key = 'tenant, placed_at', upsert = true);
-\copy orders FROM stdin CSV
+\copy orders FROM stdin DELIMITER ','
 1,1,2024-01-01 10:00,5
 1,2,2024-01-02 11:00,7.5
 \.

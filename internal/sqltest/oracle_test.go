@@ -46,6 +46,7 @@ func rewriteScript(t *testing.T, path string, script sqltest.Script) {
 }
 
 // connectOracle connects to a new PostgreSQL database that lasts as long as the test.
+// Like Terrace, it sorts text by bytes and changes case by Unicode.
 func connectOracle(t *testing.T) *sqltest.Client {
 	t.Helper()
 	url := os.Getenv("TERRACE_TEST_POSTGRES")
@@ -54,7 +55,7 @@ func connectOracle(t *testing.T) *sqltest.Client {
 	}
 	name := "terrace_test_" + strings.ToLower(rand.Text())
 	admin := connect(t, url, "")
-	exec(t, admin, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
+	exec(t, admin, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'")
 	t.Cleanup(func() { exec(t, admin, "DROP DATABASE "+name+" WITH (FORCE)") })
 	return connect(t, url, name)
 }

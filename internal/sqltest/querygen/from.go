@@ -12,20 +12,29 @@ func (g *generator) from(outer []column) (string, []column) {
 		kind := pick(g, "JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "CROSS JOIN")
 		other, right := g.rightSide(kind, left, outer)
 		sql += " " + kind + " " + other
-		both := slices.Concat(left, right)
-		switch kind {
-		case "CROSS JOIN":
-		case "FULL JOIN": // PostgreSQL needs an equality here.
-			sql += " ON " + g.link(left, right, "=")
-		default:
-			sql += " ON " + g.link(left, right, g.mostlyEquals())
-		}
-		if kind != "CROSS JOIN" && g.oneIn(3) {
-			sql += " AND " + g.expression(scope{both, outer}, boolean, g.depth)
-		}
-		left = both
+		sql += g.joinCondition(kind, left, right, outer)
+		left = slices.Concat(left, right)
 	}
 	return sql, left
+}
+
+func (g *generator) joinCondition(kind string, left, right, outer []column) string {
+	operator, visible := g.mostlyEquals(), slices.Concat(left, right)
+	switch kind {
+	case "CROSS JOIN":
+		return ""
+	case "FULL JOIN":
+		// PostgreSQL needs an equality here, and Terrace refuses a subquery that reads both sides.
+		operator = "="
+		if g.fuel > 0 {
+			visible = pick(g, left, right)
+		}
+	}
+	sql := " ON " + g.link(left, right, operator)
+	if g.oneIn(3) {
+		sql += " AND " + g.expression(scope{visible, outer}, boolean, g.depth)
+	}
+	return sql
 }
 
 func (g *generator) rightSide(kind string, left, outer []column) (string, []column) {

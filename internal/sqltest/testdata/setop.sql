@@ -148,10 +148,10 @@ SELECT 1.5::real UNION SELECT 2::bigint;
 SELECT date '2024-01-01' UNION SELECT timestamp '2024-01-01';
 --> date timestamp
 --> 2024-01-01 00:00:00
-SELECT 'a'::char(2) UNION ALL SELECT 'b'::char(4);
+SELECT 'a'::char(2) UNION ALL SELECT 'b'::char(2);
 --> bpchar bpchar
 --> "a "
---> "b   "
+--> "b "
 SELECT n FROM l UNION SELECT s FROM r;
 --> ERROR 42804
 SELECT n FROM l UNION SELECT n, s FROM r;

@@ -227,7 +227,7 @@ SELECT id, md5(t) FROM s;
 SELECT id, upper(t), lower(t), left(v, 2), right(v, 2), left(t, -2), position('e' IN t), replace(t, 'e', 'EE') FROM s;
 --> id int4 | upper text | lower text | left text | right text | left text | position int4 | replace text
 --> 1 | APPLE | apple | ap | le | app | 5 | applEE
---> 10 | éCLAIR | éclair | É | É | écla | 0 | éclair
+--> 10 | ÉCLAIR | éclair | É | É | écla | 0 | éclair
 --> 2 | "" | "" | "" | "" | "" | 0 | ""
 --> 3 | NULL | NULL | NULL | NULL | NULL | NULL | NULL
 --> 4 | "AB " | "ab " | ab | "b " | a | 0 | "ab "
