@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -41,7 +43,7 @@ func demoCommand() *cobra.Command {
 		Long:  "Serve a generated multi-tenant shop with live upserts until interrupted, then delete it.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, stop := untilSignal(command.Context())
+			ctx, stop := untilSignal(command.Context(), hangup()...)
 			defer stop()
 			dir, err := os.MkdirTemp("", "terrace-demo-")
 			if err != nil {
@@ -63,6 +65,14 @@ func demoCommand() *cobra.Command {
 	command.Flags().Uint32Var(&orders, "orders", 1_000_000, "`number` of orders to start with")
 	flags.register(command)
 	return command
+}
+
+// hangup returns the signal of a closed terminal, unless nohup has switched it off.
+func hangup() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return nil
+	}
+	return []os.Signal{syscall.SIGHUP}
 }
 
 type demo struct {

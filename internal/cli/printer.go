@@ -110,7 +110,8 @@ func (p *jsonPrinter) start(columns []ingest.Column) {
 }
 
 func (p *jsonPrinter) row(values [][]byte) error {
-	line := append(p.line, p.before...)
+	line := p.line
+	line = append(line, p.before...)
 	p.before = ",\n {"
 	for i, value := range values {
 		if i > 0 {

@@ -52,7 +52,7 @@ func runShell(ctx context.Context, c *client, in io.Reader, fd int) error {
 		case pending == "" && (word == `\q` || word == "quit" || word == "exit"):
 			return nil
 		case pending == "" && (word == "help" || strings.HasPrefix(word, `\`)):
-			fmt.Fprintln(c.stderr, shellHelp, "For other backslash commands, use psql.")
+			fmt.Fprintln(c.stderr, shellHelp+"\nThere are no other backslash commands.")
 		default:
 			if pending, err = sh.run(ctx, pending+line+"\n"); err != nil {
 				return err

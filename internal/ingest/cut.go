@@ -35,7 +35,8 @@ type cutter struct {
 // fill gives b the next rows of the stream.
 func (c *cutter) fill(b *block) error {
 	b.reset(c.format, !c.started)
-	data := append(b.data[:0], c.carry...)
+	data := b.data[:0]
+	data = append(data, c.carry...)
 	size := 0
 	for want := len(data) + c.blockSize; size == 0 && !c.ended; want *= 2 {
 		var err error

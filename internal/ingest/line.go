@@ -22,13 +22,10 @@ func (b *block) startLines() *fault {
 		return nil
 	case f.header == anyHeader && b.atEndMarker():
 		return b.endMarker()
-	case f.header == anyHeader:
-		b.line++
-		return b.endLine(f.lineEnd(b.data[:b.size]))
 	}
 	b.line++
 	b.fields = b.fields[:0]
-	if fault := b.splitFields(maxHeaderFields); fault != nil {
+	if fault := b.splitFields(maxHeaderFields); fault != nil || f.header == anyHeader {
 		return fault
 	}
 	if len(b.fields) != len(f.columns) {

@@ -98,6 +98,7 @@ var readCases = []struct{ options, input, want string }{
 	{csv + ", force_null *", `"",""`, "1:NULL|NULL"},
 	{csv + ", force_null (b), force_not_null (b)", "1,\n2,\"\"\n", "1:1| 2:2|NULL"},
 	{csv + ", header match", "a,\"b\"\n1,x\n", "2:1|x"},
+	{csv + ", header", "a,\"b\n1,x\n", "22P04 unterminated CSV quoted field; COPY t, line 1: \"a,\"b\n1,x\n\""},
 	{csv + ", header match", "a\n", `22P04 wrong number of fields in header line: got 1, expected 2; COPY t, line 1: "a"`},
 	{csv + ", header match", "a,c\n", `22P04 column name mismatch in header line field 2: got "c", expected "b"; COPY t, line 1: "a,c"`},
 	{binaryOpt, header + tuple + "\x00\x02\xff\xff\xff\xff\x00\x00\x00\x00" + binaryTrailer, "1:7|x 2:NULL|"},

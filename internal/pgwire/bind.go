@@ -24,6 +24,7 @@ func (c *conn) bind(body []byte) error {
 	}
 	c.text = statement.Text
 	c.arguments = c.arguments[:0]
+	defer func() { clear(c.arguments) }()
 	for i, data := range m.Parameters {
 		value, err := c.argument(data, statement.Parameters[i], formatOf(m.ParameterFormatCodes, i))
 		if err != nil {
