@@ -36,14 +36,14 @@ func (b *Bench) TPCH(ctx context.Context) error {
 	times := make([]tpchTimes, len(b.Systems))
 	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
 		for _, q := range t.queries {
-			runs, answer, err := b.timeQuery(ctx, conn, q)
-			switch {
-			case err == nil:
-				answers.add(fmt.Sprint("query ", q.number), kind, answer)
-			case errors.Is(err, context.DeadlineExceeded):
+			runs, results, err := b.timeQuery(ctx, conn, q)
+			if errors.Is(err, context.DeadlineExceeded) {
 				log.Printf("%s: query %d was given up after %s", kind, q.number, b.Timeout)
-			default:
+			} else if err != nil {
 				failures = append(failures, fmt.Errorf("%s: query %d: %w", kind, q.number, err))
+			}
+			for _, answer := range results {
+				answers.add(fmt.Sprint("query ", q.number), kind, answer)
 			}
 			times[i].first, times[i].best = append(times[i].first, runs[0]), append(times[i].best, slices.Min(runs))
 		}
@@ -56,13 +56,15 @@ func (b *Bench) TPCH(ctx context.Context) error {
 	return errors.Join(append(failures, answers.report(b.Out))...)
 }
 
-// timeQuery returns the latency of each run and the first run's answer, or one NaN and an error.
-func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpchQuery) (latencies, system.Answer, error) {
+// timeQuery returns the latency of each run, or one NaN and an error. The
+// answers are those of the first run and of an untimed one after the last,
+// since a system may do a repeated query another way.
+func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpchQuery) (latencies, []system.Answer, error) {
 	var (
-		runs   latencies
-		answer system.Answer
+		runs       latencies
+		cold, warm system.Answer
 	)
-	for keep := &answer; len(runs) < tpchRuns; keep = nil {
+	for _, keep := range [tpchRuns + 1]*system.Answer{0: &cold, tpchRuns: &warm} {
 		start := time.Now()
 		if err := b.runQuery(ctx, conn, q, keep); err != nil {
 			return latencies{math.NaN()}, nil, err
@@ -70,9 +72,10 @@ func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpchQuery) (l
 		runs.add(time.Since(start))
 	}
 	if q.number == tiedQuery {
-		answer.Sort()
+		cold.Sort()
+		warm.Sort()
 	}
-	return runs, answer, nil
+	return runs[:tpchRuns], []system.Answer{cold, warm}, nil
 }
 
 func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpchQuery, answer *system.Answer) error {
