@@ -31,6 +31,9 @@ type Options struct {
 	Env *function.Env
 	// Memo asks for a description of the memo.
 	Memo bool
+	// Shuffle, unless zero, seeds a random choice of rules to switch off and of
+	// errors in the costs. Tests use it: the answer must stay the same.
+	Shuffle uint64
 }
 
 // Result is a planned query.
@@ -38,6 +41,8 @@ type Result struct {
 	Query *plan.Query
 	// Memo holds the lines that describe the memo, if they were asked for.
 	Memo []string
+	// Notices tell of the hints that could not be read or used.
+	Notices []*pgerr.Error
 }
 
 // Query plans q. The result shares its columns and slots, to which planning adds.

@@ -16,6 +16,7 @@ type Query struct {
 	Result  []ResultColumn
 	Columns *Columns
 	Slots   *Slots
+	Hints   []Hint
 }
 
 // ResultColumn is one column of a query's result.

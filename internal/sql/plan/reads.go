@@ -34,6 +34,10 @@ func Expressions(op Operator) []Expr {
 		return op.On
 	case *HashJoin:
 		return op.Residual
+	case *MergeJoin:
+		return op.Residual
+	case *LookupJoin:
+		return op.Residual
 	}
 	return nil
 }
@@ -64,9 +68,18 @@ func Reads(op Operator) ColumnSet {
 	case *Let:
 		return SetOf(op.Column)
 	case *HashJoin:
-		for _, key := range op.Keys {
-			set = set.With(key.Left, key.Right)
-		}
+		return withKeys(set, op.Keys)
+	case *MergeJoin:
+		return withKeys(set, op.Keys)
+	case *LookupJoin:
+		return withKeys(set, op.Keys)
+	}
+	return set
+}
+
+func withKeys(set ColumnSet, keys []JoinKey) ColumnSet {
+	for _, key := range keys {
+		set = set.With(key.Left, key.Right)
 	}
 	return set
 }
