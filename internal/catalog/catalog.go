@@ -5,7 +5,9 @@ package catalog
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/terrace/terrace/internal/types"
 )
@@ -35,6 +37,8 @@ type Schema struct {
 	ID     SchemaID
 	Name   string
 	Tables map[string]*Table
+	// Temporary marks the schema of one session's temporary tables.
+	Temporary bool
 }
 
 // Table describes one table.
@@ -52,6 +56,54 @@ type Table struct {
 	SortKey []ColumnID
 	// Upsert makes a plain write replace the row that has the same key.
 	Upsert bool
+	// VersionColumn, if not zero, makes a replacing write lose to a row with a
+	// higher value there, or to one deleted within TombstoneRetention.
+	VersionColumn      ColumnID
+	TombstoneRetention time.Duration
+	// Retention, if not zero, is the age at which rows are deleted, by their date
+	// or timestamp in RetentionColumn.
+	Retention       time.Duration
+	RetentionColumn ColumnID
+	Indexes         []Index
+	Checks          []Check
+
+	// lastColumn is the highest id that a column has had.
+	lastColumn ColumnID
+}
+
+// RowID is a bigint column that a scan can read from any table, though Columns
+// does not list it. It tells which row to delete, and holds only for a statement
+// that has locked the table before taking its snapshot.
+const RowID ColumnID = math.MaxUint32
+
+// DefaultTombstoneRetention is the TombstoneRetention of a table that sets none.
+const DefaultTombstoneRetention = 7 * 24 * time.Hour
+
+// Index is one more order of a table's rows, ascending with NULLs last. Its name
+// is in the name space of its schema's tables.
+type Index struct {
+	Name    string
+	Columns []ColumnID
+	// Unique forbids equal rows that have no NULL in Columns.
+	Unique bool
+	// Constraint says that the index is that of a UNIQUE constraint.
+	Constraint bool
+}
+
+// Check is a CHECK constraint.
+type Check struct {
+	Name string
+	// SQL is the text of the condition, and Columns are those that it reads.
+	SQL     string
+	Columns []ColumnID
+}
+
+// Identity describes an identity column, whose values are Start, and then each
+// Increment more. The zero Identity is that of any other column.
+type Identity struct {
+	Start, Increment int64
+	// Always refuses a value that a statement gives without overriding.
+	Always bool
 }
 
 // Column describes one column of a table.
@@ -62,6 +114,9 @@ type Column struct {
 	NotNull bool
 	// Default is the SQL text of the default expression, if there is one.
 	Default string
+	// Missing is the value in the rows that are older than the column.
+	Missing  types.Value
+	Identity Identity
 }
 
 // ColumnStats estimates a column's values. It may steer a plan, but never
@@ -103,6 +158,54 @@ func (t *Table) Position(id ColumnID) int {
 		}
 	}
 	return -1
+}
+
+// IsIdentity reports whether the column generates its values.
+func (c *Column) IsIdentity() bool { return c.Identity.Increment != 0 }
+
+// NextColumnID returns the id for a column that is added to t.
+func (t *Table) NextColumnID() ColumnID {
+	last := t.lastColumn
+	for i := range t.Columns {
+		last = max(last, t.Columns[i].ID)
+	}
+	return last + 1
+}
+
+// Clone returns a copy whose lists can be changed, for AlterTable.
+func (t *Table) Clone() Table {
+	c := *t
+	c.Columns, c.Key, c.SortKey = slices.Clone(t.Columns), slices.Clone(t.Key), slices.Clone(t.SortKey)
+	c.Indexes, c.Checks = slices.Clone(t.Indexes), slices.Clone(t.Checks)
+	return c
+}
+
+// Index returns the table that has an index, or a primary key, of some name, and
+// the index's position there: -1 for the primary key. The table is nil if none has.
+func (s *Schema) Index(name string) (*Table, int) {
+	for _, t := range s.Tables {
+		i := slices.IndexFunc(t.Indexes, func(x Index) bool { return x.Name == name })
+		if i >= 0 || len(t.Key) > 0 && t.KeyName == name {
+			return t, i
+		}
+	}
+	return nil, 0
+}
+
+// Has reports whether a table, an index or a primary key has a name.
+func (s *Schema) Has(name string) bool {
+	t, _ := s.Index(name)
+	return t != nil || s.Tables[name] != nil
+}
+
+// Schema returns the schema with an id, or nil.
+func (d *Database) Schema(id SchemaID) *Schema {
+	for _, schema := range d.Schemas {
+		if schema.ID == id {
+			return schema
+		}
+	}
+	return nil
 }
 
 // TablesNotIn returns the tables of d whose ids other lacks, in that order.

@@ -11,7 +11,7 @@ import (
 var orders = Table{
 	Name: "orders",
 	Columns: []Column{
-		{Name: "id", Type: types.Of(types.Int8), NotNull: true},
+		{Name: "id", Type: types.Of(types.Int8), NotNull: true, Identity: Identity{Start: 5, Increment: -1, Always: true}},
 		{Name: "total", Type: types.NumericType(12, 2), Default: "0"},
 	},
 	Key: []ColumnID{1}, KeyName: "orders_pkey", SortKey: []ColumnID{2, 1}, Upsert: true,
@@ -27,6 +27,22 @@ func history(t testing.TB) []*Database {
 		func(d *Database) (*Database, error) { return d.DropTable(d.Tables()[0].ID) },
 		func(d *Database) (*Database, error) { return d.DropSchema("shop", true) },
 		func(d *Database) (*Database, error) { return d.CreateTable("public", orders) },
+		func(d *Database) (*Database, error) {
+			t := d.Tables()[0].Clone()
+			t.Name, t.VersionColumn, t.TombstoneRetention = "renamed", 1, DefaultTombstoneRetention
+			t.Columns = append(t.Columns, Column{ID: t.NextColumnID(), Name: "note", Type: types.Of(types.Text), Missing: types.TextValue("")})
+			t.Columns = append(t.Columns, Column{ID: t.NextColumnID(), Name: "at", Type: types.Of(types.Date), Missing: types.IntValue(9)})
+			t.Retention, t.RetentionColumn = 1e15, 4
+			t.Indexes = []Index{{Name: "by_note", Columns: []ColumnID{3}, Unique: true}}
+			t.Checks = []Check{{Name: "positive", SQL: "total > 0", Columns: []ColumnID{2}}}
+			return d.AlterTable(t)
+		},
+		func(d *Database) (*Database, error) {
+			t := d.Tables()[0].Clone()
+			t.Columns, t.Retention, t.RetentionColumn = t.Columns[:3], 0, 0
+			d, _ = d.CreateTemporarySchema()
+			return d.AlterTable(t)
+		},
 	} {
 		next, err := change(all[len(all)-1])
 		if err != nil {
@@ -38,7 +54,7 @@ func history(t testing.TB) []*Database {
 }
 
 func TestChangesLeaveOldDescriptionsAloneAndReuseNoID(t *testing.T) {
-	want := [][]TableID{nil, {2}, {2}, {2, 4}, {4}, nil, {5}}
+	want := [][]TableID{nil, {2}, {2}, {2, 4}, {4}, nil, {5}, {5}, {5}}
 	versions := map[uint64]bool{}
 	for i, d := range history(t) {
 		var got []TableID
@@ -49,6 +65,19 @@ func TestChangesLeaveOldDescriptionsAloneAndReuseNoID(t *testing.T) {
 			t.Errorf("step %d: tables %v at version %d, want %v at a new one", i, got, d.Version, want[i])
 		}
 		versions[d.Version] = true
+	}
+}
+
+func TestNamesAndColumnIDsAreNotSharedOrReused(t *testing.T) {
+	d := history(t)[8]
+	if id := d.Tables()[0].NextColumnID(); id != 5 {
+		t.Errorf("after column 4 was dropped, the next is %d", id)
+	}
+	if _, err := d.CreateTable("public", Table{Name: "by_note"}); !pgerr.Is(err, pgerr.DuplicateTable) {
+		t.Errorf("a table with the name of an index: %v", err)
+	}
+	if d, err := d.CreateTable("public", orders); err != nil || d.Tables()[1].KeyName != "orders_pkey1" {
+		t.Errorf("a second orders_pkey: %v, %v", d, err)
 	}
 }
 

@@ -3,10 +3,12 @@ package catalog
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // DefaultSchema is the schema that a new database has.
@@ -33,6 +35,15 @@ func (d *Database) CreateSchema(name string) (*Database, error) {
 	next := d.next()
 	next.addSchema(name)
 	return next, nil
+}
+
+// CreateTemporarySchema returns d with a schema for one session's temporary
+// tables, and its name.
+func (d *Database) CreateTemporarySchema() (*Database, string) {
+	next, name := d.next(), "pg_temp_"+strconv.FormatUint(uint64(d.lastID)+1, 10)
+	next.addSchema(name)
+	next.Schemas[name].Temporary = true
+	return next, name
 }
 
 // DropSchema returns d without a schema, which may have tables only if cascade
@@ -65,34 +76,67 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 	if schema == nil {
 		return nil, undefinedSchema(schemaName)
 	}
-	if schema.Tables[table.Name] != nil {
-		return nil, pgerr.New(pgerr.DuplicateTable, "relation \"%s\" already exists", table.Name)
-	}
 	next := d.next()
 	next.lastID++
-	table.ID, table.Schema, table.Columns = TableID(next.lastID), schema.ID, slices.Clone(table.Columns)
+	table = table.Clone()
+	table.ID, table.Schema = TableID(next.lastID), schema.ID
 	for i := range table.Columns {
-		table.Columns[i].ID = ColumnID(i + 1)
+		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}
-	if !table.hasKeyColumns() {
-		return nil, pgerr.Internal("a key of table %q names no column", table.Name)
+	table.lastColumn = 0
+	if err := next.edit(schema).add(&table); err != nil {
+		return nil, err
 	}
-	next.edit(schema).Tables[table.Name] = &table
+	return next, nil
+}
+
+// AlterTable returns d with table in place of the one that has its id. A new
+// column has its id already, from NextColumnID.
+func (d *Database) AlterTable(table Table) (*Database, error) {
+	next, err := d.DropTable(table.ID)
+	if err != nil {
+		return nil, err
+	}
+	table = table.Clone()
+	table.lastColumn = d.Table(table.ID).NextColumnID() - 1
+	if err := next.edit(next.Schema(table.Schema)).add(&table); err != nil {
+		return nil, err
+	}
 	return next, nil
 }
 
 // DropTable returns d without a table.
 func (d *Database) DropTable(id TableID) (*Database, error) {
-	if table := d.Table(id); table != nil {
-		for _, schema := range d.Schemas {
-			if schema.ID == table.Schema {
-				next := d.next()
-				delete(next.edit(schema).Tables, table.Name)
-				return next, nil
-			}
+	table := d.Table(id)
+	if table == nil {
+		return nil, pgerr.New(pgerr.UndefinedTable, "table with id %d does not exist", id)
+	}
+	next := d.next()
+	delete(next.edit(d.Schema(table.Schema)).Tables, table.Name)
+	return next, nil
+}
+
+// add adds a table, unless one of its names is taken. A primary key yields its
+// name, as that is seldom the user's choice.
+func (s *Schema) add(table *Table) error {
+	if !table.hasKeyColumns() {
+		return pgerr.Internal("table %q refers to a column that it lacks", table.Name)
+	}
+	names := []string{table.Name}
+	for _, index := range table.Indexes {
+		names = append(names, index.Name)
+	}
+	for i, name := range names {
+		if s.Has(name) || slices.Contains(names[:i], name) || i > 0 && len(table.Key) > 0 && name == table.KeyName {
+			return pgerr.New(pgerr.DuplicateTable, "relation \"%s\" already exists", name)
 		}
 	}
-	return nil, pgerr.New(pgerr.UndefinedTable, "table with id %d does not exist", id)
+	for n, wanted := 1, table.KeyName; len(table.Key) > 0 && s.Has(table.KeyName); n++ {
+		table.KeyName = wanted + strconv.Itoa(n)
+	}
+	table.lastColumn = table.NextColumnID() - 1
+	s.Tables[table.Name] = table
+	return nil
 }
 
 // next returns a copy of d that shares its schemas.
@@ -114,7 +158,17 @@ func (d *Database) edit(schema *Schema) *Schema {
 }
 
 func (t *Table) hasKeyColumns() bool {
-	return !slices.ContainsFunc(slices.Concat(t.Key, t.SortKey), func(id ColumnID) bool { return t.Position(id) < 0 })
+	ids := slices.Concat(t.Key, t.SortKey)
+	for _, index := range t.Indexes {
+		ids = append(ids, index.Columns...)
+	}
+	if t.VersionColumn != 0 {
+		ids = append(ids, t.VersionColumn)
+	}
+	if t.Retention != 0 {
+		ids = append(ids, t.RetentionColumn)
+	}
+	return !slices.ContainsFunc(ids, func(id ColumnID) bool { return t.Position(id) < 0 })
 }
 
 func undefinedSchema(name string) error {

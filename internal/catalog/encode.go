@@ -3,11 +3,8 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/terrace/terrace/internal/types"
 )
 
 const formatVersion = 1
@@ -24,35 +21,16 @@ type changes struct {
 }
 
 type storedSchema struct {
-	ID   SchemaID `json:"id"`
-	Name string   `json:"name"`
-}
-
-type storedTable struct {
-	ID      TableID        `json:"id"`
-	Schema  SchemaID       `json:"schema"`
-	Name    string         `json:"name"`
-	Columns []storedColumn `json:"columns"`
-	Key     []ColumnID     `json:"key,omitempty"`
-	KeyName string         `json:"keyName,omitempty"`
-	SortKey []ColumnID     `json:"sortKey,omitempty"`
-	Upsert  bool           `json:"upsert,omitempty"`
-}
-
-type storedColumn struct {
-	ID      ColumnID   `json:"id"`
-	Name    string     `json:"name"`
-	Kind    types.Kind `json:"kind"`
-	Mod     int32      `json:"mod,omitempty"`
-	NotNull bool       `json:"notNull,omitempty"`
-	Default string     `json:"default,omitempty"`
+	ID        SchemaID `json:"id"`
+	Name      string   `json:"name"`
+	Temporary bool     `json:"temporary,omitempty"`
 }
 
 // EncodeChanges returns what Apply needs to turn old into d.
 func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
 	c := changes{Format: formatVersion, LastID: d.lastID}
 	for _, schema := range d.Schemas {
-		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name})
+		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary})
 	}
 	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
 	before := old.tablesByID()
@@ -81,7 +59,7 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, lastID: c.LastID}
 	schemas := map[SchemaID]*Schema{}
 	for _, s := range c.Schemas {
-		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Tables: map[string]*Table{}}
+		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Temporary: s.Temporary, Tables: map[string]*Table{}}
 		next.Schemas[s.Name] = schemas[s.ID]
 	}
 	tables := d.tablesByID()
@@ -111,26 +89,4 @@ func (d *Database) tablesByID() map[TableID]*Table {
 		tables[table.ID] = table
 	}
 	return tables
-}
-
-func storeTable(t *Table) storedTable {
-	s := storedTable{ID: t.ID, Schema: t.Schema, Name: t.Name, Key: t.Key, KeyName: t.KeyName, SortKey: t.SortKey, Upsert: t.Upsert}
-	for _, c := range t.Columns {
-		s.Columns = append(s.Columns, storedColumn{ID: c.ID, Name: c.Name, Kind: c.Type.Kind, Mod: c.Type.Mod, NotNull: c.NotNull, Default: c.Default})
-	}
-	return s
-}
-
-func (s storedTable) table() (*Table, error) {
-	t := &Table{ID: s.ID, Schema: s.Schema, Name: s.Name, Key: s.Key, KeyName: s.KeyName, SortKey: s.SortKey, Upsert: s.Upsert}
-	for _, c := range s.Columns {
-		if !c.Kind.Valid() {
-			return nil, errors.New("the catalog has a type that this release does not know")
-		}
-		t.Columns = append(t.Columns, Column{ID: c.ID, Name: c.Name, Type: types.Type{Kind: c.Kind, Mod: c.Mod}, NotNull: c.NotNull, Default: c.Default})
-	}
-	if !t.hasKeyColumns() {
-		return nil, fmt.Errorf("the catalog lacks a key column of table %q", t.Name)
-	}
-	return t, nil
 }
