@@ -18,12 +18,15 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|mixed [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
+const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving": (*workload.Bench).Serving,
 	"tpch":    (*workload.Bench).TPCH,
 	"mixed":   (*workload.Bench).Mixed,
+	"writer":  (*workload.Bench).WriterCost,
+	"upserts": (*workload.Bench).Upserts,
+	"commits": (*workload.Bench).Commits,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
@@ -87,9 +90,9 @@ func parseFlags() (*workload.Bench, []string) {
 	}
 	pflag.StringVar(&b.Dir, "dir", filepath.Join(os.TempDir(), "terrace-bench"), "folder for generated files")
 	pflag.BoolVar(&b.Reuse, "reuse", false, "do not load data that a system already holds")
-	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "serving, mixed: number of orders")
-	pflag.DurationVar(&b.Duration, "duration", 10*time.Second, "serving, mixed: length of a measurement")
-	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "serving: numbers of clients")
+	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "number of orders")
+	pflag.DurationVar(&b.Duration, "duration", 10*time.Second, "length of a measurement")
+	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "numbers of clients")
 	modes := pflag.StringSlice("modes", []string{string(workload.Literals), string(workload.Prepared)}, "serving: ways to send queries")
 	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
 	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, mixed: scale factor")
