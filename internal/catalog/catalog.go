@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -212,4 +213,22 @@ func (d *Database) Schema(id SchemaID) *Schema {
 func (d *Database) TablesNotIn(other *Database) []*Table {
 	there := other.tablesByID()
 	return slices.DeleteFunc(d.Tables(), func(t *Table) bool { return there[t.ID] != nil })
+}
+
+// ChangedTables yields each table of d that next has changed or lacks, with what
+// next has in its place, and then nil with each table that only next has.
+func (d *Database) ChangedTables(next *Database) iter.Seq2[*Table, *Table] {
+	return func(yield func(before, after *Table) bool) {
+		old, now := d.tablesByID(), next.tablesByID()
+		for _, t := range d.Tables() {
+			if now[t.ID] != t && !yield(t, now[t.ID]) {
+				return
+			}
+		}
+		for _, t := range next.Tables() {
+			if old[t.ID] == nil && !yield(nil, t) {
+				return
+			}
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"math/rand/v2"
 	"sync"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -66,7 +65,7 @@ func (b *builder) build(r recipe) (chunk *part, permutation []uint32, err error)
 			return nil, nil, err
 		}
 	}
-	return newChunk(rand.Uint64(), r.def, columns, serials), permutation, nil
+	return newChunk(r.def, columns, serials), permutation, nil
 }
 
 // sort returns nil for rows that are in order. Equal rows keep theirs.
@@ -119,7 +118,7 @@ func buildSmall(r recipe) (*part, error) {
 }
 
 func classOf(def *catalog.Table, id catalog.ColumnID) types.Class {
-	if id == serialColumn {
+	if id == serialColumn || id == catalog.RowID {
 		return types.IntegerClass
 	}
 	return def.Columns[def.Position(id)].Type.Class()

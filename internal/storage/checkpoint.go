@@ -7,22 +7,21 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
-	"github.com/terrace/terrace/internal/pgerr"
 )
-
-// errImpatient ends a wait that is not worth a failure.
-var errImpatient = errors.New("waited too long")
 
 // Checkpoint writes the rows in memory to segments, and starts a new log. It
 // does not wait long for a table that a transaction has locked; the rows that
 // such a table has in memory go into the manifest.
-func (db *Database) Checkpoint(ctx context.Context) error {
+func (db *Database) Checkpoint(ctx context.Context) error { return db.checkpoint(ctx, -1) }
+
+// checkpoint spares the tables that have no more than some bytes in memory.
+func (db *Database) checkpoint(ctx context.Context, spared int) error {
 	var jobs []*job
-	for _, def := range db.durable.Load().catalog.Tables() {
-		if t := db.durable.Load().table(def.ID); t == nil || !slices.ContainsFunc(t.runs, Run.inMemory) {
+	for _, t := range db.durable.Load().tables {
+		if chunks := t.inMemory(); chunks.rows == 0 || chunks.bytes <= spared {
 			continue
 		}
-		err := db.withTable(ctx, def, patience, func(t *Table) { jobs = append(jobs, db.startFlushes(t)...) })
+		err := db.withTable(ctx, t.def.ID, patience, func(t *Table) { jobs = append(jobs, db.startFlushes(t)...) })
 		if err != nil {
 			return err
 		}
@@ -67,22 +66,18 @@ func (j *job) finish(ctx context.Context) error {
 // withTable calls use with a table's pending state, its lock and db.mu. It does
 // not if the table is gone, or stays locked for longer than a limit that is not
 // zero.
-func (db *Database) withTable(ctx context.Context, def *catalog.Table, limit time.Duration, use func(*Table)) error {
-	if limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, errImpatient)
-		defer cancel()
-	}
+func (db *Database) withTable(ctx context.Context, id catalog.TableID, limit time.Duration, use func(*Table)) error {
 	txn := db.Begin()
 	defer txn.Rollback()
-	if err := txn.Lock(ctx, def); errors.Is(err, errImpatient) || pgerr.Is(err, pgerr.UndefinedTable) {
+	txn.LockTimeout = limit
+	if _, err := txn.lockID(ctx, id); errors.Is(err, errLockTimeout) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if t := db.pending.table(def.ID); t != nil {
+	if t := db.pending.table(id); t != nil {
 		use(t)
 	}
 	return context.Cause(db.tasks.ctx)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -76,7 +77,10 @@ func (txn *Txn) enqueue() (own *group, err error) {
 
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if err := errors.Join(inherited(txn.read.failure()), context.Cause(db.tasks.ctx)); err != nil {
+	if _, err := txn.readPending(); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(txn.checkReads(), context.Cause(db.tasks.ctx)); err != nil {
 		return nil, err
 	}
 	if db.queue == nil {
@@ -144,6 +148,9 @@ func (db *Database) publish(g *group, v *version) {
 	previous := db.durable.Swap(v)
 	if previous.segments != v.segments {
 		db.retired[previous.segments] = struct{}{}
+	}
+	if previous.catalog != v.catalog {
+		db.scheduleExpiry()
 	}
 	previous.release()
 	for _, failed := range db.doubtful {

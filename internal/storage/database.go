@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -47,6 +48,9 @@ type Database struct {
 	logged, manifestBytes int64
 	// pause holds back new background merges while it is set.
 	pause *time.Timer
+	// expiry is set while a table has a retention.
+	expiry       *time.Timer
+	expiryPeriod time.Duration
 	// vacuuming has a table once for each vacuum that waits for its merges to end.
 	vacuuming []catalog.TableID
 }
@@ -76,13 +80,26 @@ func (s *Store) createDatabase(id uint64) (*Database, error) {
 	return s.recoverDatabase(id, generation)
 }
 
+// resume starts the background work of a database that has been recovered.
+func (db *Database) resume() {
+	if err := db.dropTemporary(); err != nil {
+		slog.Warn("temporary tables stay until the next start", "error", err)
+	}
+	db.mergeLater()
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.scheduleExpiry()
+}
+
 // stop ends the background work. From then on no commit is taken.
 func (db *Database) stop() {
 	db.tasks.stop()
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if db.pause != nil {
-		db.pause.Stop()
+	for _, timer := range []*time.Timer{db.pause, db.expiry} {
+		if timer != nil {
+			timer.Stop()
+		}
 	}
 }
 

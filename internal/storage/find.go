@@ -20,27 +20,29 @@ type hit struct {
 
 // A probe is some keys that are being looked for.
 type probe struct {
-	def    *catalog.Table
-	keys   key.Columns
-	hashes []uint64
+	def     *catalog.Table
+	columns []catalog.ColumnID
+	keys    key.Columns
+	hashes  []uint64
 	// missing are the keys not found so far, and likely are those of them that
 	// lie within the bounds of the part at hand.
 	missing, likely vector.Bitmap
 }
 
 // hashesKeys reports whether a table has a key that its order cannot find.
-func hashesKeys(def *catalog.Table) bool {
-	return !slices.Equal(def.Key, def.SortKey[:min(len(def.Key), len(def.SortKey))])
-}
+func hashesKeys(def *catalog.Table) bool { return !isPrefix(def.Key, def.SortKey) }
 
-// find returns the live rows that have the given keys, which may repeat. If only
-// is not nil, it looks for just those. The table has a key, and the caller has
-// pinned the cache.
-func (t *Table) find(keys key.Columns, only vector.Bitmap) ([]hit, error) {
+// find returns the live rows that have given keys, which may repeat, in some
+// unique columns. It skips keys with a NULL, and those not in only, unless that is
+// nil. The caller has pinned the cache.
+func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.Bitmap) ([]hit, error) {
 	words := vector.Words(keys.Len())
 	bitmaps := make(vector.Bitmap, 2*words)
-	p := probe{def: t.def, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
+	p := probe{def: t.def, columns: columns, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
 	copy(p.missing, only)
+	for _, v := range keys {
+		p.missing.AndNot(v.Nulls())
+	}
 	var hits []hit
 	// Recent rows change most, and the newest runs are the cheapest to search.
 	for i, run := range slices.Backward(t.runs) {
@@ -63,11 +65,14 @@ func (t *Table) find(keys key.Columns, only vector.Bitmap) ([]hit, error) {
 // narrow sets likely for a part, and reports whether any key is.
 func (p *probe) narrow(candidate Part) bool {
 	copy(p.likely, p.missing)
-	for i, id := range p.def.Key {
-		lo, hi, _ := candidate.Bounds(id)
-		if v := p.keys[i]; v.Class() == types.IntegerClass {
+	for i, id := range p.columns {
+		lo, hi, ok := candidate.Bounds(id)
+		switch v := p.keys[i]; {
+		case !ok:
+			return false
+		case v.Class() == types.IntegerClass:
 			v.KeepBetween(p.likely, lo.Int(), hi.Int())
-		} else if i == 0 {
+		case i == 0:
 			for row := range rowsOf(p.likely) {
 				if vector.CompareValue(v, row, lo) < 0 || vector.CompareValue(v, row, hi) > 0 {
 					p.likely.Clear(row)
@@ -79,36 +84,79 @@ func (p *probe) narrow(candidate Part) bool {
 }
 
 func (p *probe) search(candidate Part, h *hit) error {
-	keys, err := candidate.keys(p.def.Key)
+	keys, err := candidate.keys(p.columns)
 	if err != nil {
 		return err
 	}
-	var index key.Index
-	if hashesKeys(p.def) {
-		if index, err = candidate.keyIndex(keys); err != nil {
-			return err
-		}
-		if p.hashes == nil {
-			p.hashes = make([]uint64, p.keys.Len())
-			for from, hashes := range p.keys.Hashes() {
-				copy(p.hashes[from:], hashes)
+	if hashesKeys(p.def) && slices.Equal(p.columns, p.def.Key) {
+		return p.searchIndex(candidate, keys, h)
+	}
+	sorted := key.Sorted{Keys: keys}
+	if sorted.Order, err = candidate.Order(p.columns); err != nil {
+		return err
+	}
+	first := 0
+	for position := range rowsOf(p.likely) {
+		first = sorted.Search(p.keys, position, first)
+		// Deleted rows may have the key too.
+		for place := first; sorted.Has(place, p.keys, position); place++ {
+			if p.take(candidate, h, position, sorted.Row(place)) {
+				break
 			}
 		}
 	}
-	row := 0
-	for position := range rowsOf(p.likely) {
-		var found bool
-		if index != nil {
-			row, found = index.Find(keys, p.keys, position, p.hashes[position])
-		} else {
-			row, found = keys.Search(p.keys, position, row)
+	return nil
+}
+
+func (p *probe) searchIndex(candidate Part, keys key.Columns, h *hit) error {
+	index, err := candidate.keyIndex(keys)
+	if err != nil {
+		return err
+	}
+	if p.hashes == nil {
+		p.hashes = make([]uint64, p.keys.Len())
+		for from, hashes := range p.keys.Hashes() {
+			copy(p.hashes[from:], hashes)
 		}
-		if found && !candidate.deleted.Has(row) {
-			h.probes, h.rows = append(h.probes, uint32(position)), append(h.rows, uint32(row))
-			p.missing.Clear(position)
+	}
+	for position := range rowsOf(p.likely) {
+		if row, found := index.Find(keys, p.keys, position, p.hashes[position]); found {
+			p.take(candidate, h, position, row)
 		}
 	}
 	return nil
+}
+
+// take adds a row to a hit, if it is live.
+func (p *probe) take(candidate Part, h *hit, position, row int) bool {
+	if candidate.deleted.Has(row) {
+		return false
+	}
+	h.probes, h.rows = append(h.probes, uint32(position)), append(h.rows, uint32(row))
+	p.missing.Clear(position)
+	return true
+}
+
+// fetch returns a column's values in the rows of hits, one hit after the other.
+func (t *Table) fetch(hits []hit, id catalog.ColumnID) (*vector.Vector, error) {
+	joined := vector.New(classOf(t.def, id), nil)
+	view := vector.New(joined.Class(), nil)
+	for _, h := range hits {
+		p := t.runs[h.run].Parts[h.part]
+		if id == catalog.RowID {
+			for _, row := range h.rows {
+				joined.AppendInt(p.rowID(int(row)))
+			}
+			continue
+		}
+		values, err := p.values(id)
+		if err != nil {
+			return nil, err
+		}
+		view.Gather(values, h.rows)
+		joined.Append(view)
+	}
+	return joined, nil
 }
 
 // keyIndex returns the index of a part whose key columns are given.

@@ -2,14 +2,11 @@ package storage
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/memory"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/key"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -21,36 +18,13 @@ type Mode uint8
 const (
 	// Fail ends the write with a *DuplicateError.
 	Fail Mode = iota
-	// Replace keeps the later row.
+	// Replace keeps the later row, unless the table's version column says otherwise.
 	Replace
+	// Overwrite keeps the later row.
+	Overwrite
 	// Keep keeps the earlier row.
 	Keep
 )
-
-// DuplicateError reports the row of a write that repeats a key.
-type DuplicateError struct {
-	// Row counts from zero through all batches of the write.
-	Row int64
-	// Err is the unique violation.
-	Err *pgerr.Error
-}
-
-func (e *DuplicateError) Error() string { return e.Err.Error() }
-
-func (e *DuplicateError) Unwrap() error { return e.Err }
-
-// duplicate reports the key at a position of keys, which was a row of the write.
-func duplicate(def *catalog.Table, keys key.Columns, position int, row int64) *DuplicateError {
-	names, values := make([]string, len(keys)), make([]string, len(keys))
-	for i, id := range def.Key {
-		c := def.Columns[def.Position(id)]
-		names[i], values[i] = c.Name, string(types.AppendText(nil, keys[i].Value(position), c.Type, nil))
-	}
-	err := pgerr.New(pgerr.UniqueViolation, "duplicate key value violates unique constraint \"%s\"", def.KeyName).
-		WithDetail("Key (%s)=(%s) already exists.", strings.Join(names, ", "), strings.Join(values, ", "))
-	err.Table, err.Constraint = def.Name, def.KeyName
-	return &DuplicateError{Row: row, Err: err}
-}
 
 // An input is rows of a write as they arrived, no more than a segment holds.
 type input struct {
@@ -85,12 +59,18 @@ func (in *input) release() {
 
 func (in *input) size() size { return size{in.batch.Rows, in.batch.Size()} }
 
-func (in *input) keys() key.Columns {
-	keys := make(key.Columns, len(in.def.Key))
-	for i, id := range in.def.Key {
-		keys[i] = in.batch.Columns[in.def.Position(id)]
+func (in *input) values(id catalog.ColumnID) (*vector.Vector, error) {
+	return in.batch.Columns[in.def.Position(id)], nil
+}
+
+// contest returns that of the rows not dropped.
+func (in *input) contest(mode Mode) contest {
+	c, _ := newContest(in.def, mode, in.values) // An input has all its columns.
+	if in.dropped != nil {
+		c.entrants = make(vector.Bitmap, len(in.dropped)).Fill(in.batch.Rows)
+		c.entrants.AndNot(in.dropped)
 	}
-	return keys
+	return c
 }
 
 func (in *input) drop(row int) {
@@ -103,19 +83,20 @@ func (in *input) drop(row int) {
 // dropRepeats leaves one row for each key, and returns the first row that repeats
 // a key, or the number of rows if none does.
 func (in *input) dropRepeats(mode Mode) (first int) {
-	first, keys := in.batch.Rows, in.keys()
-	if len(keys) == 0 || keys.Ascends() {
+	first, c := in.batch.Rows, in.contest(mode)
+	if len(c.keys) == 0 || c.keys.Ascends() {
 		return first
 	}
 	var slots memory.Buffer[int32]
 	defer slots.Free()
-	key.Index(slots.Zeroed(in.arena, key.IndexSize(keys.Len()))).Fill(keys, func(earlier, later int) bool {
+	key.Index(slots.Zeroed(in.arena, key.IndexSize(c.keys.Len()))).Fill(c.keys, func(earlier, later int) bool {
 		first = min(first, later)
-		if mode == Replace {
-			later = earlier
+		if mode == Fail || mode == Keep || c.versions != nil && vector.Compare(c.versions, earlier, c.versions, later) > 0 {
+			in.drop(later)
+			return false
 		}
-		in.drop(later)
-		return mode == Replace
+		in.drop(earlier)
+		return true
 	})
 	return first
 }

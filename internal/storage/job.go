@@ -18,7 +18,7 @@ const (
 
 // A job is a merge of committed runs in the background. It claims them under the
 // table's lock, builds without it, and takes it again to publish the result as a
-// commit. Meanwhile writers can only delete rows of the claimed runs.
+// commit. Meanwhile writers can only delete rows of the claimed runs, or all.
 type job struct {
 	merge
 	// base keeps the inputs' files.
@@ -66,9 +66,6 @@ func (j *job) work() {
 	if j.err == nil {
 		j.err = j.publish(ctx)
 	}
-	if pgerr.Is(j.err, pgerr.UndefinedTable) {
-		j.err = nil
-	}
 	if j.err != nil && ctx.Err() == nil {
 		slog.Warn("a merge failed and will be tried again", "table", j.def.Name, "error", j.err)
 		j.db.mergeLater()
@@ -84,14 +81,14 @@ func (j *job) publish(ctx context.Context) (err error) {
 	defer pgerr.Recover(&err)
 	txn := j.db.Begin()
 	defer txn.Rollback()
-	c, err := txn.lock(ctx, j.def)
-	if err != nil {
+	c, err := txn.lockID(ctx, j.def.ID)
+	if err != nil || c.after == nil {
 		return err
 	}
 	from := c.after.position(j.inputs[0].id)
 	to := from + len(j.inputs)
 	if from < 0 || to > len(c.after.runs) || !sameRuns(c.after.runs[from:to], j.inputs) {
-		return pgerr.Internal("the runs of a merge of table %q were changed", j.def.Name)
+		return nil // The table was emptied.
 	}
 	c.after = c.after.replace(from, to, j.run(j.carryDeletes(c.after.runs[from:to])))
 	j.unclaim()
@@ -130,6 +127,6 @@ func (db *Database) startAllMerges() {
 	db.mu.Unlock()
 	for _, t := range tables {
 		// A table that stays locked has a writer, whose commit will do this.
-		_ = db.withTable(db.tasks.ctx, t.def, patience, db.startMerges)
+		_ = db.withTable(db.tasks.ctx, t.def.ID, patience, db.startMerges)
 	}
 }

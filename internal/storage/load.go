@@ -46,8 +46,8 @@ func newLoad(w *Writer) *load {
 	return l
 }
 
-// add takes over an input, and waits until a worker is free for it.
-func (l *load) add(in *input) error {
+// accept takes over an input, and waits until a worker is free for it.
+func (l *load) accept(in *input) error {
 	p := &piece{first: l.rows}
 	l.pieces, l.rows = append(l.pieces, p), l.rows+int64(in.batch.Rows)
 	l.workers.Go(func() error {
@@ -74,7 +74,7 @@ func (l *load) drain() error {
 
 func (l *load) stage(p *piece, in *input) error {
 	if row := in.dropRepeats(l.mode); l.mode == Fail && row < in.batch.Rows {
-		return duplicate(l.def, in.keys(), row, p.first+int64(row))
+		return duplicate(l.def, primaryKey(l.def), in.contest(Fail).keys, row, p.first+int64(row))
 	}
 	r, _ := in.recipe(0)
 	r.serials = false
@@ -90,7 +90,7 @@ func (l *load) stage(p *piece, in *input) error {
 	in.arena.Release()
 	// Rows that arrive in order are likely to stay as they are.
 	if pool := l.db.store.memory; inOrder || pool.Used()+int64(chunk.size.bytes) > pool.Limit()/2 {
-		p.part, err = l.db.writeSegment(l.def, chunk)
+		p.part, err = l.db.writeSegment(chunk)
 		return err
 	}
 	for i := range chunk.columns {

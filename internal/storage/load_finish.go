@@ -1,8 +1,8 @@
 package storage
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -10,7 +10,6 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/key"
 	"github.com/terrace/terrace/internal/types"
-	"github.com/terrace/terrace/internal/vector"
 )
 
 // finish returns what Writer.Finish does.
@@ -41,10 +40,10 @@ func (l *load) resolvePieces() (staged *Table, err error) {
 		defer words.Free()
 		filter = words.Zeroed(l.arena, key.FilterSize(l.rows))
 	}
-	staged = newTable(l.def, nil, 0)
+	staged = newTable(l.def)
 	for _, p := range l.pieces {
 		next := Part{part: p.part}
-		if staged, err = l.resolve(staged, &next, p, filter); err != nil {
+		if staged, err = l.resolve(staged, nil, &next, p, filter); err != nil {
 			return nil, err
 		}
 		staged = staged.add(int64(next.Rows()), next)
@@ -69,7 +68,7 @@ func (l *load) overlaps() (pairs int) {
 }
 
 func (l *load) addToTable(parts []Part) (rows int64, err error) {
-	c, err := l.txn.lock(l.ctx, l.def)
+	c, tombstones, err := l.lock()
 	if err != nil {
 		return 0, err
 	}
@@ -77,70 +76,52 @@ func (l *load) addToTable(parts []Part) (rows int64, err error) {
 	if l.mode == Fail {
 		// Only the pieces know which row of the write a duplicate is.
 		for i := 0; i < len(l.pieces) && err == nil; i++ {
-			_, err = l.resolve(t, &Part{part: l.pieces[i].part}, l.pieces[i], nil)
+			_, err = l.resolve(t, nil, &Part{part: l.pieces[i].part}, l.pieces[i], nil)
 		}
 	} else {
 		for i := 0; i < len(parts) && err == nil; i++ {
-			t, err = l.resolve(t, &parts[i], nil, nil)
+			t, err = l.resolve(t, tombstones, &parts[i], nil, nil)
 		}
 	}
 	if err != nil {
 		return 0, err
 	}
-	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.liveRows() == 0 })
-	c.after = t.add(l.rows, parts...)
-	if l.mode == Keep {
-		return c.after.rows - t.rows, nil
-	}
-	return l.rows, nil
+	return l.add(c, t, l.rows, slices.DeleteFunc(parts, func(p Part) bool { return p.liveRows() == 0 })...)
 }
 
 // resolve deletes, from t or from next, the rows that lose to one in the other.
 // Under Fail, next is the part of p. A filter, if given, has all the keys of t, and
 // gets those of next.
-func (l *load) resolve(t *Table, next *Part, p *piece, filter key.Filter) (*Table, error) {
+func (l *load) resolve(t, tombstones *Table, next *Part, p *piece, filter key.Filter) (*Table, error) {
 	if len(l.def.Key) == 0 {
 		return t, nil
 	}
 	err := l.db.guarded(func() error {
-		keys, err := next.keys(l.def.Key)
+		c, err := newContest(l.def, l.mode, next.values)
 		if err != nil {
 			return err
 		}
-		var seen vector.Bitmap
 		if filter != nil {
-			seen = filter.Add(keys)
+			c.entrants = filter.Add(c.keys)
 		}
-		hits, err := t.find(keys, seen)
-		switch {
-		case err != nil:
+		var losers []uint32
+		if t, losers, err = c.decide(t, tombstones); err != nil {
 			return err
-		case l.mode == Replace:
-			t = t.without(hits)
-		case l.mode == Keep:
-			for _, h := range hits {
-				next.deleted = next.deleted.With(h.probes)
-			}
-		case len(hits) > 0:
-			return l.firstDuplicate(p, keys, hits)
 		}
+		if l.mode == Fail && len(losers) > 0 {
+			row := slices.MinFunc(losers, func(a, b uint32) int { return cmp.Compare(p.position(a), p.position(b)) })
+			return duplicate(l.def, primaryKey(l.def), c.keys, int(row), p.position(row))
+		}
+		next.deleted = next.deleted.With(losers)
 		return context.Cause(l.ctx)
 	})
 	return t, err
 }
 
-func (l *load) firstDuplicate(p *piece, keys key.Columns, hits []hit) error {
-	first, at := int64(math.MaxInt64), 0
-	for _, h := range hits {
-		for _, row := range h.probes {
-			position := int64(row)
-			if p.positions != nil {
-				position = int64(p.positions[row])
-			}
-			if position < first {
-				first, at = position, int(row)
-			}
-		}
+// position returns where in the write a row of the piece arrived.
+func (p *piece) position(row uint32) int64 {
+	if p.positions != nil {
+		row = p.positions[row]
 	}
-	return duplicate(l.def, keys, at, p.first+first)
+	return p.first + int64(row)
 }

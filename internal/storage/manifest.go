@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"log/slog"
+	"math"
 
 	"github.com/zeebo/xxh3"
 
@@ -20,14 +21,19 @@ import (
 var manifestHeader = append([]byte("TERRMAN"), formatVersion)
 
 // startManifest writes a manifest in the background if the log has grown long
-// enough to be worth it. The caller holds db.mu.
+// enough to be worth it. If the last was large, it first takes all but small
+// tables' chunks out of memory. The caller holds db.mu.
 func (db *Database) startManifest() {
 	if db.logged < max(db.store.limits.log, 2*db.manifestBytes) {
 		return
 	}
+	spared := math.MaxInt
+	if limit := db.store.limits.log; db.manifestBytes > limit/2 {
+		spared = int(limit / 512)
+	}
 	db.logged = 0
 	db.tasks.start(func() {
-		if err := db.writeManifest(db.tasks.ctx); err != nil && db.tasks.ctx.Err() == nil {
+		if err := db.checkpoint(db.tasks.ctx, spared); err != nil && db.tasks.ctx.Err() == nil {
 			slog.Warn("could not write a manifest, so the log grows", "error", err)
 		}
 	})
@@ -68,18 +74,22 @@ func (db *Database) writeManifest(ctx context.Context) error {
 	return nil
 }
 
-// putManifest writes that of v, moves the pointer to it, and returns its size. It
-// reads no segment, so it needs no reference to v.
-func (db *Database) putManifest(generation uint64, v *version) (int64, error) {
+// encodeManifest reads no segment, so it needs no reference to v.
+func encodeManifest(v *version) ([]byte, error) {
 	changes := make([]change, len(v.tables))
 	for i, t := range v.tables {
 		changes[i] = change{id: t.def.ID, after: t}
 	}
 	file, err := appendChanges(bytes.Clone(manifestHeader), &catalog.Database{}, v.catalog, changes)
+	return binary.LittleEndian.AppendUint64(file, xxh3.Hash(file)), err
+}
+
+// putManifest writes that of v, moves the pointer to it, and returns its size.
+func (db *Database) putManifest(generation uint64, v *version) (int64, error) {
+	file, err := encodeManifest(v)
 	if err != nil {
 		return 0, err
 	}
-	file = binary.LittleEndian.AppendUint64(file, xxh3.Hash(file))
 	if err := blob.Put(db.store.files, db.manifestName(generation), file); err != nil {
 		return 0, err
 	}

@@ -24,21 +24,24 @@ type Matches struct {
 // Find locks a table and looks for keys, which are given column by column in
 // the order of the primary key, without NULLs.
 func (txn *Txn) Find(ctx context.Context, def *catalog.Table, keys []*vector.Vector) (*Matches, error) {
+	return txn.FindBy(ctx, def, def.Key, keys)
+}
+
+// FindBy is Find for the columns of any unique index. A NULL matches nothing.
+func (txn *Txn) FindBy(ctx context.Context, def *catalog.Table, columns []catalog.ColumnID, keys []*vector.Vector) (*Matches, error) {
 	c, err := txn.lock(ctx, def)
 	if err != nil {
 		return nil, err
 	}
 	m := &Matches{txn: txn, table: c.after}
 	err = txn.db.guarded(func() (err error) {
-		m.hits, err = m.table.find(keys, nil)
+		m.hits, err = m.table.find(columns, keys, nil)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, h := range m.hits {
-		m.rows = append(m.rows, h.probes...)
-	}
+	m.rows = probesOf(m.hits)
 	m.order = make([]uint32, len(m.rows))
 	for i := range m.order {
 		m.order[i] = uint32(i)
@@ -53,24 +56,14 @@ func (m *Matches) Rows() []uint32 { return m.rows }
 
 // Fetch returns a column's value for each of Rows, on the heap.
 func (m *Matches) Fetch(id catalog.ColumnID) (*vector.Vector, error) {
-	class := classOf(m.table.def, id)
-	joined, fetched := vector.New(class, nil), vector.New(class, nil)
-	err := m.txn.db.guarded(func() error {
-		for _, h := range m.hits {
-			values, err := m.table.runs[h.run].Parts[h.part].values(id)
-			if err != nil {
-				return err
-			}
-			fetched.Gather(values, h.rows)
-			joined.Append(fetched)
+	fetched := vector.New(classOf(m.table.def, id), nil)
+	return fetched, m.txn.db.guarded(func() error {
+		joined, err := m.table.fetch(m.hits, id)
+		if err == nil {
+			fetched.Gather(joined, m.order)
 		}
-		return nil
+		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	fetched.Gather(joined, m.order)
-	return fetched, nil
 }
 
 // Delete deletes some of the matches, given by their indexes in Rows.

@@ -62,7 +62,10 @@ func (m *merge) toChunk() ([]Part, error) {
 	}
 	r.serials = true
 	chunk, err := buildSmall(r)
-	return []Part{{part: chunk}}, err
+	if err != nil {
+		return nil, err
+	}
+	return []Part{{part: chunk}}, chunk.inheritOrderings(out.spans)
 }
 
 // toSegments merges any runs, with bounded memory for each worker.
@@ -113,14 +116,16 @@ func (m *merge) write(ctx context.Context, out *output) error {
 	for i := range out.spans {
 		out.spans[i].live = nil
 	}
-	if out.part, err = m.db.writeSegment(m.def, chunk); err != nil {
+	if out.part, err = m.db.writeSegment(chunk); err != nil {
 		return err
 	}
 	// Otherwise the next writer would build the index, holding the table's lock.
 	if (m.moves != nil || m.def.Upsert) && out.part.file.index != nil {
-		_, err = out.part.file.index.Get()
+		if _, err = out.part.file.index.Get(); err != nil {
+			return err
+		}
 	}
-	return err
+	return out.part.inheritOrderings(out.spans)
 }
 
 // recipe returns that for the live rows of the spans, and their number.
@@ -185,7 +190,7 @@ func (out *output) recordMoves(arena *memory.Arena, rows int, permutation []uint
 }
 
 // carryDeletes returns the merge's result with the rows deleted that the inputs
-// have lost since it began. Now are the inputs as they stand.
+// have lost since it began. Now are the inputs as they stand, perhaps altered.
 func (m *merge) carryDeletes(now []Run) []Part {
 	parts := make([]Part, len(m.outputs))
 	for i, out := range m.outputs {
@@ -201,7 +206,7 @@ func (m *merge) carryDeletes(now []Run) []Part {
 				rows = append(rows, row)
 			}
 		}
-		parts[i] = Part{part: out.part}
+		parts[i] = Part{part: out.part.adapted(now[0].Parts[0].def)}
 		parts[i].deleted = parts[i].deleted.With(rows)
 	}
 	return parts

@@ -1,9 +1,8 @@
 package storage
 
 import (
+	"math/rand/v2"
 	"sync/atomic"
-
-	"github.com/axiomhq/hyperloglog"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -20,13 +19,26 @@ type Part struct {
 	deleted *deletes.Vector
 }
 
-// A part has at least one row, and holds no key twice, even among deleted rows.
+// A part is some rows as one description of their table sees them.
 type part struct {
-	id      uint64
-	size    size
-	columns []column
+	*body
+	def *catalog.Table
+	// handle tells the part from all others of this process.
+	handle uint64
+	size   size
+	// columns are those of def, in its order.
+	columns []*column
+	rowIDs  column
+}
+
+// A body is what a part keeps when its table is altered. It has at least one row,
+// and no primary key twice, even among deleted rows.
+type body struct {
+	id   uint64
+	rows int
 	// file is nil in a chunk.
-	file *segmentFile
+	file      *segmentFile
+	orderings orderings
 
 	// serials has the serial of each row of a chunk, by which the log names it.
 	serials *cache.Column
@@ -34,20 +46,42 @@ type part struct {
 	index atomic.Pointer[key.Index]
 }
 
-// A column has values in a chunk, and an entry in a segment.
-type column struct {
-	id     catalog.ColumnID
-	values *cache.Column
-	entry  *cache.Entry
-	// lo and hi are NULL if all values are.
-	lo, hi types.Value
-	nulls  int
-	// sketch counts distinct values. That of a chunk is made when first needed.
-	sketch atomic.Pointer[hyperloglog.Sketch]
+var lastHandle atomic.Uint64
+
+// newPart returns the part that has, of some columns, those that def has. For the
+// others of def, which were added later, it makes up columns.
+func newPart(def *catalog.Table, b *body, columns []*column) *part {
+	p := &part{body: b, def: def, handle: lastHandle.Add(1), size: size{rows: b.rows}, columns: make([]*column, len(def.Columns))}
+	for i, described := range def.Columns {
+		if p.columns[i] = findColumn(columns, described.ID, i); p.columns[i] == nil {
+			p.columns[i] = b.missingColumn(described)
+		}
+		p.size.bytes += p.columns[i].bytes
+	}
+	p.initRowIDs()
+	return p
 }
 
-// ID identifies the part's columns, which never change.
-func (p Part) ID() uint64 { return p.id }
+// newChunk returns the chunk that has the columns of a table, in order.
+func newChunk(def *catalog.Table, values []*cache.Column, serials *cache.Column) *part {
+	columns, pointers := make([]column, len(values)), make([]*column, len(values))
+	for i := range values {
+		pointers[i] = &columns[i]
+		columns[i].init(def.Columns[i].ID, values[i])
+	}
+	return newPart(def, &body{id: rand.Uint64(), rows: values[0].Values.Len(), serials: serials}, pointers)
+}
+
+// adapted returns p for another description of its table.
+func (p *part) adapted(def *catalog.Table) *part {
+	if p.def == def {
+		return p
+	}
+	return newPart(def, p.body, p.columns)
+}
+
+// ID identifies, within this process, the part's columns, which never change.
+func (p Part) ID() uint64 { return p.handle }
 
 // Rows returns the number of rows, deleted ones included.
 func (p Part) Rows() int { return p.size.rows }
@@ -79,23 +113,35 @@ func (p Part) Bounds(id catalog.ColumnID) (lo, hi types.Value, ok bool) {
 
 func (p Part) liveRows() int { return p.size.rows - p.deleted.Len() }
 
-func (p *part) column(id catalog.ColumnID) *column {
-	if i := int(id) - 1; uint(i) < uint(len(p.columns)) && p.columns[i].id == id {
-		return &p.columns[i]
+// hasGarbage reports whether rewriting the part would erase a value.
+func (p Part) hasGarbage() bool {
+	stored := 0
+	for _, c := range p.columns {
+		if c.generate == nil {
+			stored++
+		}
 	}
-	for i := range p.columns {
-		if p.columns[i].id == id {
-			return &p.columns[i]
+	return p.HasDeletes() || p.file != nil && p.file.columns > stored
+}
+
+func (p *part) column(id catalog.ColumnID) *column {
+	if id == catalog.RowID {
+		return &p.rowIDs
+	}
+	return findColumn(p.columns, id, int(id)-1)
+}
+
+// findColumn looks at a likely position first.
+func findColumn(columns []*column, id catalog.ColumnID, likely int) *column {
+	if uint(likely) < uint(len(columns)) && columns[likely].id == id {
+		return columns[likely]
+	}
+	for _, c := range columns {
+		if c.id == id {
+			return c
 		}
 	}
 	return nil
-}
-
-func (c *column) get() (*cache.Column, error) {
-	if c.entry != nil {
-		return c.entry.Get()
-	}
-	return c.values, nil
 }
 
 // serialColumn stands for a chunk's serials where a column's id is expected.
@@ -119,32 +165,4 @@ func (p *part) keys(ids []catalog.ColumnID) (keys key.Columns, err error) {
 		keys[i], err = p.values(ids[i])
 	}
 	return keys, err
-}
-
-// newChunk returns the chunk that has the columns of a table, in order.
-func newChunk(id uint64, def *catalog.Table, columns []*cache.Column, serials *cache.Column) *part {
-	p := &part{id: id, columns: make([]column, len(columns)), serials: serials}
-	p.size.rows = columns[0].Values.Len()
-	for i, values := range columns {
-		c := &p.columns[i]
-		c.id, c.values = def.Columns[i].ID, values
-		c.summarize(&values.Values)
-		p.size.bytes += expandedSize(&values.Values)
-	}
-	return p
-}
-
-// expandedSize counts a long text once for each row that has it, since a merge
-// copies it that often.
-func expandedSize(v *vector.Vector) int {
-	bytes := v.Len() * v.Layout().Size()
-	if len(v.Bytes()) == 0 {
-		return bytes
-	}
-	for row := range v.Len() {
-		if n := v.View(row).Len(); n > vector.InlineBytes && !v.IsNull(row) {
-			bytes += n
-		}
-	}
-	return bytes
 }

@@ -86,7 +86,7 @@ func (db *Database) mergeChunks(t *Table) (*Table, error) {
 // mergeOwn does the merges that are due among the runs that the transaction has
 // added to a table, so that its cost stays linear however many writes it has.
 func (txn *Txn) mergeOwn(ctx context.Context, c *change) error {
-	own := func(run Run) bool { return c.before == nil || run.from >= c.before.next }
+	own := func(run Run) bool { return run.from >= c.mergeable }
 	limit := txn.db.store.limits.chunk
 	for {
 		w, found := due(c.after.runs, own, func(w window) bool { return w.fitsChunk(limit) || w.needsSegments(limit) })
@@ -130,13 +130,7 @@ func (db *Database) holdBack(c change) {
 	if c.after == nil {
 		return
 	}
-	var chunks size
-	for _, run := range c.after.runs {
-		if run.inMemory() {
-			chunks = chunks.plus(run.size())
-		}
-	}
-	if limit := db.store.limits.chunk; chunks.within(size{8 * limit.rows, 8 * limit.bytes}) {
+	if limit := db.store.limits.chunk; c.after.inMemory().within(size{8 * limit.rows, 8 * limit.bytes}) {
 		return
 	}
 	db.mu.Lock()

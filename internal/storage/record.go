@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/storage/cache"
 	"github.com/terrace/terrace/internal/storage/deletes"
+	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -19,9 +20,10 @@ import (
 const (
 	// stepCatalog: the catalog's changes.
 	stepCatalog = iota + 1
-	// stepTable: the id of the table that the next steps change; its next serial.
+	// stepTable: the id of the table that the next steps change; its next serial;
+	// the count of each identity column.
 	stepTable
-	// stepChunk: a range of serials; the id, columns and serials of the chunk
+	// stepChunk: a range of serials; the id, serials and columns of the chunk
 	// that replaces all runs within it.
 	stepChunk
 	// stepSegments: a range of serials; the segments, perhaps none, that replace
@@ -58,6 +60,11 @@ func appendChanges(bytes []byte, before, after *catalog.Database, changes []chan
 
 func (e *encoder) table(c change) {
 	e.numbers(stepTable, uint64(c.id), c.after.next)
+	for _, column := range c.after.def.Columns {
+		if column.IsIdentity() {
+			e.numbers(uint64(c.after.identities[column.ID].Load()))
+		}
+	}
 	before := c.before
 	if before == nil {
 		before = &Table{}
@@ -70,7 +77,7 @@ func (e *encoder) table(c change) {
 	for _, run := range c.after.runs {
 		old := before.position(run.id)
 		if old < 0 {
-			e.run(c.after.def, run)
+			e.run(run)
 		}
 		for j, p := range run.Parts {
 			var known *deletes.Vector
@@ -84,28 +91,38 @@ func (e *encoder) table(c change) {
 	}
 }
 
-func (e *encoder) run(def *catalog.Table, run Run) {
+func (e *encoder) run(run Run) {
 	if run.inMemory() {
 		p := run.Parts[0]
-		e.bytes = slices.Grow(e.bytes, p.size.bytes+256*(len(p.columns)+2))
 		e.numbers(stepChunk, run.from, run.to, p.id)
-		for i := range p.columns {
-			e.result(p.columns[i].values.Bytes(), nil)
-		}
 		e.result(p.serials.Bytes(), nil)
+		e.columns(p.part, func(c *column, _ types.Class) { e.result(c.values.Bytes(), nil) })
 		return
 	}
 	e.numbers(stepSegments, run.from, run.to, uint64(len(run.Parts)))
 	for _, p := range run.Parts {
-		e.numbers(p.id, uint64(p.size.rows), uint64(p.size.bytes), uint64(p.file.bytes))
-		for i := range p.columns {
-			c, bounds := &p.columns[i], vector.New(def.Columns[i].Type.Class(), nil)
+		e.numbers(p.id, uint64(p.rows), uint64(p.file.bytes), uint64(p.file.columns))
+		e.columns(p.part, func(c *column, class types.Class) {
+			bounds := vector.New(class, nil)
 			bounds.AppendValue(c.lo)
 			bounds.AppendValue(c.hi)
-			e.numbers(uint64(c.nulls))
+			e.numbers(uint64(c.nulls), uint64(c.bytes))
 			e.result(cache.Encode(bounds).Bytes(), nil)
 			e.result(c.distinct().MarshalBinary())
+		})
+	}
+}
+
+// columns writes, for each of the table's, a zero if the part does not store it,
+// and otherwise a one and what encode writes.
+func (e *encoder) columns(p *part, encode func(*column, types.Class)) {
+	for i, c := range p.columns {
+		if c.generate != nil {
+			e.numbers(0)
+			continue
 		}
+		e.numbers(1)
+		encode(c, p.def.Columns[i].Type.Class())
 	}
 }
 

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,8 +26,8 @@ func (s *Store) recoverDatabase(id, generation uint64) (*Database, error) {
 		return nil, err
 	}
 	v := &version{catalog: r.catalog}
-	for _, def := range r.catalog.Tables() {
-		t, err := db.finishReplay(r, r.tables[def.ID])
+	for _, id := range slices.Sorted(maps.Keys(r.tables)) {
+		t, err := db.finishReplay(r, r.tables[id])
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func (db *Database) finishReplay(r *replay, t *replayedTable) (*Table, error) {
 				p.deleted = p.deleted.With(rowsWithSerials(p.part, t.deletedSerials))
 				continue
 			}
-			db.attach(t.def, p.part)
+			db.attach(p.part)
 			rows := make([]uint32, len(r.deletedRows[p.id]))
 			for j, row := range r.deletedRows[p.id] {
 				if row >= uint64(p.Rows()) {
@@ -60,7 +61,12 @@ func (db *Database) finishReplay(r *replay, t *replayedTable) (*Table, error) {
 		}
 	}
 	runs, err := joinChunks(t, db.store.limits.chunk)
-	return newTable(t.def, runs, t.next), err
+	table := newTable(t.def)
+	table.next = t.next
+	for id, counter := range table.identities {
+		counter.Store(int64(t.identities[id]))
+	}
+	return table.with(runs), err
 }
 
 // rowsWithSerials returns the rows of a chunk whose serials are in a sorted list.

@@ -1,19 +1,12 @@
 package storage
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
 
-	"github.com/axiomhq/hyperloglog"
-
 	"github.com/terrace/terrace/internal/catalog"
-	"github.com/terrace/terrace/internal/storage/cache"
-	"github.com/terrace/terrace/internal/storage/deletes"
-	"github.com/terrace/terrace/internal/types"
 )
 
 // A replay applies records. It collects deletes and marks them at the end, since
@@ -29,6 +22,7 @@ type replayedTable struct {
 	def            *catalog.Table
 	runs           []Run
 	next           uint64
+	identities     map[catalog.ColumnID]uint64
 	deletedSerials []uint64
 }
 
@@ -48,7 +42,7 @@ func (r *replay) apply(records []byte) error {
 		case step == stepTable:
 			t = r.tables[catalog.TableID(d.number())]
 			if d.require(t != nil, "a record names a table that does not exist") {
-				t.next = d.number()
+				t.applyCounts(d)
 			}
 		case t != nil && (step == stepChunk || step == stepSegments):
 			t.applyRun(d, step == stepChunk)
@@ -69,14 +63,25 @@ func (r *replay) applyCatalog(changes []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, def := range r.catalog.TablesNotIn(next) {
-		delete(r.tables, def.ID)
+	tables := map[catalog.TableID]*replayedTable{}
+	for _, def := range storedTables(next) {
+		t := cmp.Or(r.tables[def.ID], &replayedTable{})
+		if t.def != def {
+			t.def, t.runs = def, adaptRuns(t.runs, def)
+		}
+		tables[def.ID] = t
 	}
-	for _, def := range next.TablesNotIn(r.catalog) {
-		r.tables[def.ID] = &replayedTable{def: def}
-	}
-	r.catalog = next
+	r.catalog, r.tables = next, tables
 	return nil
+}
+
+func (t *replayedTable) applyCounts(d *decoder) {
+	t.next, t.identities = d.number(), map[catalog.ColumnID]uint64{}
+	for _, c := range t.def.Columns {
+		if c.IsIdentity() {
+			t.identities[c.ID] = d.number()
+		}
+	}
 }
 
 func (t *replayedTable) applyRun(d *decoder, isChunk bool) {
@@ -97,99 +102,4 @@ func (t *replayedTable) applyRun(d *decoder, isChunk bool) {
 	if t.runs = slices.Delete(t.runs, i, j); len(run.Parts) > 0 {
 		t.runs = slices.Insert(t.runs, i, run)
 	}
-}
-
-// A decoder keeps its first error, after which it returns zeros.
-type decoder struct {
-	rest []byte
-	err  error
-}
-
-func (d *decoder) fail(err error) {
-	if d.err == nil && err != nil {
-		d.err, d.rest = err, nil
-	}
-}
-
-// require reports whether all is well so far.
-func (d *decoder) require(condition bool, fault string) bool {
-	if !condition {
-		d.fail(errors.New(fault))
-	}
-	return d.err == nil
-}
-
-func (d *decoder) number() uint64 {
-	number, n := binary.Uvarint(d.rest)
-	if d.require(n > 0, "a record is cut short") {
-		d.rest = d.rest[n:]
-	}
-	return number
-}
-
-// length reads that of something whose items take a byte or more.
-func (d *decoder) length() int {
-	if n := d.number(); d.require(n <= uint64(len(d.rest)), "a record is cut short") {
-		return int(n)
-	}
-	return 0
-}
-
-func (d *decoder) bytes() []byte {
-	n := d.length()
-	bytes := d.rest[:n]
-	d.rest = d.rest[n:]
-	return bytes
-}
-
-// gaps appends the numbers that a list of gaps stands for.
-func (d *decoder) gaps(numbers []uint64) []uint64 {
-	var number uint64
-	for range d.length() {
-		number += d.number()
-		numbers = append(numbers, number)
-	}
-	return numbers
-}
-
-// column returns nil after an error.
-func (d *decoder) column(class types.Class) *cache.Column {
-	c, err := cache.View(bytes.Clone(d.bytes()))
-	if d.fail(err); d.err != nil || !d.require(c.Values.Class() == class, "a column has the wrong type") {
-		return nil
-	}
-	return c
-}
-
-func (d *decoder) chunk(def *catalog.Table) *part {
-	id, columns := d.number(), make([]*cache.Column, len(def.Columns))
-	for i := range columns {
-		columns[i] = d.column(def.Columns[i].Type.Class())
-	}
-	serials := d.column(types.IntegerClass)
-	if d.err != nil {
-		return nil
-	}
-	rows := serials.Values.Len()
-	uneven := slices.ContainsFunc(columns, func(c *cache.Column) bool { return c.Values.Len() != rows })
-	if !d.require(len(columns) > 0 && !uneven && rows > 0 && rows <= deletes.MaxRows, "a chunk has the wrong size") {
-		return nil
-	}
-	return newChunk(id, def, columns, serials)
-}
-
-func (d *decoder) segment(def *catalog.Table) *part {
-	p := &part{id: d.number(), size: size{int(d.number()), int(d.number())}, file: &segmentFile{bytes: int64(d.number())}}
-	d.require(p.size.rows > 0 && p.size.rows <= deletes.MaxRows, "a segment has the wrong size")
-	p.columns = make([]column, len(def.Columns))
-	for i := range p.columns {
-		c, sketch := &p.columns[i], new(hyperloglog.Sketch)
-		c.id, c.nulls = def.Columns[i].ID, int(d.number())
-		if bounds := d.column(def.Columns[i].Type.Class()); bounds != nil && d.require(bounds.Values.Len() == 2, "a segment lacks bounds") {
-			c.lo, c.hi = bounds.Values.Value(0), bounds.Values.Value(1)
-		}
-		d.fail(sketch.UnmarshalBinary(d.bytes()))
-		c.sketch.Store(sketch)
-	}
-	return p
 }

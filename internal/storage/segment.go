@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"math/rand/v2"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/blob"
@@ -23,32 +26,50 @@ type segmentFile struct {
 	store      blob.Store
 	name       string
 	bytes      int64
+	// columns counts those in the file, dropped ones included.
+	columns int
+
+	cache  *cache.Cache
+	prefix string
 	// index is nil unless the table's keys are found by hash.
 	index *cache.Entry
+	mu    sync.Mutex
+	// entries are all that the cache may have for the segment, by name.
+	entries map[string]*cache.Entry
+}
+
+// entry returns the cache's place for something that follows from the segment.
+func (f *segmentFile) entry(name string, decode cache.Decoder) *cache.Entry {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.entries[name] == nil {
+		f.entries[name] = f.cache.Entry(f.prefix+name, decode)
+	}
+	return f.entries[name]
 }
 
 // writeSegment makes a chunk's rows durable as a segment, with its columns in
 // the cache. The caller has the one reference to the result.
-func (db *Database) writeSegment(def *catalog.Table, chunk *part) (*part, error) {
-	// Being random, an id is not used again even after a crash.
-	p := &part{id: rand.Uint64(), size: chunk.size, columns: make([]column, len(chunk.columns))}
-	fields, vectors := make([]segment.Field, len(p.columns)), make([]*vector.Vector, len(p.columns))
-	for i := range p.columns {
-		c, source := &p.columns[i], &chunk.columns[i]
-		c.id, c.lo, c.hi, c.nulls = source.id, source.lo, source.hi, source.nulls
-		c.sketch.Store(source.distinct())
-		fields[i] = segment.Field{ID: uint32(c.id), Name: def.Columns[i].Name, Type: def.Columns[i].Type}
+func (db *Database) writeSegment(chunk *part) (*part, error) {
+	n := len(chunk.columns)
+	columns, fields, vectors := make([]*column, n), make([]segment.Field, n), make([]*vector.Vector, n)
+	for i, source := range chunk.columns {
+		columns[i] = &column{id: source.id, lo: source.lo, hi: source.hi, nulls: source.nulls, bytes: source.bytes}
+		columns[i].sketch.Store(source.distinct())
+		fields[i] = segment.Field{ID: uint32(source.id), Name: chunk.def.Columns[i].Name, Type: chunk.def.Columns[i].Type}
 		vectors[i] = &source.values.Values
 	}
-	bytes, err := putSegment(db.store.files, db.segmentName(p.id), fields, vectors)
+	// Being random, an id is not used again even after a crash.
+	id := rand.Uint64()
+	bytes, err := putSegment(db.store.files, db.segmentName(id), fields, vectors)
 	if err != nil {
 		return nil, err
 	}
-	p.file = &segmentFile{bytes: bytes}
+	p := newPart(chunk.def, &body{id: id, rows: chunk.rows, file: &segmentFile{bytes: bytes, columns: n}}, columns)
 	p.file.references.Store(1)
-	db.attach(def, p)
-	for i := range p.columns {
-		p.columns[i].entry.Fill(chunk.columns[i].values)
+	db.attach(p)
+	for i, c := range columns {
+		c.entry.Fill(chunk.columns[i].values)
 	}
 	return p, nil
 }
@@ -78,16 +99,20 @@ func (w *countingWriter) Write(p []byte) (int, error) {
 }
 
 // attach ties a segment to its file and to the cache, and touches neither.
-func (db *Database) attach(def *catalog.Table, p *part) {
-	p.file.store, p.file.name = db.store.files, db.segmentName(p.id)
-	for i := range p.columns {
-		id, t := p.columns[i].id, def.Columns[i].Type
-		p.columns[i].entry = db.store.cache.Entry(fmt.Sprintf("%016x.%d", p.id, id), func() (*vector.Vector, error) {
-			return p.decode(id, t)
-		})
+func (db *Database) attach(p *part) {
+	f, def := p.file, p.def
+	f.store, f.name = db.store.files, db.segmentName(p.id)
+	f.cache, f.prefix, f.entries = db.store.cache, fmt.Sprintf("%d.%016x.", db.id, p.id), map[string]*cache.Entry{}
+	for i, c := range p.columns {
+		if c.generate == nil {
+			c.entry = f.entry(fmt.Sprint(c.id), func() (*vector.Vector, error) { return p.decode(c.id, def.Columns[i].Type) })
+		}
+	}
+	for _, columns := range indexedBy(def) {
+		p.addOrdering(columns)
 	}
 	if hashesKeys(def) {
-		p.file.index = db.store.cache.Entry(fmt.Sprintf("%016x.key%d", p.id, key.Version), func() (*vector.Vector, error) {
+		f.index = f.entry(fmt.Sprint("key", key.Version), func() (*vector.Vector, error) {
 			keys, err := p.keys(def.Key)
 			if err != nil {
 				return nil, err
@@ -133,10 +158,10 @@ func releaseSegments(parts []*part) {
 }
 
 func (p *part) dropCached() {
-	for i := range p.columns {
-		p.columns[i].entry.Drop()
-	}
-	if p.file.index != nil {
-		p.file.index.Drop()
+	p.file.mu.Lock()
+	entries := slices.Collect(maps.Values(p.file.entries))
+	p.file.mu.Unlock()
+	for _, entry := range entries {
+		entry.Drop()
 	}
 }

@@ -60,6 +60,8 @@ type version struct {
 type change struct {
 	id            catalog.TableID
 	before, after *Table
+	// The runs from this serial on are the transaction's own, and it may merge them.
+	mergeable uint64
 }
 
 func (db *Database) acquireDurable() *version {

@@ -46,7 +46,7 @@ func newSplitter(def *catalog.Table, runs []Run) (*splitter, error) {
 	return s, nil
 }
 
-// plan sets the outputs. A large segment that has no deletes and that no other
+// plan sets the outputs. A large segment that has no garbage and that no other
 // row falls into is kept, so rows that arrive in order are not written again.
 func (m *merge) plan() error {
 	s, err := newSplitter(m.def, m.inputs)
@@ -60,7 +60,7 @@ func (m *merge) plan() error {
 	for i, run := range m.inputs {
 		for j, p := range run.Parts {
 			large := 2*p.size.rows >= limit.rows || 8*p.size.bytes >= limit.bytes
-			if p.file == nil || p.HasDeletes() || !large && !m.keepSmall {
+			if p.file == nil || p.hasGarbage() || !large && !m.keepSmall {
 				continue
 			}
 			before, after := s.before(i, s.starts[i][j], from, end), s.before(i, s.starts[i][j+1]-1, from, end)

@@ -45,6 +45,9 @@ func (t *Table) estimate(id catalog.ColumnID) (stats catalog.ColumnStats, err er
 	if t.rows == 0 {
 		return stats, nil
 	}
+	if id == catalog.RowID {
+		return catalog.ColumnStats{Distinct: float64(t.rows)}, nil
+	}
 	var union hyperloglog.Sketch
 	rows, nulls := 0, 0
 	for _, run := range t.runs {

@@ -56,7 +56,7 @@ func defaultLimits(pool *memory.Pool) limits {
 	return limits{
 		chunk:   size{rows: min(1<<16, rows/2), bytes: min(16<<20, budget/2)},
 		segment: size{rows: rows, bytes: budget},
-		log:     32 << 20,
+		log:     int64(min(32<<20, budget)),
 		cache:   cache.Limits{Bytes: 64 << 30, Files: 20_000},
 	}
 }
@@ -103,7 +103,7 @@ func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limit
 		return nil, errors.Join(err, columns.Close())
 	}
 	for _, db := range s.databases {
-		db.mergeLater()
+		db.resume()
 	}
 	return s, nil
 }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -17,6 +18,11 @@ type Table struct {
 	// next is the first serial that no row has had. A serial is a row's hidden
 	// key: it rises in order of arrival, and is never used again.
 	next uint64
+	// edition changes with the rows and with def, but not with a merge.
+	edition uint64
+	// identities count the values that each identity column has given out. They
+	// are shared with later states, as giving one out is never undone.
+	identities map[catalog.ColumnID]*atomic.Int64
 	// stats holds those that were asked for; the map is replaced, never changed.
 	stats atomic.Pointer[map[catalog.ColumnID]catalog.ColumnStats]
 }
@@ -35,14 +41,53 @@ type Run struct {
 	from, to uint64
 }
 
-func newTable(def *catalog.Table, runs []Run, next uint64) *Table {
-	t := &Table{def: def, runs: runs, next: next}
+// with returns t with other runs that hold the same rows.
+func (t *Table) with(runs []Run) *Table {
+	next := &Table{def: t.def, runs: runs, next: t.next, edition: t.edition, identities: t.identities}
 	for _, run := range runs {
+		next.next = max(next.next, run.to)
 		for _, p := range run.Parts {
-			t.rows += int64(p.liveRows())
+			next.rows += int64(p.liveRows())
 		}
 	}
-	return t
+	return next
+}
+
+// changed returns a new edition of t, with other runs.
+func (t *Table) changed(runs []Run) *Table {
+	next := t.with(runs)
+	next.edition = lastEdition.Add(1)
+	return next
+}
+
+var lastEdition atomic.Uint64
+
+// redefined returns t, which may be nil, for another description.
+func (t *Table) redefined(def *catalog.Table) *Table {
+	if t == nil {
+		t = &Table{}
+	}
+	next := t.changed(adaptRuns(t.runs, def))
+	next.def, next.identities = def, map[catalog.ColumnID]*atomic.Int64{}
+	for _, c := range def.Columns {
+		if c.IsIdentity() {
+			next.identities[c.ID] = cmp.Or(t.identities[c.ID], new(atomic.Int64))
+		}
+	}
+	return next
+}
+
+func newTable(def *catalog.Table) *Table { return (*Table)(nil).redefined(def) }
+
+func adaptRuns(runs []Run, def *catalog.Table) []Run {
+	runs = slices.Clone(runs)
+	for i := range runs {
+		runs[i].Parts = slices.Clone(runs[i].Parts)
+		for j, p := range runs[i].Parts {
+			runs[i].Parts[j].part = p.adapted(def)
+		}
+	}
+	return runs
 }
 
 func newRun(def *catalog.Table, from, to uint64, parts ...Part) Run {
@@ -62,12 +107,12 @@ func (t *Table) replace(i, j int, run Run) *Table {
 	if len(run.Parts) > 0 {
 		runs = append(runs, run)
 	}
-	return newTable(t.def, append(runs, t.runs[j:]...), max(t.next, run.to))
+	return t.with(append(runs, t.runs[j:]...))
 }
 
 // add returns t with one more run, which uses up a number of serials.
 func (t *Table) add(serials int64, parts ...Part) *Table {
-	return t.replace(len(t.runs), len(t.runs), newRun(t.def, t.next, t.next+uint64(serials), parts...))
+	return t.changed(append(slices.Clip(t.runs), newRun(t.def, t.next, t.next+uint64(serials), parts...)))
 }
 
 // without returns t with the rows of hits deleted.
@@ -83,7 +128,7 @@ func (t *Table) without(hits []hit) *Table {
 		}
 		run.Parts[h.part].deleted = run.Parts[h.part].deleted.With(h.rows)
 	}
-	return newTable(t.def, runs, t.next)
+	return t.changed(runs)
 }
 
 // position returns that of the run with an id, or -1.
@@ -101,6 +146,16 @@ func (t *Table) segments() iter.Seq[*part] {
 			}
 		}
 	}
+}
+
+// inMemory measures the chunks.
+func (t *Table) inMemory() (chunks size) {
+	for _, run := range t.runs {
+		if run.inMemory() {
+			chunks = chunks.plus(run.size())
+		}
+	}
+	return chunks
 }
 
 func (r Run) inMemory() bool { return r.Parts[0].file == nil }

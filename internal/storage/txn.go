@@ -3,6 +3,8 @@ package storage
 import (
 	"context"
 	"runtime/debug"
+	"slices"
+	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -14,16 +16,29 @@ const catalogLock lock.ID = 0
 
 // Txn is a transaction, for one goroutine at a time. It holds the lock of each
 // table that it writes until it ends, and no other sees its changes before they
-// are durable. After an error it is good only for Rollback.
+// are durable. After an error it is good only for Rollback and RollbackTo.
 type Txn struct {
+	// LockTimeout, if not zero, ends a wait for a lock with 55P03.
+	LockTimeout time.Duration
+
 	db    *Database
 	owner lock.Owner
-	// changes has one entry for each table that is locked or was created.
+	progress
+	// read is the group of the newest commit that the transaction builds on.
+	read *group
+
+	isolation Isolation
+	// first is the version of its first snapshot, if the isolation keeps that.
+	first      *version
+	tablesRead []catalog.TableID
+}
+
+// progress is what a transaction has done.
+type progress struct {
+	// changes has one entry for each table that is locked.
 	changes []change
 	// before and after are the catalog, once it is locked.
 	before, after *catalog.Database
-	// read is the group of the newest commit that the transaction builds on.
-	read *group
 	// segments holds a reference to each that the transaction has written.
 	segments []*part
 }
@@ -31,56 +46,83 @@ type Txn struct {
 // Begin starts a transaction. It takes nothing until it is used.
 func (db *Database) Begin() *Txn { return &Txn{db: db} }
 
-// Snapshot pins the latest durable state, with the transaction's own changes so
-// far. It may outlive the transaction.
-func (txn *Txn) Snapshot() (*Snapshot, error) {
-	if err := txn.Settle(); err != nil {
-		return nil, err
-	}
-	durable := txn.db.acquireDurable()
-	if len(txn.changes) == 0 && txn.after == nil {
-		return txn.db.snapshotOf(durable), nil
-	}
-	defer durable.release()
-	return txn.db.snapshotOf(durable.with(txn.after, txn.changes)), nil
-}
-
 // Settle waits until all that the transaction has read is durable. A writer
 // builds on commits that are only queued, so nothing that it has learnt may reach
 // a client before. Snapshot, Commit and Rollback settle by themselves.
 func (txn *Txn) Settle() error { return inherited(txn.db.await(txn.read)) }
 
-// Lock takes a table's write lock, and with it the table's newest state.
+// Lock takes a table's write lock, and with it the table's newest state. Each row
+// then keeps its catalog.RowID until the next call, or until the table is altered.
+// It fails with 40001 if def is out of date.
 func (txn *Txn) Lock(ctx context.Context, def *catalog.Table) error {
-	_, err := txn.lock(ctx, def)
+	c, err := txn.lock(ctx, def)
+	if err != nil {
+		return err
+	}
+	if c.mergeable = 0; c.before != nil {
+		c.mergeable = c.before.next
+	}
+	err = txn.mergeOwn(ctx, c)
+	c.mergeable = c.after.next
 	return err
 }
 
-// lock returns a change that is valid until the next one is added.
+// lock is lockID for a table that must still be as def describes it.
 func (txn *Txn) lock(ctx context.Context, def *catalog.Table) (*change, error) {
-	if txn.change(def.ID) == nil {
-		pending, err := txn.acquire(ctx, lock.ID(def.ID))
-		if err != nil {
-			return nil, err
-		}
-		t := pending.table(def.ID)
-		txn.changes = append(txn.changes, change{id: def.ID, before: t, after: t})
-	}
-	c := txn.change(def.ID)
-	if c.after == nil {
+	switch c, err := txn.lockID(ctx, def.ID); {
+	case err != nil:
+		return nil, err
+	case c.after == nil:
 		return nil, pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", def.Name)
+	case c.after.def != def:
+		return nil, serializationFailure("a concurrent change to the table's definition")
+	default:
+		return c, nil
 	}
-	return c, nil
 }
 
-// acquire takes a lock and returns the pending version. Of that, only what the
-// lock covers may be used, as no other holder of the lock can retire it.
+// lockID returns a change that is valid until the next one is added. The table
+// need not exist.
+func (txn *Txn) lockID(ctx context.Context, id catalog.TableID) (*change, error) {
+	if c := txn.change(id); c != nil {
+		return c, nil
+	}
+	pending, err := txn.acquire(ctx, lock.ID(id))
+	if err != nil {
+		return nil, err
+	}
+	if txn.first != nil && !sameEdition(txn.first, pending, id) {
+		return nil, serializationFailure("concurrent update")
+	}
+	c := change{id: id, before: pending.table(id), after: pending.table(id)}
+	if c.before != nil {
+		c.mergeable = c.before.next
+	}
+	txn.changes = append(txn.changes, c)
+	return txn.change(id), nil
+}
+
+// acquire takes a lock and returns the pending version. Of that, only the files of
+// what the lock covers may be used, as none but its holder can retire them.
 func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
+	if txn.LockTimeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, txn.LockTimeout, errLockTimeout)
+		defer cancel()
+	}
 	if err := txn.db.locks.Acquire(ctx, &txn.owner, id); err != nil {
 		return nil, err
 	}
 	txn.db.mu.Lock()
 	defer txn.db.mu.Unlock()
+	return txn.readPending()
+}
+
+var errLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
+
+// readPending makes the transaction depend on the pending version, which it
+// returns. The caller holds db.mu.
+func (txn *Txn) readPending() (*version, error) {
 	if err := txn.read.failure(); err != nil {
 		return nil, inherited(err)
 	}
@@ -97,37 +139,35 @@ func (txn *Txn) change(id catalog.TableID) *change {
 	return nil
 }
 
-// Alter gives alter the newest catalog, and creates and drops tables to match
-// the one that it returns. One transaction at a time can alter a database.
-func (txn *Txn) Alter(ctx context.Context, alter func(*catalog.Database) (*catalog.Database, error)) error {
-	if txn.before == nil {
-		pending, err := txn.acquire(ctx, catalogLock)
-		if err != nil {
-			return err
-		}
-		txn.before, txn.after = pending.catalog, pending.catalog
-	}
-	next, err := alter(txn.after)
-	if err != nil {
-		return err
-	}
-	created, dropped := next.TablesNotIn(txn.after), txn.after.TablesNotIn(next)
-	for _, def := range dropped {
-		c, err := txn.lock(ctx, def)
-		if err != nil {
-			return err
-		}
-		c.after = nil
-	}
-	for _, def := range created {
-		txn.changes = append(txn.changes, change{id: def.ID, after: newTable(def, nil, 0)})
-	}
-	txn.after = next
-	return nil
+// HoldsLocks reports whether the transaction could keep another waiting. Any
+// goroutine may call it.
+func (txn *Txn) HoldsLocks() bool { return txn.db.locks.Held(&txn.owner) > 0 }
+
+// Contended reports whether another transaction, or a merge, waits for this one.
+// Any goroutine may call it.
+func (txn *Txn) Contended() bool { return txn.db.locks.Contended(&txn.owner) }
+
+// Savepoint is a state of a transaction.
+type Savepoint struct {
+	progress
+	locks int
 }
 
-// Altered reports whether the transaction has changed the catalog.
-func (txn *Txn) Altered() bool { return txn.after != txn.before }
+// Savepoint returns the present state. There is nothing to release.
+func (txn *Txn) Savepoint() Savepoint {
+	s := Savepoint{progress: txn.progress, locks: txn.db.locks.Held(&txn.owner)}
+	s.changes = slices.Clone(s.changes)
+	return s
+}
+
+// RollbackTo undoes all that came after a savepoint, and lets go of the locks taken
+// since. That savepoint stays valid, and later ones do not. Writers must be closed.
+func (txn *Txn) RollbackTo(s Savepoint) {
+	txn.db.locks.Release(&txn.owner, s.locks)
+	releaseSegments(txn.segments[len(s.segments):])
+	txn.progress = s.progress
+	txn.changes = slices.Clone(s.changes)
+}
 
 // Rollback ends the transaction, unless it has ended, and undoes its changes.
 func (txn *Txn) Rollback() {
@@ -137,10 +177,12 @@ func (txn *Txn) Rollback() {
 
 // end lets go of everything, and returns the group that the transaction read.
 func (txn *Txn) end() *group {
-	txn.db.locks.Release(&txn.owner)
-	releaseSegments(txn.segments)
+	txn.RollbackTo(Savepoint{})
+	if txn.first != nil {
+		txn.first.release()
+	}
 	read := txn.read
-	*txn = Txn{db: txn.db}
+	txn.read, txn.first, txn.tablesRead = nil, nil, nil
 	return read
 }
 

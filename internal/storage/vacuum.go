@@ -9,15 +9,20 @@ import (
 )
 
 // Vacuum is Checkpoint with each of some tables, or of all if none is given,
-// merged into one run. It spares a large run that has few changes, unless full is
+// rid of its expired rows and merged into one run.
+// It spares a large run that has few changes, unless full is
 // set. Then it also waits until no file holds a deleted row of those tables, and
 // so for all older snapshots. The caller must hold no snapshot and no lock.
 func (db *Database) Vacuum(ctx context.Context, tables []catalog.TableID, full bool) error {
-	for _, def := range db.durable.Load().catalog.Tables() {
-		if len(tables) == 0 || slices.Contains(tables, def.ID) {
-			if err := db.compact(ctx, def, full); err != nil {
-				return err
-			}
+	for _, t := range db.durable.Load().tables {
+		if len(tables) > 0 && !slices.Contains(tables, t.def.ID&^tombstonesBit) {
+			continue
+		}
+		if err := db.expire(ctx, t, 0); err != nil {
+			return err
+		}
+		if err := db.compact(ctx, t.def, full); err != nil {
+			return err
 		}
 	}
 	if err := db.Checkpoint(ctx); err != nil || !full {
@@ -60,7 +65,7 @@ func (db *Database) startCompaction(ctx context.Context, def *catalog.Table, ful
 	}()
 	for {
 		var others []*job
-		err := db.withTable(ctx, def, 0, func(t *Table) {
+		err := db.withTable(ctx, def.ID, 0, func(t *Table) {
 			others = db.jobs[def.ID]
 			if from := db.firstToCompact(t, full); len(others) == 0 && from < len(t.runs) {
 				own = db.startJob(t, from, len(t.runs), cap(db.store.builders))
@@ -85,7 +90,7 @@ func (db *Database) firstToCompact(t *Table, full bool) int {
 			from = 1
 		}
 	}
-	if rest := t.runs[from:]; len(rest) == 1 && !rest[0].inMemory() && rest[0].deletedRows() == 0 {
+	if rest := t.runs[from:]; len(rest) == 1 && !rest[0].inMemory() && !slices.ContainsFunc(rest[0].Parts, Part.hasGarbage) {
 		return len(t.runs)
 	}
 	return from

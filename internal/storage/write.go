@@ -57,11 +57,11 @@ func (w *Writer) handOver() error {
 	}
 	in := w.input
 	w.input = newInput(w.def, w.txn.db.store.memory)
-	return w.load.add(in)
+	return w.load.accept(in)
 }
 
 // Finish makes the rows part of the transaction. It returns their number, less
-// those that Keep left out.
+// those that Keep or a version column left out.
 func (w *Writer) Finish() (rows int64, err error) {
 	if w.load != nil || !w.input.size().within(w.txn.db.store.limits.chunk) {
 		if err = w.handOver(); err == nil {
@@ -76,55 +76,70 @@ func (w *Writer) Finish() (rows int64, err error) {
 	return rows, w.txn.mergeOwn(w.ctx, w.txn.change(w.def.ID))
 }
 
+// lock returns the table's change, and its tombstones if they have a say.
+func (w *Writer) lock() (c *change, tombstones *Table, err error) {
+	if _, err = w.txn.lock(w.ctx, w.def); err == nil && versioned(w.def, w.mode) && keepsTombstones(w.def) {
+		tombstones, err = w.txn.tombstones(w.ctx, w.def)
+	}
+	return w.txn.change(w.def.ID), tombstones, err
+}
+
+// add ends a write of some rows. T has lost the rows that they replace, and parts
+// have those that are left of them.
+func (w *Writer) add(c *change, t *Table, written int64, parts ...Part) (rows int64, err error) {
+	if len(parts) == 0 {
+		return 0, nil
+	}
+	next := t.add(written, parts...)
+	if err := w.txn.db.guarded(func() error { return next.checkUnique(len(t.runs), w.def.Indexes...) }); err != nil {
+		return 0, err
+	}
+	if c.after = next; w.mode == Keep || versioned(w.def, w.mode) {
+		return next.rows - t.rows, nil
+	}
+	return written, nil
+}
+
 func (w *Writer) finishChunk() (rows int64, err error) {
-	c, err := w.txn.lock(w.ctx, w.def)
+	c, tombstones, err := w.lock()
 	if err != nil {
 		return 0, err
 	}
+	t, parts := c.after, []Part(nil)
 	err = w.txn.db.guarded(func() error {
-		t, err := w.resolve(c.after)
-		if err != nil {
+		if t, err = w.resolve(t, tombstones); err != nil {
 			return err
 		}
 		r, kept := w.input.recipe(t.next)
-		if rows = int64(w.input.batch.Rows); w.mode == Keep {
-			rows = int64(kept)
-		}
 		if kept == 0 {
 			return nil
 		}
 		chunk, err := buildSmall(r)
-		if err == nil {
-			c.after = t.add(int64(w.input.batch.Rows), Part{part: chunk})
-		}
+		parts = []Part{{part: chunk}}
 		return err
 	})
-	return rows, err
+	if err != nil {
+		return 0, err
+	}
+	return w.add(c, t, int64(w.input.batch.Rows), parts...)
 }
 
 // resolve drops the rows of the input that lose, and returns t without its own.
-func (w *Writer) resolve(t *Table) (*Table, error) {
+func (w *Writer) resolve(t, tombstones *Table) (*Table, error) {
 	if len(w.def.Key) == 0 {
 		return t, nil
 	}
-	keys, first := w.input.keys(), w.input.dropRepeats(w.mode)
-	hits, err := t.find(keys, nil)
-	if err != nil {
-		return nil, err
+	first := w.input.dropRepeats(w.mode)
+	contest := w.input.contest(w.mode)
+	t, losers, err := contest.decide(t, tombstones)
+	for _, row := range losers {
+		first = min(first, int(row))
+		w.input.drop(int(row))
 	}
-	if w.mode == Replace {
-		return t.without(hits), nil
+	if err == nil && w.mode == Fail && first < w.input.batch.Rows {
+		return nil, duplicate(w.def, primaryKey(w.def), contest.keys, first, int64(first))
 	}
-	for _, h := range hits {
-		first = min(first, int(h.probes[0]))
-		for _, row := range h.probes {
-			w.input.drop(int(row))
-		}
-	}
-	if w.mode == Fail && first < keys.Len() {
-		return nil, duplicate(w.def, keys, first, int64(first))
-	}
-	return t, nil
+	return t, err
 }
 
 // Close frees the write's memory, and the files of one that did not finish.

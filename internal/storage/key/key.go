@@ -34,18 +34,38 @@ func (c Columns) Ascends() bool {
 	return true
 }
 
-// Search returns the row of c, which ascends, that has the key in a row of probe,
-// or else where that belongs. It is quickest if that is at or just after a hint,
-// such as the result for the key before.
-func (c Columns) Search(probe Columns, row, hint int) (int, bool) {
+// Sorted is keys in ascending order.
+type Sorted struct {
+	Keys Columns
+	// Order lists the rows of Keys in that order, or is nil if they have it.
+	Order *vector.Vector
+}
+
+// Row returns the row of Keys that is at a place in the order.
+func (s Sorted) Row(place int) int {
+	if s.Order == nil {
+		return place
+	}
+	return int(s.Order.Int(place))
+}
+
+// Has reports whether there is a place, with the key in a row of probe.
+func (s Sorted) Has(place int, probe Columns, row int) bool {
+	return place < s.Keys.Len() && Compare(probe, row, s.Keys, s.Row(place)) == 0
+}
+
+// Search returns the first place whose key is not less than that in a row of
+// probe. It is quickest if that is at or just after a hint, such as the result for
+// the key before.
+func (s Sorted) Search(probe Columns, row, hint int) int {
+	less := func(place int) bool { return Compare(s.Keys, s.Row(place), probe, row) < 0 }
 	lo, hi := 0, hint
-	if hint == 0 || Compare(probe, row, c, hint-1) > 0 {
+	if hint == 0 || less(hint-1) {
 		step := 1
-		for lo = hint; lo+step < c.Len() && Compare(probe, row, c, lo+step-1) > 0; step *= 8 {
+		for lo = hint; lo+step < s.Keys.Len() && less(lo+step-1); step *= 8 {
 			lo += step
 		}
-		hi = min(lo+step, c.Len())
+		hi = min(lo+step, s.Keys.Len())
 	}
-	at, found := sort.Find(hi-lo, func(i int) int { return Compare(probe, row, c, lo+i) })
-	return lo + at, found
+	return lo + sort.Search(hi-lo, func(i int) bool { return !less(lo + i) })
 }

@@ -38,11 +38,11 @@ func integers(from, to, step int64) Columns {
 }
 
 func TestSearchTakesAnyHint(t *testing.T) {
-	even, probe := integers(0, 200, 2), integers(-1, 201, 1)
+	even, probe := Sorted{Keys: integers(0, 200, 2)}, integers(-1, 201, 1)
 	for row := range probe.Len() {
-		for hint := range even.Len() + 1 {
-			if at, found := even.Search(probe, row, hint); at != row/2 || found != (row%2 == 1 && row < 201) {
-				t.Fatalf("key %d with hint %d: got %d, %t", row-1, hint, at, found)
+		for hint := range even.Keys.Len() + 1 {
+			if at := even.Search(probe, row, hint); at != row/2 || even.Has(at, probe, row) != (row%2 == 1 && row < 201) {
+				t.Fatalf("key %d with hint %d: got %d", row-1, hint, at)
 			}
 		}
 	}

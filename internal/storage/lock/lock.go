@@ -85,11 +85,25 @@ func (m *Manager) request(owner *Owner, id ID) (wait bool, err error) {
 	return true, nil
 }
 
-// Release gives up all of an owner's locks.
-func (m *Manager) Release(owner *Owner) {
+// Held returns the number of locks that an owner holds.
+func (m *Manager) Held(owner *Owner) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, l := range owner.held {
+	return len(owner.held)
+}
+
+// Contended reports whether anyone waits for one of an owner's locks.
+func (m *Manager) Contended(owner *Owner) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.ContainsFunc(owner.held, func(l *lock) bool { return len(l.waiters) > 0 })
+}
+
+// Release gives up an owner's locks, but for the first keep that it took.
+func (m *Manager) Release(owner *Owner, keep int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, l := range owner.held[keep:] {
 		if len(l.waiters) == 0 {
 			delete(m.locks, l.id)
 			continue
@@ -99,7 +113,7 @@ func (m *Manager) Release(owner *Owner) {
 		l.grant(next)
 		close(next.granted)
 	}
-	owner.held = nil
+	owner.held = owner.held[:keep]
 }
 
 func (l *lock) grant(owner *Owner) {

@@ -23,7 +23,7 @@ func TestWaitersAreServedInOrderAndMayLeave(t *testing.T) {
 		for i, ctx := range []context.Context{t.Context(), leaving, t.Context()} {
 			go func() {
 				var owner Owner
-				defer m.Release(&owner)
+				defer m.Release(&owner, 0)
 				if err := m.Acquire(ctx, &owner, 1); err == nil {
 					served = append(served, i)
 				} else if !errors.Is(err, cause) {
@@ -34,7 +34,7 @@ func TestWaitersAreServedInOrderAndMayLeave(t *testing.T) {
 		}
 		leave(cause)
 		synctest.Wait()
-		m.Release(&holder)
+		m.Release(&holder, 0)
 		synctest.Wait()
 		if !slices.Equal(served, []int{0, 2}) || len(m.locks) != 0 {
 			t.Fatalf("served %v, and %d locks are left", served, len(m.locks))
@@ -53,7 +53,7 @@ func TestTheWaitThatClosesACycleFails(t *testing.T) {
 		}
 		for i := range owners {
 			go func() {
-				defer m.Release(&owners[i])
+				defer m.Release(&owners[i], 0)
 				err := m.Acquire(t.Context(), &owners[i], ID((i+1)%3))
 				if pgerr.Is(err, pgerr.DeadlockDetected) != (i == 2) {
 					t.Errorf("owner %d: %v", i, err)

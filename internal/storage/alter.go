@@ -1,0 +1,135 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// Alter gives alter the newest catalog, and creates, changes and drops tables to
+// match the one that it returns. One transaction at a time can alter a database.
+//
+// No row is rewritten, so only an empty table can change its key, its sort key or
+// how a column is stored. New indexes are built, and unique ones checked.
+func (txn *Txn) Alter(ctx context.Context, alter func(*catalog.Database) (*catalog.Database, error)) error {
+	if txn.before == nil {
+		pending, err := txn.acquire(ctx, catalogLock)
+		if err != nil {
+			return err
+		}
+		if txn.first != nil && txn.first.catalog != pending.catalog {
+			return serializationFailure("a concurrent change to the catalog")
+		}
+		txn.before, txn.after = pending.catalog, pending.catalog
+	}
+	next, err := alter(txn.after)
+	if err != nil {
+		return err
+	}
+	for before, after := range txn.after.ChangedTables(next) {
+		if err := txn.redefine(ctx, before, after); err != nil {
+			return err
+		}
+	}
+	txn.after = next
+	return nil
+}
+
+// Altered reports whether the transaction has changed the catalog.
+func (txn *Txn) Altered() bool { return txn.after != txn.before }
+
+// redefine creates a table if before is nil, and drops it if after is.
+func (txn *Txn) redefine(ctx context.Context, before, after *catalog.Table) error {
+	if before == nil && after == nil {
+		return nil
+	}
+	c, err := txn.lockID(ctx, cmp.Or(before, after).ID)
+	if err != nil {
+		return err
+	}
+	switch {
+	case after == nil:
+		c.after = nil
+	case before == nil && c.before == nil:
+		c.after = newTable(after)
+	case before == nil:
+		// The same tombstones come back, and their serials must go on rising.
+		c.after = c.before.changed(nil).redefined(after)
+	case len(c.after.runs) == 0 || storedAlike(before, after):
+		c.after = c.after.redefined(after)
+		if err := txn.buildIndexes(ctx, c.after, before); err != nil {
+			return err
+		}
+	case after.ID&tombstonesBit != 0:
+		c.after = c.after.changed(nil).redefined(after)
+	default:
+		return pgerr.Internal("table %q must be emptied for this change", before.Name)
+	}
+	return txn.redefine(ctx, tombstonesOf(before), tombstonesOf(after))
+}
+
+// storedAlike reports whether parts written for one description serve another.
+func storedAlike(a, b *catalog.Table) bool {
+	isText := func(t types.Type) bool { return t.Kind == types.Text || t.Kind == types.Varchar }
+	for _, c := range b.Columns {
+		i := a.Position(c.ID)
+		if i < 0 && b.ID&tombstonesBit != 0 {
+			return false
+		}
+		if i >= 0 && a.Columns[i].Type != c.Type && (!isText(a.Columns[i].Type) || !isText(c.Type)) {
+			return false
+		}
+	}
+	return slices.Equal(a.Key, b.Key) && slices.Equal(a.SortKey, b.SortKey)
+}
+
+// buildIndexes builds and checks those that an earlier description lacks.
+func (txn *Txn) buildIndexes(ctx context.Context, t *Table, before *catalog.Table) error {
+	for _, index := range t.def.Indexes {
+		had := func(old catalog.Index) bool {
+			return slices.Equal(old.Columns, index.Columns) && (old.Unique || !index.Unique)
+		}
+		if slices.ContainsFunc(before.Indexes, had) {
+			continue
+		}
+		err := txn.db.guarded(func() error {
+			for _, run := range t.runs {
+				for _, p := range run.Parts {
+					if _, err := p.Order(index.Columns); err != nil || ctx.Err() != nil {
+						return cmp.Or(err, context.Cause(ctx))
+					}
+				}
+			}
+			return t.checkUnique(0, index)
+		})
+		if duplicate, ok := errors.AsType[*DuplicateError](err); ok {
+			return duplicate.whileIndexing()
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropTemporary drops what the sessions of an earlier process have left.
+func (db *Database) dropTemporary() error {
+	txn := db.Begin()
+	defer txn.Rollback()
+	err := txn.Alter(context.Background(), func(d *catalog.Database) (_ *catalog.Database, err error) {
+		for name, schema := range d.Schemas {
+			if schema.Temporary && err == nil {
+				d, err = d.DropSchema(name, true)
+			}
+		}
+		return d, err
+	})
+	if err != nil {
+		return err
+	}
+	return txn.Commit()
+}

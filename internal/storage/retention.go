@@ -1,0 +1,105 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// oldestKept returns the least value of a table's retention column that is not too old.
+func oldestKept(def *catalog.Table, now time.Time) int64 {
+	oldest := types.TimestampFrom(now.Add(-def.Retention))
+	if def.Columns[def.Position(def.RetentionColumn)].Type.Kind == types.Date {
+		oldest, _ = types.SplitTimestamp(oldest)
+	}
+	return oldest
+}
+
+// scheduleExpiry sets the timer that deletes old rows, if any table has a retention.
+// The caller holds db.mu.
+func (db *Database) scheduleExpiry() {
+	period := time.Duration(math.MaxInt64)
+	for _, t := range db.durable.Load().tables {
+		if t.def.Retention > 0 {
+			period = min(period, max(t.def.Retention/16, time.Second), time.Minute)
+		}
+	}
+	// Steady DDL must not put the timer off for ever.
+	if period > time.Minute || db.tasks.ctx.Err() != nil || db.expiry != nil && period >= db.expiryPeriod {
+		return
+	}
+	if db.expiry != nil && !db.expiry.Stop() {
+		return
+	}
+	db.expiry, db.expiryPeriod = time.AfterFunc(period, func() { db.tasks.start(db.expireAll) }), period
+}
+
+func (db *Database) expireAll() {
+	for _, t := range db.durable.Load().tables {
+		err := db.expire(db.tasks.ctx, t, patience)
+		if err != nil && !errors.Is(err, errLockTimeout) && db.tasks.ctx.Err() == nil {
+			slog.Warn("could not delete old rows", "table", t.def.Name, "error", err)
+		}
+	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.expiry = nil
+	db.scheduleExpiry()
+}
+
+// expire deletes the rows that are too old, if a recent state of the table may have any.
+func (db *Database) expire(ctx context.Context, recent *Table, lockTimeout time.Duration) error {
+	now := time.Now()
+	mayExpire := func(p Part) bool {
+		lo, _, ok := p.Bounds(p.def.RetentionColumn)
+		return p.def.Retention > 0 && ok && lo.Int() < oldestKept(p.def, now) && p.liveRows() > 0
+	}
+	if !slices.ContainsFunc(recent.runs, func(r Run) bool { return slices.ContainsFunc(r.Parts, mayExpire) }) {
+		return nil
+	}
+	txn := db.Begin()
+	defer txn.Rollback()
+	txn.LockTimeout = lockTimeout
+	c, err := txn.lockID(ctx, recent.def.ID)
+	if err != nil || c.after == nil {
+		return err
+	}
+	for i, run := range c.before.runs {
+		for j, p := range run.Parts {
+			if !mayExpire(p) {
+				continue
+			}
+			h := hit{run: i, part: j}
+			if err := db.guarded(func() error { return p.findExpired(now, &h) }); err != nil {
+				return err
+			}
+			if len(h.rows) > 0 {
+				c.after = c.after.without([]hit{h})
+			}
+		}
+	}
+	return txn.commit()
+}
+
+func (p Part) findExpired(now time.Time, h *hit) error {
+	ages, err := p.values(p.def.RetentionColumn)
+	if err != nil {
+		return err
+	}
+	old := make(vector.Bitmap, vector.Words(p.rows)).Fill(p.rows)
+	ages.KeepBetween(old, math.MinInt64, oldestKept(p.def, now)-1)
+	old.AndNot(ages.Nulls())
+	for row := range rowsOf(old) {
+		if !p.deleted.Has(row) {
+			h.rows = append(h.rows, uint32(row))
+		}
+	}
+	return nil
+}
