@@ -29,15 +29,18 @@ func Query(q *plan.Query, opts Options) []string {
 	return render(newDescriber(q, opts).node(q.Root), opts)
 }
 
-// Insert is like Query, for a plan that writes.
-func Insert(insert *plan.Insert, opts Options) []string {
-	d := newDescriber(insert.Source, opts)
-	source := d.node(insert.Source.Root)
+// Insert is Write.
+var Insert = Write
+
+// Write is like Query, for a plan that writes.
+func Write(write *plan.Write, opts Options) []string {
+	d := newDescriber(write.Source, opts)
+	source, command := d.node(write.Source.Root), write.Command.String()
 	root := &item{
-		Type: "Insert", Relation: insert.Table.Name,
+		Type: command[:1] + strings.ToLower(command[1:]), Relation: write.Table.Name,
 		Rows: source.Rows, Cost: source.Cost, Inputs: []*item{source},
 	}
-	if conflict := insert.OnConflict; conflict != nil {
+	if conflict := write.OnConflict; conflict != nil {
 		root.Conflict = "UPDATE"
 		if conflict.Set == nil {
 			root.Conflict = "NOTHING"
@@ -62,6 +65,7 @@ type item struct {
 	Direction string  `json:"Scan Direction,omitempty"`
 	Relation  string  `json:"Relation Name,omitempty"`
 	Alias     string  `json:"Alias,omitempty"`
+	Index     string  `json:"Index Name,omitempty"`
 	Name      string  `json:"Name,omitempty"`
 	Rows      float64 `json:"Plan Rows"`
 	Cost      float64 `json:"Total Cost"`
@@ -70,6 +74,7 @@ type item struct {
 	Keys       string `json:"Keys,omitempty"`
 	Carried    string `json:"Carried,omitempty"`
 	Order      string `json:"Order,omitempty"`
+	Given      string `json:"Input Order,omitempty"`
 	Filter     string `json:"Filter,omitempty"`
 	Computes   string `json:"Computes,omitempty"`
 	Count      string `json:"Count,omitempty"`

@@ -12,7 +12,7 @@ import (
 )
 
 // analyzed returns an insert from an ordered scan, and what running it took.
-func analyzed() (*plan.Insert, Options) {
+func analyzed() (*plan.Write, Options) {
 	text := types.Of(types.Text)
 	table := &catalog.Table{Name: "notes", Columns: []catalog.Column{{ID: 1, Name: "body", Type: text}}}
 	q := &plan.Query{Columns: &plan.Columns{}, Slots: plan.NewSlots(nil)}
@@ -23,7 +23,7 @@ func analyzed() (*plan.Insert, Options) {
 		Output: []plan.ColumnID{body}, Rows: 4.6, Cost: 10,
 	}
 	q.Root = &plan.Node{Op: &plan.Sort{Keys: []plan.SortKey{{Column: body, Descending: true}}}, Inputs: []*plan.Node{scan}, Rows: 5, Cost: 90}
-	return &plan.Insert{Table: table, Source: q, OnConflict: &plan.OnConflict{}}, Options{
+	return &plan.Write{Table: table, Source: q, OnConflict: &plan.OnConflict{}}, Options{
 		Slots: []types.Value{types.TextValue("it's")}, Planning: 50 * time.Microsecond, Execution: 2 * time.Millisecond,
 		Actuals: map[*plan.Node]*plan.Actual{
 			scan: {Rows: 3, Time: time.Millisecond, PeakMemory: 4096, Segments: 2, SegmentsSkipped: 1, Blocks: 8, BlocksSkipped: 6},
@@ -42,7 +42,7 @@ func TestText(t *testing.T) {
             Skipped: 1 of 2 segments, 6 of 8 blocks
 Planning Time: 0.050 ms
 Execution Time: 2.000 ms`
-	if got := strings.Join(Insert(analyzed()), "\n"); got != want {
+	if got := strings.Join(Write(analyzed()), "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

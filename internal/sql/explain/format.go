@@ -52,6 +52,9 @@ func (it *item) heading() string {
 	if name := it.Alias + it.Name; name != "" {
 		words = append(words, name)
 	}
+	if it.Index != "" {
+		words = append(words, "using", it.Index)
+	}
 	text := fmt.Sprintf("%s  (rows=%.0f cost=%.0f)", strings.Join(words, " "), it.Rows, it.Cost)
 	if a := it.Actual; a != nil {
 		text += fmt.Sprintf(" (actual rows=%d time=%.3f ms memory=%d kB)", a.Rows, a.Milliseconds, (a.PeakMemory+1023)/1024)
@@ -64,7 +67,7 @@ type detail struct{ label, text string }
 func (it *item) details() []detail {
 	details := []detail{
 		{"Conflict Resolution", it.Conflict}, {"Keys", it.Keys}, {"Carried", it.Carried}, {"Order", it.Order},
-		{"Filter", it.Filter}, {"Computes", it.Computes}, {"Count", it.Count}, {"Offset", it.Offset},
+		{"Input Order", it.Given}, {"Filter", it.Filter}, {"Computes", it.Computes}, {"Count", it.Count}, {"Offset", it.Offset},
 		{"For Each", it.Partitions}, {"Columns", it.Columns},
 	}
 	if a := it.Actual; a != nil && a.Segments+a.Blocks > 0 {

@@ -59,15 +59,22 @@ func (d *describer) operator(n *plan.Node) *item {
 	case *plan.Aggregate:
 		return d.aggregate(op)
 	case *plan.HashJoin:
-		return d.join(op)
+		return d.hashJoin(op)
+	case *plan.MergeJoin:
+		return d.join("Merge Join", op.Kind, op.Keys, op.Residual, op.Mark, op.Unique)
+	case *plan.LookupJoin:
+		return d.join("Lookup Join", op.Kind, op.Keys, op.Residual, op.Mark, op.Unique)
 	case *plan.Sort:
 		return &item{Type: "Sort", Order: d.order(op.Keys)}
 	case *plan.TopN:
-		return &item{Type: "Top-N", Order: d.order(op.Keys), Count: d.expr(op.Count), Offset: d.expr(op.Offset)}
+		return &item{
+			Type: "Top-N", Order: d.order(op.Keys), Given: d.order(op.Keys[:op.Sorted]),
+			Count: d.expr(op.Count), Offset: d.expr(op.Offset),
+		}
 	case *plan.Limit:
 		return &item{Type: "Limit", Count: d.expr(op.Count), Offset: d.expr(op.Offset), Partitions: d.columns(op.PartitionBy)}
 	case *plan.UnionAll:
-		return &item{Type: "Union All"}
+		return &item{Type: "Union All", Order: d.order(op.Merge)}
 	case *plan.With:
 		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
 	case *plan.Shared:
@@ -83,7 +90,7 @@ func sharedName(name string, id int) string { return fmt.Sprintf("%s#%d", name, 
 func letName(slot int) string { return fmt.Sprintf("subquery#%d", slot) }
 
 func (d *describer) scan(op *plan.Scan, output []plan.ColumnID) *item {
-	it := &item{Type: "Scan", Relation: op.Table.Name, Filter: d.conjunction(op.Filter)}
+	it := &item{Type: "Scan", Relation: op.Table.Name, Index: op.IndexName, Filter: d.conjunction(op.Filter)}
 	if op.Alias != op.Table.Name {
 		it.Alias = op.Alias
 	}
@@ -96,8 +103,11 @@ func (d *describer) scan(op *plan.Scan, output []plan.ColumnID) *item {
 	if backward {
 		it.Direction = "Backward"
 	}
-	keys := make([]plan.SortKey, op.OrderedBy)
-	for i, id := range op.Table.SortKey[:op.OrderedBy] {
+	keys, columns := make([]plan.SortKey, op.OrderedBy), op.Index
+	if columns == nil {
+		columns = op.Table.SortKey
+	}
+	for i, id := range columns[:op.OrderedBy] {
 		keys[i] = plan.SortKey{Column: op.Columns[op.Table.Position(id)], Descending: backward, NullsFirst: backward}
 	}
 	it.Order = d.order(keys)
@@ -133,29 +143,27 @@ func (d *describer) aggregation(a plan.Aggregation) string {
 	return text
 }
 
-func (d *describer) join(op *plan.HashJoin) *item {
-	it := &item{
-		Type: "Hash Join", JoinType: op.Kind.String(), Unique: op.Unique || op.LeftUnique,
-		Keys: join(op.Keys, " AND ", d.joinKey), Filter: d.conjunction(op.Residual),
-	}
+func (d *describer) hashJoin(op *plan.HashJoin) *item {
+	it := d.join("Hash Join", op.Kind, op.Keys, op.Residual, op.Mark, op.Unique || op.LeftUnique)
 	if len(op.Keys) == 0 {
 		it.Type = "Nested Loop"
 	}
 	if op.NullAware {
 		it.JoinType = "NULL-aware " + it.JoinType
 	}
-	if op.Kind == plan.MarkJoin {
-		it.Computes = d.column(op.Mark)
+	return it
+}
+
+func (d *describer) join(method string, kind plan.JoinKind, keys []plan.JoinKey, residual []plan.Expr, mark plan.ColumnID, unique bool) *item {
+	it := &item{Type: method, JoinType: kind.String(), Unique: unique, Keys: join(keys, " AND ", d.joinKey), Filter: d.conjunction(residual)}
+	if kind == plan.MarkJoin {
+		it.Computes = d.column(mark)
 	}
 	return it
 }
 
 func (d *describer) joinKey(key plan.JoinKey) string {
-	op := plan.Eq
-	if key.NullsEqual {
-		op = plan.NotDistinct
-	}
-	return fmt.Sprintf("%s %s %s", d.column(key.Left), op, d.column(key.Right))
+	return fmt.Sprintf("%s %s %s", d.column(key.Left), key.Op(), d.column(key.Right))
 }
 
 func (d *describer) assignment(a plan.Assignment) string {

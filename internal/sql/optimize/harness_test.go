@@ -2,6 +2,7 @@ package optimize_test
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,7 +18,8 @@ import (
 )
 
 // shop has a table on each line that is not indented, with its rows. An indented
-// line gives a column's distinct values, and may give the least and the greatest.
+// line gives a column's distinct values, and may give the least and the greatest;
+// or it gives an index, which is unique if its name ends in _key.
 const shop = `
 10000000 orders (tenant int, id bigint, placed_at timestamptz NOT NULL, status text, customer int, product int, total numeric(12,2), PRIMARY KEY (tenant, id)) WITH (sort_key = 'tenant, placed_at')
 	tenant 1000 1 1000
@@ -39,7 +41,14 @@ const shop = `
 150000 customers (id int PRIMARY KEY, name text, country text)
 	id 150000 1 150000
 	name 150000
+	index customers_name_key name
 	country 25
+9000000 parcels (id bigint PRIMARY KEY, weight int, sent date, note text)
+	id 9000000 1 9000000000
+	sent 400 2026-01-01 2027-01-01
+	index parcels_sent sent
+9000000 labels (parcel bigint PRIMARY KEY, address text, price int)
+	parcel 9000000 1 9000000000
 800000 stock (product int, depot int, units int NOT NULL, PRIMARY KEY (product, depot))
 	product 20000 1 20000
 	depot 1000 1 1000
@@ -76,7 +85,10 @@ func newDatabase() *database {
 	db := &database{catalog: catalog.New(), rows: map[string]float64{}, columns: map[string]catalog.ColumnStats{}}
 	var table *catalog.Table
 	for line := range strings.Lines(strings.TrimPrefix(shop, "\n")) {
-		if line[0] == '\t' {
+		if index, ok := strings.CutPrefix(line, "\tindex "); ok {
+			addIndex(db.catalog.Schemas["public"].Tables[table.Name], strings.Fields(index))
+			continue
+		} else if line[0] == '\t' {
 			db.describeColumn(table, strings.Fields(line))
 			continue
 		}
@@ -88,6 +100,15 @@ func newDatabase() *database {
 		db.rows[table.Name] = must(strconv.ParseFloat(rows, 64))
 	}
 	return db
+}
+
+func addIndex(table *catalog.Table, fields []string) {
+	index := catalog.Index{Name: fields[0], Unique: strings.HasSuffix(fields[0], "_key")}
+	for _, name := range fields[1:] {
+		i := slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == name })
+		index.Columns = append(index.Columns, table.Columns[i].ID)
+	}
+	table.Indexes = append(table.Indexes, index)
 }
 
 func (db *database) describeColumn(table *catalog.Table, fields []string) {

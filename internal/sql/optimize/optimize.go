@@ -5,10 +5,13 @@ package optimize
 
 import (
 	"context"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/cost"
+	"github.com/terrace/terrace/internal/sql/optimize/hint"
 	"github.com/terrace/terrace/internal/sql/optimize/memo"
 	"github.com/terrace/terrace/internal/sql/optimize/normalize"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -54,16 +57,24 @@ func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err
 	}
 	needed := plan.SetOf(ids...)
 
-	factory := normalize.NewFactory(ctx, q)
+	var off normalize.Rules
+	var noise *rand.Rand
+	if opts.Shuffle != 0 {
+		noise = rand.New(rand.NewPCG(opts.Shuffle, uint64(len(q.Slots.List))<<32|uint64(slices.Max(append(ids, 0)))))
+		off = normalize.Rules(noise.Uint32() & noise.Uint32())
+	}
+	hints, notices := hint.Read(q.Hints)
+
+	factory := normalize.NewFactory(ctx, q, off)
 	root, preludes := factory.Normalize(q.Root, needed)
-	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots), q.Columns)
+	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots), q.Columns, hints, noise)
 	physical := *q
 	physical.Root = m.Plan(root, preludes, needed)
 
 	if physical.Root.Cost >= guardedCost && joins(physical.Root) >= guardedJoins {
 		q.Slots.GuardSamples()
 	}
-	result.Query = &physical
+	result.Query, result.Notices = &physical, append(notices, hint.Unused(hints)...)
 	if opts.Memo {
 		result.Memo = m.Describe()
 	}
@@ -72,7 +83,8 @@ func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err
 
 func joins(n *plan.Node) int {
 	count := 0
-	if _, ok := n.Op.(*plan.HashJoin); ok {
+	switch n.Op.(type) {
+	case *plan.HashJoin, *plan.MergeJoin, *plan.LookupJoin:
 		count++
 	}
 	for _, input := range n.Inputs {

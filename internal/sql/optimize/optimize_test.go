@@ -25,7 +25,11 @@ func TestPlans(t *testing.T) {
 			}
 			checkPlan(t, result.Query)
 			slots := must(result.Query.Slots.Fill(nil, literalsOf(d.Input), nil, time.UTC))
-			return strings.Join(explain.Query(result.Query, explain.Options{Slots: slots, Memo: result.Memo}), "\n")
+			lines := explain.Query(result.Query, explain.Options{Slots: slots, Memo: result.Memo})
+			for _, notice := range result.Notices {
+				lines = append(lines, "NOTICE: "+notice.Message)
+			}
+			return strings.Join(lines, "\n")
 		})
 	})
 }

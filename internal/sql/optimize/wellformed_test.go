@@ -56,6 +56,10 @@ func columnsOf(t testing.TB, n *plan.Node, inputs plan.ColumnSet) plan.ColumnSet
 		return inputs.With(op.Column)
 	case *plan.HashJoin:
 		return inputs.With(op.Mark)
+	case *plan.MergeJoin:
+		return inputs.With(op.Mark)
+	case *plan.LookupJoin:
+		return inputs.With(op.Mark)
 	case *plan.Project:
 		for _, a := range op.Computed {
 			inputs = inputs.With(a.ID)

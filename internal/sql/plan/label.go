@@ -30,3 +30,11 @@ func (k SortKey) Modifiers() string {
 	}
 	return ""
 }
+
+// Op returns the comparison that the key stands for.
+func (k JoinKey) Op() CompareOp {
+	if k.NullsEqual {
+		return NotDistinct
+	}
+	return Eq
+}

@@ -36,7 +36,9 @@ func (e *Estimator) column(id plan.ColumnID) column {
 		return column{distinct: unknownDistinct}
 	}
 	c := &e.columns[id]
-	if c.distinct == 0 && c.scan != nil {
+	if c.distinct == 0 && c.scan != nil && c.stored == catalog.RowID {
+		c.distinct, c.skew = e.tableRows(c.scan.Table), 1
+	} else if c.distinct == 0 && c.scan != nil {
 		table := c.scan.Table
 		stats, rows := e.stats.Column(table, c.stored), e.tableRows(table)
 		c.distinct, c.nulls = max(min(stats.Distinct, rows), 1), stats.NullFraction

@@ -40,9 +40,12 @@ func Joined(rows float64, inputs ...Estimate) Estimate {
 
 // Within returns the estimate with at least one row, and no more than are possible.
 func (e Estimate) Within(logical *props.Logical) Estimate {
-	e.Rows = max(min(e.Rows, logical.MaxRows, maxRows), 1)
+	e.Rows = Clamp(min(e.Rows, logical.MaxRows))
 	return e
 }
+
+// Clamp returns a number of rows that is at least one, and safe to compute with.
+func Clamp(rows float64) float64 { return max(min(rows, maxRows), 1) }
 
 // Estimator makes the estimates of one statement. It must see the operator that
 // defines a column before any that reads it.
@@ -161,6 +164,12 @@ func (e *Estimator) Demand(op *plan.Limit, input Estimate) float64 {
 		return 1
 	}
 	return min(max(e.count(op.Count, input.Rows)+e.count(op.Offset, 0), 1)/input.Rows, 1)
+}
+
+// DemandWithTies is Demand for a limit that must also read all the rows that
+// agree with its last one on some columns.
+func (e *Estimator) DemandWithTies(op *plan.Limit, input Estimate, columns plan.ColumnSet) float64 {
+	return min(e.Demand(op, input)+1/e.distinct(columns.List(), input), 1)
 }
 
 // count returns the value of a LIMIT or an OFFSET. One that is not known yet is

@@ -1,9 +1,6 @@
 package cost
 
 import (
-	"slices"
-
-	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -24,6 +21,10 @@ const (
 	farProbeCost    = 12
 	chainCost       = 2
 
+	mergeCost = 4
+	seekCost  = 300
+	fetchCost = 3
+
 	fewGroupsCost  = 1.5
 	manyGroupsCost = 15
 	streamingCost  = 3
@@ -37,6 +38,8 @@ const (
 	serial = 2
 	// cachedRows is the size of the largest hash table that stays in cache.
 	cachedRows = 50_000
+	// runs is how many sorted runs a table is taken to have.
+	runs = 5
 	// mergeSetup is the cost of starting an ordered scan.
 	mergeSetup = 1000
 )
@@ -92,45 +95,6 @@ func perRow(exprs ...plan.Expr) float64 {
 	return max(total, compareCost)
 }
 
-// Scan returns the work of a physical scan.
-func (e *Estimator) Scan(op *plan.Scan, result Shape) Work {
-	table := Estimate{Rows: e.tableRows(op.Table)}
-	searched := searchedConditions(op)
-	read := table.Rows * e.Selectivity(table, searched...)
-	flowing, rows := result.Rows*result.Columns*gatherCost, read
-	for _, c := range op.Filter {
-		if !slices.Contains(searched, c) {
-			flowing += rows * perRow(c)
-			rows *= e.Selectivity(table, c)
-		}
-	}
-	return Work{Flowing: flowing + read*compareCost}
-}
-
-// OrderedScan returns the work of the same scan in the order of the sort key.
-func OrderedScan(unordered Work, result Shape) Work {
-	return Work{Upfront: mergeSetup, Flowing: unordered.Flowing + result.Rows*orderedCost}.Serial()
-}
-
-// searchedConditions returns those that a binary search on the sort key answers.
-func searchedConditions(op *plan.Scan) []plan.Expr {
-	var searched []plan.Expr
-	for _, id := range props.ScanColumns(op, op.Table.SortKey) {
-		fixed := false
-		for _, c := range op.Filter {
-			if fact, ok := props.AsFact(c); ok && fact.Column == id && len(fact.Values) == 1 {
-				searched, fixed = append(searched, c), true
-			} else if bounded, _, _ := bound(c); bounded == id {
-				searched = append(searched, c)
-			}
-		}
-		if !fixed {
-			break
-		}
-	}
-	return searched
-}
-
 // Operator returns the work of a physical operator other than a scan or a join.
 // Of several inputs, input is the first; of none, it is the result.
 func Operator(op plan.Operator, input, result Shape) Work {
@@ -141,6 +105,8 @@ func Operator(op plan.Operator, input, result Shape) Work {
 	case *plan.Aggregate:
 		evaluating += input.Rows * exprCost * float64(len(op.Aggregates))
 		switch {
+		case len(op.Keys) == 0:
+			return Work{Upfront: evaluating}
 		case op.Streaming:
 			return Work{Flowing: evaluating + input.Rows*streamingCost}
 		case result.Rows <= cachedRows:
@@ -151,6 +117,8 @@ func Operator(op plan.Operator, input, result Shape) Work {
 		return Work{Upfront: input.Rows*sortCost + input.copyCost()}
 	case *plan.TopN:
 		return Work{Upfront: input.Rows*topNCost + result.Rows*(sortCost-topNCost) + result.copyCost()}
+	case *plan.UnionAll:
+		return Work{Flowing: result.Rows * exprCost}
 	case *plan.With:
 		return Work{Upfront: input.copyCost()}
 	case *plan.Limit:
@@ -160,56 +128,4 @@ func Operator(op plan.Operator, input, result Shape) Work {
 		return Work{Flowing: result.Rows * compareCost}
 	}
 	return Work{Flowing: evaluating + result.Rows*result.Columns*gatherCost}
-}
-
-// Join returns the work of a hash join.
-func (e *Estimator) Join(op *plan.HashJoin, probe, build, result Shape) Work {
-	work := Work{
-		Upfront: build.Rows*buildCost + build.copyCost(),
-		Flowing: result.Rows * (exprCost + result.Columns*gatherCost),
-	}
-	if len(op.Keys) == 0 {
-		work.Flowing += probe.Rows * build.Rows * (1 + perRow(op.Residual...))
-		return work
-	}
-	perProbe := e.probeCost(op, build.Rows)
-	work.Upfront += build.Rows * perProbe // Inserting a row finds its place as a probe does.
-	// Without a declared key, a probe row meets as many as share its value.
-	key := op.Keys[0]
-	values := max(e.domain(key.Left, probe.Estimate), e.domain(key.Right, build.Estimate))
-	pairs := probe.Rows * build.Rows / values
-	if op.Kind == plan.InnerJoin && (len(op.Residual) == 0 || len(op.Keys) > 1) {
-		pairs = result.Rows
-	}
-	probing := probe.Rows
-	if filtersProbe(op.Kind) {
-		work.Flowing += probe.Rows * keyFilterCost
-		probing = min(probing, pairs)
-	}
-	work.Flowing += probing*perProbe + max(pairs-probing, 0)*chainCost
-	if len(op.Residual) > 0 {
-		work.Flowing += pairs * (1 + perRow(op.Residual...))
-	}
-	return work
-}
-
-// filtersProbe reports whether the executor drops unmatched probe rows in their scan.
-func filtersProbe(kind plan.JoinKind) bool {
-	switch kind {
-	case plan.InnerJoin, plan.SemiJoin, plan.RightJoin, plan.RightSemiJoin, plan.RightAntiJoin:
-		return true
-	}
-	return false
-}
-
-func (e *Estimator) probeCost(op *plan.HashJoin, buildRows float64) float64 {
-	const sparsest = 8
-	c := e.column(op.Keys[0].Right)
-	switch {
-	case len(op.Keys) == 1 && c.ranged && c.high-c.low <= sparsest*max(buildRows, cachedRows):
-		return denseProbeCost
-	case buildRows <= cachedRows:
-		return cachedProbeCost
-	}
-	return farProbeCost
 }

@@ -5,6 +5,7 @@ package joinorder
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // MaxRelations is the most relations that one graph holds.
@@ -49,6 +50,8 @@ type Graph struct {
 	neighbors [MaxRelations]Set
 	// wide holds, in both directions, the edges with a side of several relations.
 	wide []edge
+	// required holds sets that must be joined before anything else is joined to them.
+	required []Set
 }
 
 type edge struct{ from, to Set }
@@ -130,4 +133,24 @@ func (g *Graph) connected(a, b Set) bool {
 func (g *Graph) IsAttached(s Set) bool { return s.Len() == 1 && s.Within(g.attached) }
 
 // legal reports whether two sets, each joined already, may be joined.
-func (g *Graph) legal(a, b Set) bool { return g.Complete(a|b) == a|b }
+func (g *Graph) legal(a, b Set) bool { return g.Complete(a|b) == a|b && g.respects(a|b) }
+
+// respects reports whether a set holds each required one whole or not at all,
+// or else lies within it.
+func (g *Graph) respects(s Set) bool {
+	return !slices.ContainsFunc(g.required, func(r Set) bool { return r&s != 0 && !r.Within(s) && !s.Within(r) })
+}
+
+// Require admits only orders that join each of the sets by itself. If there
+// would be none, it changes nothing and returns false.
+func (g *Graph) Require(sets ...Set) bool {
+	before := len(g.required)
+	for _, s := range sets {
+		if s.Len() > 1 && !g.legal(s, 0) {
+			g.required = g.required[:before]
+			return false
+		}
+		g.required = append(g.required, s)
+	}
+	return true
+}

@@ -1,11 +1,14 @@
 package memo
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
 // copyOut builds the plan of a group's winner, following what each winner asked
-// of its inputs. Each node yields only those of its columns that are needed.
+// of its inputs. A node yields the needed columns that it has, and those of an
+// order that it merges by or may have to restore.
 func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Node {
 	w := m.best(g, want)
 	needed = needed.Intersect(g.Columns)
@@ -15,56 +18,87 @@ func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Nod
 	if w.member == nil {
 		return node(&plan.Sort{Keys: w.order}, needed, m.copyOut(g, everything, needed.Union(plan.ColumnsOfOrder(w.order))))
 	}
-	mem := w.member
-	switch op := mem.op.(type) {
-	case *plan.Sort:
-		return m.copyOut(mem.inputs[0], w.asked[0], needed)
+	if _, ok := w.member.op.(*plan.Sort); ok {
+		return m.copyOut(w.member.inputs[0], w.asked[0], needed)
+	}
+	op, order := g.settle(w)
+	output := needed.Union(plan.ColumnsOf(w.member.after...)).Union(plan.ColumnsOfOrder(order))
+	below := output.Union(plan.Reads(op))
+	inputs := make([]*plan.Node, len(w.member.inputs))
+	for i, input := range w.member.inputs {
+		inputs[i] = m.copyKeyed(input, w.asked[i], below, sideOf(joinKeys(op), i))
+	}
+	if len(w.member.after) > 0 {
+		return node(&plan.Filter{Conditions: w.member.after}, needed, node(op, output, inputs...))
+	}
+	return node(op, output, inputs...)
+}
+
+// settle returns a winner's operator with all that depends on the requirement,
+// and an order whose columns it must yield.
+func (g *group) settle(w *winner) (plan.Operator, []plan.SortKey) {
+	unique := func(side int) bool { return w.member.inputs[side].IsKey(sideOf(joinKeys(w.member.op), side)) }
+	switch op := w.member.op.(type) {
 	case *plan.Scan:
 		scan := *op
 		scan.OrderedBy, _ = g.Implies(scanOrder(op), w.order)
-		return node(&scan, needed)
+		return &scan, nil
+	case *plan.UnionAll:
+		union := *op
+		union.Merge = w.order
+		return &union, w.order
 	case *plan.HashJoin:
-		joined := needed.Union(plan.ColumnsOf(mem.after...))
-		join, inputs := m.copyJoin(*op, w, joined)
-		if len(mem.after) == 0 {
-			return node(join, needed, inputs...)
+		join := *op
+		join.LeftUnique, join.Unique, join.Order = unique(0), unique(1), nil
+		if order := w.asked[0].order; len(order) > 0 {
+			join.Order = order
 		}
-		return node(&plan.Filter{Conditions: mem.after}, needed, node(join, joined, inputs...))
+		return &join, join.Order
+	case *plan.MergeJoin:
+		join := *op
+		join.Keys, join.Sorted = g.mergeKeys(op, w.order)
+		join.Unique = unique(1)
+		return &join, nil
+	case *plan.LookupJoin:
+		join := *op
+		join.Unique = unique(1)
+		return &join, nil
 	}
-	below := needed.Union(plan.Reads(mem.op))
-	inputs := make([]*plan.Node, len(mem.inputs))
-	for i, input := range mem.inputs {
-		inputs[i] = m.copyOut(input, w.asked[i], below)
-	}
-	return node(mem.op, needed, inputs...)
+	return w.member.op, nil
 }
 
-func (m *Memo) copyJoin(op plan.HashJoin, w *winner, needed plan.ColumnSet) (*plan.HashJoin, []*plan.Node) {
-	var keys [2]plan.ColumnSet
-	for _, key := range op.Keys {
-		keys[0], keys[1] = keys[0].With(key.Left), keys[1].With(key.Right)
+func joinKeys(op plan.Operator) []plan.JoinKey {
+	switch op := op.(type) {
+	case *plan.HashJoin:
+		return op.Keys
+	case *plan.MergeJoin:
+		return op.Keys
+	case *plan.LookupJoin:
+		return op.Keys
 	}
-	needed = needed.Union(plan.ColumnsOf(op.Residual...))
-	inputs := make([]*plan.Node, 2)
-	for i, input := range w.member.inputs {
-		inputs[i] = m.copyKeyed(input, w.asked[i], needed.Intersect(input.Columns), keys[i])
-	}
-	op.LeftUnique, op.Unique = w.member.inputs[0].IsKey(keys[0]), w.member.inputs[1].IsKey(keys[1])
-	return &op, inputs
+	return nil
 }
 
-// copyKeyed is copyOut for the input of a join, whose keys may have to be computed.
+// sideOf returns the keys' columns in the left input, which is 0, or the right.
+func sideOf(keys []plan.JoinKey, side int) plan.ColumnSet {
+	var set plan.ColumnSet
+	for _, key := range keys {
+		set = set.With([...]plan.ColumnID{key.Left, key.Right}[side])
+	}
+	return set
+}
+
+// copyKeyed is copyOut for an input whose join keys may have to be computed.
 func (m *Memo) copyKeyed(g *group, want required, needed, keys plan.ColumnSet) *plan.Node {
-	needed = needed.Union(keys)
+	computed := slices.DeleteFunc(keys.List(), g.Columns.Has)
+	if len(computed) == 0 {
+		return m.copyOut(g, want, needed)
+	}
 	project := &plan.Project{}
-	for id := range keys.All() {
-		if e, ok := m.keys[id]; ok {
-			project.Computed = append(project.Computed, plan.Assignment{ID: id, Expr: e})
-		}
+	for _, id := range computed {
+		project.Computed = append(project.Computed, plan.Assignment{ID: id, Expr: m.keys[id]})
 	}
 	input := m.copyOut(g, want, needed.Union(plan.Reads(project)))
-	if len(project.Computed) == 0 {
-		return input
-	}
-	return &plan.Node{Op: project, Inputs: []*plan.Node{input}, Output: needed.List(), Rows: input.Rows, Cost: input.Cost}
+	output := needed.Intersect(g.Columns).Union(keys).List()
+	return &plan.Node{Op: project, Inputs: []*plan.Node{input}, Output: output, Rows: input.Rows, Cost: input.Cost}
 }

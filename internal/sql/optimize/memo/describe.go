@@ -55,7 +55,7 @@ func (m *Memo) describeMember(mem *member, asked []required) string {
 	for i, input := range mem.inputs {
 		inputs[i] = fmt.Sprintf("G%d", input.id)
 		if asked != nil {
-			inputs[i] += " " + m.describeRequired(asked[i])
+			inputs[i] += " " + m.describeRequired(required{input.Reduce(asked[i].order), asked[i].share})
 		}
 	}
 	if len(inputs) == 0 {
@@ -67,7 +67,11 @@ func (m *Memo) describeMember(mem *member, asked []required) string {
 func memberName(op plan.Operator) string {
 	switch op := op.(type) {
 	case *plan.Scan:
-		return [...]string{"scan ", "forward scan ", "backward scan "}[op.Direction] + op.Table.Name
+		return [...]string{"scan ", "forward scan ", "backward scan "}[op.Direction] + strings.TrimSpace(op.Table.Name+" "+op.IndexName)
+	case *plan.MergeJoin:
+		return strings.ToLower(op.Kind.String()) + " merge join"
+	case *plan.LookupJoin:
+		return strings.ToLower(op.Kind.String()) + " lookup join"
 	case *plan.HashJoin:
 		return strings.ToLower(op.Kind.String()) + " hash join"
 	case *plan.Aggregate:
@@ -77,7 +81,7 @@ func memberName(op plan.Operator) string {
 	case *plan.Sort:
 		return "order by"
 	case *plan.TopN:
-		return "limited enforcer"
+		return fmt.Sprintf("limited enforcer over %d ordered keys", op.Sorted)
 	case *plan.UnionAll:
 		return "union all"
 	}

@@ -4,7 +4,11 @@
 package memo
 
 import (
+	"math"
+	"math/rand/v2"
+
 	"github.com/terrace/terrace/internal/sql/optimize/cost"
+	"github.com/terrace/terrace/internal/sql/optimize/hint"
 	"github.com/terrace/terrace/internal/sql/optimize/normalize"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -16,11 +20,15 @@ type Memo struct {
 	factory   *normalize.Factory
 	estimator *cost.Estimator
 	columns   *plan.Columns
+	hints     []*hint.Hint
+	noise     *rand.Rand
 
 	groups []*group
 	byRel  map[*normalize.Rel]*group
 	// shared holds the sources of Shared operators, by ID.
 	shared map[int]source
+	// ranks numbers, from one, the columns of the orders that scans supply.
+	ranks map[plan.ColumnID]int
 	// keys holds the expressions for which join keys stand, and keyIDs the reverse.
 	keys   map[plan.ColumnID]plan.Expr
 	keyIDs map[plan.Expr]plan.ColumnID
@@ -34,9 +42,13 @@ type source struct {
 type group struct {
 	id int
 	*props.Logical
-	shape   cost.Shape
-	members []*member
-	winners []*winner
+	shape cost.Shape
+	// enforcer is the cost of sorting the rows.
+	enforcer float64
+	members  []*member
+	winners  []*winner
+	// paths is for the group of a scan.
+	paths []*path
 }
 
 // A member is a physical operator over groups. A Sort here is the logical one:
@@ -47,15 +59,16 @@ type member struct {
 	work   cost.Work
 	// after holds conditions on the result of a join that is not inner.
 	after []plan.Expr
-	// demand is the share of its input that a Limit reads.
+	// demand is the share of its input that a Limit or a TopN reads.
 	demand float64
 }
 
-// New returns an empty memo.
-func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Columns) *Memo {
+// New returns an empty memo that follows the hints where it can. If noise is
+// not nil it scrambles all costs, so that tests meet every kind of member.
+func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Columns, hints []*hint.Hint, noise *rand.Rand) *Memo {
 	return &Memo{
-		factory: factory, estimator: estimator, columns: columns,
-		byRel: map[*normalize.Rel]*group{}, shared: map[int]source{},
+		factory: factory, estimator: estimator, columns: columns, hints: hints, noise: noise,
+		byRel: map[*normalize.Rel]*group{}, shared: map[int]source{}, ranks: map[plan.ColumnID]int{},
 		keys: map[plan.ColumnID]plan.Expr{}, keyIDs: map[plan.Expr]plan.ColumnID{},
 	}
 }
@@ -88,17 +101,33 @@ func (m *Memo) newGroup(logical *props.Logical, estimate cost.Estimate, needed p
 			}
 		}
 	}
+	g.enforcer = m.scrambled(cost.Operator(&plan.Sort{}, g.shape, g.shape)).For(1)
 	m.groups = append(m.groups, g)
 	return g
 }
 
 // add adds a member that is neither a scan nor a join.
-func (g *group) add(op plan.Operator, inputs ...*group) *member {
+func (m *Memo) add(g *group, op plan.Operator, inputs ...*group) *member {
 	input := g.shape
 	if len(inputs) > 0 {
 		input = inputs[0].shape
 	}
-	mem := &member{op: op, inputs: inputs, work: cost.Operator(op, input, g.shape)}
+	return m.addMember(g, &member{op: op, inputs: inputs, work: cost.Operator(op, input, g.shape)})
+}
+
+func (m *Memo) addMember(g *group, mem *member) *member {
+	mem.work = m.scrambled(mem.work)
 	g.members = append(g.members, mem)
 	return mem
 }
+
+func (m *Memo) scrambled(work cost.Work) cost.Work {
+	if m.noise == nil {
+		return work
+	}
+	factor := math.Exp(16 * (m.noise.Float64() - 0.5))
+	return cost.Work{Upfront: factor * work.Upfront, Flowing: factor * work.Flowing}
+}
+
+// exhaustive reports whether to add even the members that cannot win on cost.
+func (m *Memo) exhaustive() bool { return m.noise != nil || len(m.hints) > 0 }

@@ -15,10 +15,11 @@ import (
 // predicates, and those steps commute wherever their columns are at hand.
 type region struct {
 	*Memo
-	graph      joinorder.Graph
-	leaves     []leaf
-	predicates []predicate
-	classes    []*class
+	graph       joinorder.Graph
+	leaves      []leaf
+	predicates  []predicate
+	classes     []*class
+	corrections []correction
 
 	// needed holds the columns that are read above the region.
 	needed plan.ColumnSet
@@ -46,31 +47,41 @@ type predicate struct {
 	selectivity float64
 }
 
-func startsRegion(rel *normalize.Rel) bool {
+// flattens reports whether a relation's joins may trade places with those above it.
+func flattens(rel *normalize.Rel) bool {
 	switch op := rel.Op.(type) {
 	case *plan.Join:
 		return op.Kind != plan.FullJoin
 	case *plan.Filter:
-		return startsRegion(rel.Inputs[0]) && !slices.ContainsFunc(op.Conditions, plan.IsVolatile)
+		return flattens(rel.Inputs[0]) && !slices.ContainsFunc(op.Conditions, plan.IsVolatile)
 	}
 	return false
 }
 
 func (m *Memo) insertRegion(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	r := &region{Memo: m, needed: needed, sets: map[joinorder.Set]*group{}, rows: map[joinorder.Set]float64{}}
-	all := r.flatten(rel, joinorder.MaxRelations)
+	var all joinorder.Set
+	if flattens(rel) {
+		all = r.flatten(rel, joinorder.MaxRelations)
+	} else {
+		all = r.attach(rel, r.flatten(rel.Inputs[0], 1))
+	}
 	r.connectClasses()
 	r.insertLeaves()
+	hints := r.prepare(r.placeHints())
 	for _, pair := range r.graph.Pairs(r.estimate) {
 		m.factory.CheckCancel()
 		r.join(pair.Left, pair.Right)
+	}
+	for _, h := range hints {
+		r.restrict(h)
 	}
 	return r.sets[all]
 }
 
 // flatten adds a relation as at most room leaves.
 func (r *region) flatten(rel *normalize.Rel, room int) joinorder.Set {
-	if room < 2 || !startsRegion(rel) {
+	if room < 2 || !flattens(rel) {
 		r.leaves = append(r.leaves, leaf{rel: rel})
 		return r.graph.Add()
 	}
@@ -85,6 +96,12 @@ func (r *region) flatten(rel *normalize.Rel, room int) joinorder.Set {
 		r.addPredicates(op.On, set)
 		return set
 	}
+	return r.attach(rel, left)
+}
+
+// attach adds the right input of a join that is not inner, given its left one.
+func (r *region) attach(rel *normalize.Rel, left joinorder.Set) joinorder.Set {
+	op := rel.Op.(*plan.Join)
 	reads := plan.Reads(op)
 	needs := r.leavesOf(reads)
 	if needs == 0 || op.Kind == plan.SingleJoin || slices.ContainsFunc(op.On, isPinned) {
@@ -151,99 +168,4 @@ func (r *region) sides(c plan.Expr) (a, b joinorder.Set, ok bool) {
 	}
 	a, b = side(test.Left), side(test.Right)
 	return a, b, a != 0 && b != 0 && a&b == 0
-}
-
-func (r *region) insertLeaves() {
-	needed := r.neededBeyond(0)
-	estimates := make([]cost.Estimate, len(r.leaves))
-	for i := range r.leaves {
-		l := &r.leaves[i]
-		l.group = r.insert(l.rel, needed)
-		r.sets[joinorder.Single(i)], estimates[i] = l.group, l.group.shape.Estimate
-	}
-	r.whole = cost.Joined(1, estimates...)
-	for i := range r.leaves {
-		l := &r.leaves[i]
-		l.factor = estimates[i].Rows
-		if l.join != nil {
-			l.factor = r.estimator.Fanout(l.join, r.whole, estimates[i], l.group.Columns)
-		}
-	}
-	for i := range r.predicates {
-		r.predicates[i].selectivity = r.estimator.Selectivity(r.whole, r.predicates[i].expr)
-	}
-}
-
-// neededBeyond returns the columns that are read after a set has been joined.
-func (r *region) neededBeyond(set joinorder.Set) plan.ColumnSet {
-	needed := r.needed
-	for _, p := range r.predicates {
-		if !p.leaves.Within(set) {
-			needed = needed.Union(p.reads)
-		}
-	}
-	for i, l := range r.leaves {
-		if !joinorder.Single(i).Within(set) {
-			needed = needed.Union(l.reads)
-		}
-	}
-	for _, c := range r.classes {
-		if set == 0 {
-			needed = needed.Union(c.columns)
-		} else if c.leaves&set != 0 && !c.leaves.Within(set) {
-			needed = needed.With(r.representatives(c, set)[0])
-		}
-	}
-	return needed
-}
-
-// estimate returns the rows of a set, which do not depend on the order of its joins.
-func (r *region) estimate(set joinorder.Set) float64 {
-	if set == 0 {
-		return 1
-	}
-	rows, ok := r.rows[set]
-	if ok {
-		return rows
-	}
-	last := set.Last()
-	rest := set &^ joinorder.Single(last)
-	rows = r.estimate(rest) * r.leaves[last].factor * r.classSelectivity(last, rest)
-	for _, p := range r.predicates {
-		if p.leaves.Within(set) && !p.leaves.Within(rest) {
-			rows *= p.selectivity
-		}
-	}
-	r.rows[set] = rows
-	return rows
-}
-
-// join adds the members that join two sets.
-func (r *region) join(a, b joinorder.Set) {
-	set, left, right := a|b, r.sets[a], r.sets[b]
-	conditions := r.equalities(a, b)
-	var pinned []plan.Expr
-	for _, p := range r.predicates {
-		switch {
-		case !p.leaves.Within(set) || p.leaves.Within(a) || p.leaves.Within(b):
-		case isPinned(p.expr):
-			pinned = append(pinned, p.expr)
-		default:
-			conditions = append(conditions, p.expr)
-		}
-	}
-	op, after := &plan.Join{Kind: plan.InnerJoin, On: append(conditions, pinned...)}, []plan.Expr(nil)
-	if r.graph.IsAttached(b) {
-		op, after = r.leaves[b.Last()].join, op.On
-	}
-	g, ok := r.sets[set]
-	if !ok {
-		logical := props.Derive(op, left.Logical, right.Logical)
-		if len(after) > 0 {
-			logical = props.Derive(&plan.Filter{Conditions: after}, logical)
-		}
-		g = r.newGroup(logical, cost.Joined(r.estimate(set), left.shape.Estimate, right.shape.Estimate), r.neededBeyond(set))
-		r.sets[set] = g
-	}
-	r.addJoins(g, op, left, right, after)
 }

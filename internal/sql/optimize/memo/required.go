@@ -21,13 +21,24 @@ func (r required) equal(other required) bool {
 }
 
 // ask appends what a member must ask of each input so as to meet a requirement
-// whose order is reduced. It fails if the member cannot deliver that order.
+// whose order is reduced. It fails if the member cannot deliver that order, and
+// then competes only under an enforcer.
 func (g *group) ask(asked []required, mem *member, want required) ([]required, bool) {
 	switch op := mem.op.(type) {
 	case *plan.Scan:
-		_, ok := g.Implies(scanOrder(op), want.order)
-		return asked, ok
-	case *plan.Filter, *plan.Project, *plan.Series:
+		return asked, len(want.order) == 0 || g.delivers(scanOrder(op), want)
+	case *plan.Shared:
+		return asked, g.delivers(g.Order, want)
+	case *plan.Sort:
+		return append(asked, required{op.Keys, want.share}), g.delivers(op.Keys, want)
+	case *plan.Limit:
+		return append(asked, required{share: mem.demand * want.share}), g.delivers(g.Order, want)
+	case *plan.TopN:
+		return append(asked, required{op.Keys[:op.Sorted], mem.demand}), g.delivers(op.Keys, want)
+	case *plan.Filter, *plan.Series:
+		return g.passDown(asked, mem, want)
+	case *plan.Project:
+		want.order = props.BeforeProjection(want.order, op)
 		return g.passDown(asked, mem, want)
 	case *plan.HashJoin:
 		if !keepsOrder(op.Kind) {
@@ -35,25 +46,29 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 		}
 		asked, ok := g.passDown(asked, mem, want)
 		return append(asked, everything), ok
-	case *plan.Sort:
-		return append(asked, required{op.Keys, want.share}), g.hasOwnOrder(want)
-	case *plan.Limit:
-		return append(asked, required{share: mem.demand * want.share}), g.hasOwnOrder(want)
-	case *plan.TopN:
-		return append(asked, everything), g.hasOwnOrder(want)
-	case *plan.Shared:
-		return asked, g.hasOwnOrder(want)
+	case *plan.LookupJoin:
+		asked, ok := g.passDown(asked, mem, want)
+		return append(asked, everything), ok
+	case *plan.MergeJoin:
+		return g.askMerge(asked, mem, op, want)
 	case *plan.Aggregate:
 		if op.Streaming {
-			order, ok := g.groupingOrder(op, want.order)
-			return append(asked, required{order, want.share}), ok
+			order := g.leadingOrder(op.Keys, want.order)
+			return append(asked, required{order, want.share}), g.delivers(order, want)
 		}
 		return append(asked, everything), len(want.order) == 0
-	}
-	for range mem.inputs {
-		asked = append(asked, required{share: want.share})
+	case *plan.UnionAll:
+		for _, sources := range op.Sources {
+			asked = append(asked, required{want.order.Renamed(op.Columns, sources), want.share})
+		}
+		return asked, true
 	}
 	return asked, len(want.order) == 0
+}
+
+func (g *group) delivers(have props.Order, want required) bool {
+	_, ok := g.Implies(have, want.order)
+	return ok
 }
 
 // passDown asks the first input for the order, in terms of its own columns.
@@ -62,44 +77,50 @@ func (g *group) passDown(asked []required, mem *member, want required) ([]requir
 	return append(asked, required{order, want.share}), ok
 }
 
-// hasOwnOrder reports whether the order that the query gives a group will do.
-func (g *group) hasOwnOrder(want required) bool {
-	_, ok := g.Implies(g.Order, want.order)
-	return ok
-}
-
-func keepsOrder(kind plan.JoinKind) bool {
-	switch kind {
-	case plan.InnerJoin, plan.LeftJoin, plan.SemiJoin, plan.AntiJoin, plan.MarkJoin, plan.SingleJoin:
-		return true
+// leadingOrder returns an order with one key for each of the columns, which
+// follows the wanted one as far as it can.
+func (g *group) leadingOrder(columns []plan.ColumnID, want props.Order) props.Order {
+	order, rest := make(props.Order, 0, len(columns)), slices.Clone(columns)
+	var last plan.SortKey
+	for _, key := range want {
+		i := slices.IndexFunc(rest, g.Equals(key.Column).Has)
+		if i < 0 {
+			break
+		}
+		last = key
+		last.Column = rest[i]
+		order, rest = append(order, last), slices.Delete(rest, i, i+1)
 	}
-	return false
-}
-
-func scanOrder(op *plan.Scan) props.Order {
-	if op.Direction == plan.Unordered {
-		return nil
-	}
-	backward := op.Direction == plan.Backward
-	order := make(props.Order, len(op.Table.SortKey))
-	for i, id := range props.ScanColumns(op, op.Table.SortKey) {
-		order[i] = plan.SortKey{Column: id, Descending: backward, NullsFirst: backward}
+	for _, last.Column = range rest {
+		order = append(order, last)
 	}
 	return order
 }
 
-// groupingOrder returns an order on all keys that starts with the wanted one.
-func (g *group) groupingOrder(op *plan.Aggregate, want props.Order) (props.Order, bool) {
-	order, ok := g.Restate(want, plan.SetOf(op.Keys...))
-	if !ok {
-		return nil, false
+// askMerge asks both inputs for an order on the keys. Among equal keys the
+// left input's order survives, so the rest of the wanted one is asked of it.
+func (g *group) askMerge(asked []required, mem *member, op *plan.MergeJoin, want required) ([]required, bool) {
+	keys, left := g.mergeKeys(op, want.order)
+	right := slices.Clone(left)
+	for i, key := range keys {
+		right[i].Column = key.Right
 	}
-	var next plan.SortKey
-	if len(order) > 0 {
-		next = order[len(order)-1]
+	rest, ok := g.Restate(want.order, mem.inputs[0].Columns)
+	left = append(left, rest...)
+	return append(asked, required{left, want.share}, required{right, want.share}), ok && g.delivers(left, want)
+}
+
+// mergeKeys returns a merge join's keys in the order that suits the wanted one,
+// and that order of the left input.
+func (g *group) mergeKeys(op *plan.MergeJoin, want props.Order) ([]plan.JoinKey, props.Order) {
+	columns := make([]plan.ColumnID, len(op.Keys))
+	for i, key := range op.Keys {
+		columns[i] = key.Left
 	}
-	for _, next.Column = range op.Keys {
-		order = append(order, next) // The input's reduction drops those that repeat.
+	order, keys := g.leadingOrder(columns, want), slices.Clone(op.Keys)
+	for i, next := range order {
+		j := i + slices.IndexFunc(keys[i:], func(key plan.JoinKey) bool { return key.Left == next.Column })
+		keys[i], keys[j] = keys[j], keys[i]
 	}
-	return order, true
+	return keys, order
 }

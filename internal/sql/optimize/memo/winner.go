@@ -1,11 +1,6 @@
 package memo
 
-import (
-	"slices"
-
-	"github.com/terrace/terrace/internal/sql/optimize/cost"
-	"github.com/terrace/terrace/internal/sql/plan"
-)
+import "slices"
 
 // A winner is the cheapest way for a group to meet a requirement.
 type winner struct {
@@ -29,7 +24,7 @@ func (m *Memo) best(g *group, want required) *winner {
 	w := &winner{required: want}
 	found := len(want.order) > 0
 	if found {
-		w.cost = m.best(g, everything).cost + g.enforcerCost()
+		w.cost = m.best(g, everything).cost + g.enforcer
 	}
 	var scratch [2]required
 	for _, mem := range g.members {
@@ -37,13 +32,9 @@ func (m *Memo) best(g *group, want required) *winner {
 		if !ok {
 			continue
 		}
-		work := mem.work
-		if len(asked) > 0 && len(asked[0].order) > 0 {
-			work = work.Serial()
-		}
-		total := work.For(want.share)
-		for i, input := range mem.inputs {
-			total += m.best(input, asked[i]).cost
+		total := mem.cost(want, asked)
+		for i := 0; i < len(asked) && (!found || total < w.cost); i++ {
+			total += m.best(mem.inputs[i], asked[i]).cost
 		}
 		if !found || total < w.cost {
 			w.member, w.asked, w.cost, found = mem, slices.Clone(asked), total, true
@@ -53,4 +44,10 @@ func (m *Memo) best(g *group, want required) *winner {
 	return w
 }
 
-func (g *group) enforcerCost() float64 { return cost.Operator(&plan.Sort{}, g.shape, g.shape).For(1) }
+// cost returns what a member itself costs, given what it asks of its inputs.
+func (mem *member) cost(want required, asked []required) float64 {
+	if len(asked) > 0 && len(asked[0].order) > 0 {
+		return mem.work.Serial().For(want.share)
+	}
+	return mem.work.For(want.share)
+}

@@ -23,6 +23,9 @@ func (f *Factory) apply(op plan.Join, left, right *Rel, guard plan.Expr) *Rel {
 	if !right.Outer.Intersects(left.Columns) {
 		return f.join(op, left, right)
 	}
+	if !f.uses(liftCorrelation) && !right.Volatile {
+		return f.joinByDomain(op, left, right, nil)
+	}
 	if op.Kind == plan.InnerJoin {
 		if rel := f.applyInner(left, right); rel != nil {
 			return f.filter(rel, op.On...)

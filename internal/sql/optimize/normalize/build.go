@@ -119,18 +119,11 @@ func (f *Factory) constant(e plan.Expr) plan.Expr {
 	if e == nil || plan.IsConstant(e) {
 		return e
 	}
-	if e = f.simplify(e); hasSubquery(e) {
-		guards := f.guards
-		f.guards = 0
-		rel, id := f.buildColumn(f.unit(), e)
-		f.guards = guards
-		if rel.Outer.Empty() {
-			return f.let(rel, id)
-		}
-	} else if plan.ColumnsOf(e).Empty() {
-		return f.let(f.compute(f.unit(), e))
+	rel, id := f.buildColumn(f.unit(), e)
+	if !rel.Outer.Empty() {
+		panic(pgerr.Unsupported("a LIMIT or OFFSET that depends on an enclosing query"))
 	}
-	panic(pgerr.Unsupported("a LIMIT or OFFSET that depends on an enclosing query"))
+	return f.let(rel, id)
 }
 
 // buildColumn is compute for an expression of the binder.

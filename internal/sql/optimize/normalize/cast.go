@@ -6,10 +6,13 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-func asText(e plan.Expr) plan.Expr {
-	text := types.Of(types.Text)
-	cast, _ := function.Cast(e.Type(), text, function.Explicit)
-	return &plan.Call{Fn: cast, Args: []plan.Expr{e}, Of: text}
+// cast converts between types for which there is a cast.
+func cast(e plan.Expr, to types.Type) plan.Expr {
+	if e.Type() == to {
+		return e
+	}
+	fn, _ := function.Cast(e.Type(), to, function.Explicit)
+	return &plan.Call{Fn: fn, Args: []plan.Expr{e}, Of: to}
 }
 
 // unlabel drops the casts that make no difference to a comparison.
@@ -27,11 +30,11 @@ func uncast(e *plan.Compare) plan.Expr {
 	if left, right := unlabel(e.Left), unlabel(e.Right); left != e.Left || right != e.Right {
 		e = &plan.Compare{Op: e.Op, Left: left, Right: right}
 	}
-	cast, ok := e.Left.(*plan.Call)
-	if !ok || cast.Fn.Syntax != function.CastSyntax || cast.Of.Kind != types.Timestamp || !plan.IsConstant(e.Right) {
+	call, ok := e.Left.(*plan.Call)
+	if !ok || call.Fn.Syntax != function.CastSyntax || call.Of.Kind != types.Timestamp || !plan.IsConstant(e.Right) {
 		return e
 	}
-	date, ok := cast.Args[0].(*plan.Column)
+	date, ok := call.Args[0].(*plan.Column)
 	if !ok || date.Of.Kind != types.Date {
 		return e
 	}

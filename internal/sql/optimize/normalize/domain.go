@@ -6,6 +6,7 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // domain is the set of values for which a correlated relation is wanted.
@@ -54,7 +55,7 @@ func (f *Factory) identify(rel *Rel, outer plan.ColumnSet) (*Rel, []plan.ColumnI
 	columns := outer.List()
 	for id := range outer.All() {
 		if !props.EqualMeansSame(f.columns.Type(id)) {
-			rel, id = f.compute(rel, asText(f.ref(id)))
+			rel, id = f.compute(rel, cast(f.ref(id), types.Of(types.Text)))
 			columns = append(columns, id)
 		}
 	}

@@ -7,26 +7,56 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
-// Alternatives returns other relations with the rows and at least the columns
-// of rel, between which only cost can decide.
-func (f *Factory) Alternatives(rel *Rel) []*Rel {
+// Gain says how much it is worth to group a relation by some columns before it
+// is joined. Zero rules it out.
+type Gain func(rel *Rel, keys []plan.ColumnID) float64
+
+// Alternative returns another relation with the rows and at least the columns
+// of rel, which only cost can tell to be better, or nil.
+func (f *Factory) Alternative(rel *Rel, gain Gain) *Rel {
 	op, ok := rel.Op.(*plan.Aggregate)
-	if !ok || len(op.Keys) == 0 {
+	if !ok {
 		return nil
 	}
-	join, ok := rel.Inputs[0].Op.(*plan.Join)
-	if !ok || join.Kind != plan.InnerJoin && join.Kind != plan.LeftJoin {
+	input := rel.Inputs[0]
+	if join, ok := input.Op.(*plan.Join); ok && len(op.Keys) > 0 && (join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin) {
+		other := f.aggregateBelow(op, join, input.Inputs[0], input.Inputs[1])
+		if other == nil && join.Kind == plan.InnerJoin {
+			other = f.aggregateBelow(op, join, input.Inputs[1], input.Inputs[0])
+		}
+		if other != nil {
+			return other
+		}
+	}
+	if other := f.firstRow(op, input); other != nil {
+		return other
+	}
+	return f.aggregateTwice(op, input, gain)
+}
+
+// firstRow finds a table's least or greatest value in the first row of an order.
+func (f *Factory) firstRow(op *plan.Aggregate, input *Rel) *Rel {
+	if len(op.Keys) > 0 || len(op.Aggregates) != 1 || input.MaxRows <= 1 || !isTable(input) {
 		return nil
 	}
-	left, right := rel.Inputs[0].Inputs[0], rel.Inputs[0].Inputs[1]
-	other := f.aggregateBelow(op, join, left, right)
-	if other == nil && join.Kind == plan.InnerJoin {
-		other = f.aggregateBelow(op, join, right, left)
-	}
-	if other == nil {
+	a := op.Aggregates[0]
+	c, ok := a.Arg.(*plan.Column)
+	if !ok || a.Filter != nil || a.Func != plan.Min && a.Func != plan.Max {
 		return nil
 	}
-	return []*Rel{other}
+	key := plan.SortKey{Column: c.ID, Descending: a.Func == plan.Max, NullsFirst: a.Func == plan.Max}
+	sorted := f.sort(f.filter(input, f.not(&plan.IsNull{Input: c})), []plan.SortKey{key})
+	return f.node(op, f.limit(sorted, plan.Limit{Count: integer(1)}))
+}
+
+func isTable(rel *Rel) bool {
+	switch rel.Op.(type) {
+	case *plan.Scan:
+		return true
+	case *plan.Filter:
+		return isTable(rel.Inputs[0])
+	}
+	return false
 }
 
 // aggregateBelow aggregates one side of a join before joining, where each group

@@ -63,7 +63,7 @@ func moveSafe(e plan.Expr) plan.Expr {
 // push moves conditions into a relation, and returns those that stay above it.
 func (f *Factory) push(rel *Rel, conditions []plan.Expr) (*Rel, []plan.Expr) {
 	columns, move := f.passage(rel)
-	if move == nil {
+	if move == nil || !f.uses(pushConditions) {
 		return rel, conditions
 	}
 	moved, stay := divide(conditions, columns, move)
@@ -138,7 +138,7 @@ func moveGroupwise(e plan.Expr) plan.Expr {
 // columns are going to be dropped.
 func (f *Factory) withoutNulls(rel *Rel, columns plan.ColumnSet) *Rel {
 	columns = columns.Intersect(rel.Columns).Minus(rel.NotNull)
-	if columns.Empty() {
+	if columns.Empty() || !f.uses(innerJoins) {
 		return rel
 	}
 	switch op := rel.Op.(type) {

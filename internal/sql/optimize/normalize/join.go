@@ -26,8 +26,10 @@ func (f *Factory) join(op plan.Join, left, right *Rel) *Rel {
 	if dropsUnmatched(op.Kind) {
 		left, op.On = f.sink(f.withoutNulls(left, rejected), op.On)
 	}
-	left, right = f.infer(op, left, right)
-	if (op.Kind == plan.SingleJoin || op.Kind == plan.SemiJoin) && right.MatchesOne(op.On) {
+	if f.uses(inferConditions) {
+		left, right = f.infer(op, left, right)
+	}
+	if (op.Kind == plan.SingleJoin || op.Kind == plan.SemiJoin) && f.uses(uniqueJoins) && right.MatchesOne(op.On) {
 		if op.Kind == plan.SemiJoin {
 			return f.join(plan.Join{Kind: plan.InnerJoin, On: op.On}, left, right)
 		}
@@ -51,11 +53,14 @@ func (f *Factory) joinOtherwise(op plan.Join, left, right *Rel) *Rel {
 			return f.filter(f.join(plan.Join{On: op.On[:i]}, left, right), op.On[i:]...)
 		}
 	}
+	if op.Kind == plan.FullJoin || !f.uses(raiseProjections) {
+		return nil
+	}
 	// A projection between two joins would fix their order.
 	inputs := [2]*Rel{left, right}
 	for i, input := range inputs {
 		project, ok := input.Op.(*plan.Project)
-		if !ok || op.Kind == plan.FullJoin || i == 1 && op.Kind != plan.InnerJoin || input.Volatile || !isJoin(input) {
+		if !ok || i == 1 && op.Kind != plan.InnerJoin || input.Volatile || !isJoin(input) {
 			continue
 		}
 		if on, ok := f.inlineAll(op.On, project); ok {

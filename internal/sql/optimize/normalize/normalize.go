@@ -36,6 +36,7 @@ type Factory struct {
 	ctx     context.Context
 	columns *plan.Columns
 	slots   *plan.Slots
+	off     Rules
 
 	// preludes has each entry after those that it reads. A With's ID is its index.
 	preludes []Prelude
@@ -43,13 +44,12 @@ type Factory struct {
 	ctes map[int]*plan.With
 	// split holds the ORs from which conditions on single inputs have been drawn.
 	split map[*plan.Or]bool
-	// guards counts the enclosing subqueries that some rows must not evaluate.
-	guards int
 }
 
-// NewFactory returns a factory that adds to the columns and slots of q.
-func NewFactory(ctx context.Context, q *plan.Query) *Factory {
-	return &Factory{ctx: ctx, columns: q.Columns, slots: q.Slots, ctes: map[int]*plan.With{}, split: map[*plan.Or]bool{}}
+// NewFactory returns a factory that adds to the columns and slots of q, and
+// does without some rules.
+func NewFactory(ctx context.Context, q *plan.Query, off Rules) *Factory {
+	return &Factory{ctx: ctx, columns: q.Columns, slots: q.Slots, off: off, ctes: map[int]*plan.With{}, split: map[*plan.Or]bool{}}
 }
 
 // Normalize rewrites the binder's tree, of which only the needed columns are

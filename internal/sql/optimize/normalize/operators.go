@@ -70,11 +70,15 @@ func (f *Factory) limit(input *Rel, op plan.Limit) *Rel {
 	if op.Count == nil && op.Offset == nil {
 		return input
 	}
+	if count, ok := op.Count.(*plan.Const); ok && count.Value.Int() > 0 && op.Offset == nil &&
+		f.uses(dropDistinct) && input.IsKey(plan.SetOf(op.PartitionBy...)) {
+		return input
+	}
 	below, order := input, []plan.SortKey(nil)
 	if sort, ok := input.Op.(*plan.Sort); ok {
 		below, order = input.Inputs[0], sort.Keys
 	}
-	if project, ok := below.Op.(*plan.Project); ok {
+	if project, ok := below.Op.(*plan.Project); ok && f.uses(lowerLimits) {
 		choosing := plan.ColumnsOfOrder(order).With(op.PartitionBy...)
 		early := kept(project.Computed, func(a plan.Assignment) bool { return choosing.Has(a.ID) })
 		late := kept(project.Computed, func(a plan.Assignment) bool { return !choosing.Has(a.ID) })
@@ -93,8 +97,15 @@ func (f *Factory) aggregate(input *Rel, keys []plan.ColumnID, aggregates []plan.
 			distinct = append(distinct, id)
 		}
 	}
-	if len(aggregates) == 0 && len(keys) > 0 && input.IsKey(plan.SetOf(keys...)) {
-		return input
+	if f.uses(dropDistinct) {
+		if len(aggregates) == 0 && len(keys) > 0 && input.IsKey(plan.SetOf(keys...)) {
+			return input
+		}
+		aggregates = mapped(aggregates, func(a plan.Aggregation) plan.Aggregation {
+			c, ok := a.Arg.(*plan.Column)
+			a.Distinct = a.Distinct && a.Func != plan.Min && a.Func != plan.Max && (!ok || !input.IsKey(plan.SetOf(keys...).With(c.ID)))
+			return a
+		})
 	}
 	return f.node(&plan.Aggregate{Keys: distinct, Aggregates: aggregates}, input)
 }

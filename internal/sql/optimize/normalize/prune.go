@@ -122,6 +122,9 @@ func (p *pruner) narrow(rel *Rel, needed plan.ColumnSet) plan.Operator {
 		}
 	case *plan.Join:
 		right := rel.Inputs[1]
+		if !p.uses(dropJoins) {
+			break
+		}
 		if op.Kind == plan.MarkJoin && !needed.Has(op.Mark) ||
 			op.Kind == plan.LeftJoin && !needed.Intersects(right.Columns) && right.MatchesOne(op.On) {
 			return nil
@@ -139,7 +142,7 @@ func (p *pruner) narrowAggregate(op *plan.Aggregate, input *Rel, needed plan.Col
 			if (p.columns.Type(id).Class() == types.IntegerClass) != integers {
 				continue
 			}
-			if rest := keys.Minus(plan.SetOf(id)); !rest.Empty() && input.Closure(rest).Has(id) {
+			if rest := keys.Minus(plan.SetOf(id)); !rest.Empty() && p.uses(carryKeys) && input.Closure(rest).Has(id) {
 				keys = rest
 			}
 		}

@@ -16,7 +16,6 @@ func (h *hoister) buildMatch(sub *plan.Subquery, guard plan.Expr) match {
 	if sub.Kind == plan.AnySubquery {
 		test = conjuncts([]plan.Expr{h.expr(sub.Value, guard, false)})
 	}
-	defer h.enter(guard)()
 	right := h.unordered(h.build(sub.Input))
 	if sub.Kind == plan.ExistsSubquery {
 		right = h.emptyAlike(right)
@@ -45,14 +44,14 @@ func (m match) comparison() (*plan.Compare, bool) {
 // one with its extreme values, and one with a NULL if it has any.
 func (f *Factory) extremes(m match) match {
 	test, ok := m.comparison()
-	if !ok || test.Op == plan.Eq || test.Op == plan.NotDistinct || test.Op == plan.Distinct || plan.IsVolatile(test) {
+	if !ok || !f.uses(keepExtremes) || test.Op == plan.Eq || test.Op == plan.NotDistinct || test.Op == plan.Distinct || plan.IsVolatile(test) {
 		return m
 	}
 	var aggregates []plan.Aggregation
 	against := func(fn plan.AggregateFunc) plan.Expr {
-		id := f.columns.Add(plan.ColumnInfo{Name: fn.String(), Type: test.Right.Type()})
-		aggregates = append(aggregates, plan.Aggregation{ID: id, Func: fn, Arg: test.Right})
-		return compare(test.Left, test.Op, f.ref(id))
+		extreme := f.aggregation(fn, test.Right)
+		aggregates = append(aggregates, extreme)
+		return compare(test.Left, test.Op, f.ref(extreme.ID))
 	}
 	var either []plan.Expr
 	if test.Op != plan.Lt && test.Op != plan.Le {
@@ -95,9 +94,8 @@ func (f *Factory) isPositive(count plan.Expr) bool {
 
 // ahead returns the answer to a match as a test of a slot, if it is the same
 // for every row.
-func (h *hoister) ahead(m match, guard plan.Expr) (plan.Expr, bool) {
-	defer h.enter(guard)()
-	if len(m.test) > 0 || !h.runsAhead(m.right, m.right.CanFail) {
+func (h *hoister) ahead(m match) (plan.Expr, bool) {
+	if len(m.test) > 0 || !m.right.Outer.Empty() {
 		return nil, false
 	}
 	found := h.let(h.compute(h.limit(m.right, plan.Limit{Count: integer(1)}), plan.Bool(true)))
@@ -107,7 +105,7 @@ func (h *hoister) ahead(m match, guard plan.Expr) (plan.Expr, bool) {
 // requireMatch keeps the rows for which a match is true, or if negated false.
 func (h *hoister) requireMatch(sub *plan.Subquery, negated bool) {
 	m := h.buildMatch(sub, nil)
-	if found, ok := h.ahead(m, nil); ok {
+	if found, ok := h.ahead(m); ok {
 		if negated {
 			found = h.not(found)
 		}
@@ -142,13 +140,13 @@ func (h *hoister) twoValued(m match) bool {
 // NULL, with the subquery's side on the right.
 func (h *hoister) nullAwareKey(m match) ([]plan.Expr, bool) {
 	test, ok := m.comparison()
-	return []plan.Expr{test}, ok && test.Op == plan.Eq && !h.twoValued(m)
+	return []plan.Expr{test}, ok && h.uses(nullAwareJoins) && test.Op == plan.Eq && !h.twoValued(m)
 }
 
 // quantified returns the value of an EXISTS or an ANY.
 func (h *hoister) quantified(sub *plan.Subquery, guard plan.Expr, asTest bool) plan.Expr {
 	m := h.buildMatch(sub, guard)
-	if found, ok := h.ahead(m, guard); ok {
+	if found, ok := h.ahead(m); ok {
 		return found
 	}
 	op := plan.Join{Kind: plan.MarkJoin, On: m.test}
@@ -172,11 +170,11 @@ func (h *hoister) threeValued(m match, guard plan.Expr) plan.Expr {
 		{When: h.ref(test), Then: integer(yes)},
 		{When: &plan.IsNull{Input: h.ref(test)}, Then: integer(unknown)},
 	}}
-	best := h.columns.Add(plan.ColumnInfo{Name: "match", Type: bigint})
-	right = h.aggregate(right, nil, []plan.Aggregation{{ID: best, Func: plan.Max, Arg: rank}})
+	best := h.aggregation(plan.Max, rank)
+	right = h.aggregate(right, nil, []plan.Aggregation{best})
 	h.rel = h.apply(plan.Join{Kind: plan.SingleJoin}, h.rel, right, guard)
 	return &plan.Case{Of: plan.Boolean, Else: plan.Bool(false), Arms: []plan.Arm{
-		{When: compare(h.ref(best), plan.Eq, integer(yes)), Then: plan.Bool(true)},
-		{When: compare(h.ref(best), plan.Eq, integer(unknown)), Then: null(plan.Boolean)},
+		{When: compare(h.ref(best.ID), plan.Eq, integer(yes)), Then: plan.Bool(true)},
+		{When: compare(h.ref(best.ID), plan.Eq, integer(unknown)), Then: null(plan.Boolean)},
 	}}
 }

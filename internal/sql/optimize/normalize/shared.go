@@ -21,6 +21,7 @@ func (f *Factory) read(with *plan.With, columns []plan.ColumnID) *Rel {
 }
 
 // let returns a slot for a column of the one row of an uncorrelated relation.
+// Its errors are raised only where the slot is read, so it needs no guard.
 func (f *Factory) let(rel *Rel, id plan.ColumnID) plan.Expr {
 	param := f.slots.Subquery(f.columns.Type(id))
 	f.preludes = append(f.preludes, Prelude{Op: &plan.Let{Slot: param.Slot, Column: id}, Input: rel})

@@ -21,6 +21,9 @@ func (f *Factory) simplify(e plan.Expr) plan.Expr {
 		if plan.IsConstant(e.Left) && !plan.IsConstant(e.Right) {
 			e = &plan.Compare{Op: e.Op.Swapped(), Left: e.Right, Right: e.Left}
 		}
+		if !f.uses(bareComparisons) {
+			return e
+		}
 		return uncast(e)
 	case *plan.In:
 		return plan.MapOperands(e, unlabel)
@@ -77,6 +80,9 @@ func (f *Factory) or(nested []plan.Expr) plan.Expr {
 		return plan.Bool(false)
 	case 1:
 		return terms[0]
+	}
+	if !f.uses(factorOrs) {
+		return &plan.Or{Terms: terms}
 	}
 	if in, ok := asIn(terms); ok {
 		return in

@@ -1,8 +1,6 @@
 package normalize
 
 import (
-	"slices"
-
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -96,49 +94,20 @@ func narrow(guard, condition plan.Expr) plan.Expr {
 	return &plan.And{Terms: []plan.Expr{guard, condition}}
 }
 
-// enter notes a guard over the subqueries built until the result is called.
-func (h *hoister) enter(guard plan.Expr) (leave func()) {
-	guards := h.guards
-	if guard != nil {
-		h.guards++
-	}
-	return func() { h.guards = guards }
-}
-
-// runsAhead reports whether a subquery may be run once, before all else.
-func (h *hoister) runsAhead(rel *Rel, canFail bool) bool {
-	return rel.Outer.Empty() && (h.guards == 0 || !canFail)
-}
-
 func (h *hoister) scalar(sub *plan.Subquery, guard plan.Expr) plan.Expr {
-	defer h.enter(guard)()
 	right, id := h.buildColumn(h.build(sub.Input), sub.Value)
 	right = h.unordered(right)
-	if h.runsAhead(right, right.MaxRows > 1 || raises(right)) {
+	if right.Outer.Empty() {
 		return h.let(right, id)
 	}
 	right, values := h.peel(right, []plan.Expr{h.ref(id)})
 	value := values[0]
-	if right.Outer.Empty() && right.MaxRows > 2 {
-		right = h.limit(right, plan.Limit{Count: integer(2)}) // A second row is already one too many.
-	}
 	if !right.ExactlyOne && (!props.StrictIn(value).Intersects(right.Columns) || plan.CanFail(value)) {
 		right, id = h.compute(right, plan.Bool(true))
 		value = &plan.Case{Arms: []plan.Arm{{When: h.ref(id), Then: value}}, Else: null(value.Type()), Of: value.Type()}
 	}
 	h.rel = h.apply(plan.Join{Kind: plan.SingleJoin}, h.rel, right, guard)
 	return value
-}
-
-// raises is like CanFail, but also counts a failing constant that rel computes.
-func raises(rel *Rel) bool {
-	op, ok := rel.Op.(*plan.Project)
-	return rel.CanFail || ok && slices.ContainsFunc(plan.Expressions(op), func(e plan.Expr) bool {
-		return plan.Contains(e, func(e plan.Expr) bool {
-			call, ok := e.(*plan.Call)
-			return ok && call.Fn.CanFail
-		})
-	})
 }
 
 // peel moves the projections on top of a relation into expressions over it.

@@ -43,6 +43,13 @@ func AsFact(e plan.Expr) (Fact, bool) {
 	return Fact{Column: column.ID, Values: values}, true
 }
 
+// Fixes reports whether a condition equates a column with a single constant.
+func Fixes(condition plan.Expr, id plan.ColumnID) bool {
+	_, isComparison := condition.(*plan.Compare)
+	fact, ok := AsFact(condition)
+	return isComparison && ok && fact.Column == id
+}
+
 // About returns the condition that the fact holds for another column.
 func (f Fact) About(column *plan.Column) plan.Expr {
 	if len(f.Values) == 1 {

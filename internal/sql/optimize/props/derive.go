@@ -60,8 +60,15 @@ func deriveRows(op plan.Operator, inputs []*Logical) *Logical {
 	return inputs[0].derived()
 }
 
-// ScanColumns returns the names that a scan gives to columns of its table.
-func ScanColumns(op *plan.Scan, ids []catalog.ColumnID) []plan.ColumnID {
+// ScanKey returns the columns by which a scan seeks and orders.
+func ScanKey(op *plan.Scan) []plan.ColumnID {
+	if op.Index != nil {
+		return scanColumns(op, op.Index)
+	}
+	return scanColumns(op, op.Table.SortKey)
+}
+
+func scanColumns(op *plan.Scan, ids []catalog.ColumnID) []plan.ColumnID {
 	columns := make([]plan.ColumnID, len(ids))
 	for i, id := range ids {
 		columns[i] = op.Columns[op.Table.Position(id)]
@@ -71,7 +78,7 @@ func ScanColumns(op *plan.Scan, ids []catalog.ColumnID) []plan.ColumnID {
 
 func scan(op *plan.Scan) *Logical {
 	l := &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: unbounded}
-	notNull := ScanColumns(op, op.Table.Key)
+	notNull := scanColumns(op, op.Table.Key)
 	if len(notNull) > 0 {
 		l.setKey(plan.SetOf(notNull...))
 	}
@@ -81,6 +88,16 @@ func scan(op *plan.Scan) *Logical {
 		}
 	}
 	l.NotNull = plan.SetOf(notNull...)
+	if i := op.Table.Position(catalog.RowID); i >= 0 {
+		l.setKey(plan.SetOf(op.Columns[i]))
+	}
+	for _, index := range op.Table.Indexes {
+		if key := plan.SetOf(scanColumns(op, index.Columns)...); index.Unique && key.SubsetOf(l.NotNull) {
+			l.setKey(key)
+		} else if index.Unique {
+			l.dependencies = append(l.dependencies, dependency{from: key, to: l.Columns, lax: true})
+		}
+	}
 	return l
 }
 
@@ -237,13 +254,6 @@ func Share(source *Logical, from, to []plan.ColumnID) *Logical {
 	if key, ok := source.keyWithin(plan.SetOf(from...)); ok {
 		l.setKey(rename(key))
 	}
-	for _, key := range source.Order {
-		i := slices.Index(from, key.Column)
-		if i < 0 {
-			break
-		}
-		key.Column = to[i]
-		l.Order = append(l.Order, key)
-	}
+	l.Order = source.Order.Renamed(from, to)
 	return l
 }

@@ -67,7 +67,7 @@ func (l *Logical) leftJoin(op *plan.Join, left, right *Logical) {
 	// A dependency survives if the rows of NULLs cannot be taken for real ones.
 	matched := right.NotNull.Union(RejectsNull(op.On...))
 	for _, d := range right.dependencies {
-		if d.equal || d.from.Intersects(matched) {
+		if d.equal || d.lax || d.from.Intersects(matched) {
 			l.dependencies = append(l.dependencies, d)
 		}
 	}

@@ -38,6 +38,8 @@ type dependency struct {
 	from, to plan.ColumnSet
 	// equal says further that the two single columns are equal in each row.
 	equal bool
+	// lax limits it to rows with no NULL in from, as a unique index does.
+	lax bool
 }
 
 // Fact says that a column equals one of some constant expressions.
@@ -61,7 +63,8 @@ func (l *Logical) follow(columns plan.ColumnSet, equalOnly bool) plan.ColumnSet 
 	for grown := true; grown; {
 		grown = false
 		for _, d := range l.dependencies {
-			if (d.equal || !equalOnly) && d.from.SubsetOf(columns) && !d.to.SubsetOf(columns) {
+			if (d.equal || !equalOnly) && d.from.SubsetOf(columns) && !d.to.SubsetOf(columns) &&
+				(!d.lax || d.from.SubsetOf(l.NotNull)) {
 				columns, grown = columns.Union(d.to), true
 			}
 		}
@@ -123,6 +126,10 @@ func (l *Logical) MatchesOne(conditions []plan.Expr) bool {
 			fixed = l.appendFixed(fixed, test.Right, test.Left)
 		}
 	}
+	if slices.ContainsFunc(l.dependencies, func(d dependency) bool { return d.lax }) {
+		l = l.derived()
+		l.NotNull = l.NotNull.Union(RejectsNull(conditions...))
+	}
 	return l.IsKey(plan.SetOf(fixed...))
 }
 
@@ -151,5 +158,5 @@ func (l *Logical) depend(from, to plan.ColumnSet) {
 
 func (l *Logical) equate(a, b plan.ColumnID) {
 	x, y := plan.SetOf(a), plan.SetOf(b)
-	l.dependencies = append(l.dependencies, dependency{x, y, true}, dependency{y, x, true})
+	l.dependencies = append(l.dependencies, dependency{from: x, to: y, equal: true}, dependency{from: y, to: x, equal: true})
 }

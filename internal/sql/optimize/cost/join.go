@@ -1,0 +1,91 @@
+package cost
+
+import (
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// HashJoin returns the work of a hash join.
+func (e *Estimator) HashJoin(op *plan.HashJoin, probe, build, result Shape) Work {
+	work := Work{Upfront: build.Rows*buildCost + build.copyCost()}
+	pairs := e.pairs(op.Kind, op.Keys, op.Residual, probe, build, result)
+	work.Flowing = emitCost(pairs, op.Residual, result)
+	if len(op.Keys) == 0 {
+		work.Flowing += pairs * chainCost
+		return work
+	}
+	probing, perProbe := probe.Rows, e.probeCost(op, build.Rows)
+	if filtersProbe(op.Kind) {
+		work.Flowing += probe.Rows * keyFilterCost
+		probing = min(probing, pairs)
+	}
+	work.Upfront += build.Rows * perProbe // Inserting a row finds its place as a probe does.
+	work.Flowing += probing*perProbe + max(pairs-probing, 0)*chainCost
+	return work
+}
+
+// MergeJoin returns the work of a merge join.
+func (e *Estimator) MergeJoin(op *plan.MergeJoin, left, right, result Shape) Work {
+	pairs := e.pairs(op.Kind, op.Keys, op.Residual, left, right, result)
+	return Work{Flowing: (left.Rows+right.Rows)*mergeCost + emitCost(pairs, op.Residual, result)}
+}
+
+// LookupJoin returns the work of a lookup join, that of its scan included.
+func (e *Estimator) LookupJoin(op *plan.LookupJoin, scan *plan.Scan, left, right, result Shape) Work {
+	table := Estimate{Rows: e.tableRows(scan.Table)}
+	values, _ := e.jointDomain(rightColumns(op.Keys), right.Estimate)
+	found := left.Rows * table.Rows * e.Selectivity(table, Sought(scan)...) / values
+	fetching := found * fetchCost * (right.Columns + float64(len(scan.Filter)))
+	return Work{Flowing: left.Rows*seekCost*runs + fetching + emitCost(left.Rows*right.Rows/values, op.Residual, result)}
+}
+
+func rightColumns(keys []plan.JoinKey) []plan.ColumnID {
+	ids := make([]plan.ColumnID, len(keys))
+	for i, key := range keys {
+		ids[i] = key.Right
+	}
+	return ids
+}
+
+// pairs returns how many pairs of rows agree on a join's keys.
+func (e *Estimator) pairs(kind plan.JoinKind, keys []plan.JoinKey, residual []plan.Expr, left, right, result Shape) float64 {
+	switch {
+	case len(keys) == 0:
+		return left.Rows * right.Rows
+	case kind == plan.InnerJoin && (len(residual) == 0 || len(keys) > 1):
+		return result.Rows
+	}
+	values := 1.0
+	for _, key := range keys {
+		values = max(values, e.domain(key.Left, left.Estimate), e.domain(key.Right, right.Estimate))
+	}
+	return left.Rows * right.Rows / values
+}
+
+func emitCost(pairs float64, residual []plan.Expr, result Shape) float64 {
+	total := result.Rows * (exprCost + result.Columns*gatherCost)
+	if len(residual) > 0 {
+		total += pairs * (1 + perRow(residual...))
+	}
+	return total
+}
+
+// filtersProbe reports whether the executor drops unmatched probe rows in their scan.
+func filtersProbe(kind plan.JoinKind) bool {
+	switch kind {
+	case plan.InnerJoin, plan.SemiJoin, plan.RightJoin, plan.RightSemiJoin, plan.RightAntiJoin:
+		return true
+	}
+	return false
+}
+
+func (e *Estimator) probeCost(op *plan.HashJoin, buildRows float64) float64 {
+	const sparsest = 8
+	c := e.column(op.Keys[0].Right)
+	switch {
+	case len(op.Keys) == 1 && c.ranged && c.high-c.low <= sparsest*max(buildRows, cachedRows):
+		return denseProbeCost
+	case buildRows <= cachedRows:
+		return cachedProbeCost
+	}
+	return farProbeCost
+}

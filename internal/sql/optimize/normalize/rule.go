@@ -1,0 +1,24 @@
+package normalize
+
+// Rules is a set of rewrites that a plan is right without. Tests switch them
+// off, to check each against its absence.
+type Rules uint32
+
+const (
+	pushConditions Rules = 1 << iota
+	inferConditions
+	factorOrs
+	bareComparisons
+	innerJoins
+	uniqueJoins
+	raiseProjections
+	lowerLimits
+	dropDistinct
+	dropJoins
+	carryKeys
+	liftCorrelation
+	keepExtremes
+	nullAwareJoins
+)
+
+func (f *Factory) uses(rule Rules) bool { return f.off&rule == 0 }
