@@ -41,7 +41,7 @@ func (c *Constant) Value(env *Env) (types.Value, error) {
 	case *plan.Const:
 		return e.Value, nil
 	case *plan.Param:
-		return env.Slots[e.Slot], nil
+		return env.Slots[e.Slot], env.Failed[e.Slot]
 	}
 	if !c.valued.done(env) {
 		if c.computed == nil {

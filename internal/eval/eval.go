@@ -21,6 +21,9 @@ import (
 type Env struct {
 	function.Env
 	Slots []types.Value
+	// Failed holds the error of each slot whose subquery had one. It is raised
+	// when the slot is read.
+	Failed map[int]error
 	// Arena bounds the results of functions; nil leaves them on the heap.
 	Arena *memory.Arena
 	// Epoch tells executions apart, so that constants are computed once in each.
@@ -30,7 +33,7 @@ type Env struct {
 var lastEpoch atomic.Uint64
 
 // Renew starts another execution.
-func (e *Env) Renew() { e.Epoch = lastEpoch.Add(1) }
+func (e *Env) Renew() { e.Epoch, e.Failed = lastEpoch.Add(1), nil }
 
 // A node computes a value for each row. The result is valid until the next call.
 type node interface {

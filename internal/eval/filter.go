@@ -9,7 +9,7 @@ import (
 // those that compute, which is safe since they cannot fail.
 type Filter struct {
 	constant, simple, computed []test
-	ranges                     []*Range
+	ranges, resolved           []*Range
 
 	mask vector.Mask
 	rows vector.Selection
@@ -69,12 +69,18 @@ func (f *Filter) Ranges(env *Env) (ranges []*Range, possible bool, err error) {
 	if err := testAll(env, f.constant, oneRow, mask); err != nil || !mask.Any() {
 		return nil, false, err
 	}
+	f.resolved = f.resolved[:0]
 	for _, r := range f.ranges {
-		if err := r.resolve(env); err != nil || r.IsEmpty() {
-			return nil, false, err
+		// A limit that fails prunes nothing, and raises its error once a row meets it.
+		if r.resolve(env) != nil {
+			continue
 		}
+		if r.IsEmpty() {
+			return nil, false, nil
+		}
+		f.resolved = append(f.resolved, r)
 	}
-	return f.ranges, true, nil
+	return f.resolved, true, nil
 }
 
 // KeepSimple clears the rows of mask that fail a condition which only compares.

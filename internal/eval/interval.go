@@ -100,6 +100,29 @@ func (r *Interval) Seek(v *vector.Vector, from, to int) (int, int) {
 	return from, from + sort.Search(to-from, func(i int) bool { return r.above(v, from+i) })
 }
 
+// SeekBy is Seek for a vector that ascends in the order of a permutation, whose
+// positions it narrows.
+func (r *Interval) SeekBy(v, permutation *vector.Vector, from, to int) (int, int) {
+	row := func(i int) int { return int(permutation.Int(from + i)) }
+	if r.empty {
+		return from, from
+	}
+	if lo, hi, ok := r.Elements(v); ok && v.Nulls() == nil {
+		from += sort.Search(to-from, func(i int) bool { return v.Int(row(i)) >= lo })
+		return from, from + gallop(to-from, func(i int) bool { return v.Int(row(i)) > hi })
+	}
+	from += sort.Search(to-from, func(i int) bool { return !r.below(v, row(i)) })
+	return from, from + gallop(to-from, func(i int) bool { return r.above(v, row(i)) })
+}
+
+// gallop is sort.Search for a result that is likely to be small.
+func gallop(n int, f func(int) bool) int {
+	if n > 2 && f(1) {
+		n = 1
+	}
+	return sort.Search(n, f)
+}
+
 // Elements returns the interval in terms of v's integer elements, if it has
 // such and they order as its values do.
 func (r *Interval) Elements(v *vector.Vector) (lo, hi int64, ok bool) {

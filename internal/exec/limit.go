@@ -52,9 +52,8 @@ func (l *limit) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
 	if l.partitions != nil {
 		return l.limitEach(in), flow.NeedInput, nil
 	}
-	rows := int64(in.Rows)
-	l.out.Slice(in, int(min(max(l.from-l.seen, 0), rows)), int(min(l.to-l.seen, rows)))
-	if l.seen += rows; l.seen >= l.to {
+	flow.Clip(l.out, in, l.seen, l.from, l.to)
+	if l.seen += int64(in.Rows); l.seen >= l.to {
 		return l.out, flow.Done, nil
 	}
 	return l.out, flow.NeedInput, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -31,6 +32,8 @@ type Run struct {
 	Scheduler *Scheduler
 	// Tenant is whose share of the cores the execution takes.
 	Tenant uint64
+	// Spill is where rows go that do not fit. Without it they are an error.
+	Spill *spill.Dir
 }
 
 // Program is a compiled plan. It runs one execution at a time, and keeps its
@@ -38,6 +41,7 @@ type Run struct {
 type Program struct {
 	execution flow.Execution
 	snapshot  *storage.Snapshot
+	spill     spill.File
 	sites     map[*plan.Node]*flow.Site
 	arenas    []*memory.Arena
 	cursor    *flow.Cursor
@@ -62,8 +66,8 @@ func Compile(q *plan.Query, analyze bool) *Program {
 func (p *Program) Start(run Run) {
 	debug.SetPanicOnFault(true)
 	run.Env.Arena = run.Arena
-	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Tenant: run.Tenant}
-	p.snapshot = run.Snapshot
+	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Tenant: run.Tenant, Spill: &p.spill}
+	p.snapshot, p.spill.Dir = run.Snapshot, run.Spill
 	for _, arena := range p.arenas {
 		arena.Within(run.Arena)
 	}
@@ -82,6 +86,7 @@ func (p *Program) Stop() {
 	for _, arena := range p.arenas {
 		arena.Release()
 	}
+	p.spill.Close()
 	p.execution, p.snapshot = flow.Execution{}, nil
 }
 

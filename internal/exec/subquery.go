@@ -1,8 +1,11 @@
 package exec
 
 import (
+	"strings"
+
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/join"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -25,7 +28,6 @@ func newShared(site *flow.Site, input *flow.Stream) *shared {
 // Open implements flow.Source.
 func (s *shared) Open() (flow.Work, error) {
 	if epoch := s.site.Env.Epoch; s.epoch != epoch {
-		s.epoch = epoch
 		s.rows.Reset()
 		err := s.cursor.Each(func(in *vector.Batch) error {
 			s.rows.AppendSharing(in)
@@ -34,6 +36,7 @@ func (s *shared) Open() (flow.Work, error) {
 		if err != nil {
 			return flow.Work{}, err
 		}
+		s.epoch = epoch
 	}
 	return flow.WorkOf(s.rows.Rows), nil
 }
@@ -66,13 +69,26 @@ func newLet(site *flow.Site, op *plan.Let, subquery, input *flow.Stream) *flow.S
 func (l *let) Open() (flow.Status, error) {
 	slot, rows := &l.site.Env.Slots[l.slot], 0
 	*slot = types.Value{}
-	return flow.NeedInput, l.cursor.Each(func(in *vector.Batch) error {
+	err := l.cursor.Each(func(in *vector.Batch) error {
 		if rows += in.Rows; rows > 1 {
 			return join.ErrManyRows
 		}
 		*slot = in.Columns[0].Value(0)
 		return nil
 	})
+	if err == nil || !isAboutData(pgerr.From(err).Code) {
+		return flow.NeedInput, err
+	}
+	if l.site.Env.Failed == nil {
+		l.site.Env.Failed = map[int]error{}
+	}
+	l.site.Env.Failed[l.slot] = err
+	return flow.NeedInput, nil
+}
+
+// isAboutData reports whether an error would be harmless if its value went unused.
+func isAboutData(code pgerr.Code) bool {
+	return code == pgerr.CardinalityViolation || strings.HasPrefix(string(code), "22")
 }
 
 // NewOperator implements flow.Stage.

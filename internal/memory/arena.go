@@ -36,6 +36,9 @@ func (a *Arena) Peak() int64 {
 	return a.peak
 }
 
+// Pool returns the pool that the arena draws on.
+func (a *Arena) Pool() *Pool { return a.pool }
+
 // Release frees every slab. The buffers that held one are empty afterwards,
 // and both they and the arena can be used again.
 func (a *Arena) Release() {

@@ -1,7 +1,6 @@
 package aggregate
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/terrace/terrace/internal/eval"
@@ -13,65 +12,6 @@ import (
 
 // maxExpected caps how far an estimate may size a table ahead of its groups.
 const maxExpected = 1 << 20
-
-// grouping gathers groups from all lanes, and is then their source.
-type grouping struct {
-	site     *flow.Site
-	spec     *spec
-	expected int
-	lanes    flow.Lanes[*state]
-	partials *vector.Batch
-	all      *state
-}
-
-func (g *grouping) lane(index int) *state {
-	s, fresh := g.lanes.Get(index)
-	if *s == nil {
-		*s = newState(g.spec, g.site.Arena)
-	}
-	if fresh {
-		(*s).reset(g.expected)
-	}
-	return *s
-}
-
-// Open implements flow.Source, by merging the lanes' groups into the largest.
-func (g *grouping) Open() (flow.Work, error) {
-	g.lane(0)
-	lanes := g.lanes.Used()
-	g.all = *slices.MaxFunc(lanes, func(a, b **state) int { return cmp.Compare((*a).table.Len(), (*b).table.Len()) })
-	for _, lane := range lanes {
-		if s := *lane; s != g.all {
-			if g.partials == nil {
-				g.partials = vector.NewBatch(g.spec.partialClasses(), g.site.Arena)
-			}
-			err := g.site.Parallel(1, 0, func(int) error { return s.drain(g.partials, g.all.merge) })
-			if err != nil {
-				return flow.Work{}, err
-			}
-			s.reset(0)
-		}
-	}
-	if len(g.spec.keys) == 0 && g.all.table.Len() == 0 {
-		g.all.addEmptyGroup()
-	}
-	g.all.table.Seal()
-	return flow.WorkOf(g.all.table.Len()), nil
-}
-
-// NewReader implements flow.Source.
-func (g *grouping) NewReader() flow.Reader {
-	partials, finisher := vector.NewBatch(g.spec.partialClasses(), g.site.Arena), newFinisher(g.spec)
-	return &flow.Ranger{
-		Rows: func() int { return g.all.table.Len() },
-		Read: func(from, to int) (*vector.Batch, error) {
-			if err := g.all.export(partials, from, to); err != nil {
-				return nil, err
-			}
-			return finisher.finish(partials)
-		},
-	}
-}
 
 // feeder is the sink for one feed of a grouping.
 type feeder struct {
@@ -88,7 +28,7 @@ func (f *feeder) Write(lane int, in *vector.Batch) error {
 	if *picker == nil {
 		*picker = flow.NewPicker(f.columns)
 	}
-	return f.grouping.lane(lane).add(f.feed, (*picker).Pick(in))
+	return f.grouping.add(lane, f.feed, (*picker).Pick(in))
 }
 
 // distinct finds the distinct values of one argument in each group, by
@@ -136,9 +76,7 @@ func (h *Hash) newDistinct(feed, argument int) *distinct {
 		keys:    slices.Concat(h.spec.keys, []types.Class{h.spec.arguments[argument].Type().Class()}),
 		carried: h.spec.carried,
 	}}
-	inner := *h.site
-	inner.Meter = nil // Its rows are not the operator's.
-	d.stream = flow.NewStream(&inner, &d.values, nil)
+	d.stream = flow.NewStream(h.site.Unmetered(), &d.values, nil)
 	d.in.grouping, d.in.columns = &d.values, slices.Concat(span(0, keys), []int{leading + argument}, span(keys, leading))
 	d.back.grouping, d.back.columns = &h.grouping, slices.Concat(span(0, keys), span(keys+1, leading+1), []int{keys})
 	d.back.feed = feed
@@ -191,5 +129,5 @@ func (h *Hash) Write(lane int, in *vector.Batch) error {
 	if !h.hasDirect {
 		return nil
 	}
-	return h.lane(lane).add(direct, in)
+	return h.add(lane, direct, in)
 }

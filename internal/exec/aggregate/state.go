@@ -65,6 +65,11 @@ func (s *state) reset(expected int) {
 	}
 }
 
+// size returns about how many bytes the state holds.
+func (s *state) size() int {
+	return s.table.Size() + s.carried.Size() + 12*len(s.accumulators)*s.table.Len()
+}
+
 // group finds each row's group, and returns the columns after the carried ones.
 func (s *state) group(in *vector.Batch) (*group.Groups, []*vector.Vector) {
 	keys, leading := len(s.spec.keys), s.spec.leading()
@@ -144,20 +149,6 @@ func (s *state) export(out *vector.Batch, from, to int) error {
 	}
 	for i, a := range s.accumulators {
 		if err := a.export(out.Columns[s.spec.leading()+i], from, to); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// drain seals the table, and hands all partials to take, a block at a time.
-func (s *state) drain(partials *vector.Batch, take func(*vector.Batch) error) error {
-	s.table.Seal()
-	for from := 0; from < s.table.Len(); from += vector.BlockRows {
-		if err := s.export(partials, from, min(from+vector.BlockRows, s.table.Len())); err != nil {
-			return err
-		}
-		if err := take(partials); err != nil {
 			return err
 		}
 	}

@@ -13,9 +13,16 @@ func (s *Site) Drain(stream *Stream, sink Sink) error {
 		if err := p.open(); err != nil {
 			return err
 		}
-		err := s.Scheduler.run(s.Tenant, p.width(), p.work.Rows, func(lane int) (bool, error) {
-			return s.turn(p, lane, sink)
-		})
+		var err error
+		if p.serial {
+			for more := true; more; {
+				more, err = s.turn(p, 0, sink)
+			}
+		} else {
+			err = s.Scheduler.run(s.Tenant, p.width(), p.work.Rows, func(lane int) (bool, error) {
+				return s.turn(p, lane, sink)
+			})
+		}
 		if err != nil {
 			return err
 		}

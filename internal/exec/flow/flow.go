@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -39,6 +40,9 @@ type Reader interface {
 	// Next returns nil at the end of the morsel.
 	Next() (*vector.Batch, error)
 }
+
+// Nothing is what a reader returns when it has worked, but has no row yet.
+var Nothing = new(vector.Batch)
 
 // Stage is a step in the middle of a pipeline.
 type Stage interface {
@@ -82,6 +86,7 @@ type Execution struct {
 	Scheduler *Scheduler
 	// Tenant is whose share of the cores the run takes.
 	Tenant uint64
+	Spill  *spill.File
 }
 
 // Err returns why the statement was cancelled, if it was.
@@ -100,6 +105,22 @@ type Site struct {
 	Arena   *memory.Arena
 	// Meter is nil unless the plan is being analyzed.
 	Meter *Meter
+}
+
+// Unmetered returns the site for a stream within a node, whose rows are not the node's.
+func (s *Site) Unmetered() *Site {
+	return &Site{Execution: s.Execution, Columns: s.Columns, Arena: s.Arena}
+}
+
+// MustSpill reports whether an operator should move rows to disk, rather than
+// hold so many bytes in each lane. It may take a quarter of the process's
+// memory, less when others have taken theirs, and needs room to double.
+func (s *Site) MustSpill(laneBytes int) bool {
+	if dir := s.Spill.Dir; dir == nil || dir.Eager {
+		return dir != nil
+	}
+	pool, bytes := s.Arena.Pool(), int64(laneBytes*s.Scheduler.Lanes())
+	return bytes > pool.Limit()/64 && (bytes > pool.Limit()/4 || pool.Used()+bytes > pool.Limit()*5/8)
 }
 
 // Classes returns the class of each column.

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -38,56 +37,20 @@ func (r *Ranger) Next() (*vector.Batch, error) {
 	return r.Read(from, r.from)
 }
 
-// Collector is a sink that keeps all of a stream's rows, in no particular order.
-type Collector struct {
-	site   *Site
-	stream *Stream
-	lanes  Lanes[*vector.Batch]
-}
-
-// NewCollector returns a collector of a stream.
-func NewCollector(site *Site, stream *Stream) *Collector {
-	return &Collector{site: site, stream: stream}
-}
-
-// Columns returns the columns that are collected.
-func (c *Collector) Columns() []plan.ColumnID { return c.stream.Columns }
-
-// Collect runs the stream and returns its rows, valid until the statement stops.
-func (c *Collector) Collect() (*vector.Batch, error) {
-	c.lanes.Reset(c.site)
-	all := c.lane(0)
-	if err := c.site.Drain(c.stream, c); err != nil {
-		return nil, err
-	}
-	rest := c.lanes.Used()[1:]
+// Concatenate moves the rows of the other batches to the end of the first.
+func (s *Site) Concatenate(batches []*vector.Batch) error {
+	all, rest := batches[0], batches[1:]
 	if len(rest) == 0 {
-		return all, nil
+		return nil
 	}
 	for _, rows := range rest {
-		all.Rows += (*rows).Rows
+		all.Rows += rows.Rows
 	}
-	return all, c.site.Parallel(len(all.Columns), all.Rows*len(all.Columns), func(column int) error {
+	return s.Parallel(len(all.Columns), all.Rows*len(all.Columns), func(column int) error {
 		for _, rows := range rest {
-			all.Columns[column].AppendSharing((*rows).Columns[column])
-			(*rows).Columns[column].Free()
+			all.Columns[column].AppendSharing(rows.Columns[column])
+			rows.Columns[column].Free()
 		}
 		return nil
 	})
-}
-
-// Write implements Sink.
-func (c *Collector) Write(lane int, in *vector.Batch) error {
-	c.lane(lane).AppendSharing(in)
-	return nil
-}
-
-func (c *Collector) lane(index int) *vector.Batch {
-	rows, fresh := c.lanes.Get(index)
-	if *rows == nil {
-		*rows = c.site.NewBatch(c.stream.Columns)
-	} else if fresh {
-		(*rows).Reset()
-	}
-	return *rows
 }

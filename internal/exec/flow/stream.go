@@ -21,13 +21,22 @@ func NewStream(site *Site, source Source, columns []plan.ColumnID) *Stream {
 	return &Stream{Columns: columns, pipelines: []*pipeline{{site: site, source: source}}}
 }
 
+// NewSerialStream returns the stream of a source that reads cursors, as a
+// serial stage may.
+func NewSerialStream(site *Site, source Source, columns []plan.ColumnID) *Stream {
+	s := NewStream(site, source, columns)
+	s.pipelines[0].serial = true
+	return s
+}
+
 // Then adds a stage, which yields the given columns.
 func (s *Stream) Then(site *Site, stage Stage, columns []plan.ColumnID) *Stream {
 	return s.then(&step{site: site, stage: stage}, columns)
 }
 
 // ThenInOrder adds a serial stage: one that sees all batches in order, and so
-// may keep its state in one place.
+// may keep its state in one place. It runs outside the pool, so it may also
+// read a cursor, which may have to wait for the pool.
 func (s *Stream) ThenInOrder(site *Site, stage Stage, columns []plan.ColumnID) *Stream {
 	return s.then(&step{site: site, stage: stage, serial: true}, columns)
 }

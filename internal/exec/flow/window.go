@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
 )
 
 // Window is a LIMIT with its OFFSET.
@@ -21,6 +22,13 @@ func NewWindow(count, offset plan.Expr) *Window {
 		return eval.NewConstant(e)
 	}
 	return &Window{count: compile(count), offset: compile(offset)}
+}
+
+// Clip makes out those rows of a batch that lie from from up to to, given that
+// so many came before it.
+func Clip(out, in *vector.Batch, before, from, to int64) {
+	rows := int64(in.Rows)
+	out.Slice(in, int(min(max(from-before, 0), rows)), int(min(to-before, rows)))
 }
 
 // Rows returns the numbers of the first row to yield and of the first after them.

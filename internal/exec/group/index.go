@@ -53,6 +53,10 @@ func (x *index) reset(l layout, groups, expected int) {
 	}
 }
 
+func (x *index) size() int {
+	return 4*len(x.array.Items()) + 8*(len(x.bitmap.Items())+len(x.slots.Items)+len(x.stored.Items()))
+}
+
 func (x *index) free() {
 	x.array.Free()
 	x.bitmap.Free()

@@ -68,6 +68,16 @@ func (t *Table) Free() {
 	}
 }
 
+// Size returns about how many bytes the table holds.
+func (t *Table) Size() int {
+	size := t.index.size()
+	for i := range t.keys {
+		k := &t.keys[i]
+		size += k.stored.Size() + k.texts.texts.Size() + 8*len(k.texts.index.Items)
+	}
+	return size
+}
+
 // Len returns the number of groups.
 func (t *Table) Len() int { return t.groups }
 

@@ -1,76 +1,51 @@
-// Package join owns the join operators. A join holds its build side, and makes
-// its result a block at a time, so it never needs room for more.
 package join
 
 import (
+	"cmp"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"github.com/terrace/terrace/internal/exec/flow"
-	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/exec/sort"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// kind is what a kind of join yields.
-type kind struct {
-	// pairs are the matches themselves.
-	pairs bool
-	// These are the rows of either side that have, or lack, a match.
-	matchedProbe, unmatchedProbe bool
-	matchedBuild, unmatchedBuild bool
-}
+// indexBytes is the most memory that a table takes for a row.
+const indexBytes = 48
 
-var kinds = [...]kind{
-	plan.InnerJoin:     {pairs: true},
-	plan.LeftJoin:      {pairs: true, unmatchedProbe: true},
-	plan.SingleJoin:    {pairs: true, unmatchedProbe: true},
-	plan.RightJoin:     {pairs: true, unmatchedBuild: true},
-	plan.FullJoin:      {pairs: true, unmatchedProbe: true, unmatchedBuild: true},
-	plan.SemiJoin:      {matchedProbe: true},
-	plan.AntiJoin:      {unmatchedProbe: true},
-	plan.MarkJoin:      {matchedProbe: true, unmatchedProbe: true},
-	plan.RightSemiJoin: {matchedBuild: true},
-	plan.RightAntiJoin: {unmatchedBuild: true},
-}
-
-func (k kind) marksBuild() bool { return k.matchedBuild || k.unmatchedBuild }
-
-// DropsUnmatched reports whether a probe row without a match is of no
-// consequence to a kind of join.
-func DropsUnmatched(k plan.JoinKind) bool { return !kinds[k].unmatchedProbe }
-
-// Hash is a hash join.
+// Hash is a hash join. It indexes all of its right input or, if that does not
+// fit, spills both inputs by partition and joins those afterwards.
 type Hash struct {
-	site *flow.Site
-	op   *plan.HashJoin
-	kind
-	probeColumns, output []plan.ColumnID
-	collector            *flow.Collector
-	buildKeys            *flow.Picker
-	filters              []keyFilter
+	*side
+	input   *flow.Stream
+	lanes   flow.Lanes[collector]
+	batches []*vector.Batch
+	filters []keyFilter
 
-	build *vector.Batch
-	keys  *vector.Batch
-	table table
-	coder coder
-	// matched has a bit for each build row, where the kind needs that.
-	matched memory.Buffer[uint64]
+	// spilled is nil while the right input is in memory.
+	spilled *spilled
 }
 
-// NewHash returns a join that builds on a stream. Attach gives it its probe side.
-func NewHash(site *flow.Site, op *plan.HashJoin, build *flow.Stream) *Hash {
-	h := &Hash{site: site, op: op, kind: kinds[op.Kind], collector: flow.NewCollector(site, build)}
-	h.table.arena = site.Arena
-	var keys []plan.ColumnID
-	for _, key := range op.Keys {
-		keys = append(keys, key.Right)
-		h.table.coding.nullsEqual = append(h.table.coding.nullsEqual, key.NullsEqual)
-	}
-	h.buildKeys = flow.NewPicker(flow.Positions(build.Columns, keys))
-	h.filters = make([]keyFilter, len(keys))
-	return h
+// collector holds one lane's rows of the right input.
+type collector struct {
+	rows    *vector.Batch
+	whole   summary
+	spilled *spill.Partitioner
+}
+
+// spilled is both inputs, by partition.
+type spilled struct {
+	build, probe spill.Partitions
+	mu           sync.Mutex
+	writers      []*spill.Partitioner
+}
+
+// NewHash returns a join of a left input, which will have the given columns,
+// and a right one.
+func NewHash(site *flow.Site, op *plan.HashJoin, left []plan.ColumnID, right *flow.Stream, output []plan.ColumnID) *Hash {
+	return &Hash{side: newSide(newSpec(site, op, left, right.Columns, output)), input: right, filters: make([]keyFilter, len(op.Keys))}
 }
 
 // KeyFilter returns a filter that the join will fill with the values of a key.
@@ -79,99 +54,140 @@ func (h *Hash) KeyFilter(key int) *flow.KeyFilter {
 	return &h.filters[key].KeyFilter
 }
 
-// Attach returns the join's result, with the given columns, for a probe side.
-func (h *Hash) Attach(probe *flow.Stream, output []plan.ColumnID) *flow.Stream {
-	h.probeColumns, h.output = probe.Columns, output
-	probe.Then(h.site, h, output)
-	if h.marksBuild() {
-		probe.Append(flow.NewStream(h.site, leftovers{h}, output))
+// Attach returns the join's result for its left input.
+func (h *Hash) Attach(left *flow.Stream) *flow.Stream {
+	rest := flow.NewStream(h.site, rest{h}, h.output)
+	if len(h.op.Order) > 0 {
+		rest = sort.New(h.site.Unmetered(), h.op.Order, rest)
 	}
-	return probe
+	return left.Then(h.site, h, h.output).Append(rest)
 }
 
-// Open implements flow.Stage, by building the table.
-func (h *Hash) Open() (status flow.Status, err error) {
-	if h.build, err = h.collector.Collect(); err != nil {
-		return status, err
+func (h *Hash) lane(index int) *collector {
+	c, fresh := h.lanes.Get(index)
+	if c.rows == nil {
+		c.rows = h.site.NewBatch(h.buildColumns)
 	}
-	h.keys = h.buildKeys.Pick(h.build)
-	if h.marksBuild() {
-		h.matched.Zeroed(h.site.Arena, vector.Words(h.build.Rows))
+	if fresh {
+		c.rows.Reset()
+		c.whole, c.spilled = summary{}, nil
 	}
-	if err := h.site.Parallel(1+len(h.filters), h.build.Rows, h.index); err != nil {
-		return status, err
-	}
-	if len(h.filters) == 1 {
-		h.filters[0].share(&h.table, h.keys.Columns[0], h.site.Arena)
-	}
-	if h.table.rows == 0 && !h.unmatchedProbe || h.op.Kind == plan.AntiJoin && h.isUndecidable() {
-		return flow.Done, nil
-	}
-	return flow.NeedInput, nil
+	return c
 }
 
-// index builds the table or, beside it, the filter for one of several keys.
-func (h *Hash) index(task int) error {
-	if task == 0 {
-		return h.table.build(h.keys, &h.coder, h.site.Err)
+// Write implements flow.Sink, for the right input.
+func (h *Hash) Write(lane int, in *vector.Batch) error {
+	c := h.lane(lane)
+	c.whole.add(in, h.buildKeys)
+	if c.spilled != nil {
+		return c.spilled.Write(in)
 	}
-	if len(h.filters) > 1 {
-		h.filters[task-1].fill(h.keys.Columns[task-1], h.site.Arena)
+	c.rows.AppendSharing(in)
+	if h.site.MustSpill(c.rows.Size() + indexBytes*c.rows.Rows) {
+		return h.spill(c)
 	}
 	return nil
 }
 
-// isUndecidable reports whether an IN without a match is NULL for every row.
-func (h *Hash) isUndecidable() bool { return h.op.NullAware && h.table.rows < h.build.Rows }
-
-// markBuild notes that build rows have a match. Lanes do so concurrently.
-func (h *Hash) markBuild(rows []uint32) {
-	matched := h.matched.Items()
-	for _, row := range rows {
-		if !isMarked(matched, row) {
-			atomic.OrUint64(&matched[row>>6], 1<<(row&63))
+func (h *Hash) spill(c *collector) error {
+	if c.spilled == nil {
+		c.spilled = spill.NewPartitioner(h.site.Spill, h.site.Arena, c.rows.Classes(), h.buildKeys, 0)
+	}
+	block := h.site.NewBatch(h.buildColumns)
+	for from := 0; from < c.rows.Rows; from += vector.BlockRows {
+		block.Slice(c.rows, from, min(from+vector.BlockRows, c.rows.Rows))
+		if err := cmp.Or(h.site.Err(), c.spilled.Write(block)); err != nil {
+			return err
 		}
 	}
+	c.rows.Free()
+	return nil
 }
 
-func isMarked(matched []uint64, row uint32) bool {
-	return atomic.LoadUint64(&matched[row>>6])&(1<<(row&63)) != 0
-}
-
-// leftovers is the source of the build rows that are yielded by themselves,
-// once every probe row has been seen.
-type leftovers struct{ *Hash }
-
-// Open implements flow.Source.
-func (l leftovers) Open() (flow.Work, error) { return flow.WorkOf(l.build.Rows), nil }
-
-// NewReader implements flow.Source.
-func (l leftovers) NewReader() flow.Reader {
-	out := l.site.NewBatch(l.output)
-	var mask, marks vector.Mask
-	var selection vector.Selection
-	return &flow.Ranger{
-		Rows: func() int { return l.build.Rows },
-		Read: func(from, to int) (*vector.Batch, error) {
-			wanted, matched := mask.Fill(to-from), vector.Bitmap(marks[:]).Extract(l.matched.Items(), from, to)
-			if l.matchedBuild {
-				wanted.And(matched)
-			} else {
-				wanted.AndNot(matched)
-			}
-			rows := selection.Of(wanted)
-			for i := range rows {
-				rows[i] += uint32(from)
-			}
-			out.Rows = len(rows)
-			for i, id := range l.output {
-				if position := slices.Index(l.collector.Columns(), id); position >= 0 {
-					out.Columns[i].Gather(l.build.Columns[position], rows)
-				} else {
-					out.Columns[i].Fill(types.Value{}, len(rows))
-				}
-			}
-			return out, nil
-		},
+// Open implements flow.Stage, by reading the right input.
+func (h *Hash) Open() (status flow.Status, err error) {
+	h.lanes.Reset(h.site)
+	h.lane(0)
+	if err := h.site.Drain(h.input, h); err != nil {
+		return status, err
 	}
+	lanes := h.lanes.Used()
+	h.whole, h.batches, h.spilled = summary{}, h.batches[:0], nil
+	for _, c := range lanes {
+		h.whole = summary{hasRows: h.whole.hasRows || c.whole.hasRows, hasNull: h.whole.hasNull || c.whole.hasNull}
+		h.batches = append(h.batches, c.rows)
+	}
+	if slices.ContainsFunc(lanes, func(c *collector) bool { return c.spilled != nil }) {
+		err = h.spillAll(lanes)
+	} else {
+		err = h.indexAll()
+	}
+	if !h.whole.hasRows && !h.unmatchedProbe || h.op.Kind == plan.AntiJoin && h.isUndecidable() {
+		status = flow.Done
+	}
+	return status, err
+}
+
+func (h *Hash) spillAll(lanes []*collector) error {
+	h.spilled = new(spilled)
+	for i := range h.filters {
+		h.filters[i].passAll()
+	}
+	for _, c := range lanes {
+		if err := h.spill(c); err != nil {
+			return err
+		}
+		if err := c.spilled.Finish(&h.spilled.build); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *Hash) indexAll() error {
+	if err := h.site.Concatenate(h.batches); err != nil {
+		return err
+	}
+	rows, tasks := h.batches[0], 1
+	if len(h.filters) > 1 {
+		tasks += len(h.filters)
+	}
+	err := h.site.Parallel(tasks, rows.Rows*tasks, func(task int) error {
+		if task == 0 {
+			return h.index(rows)
+		}
+		h.filters[task-1].fill(rows.Columns[h.buildKeys[task-1]], h.site.Arena)
+		return nil
+	})
+	if err == nil && len(h.filters) == 1 {
+		h.filters[0].share(&h.table, rows.Columns[h.buildKeys[0]], h.site.Arena)
+	}
+	return err
+}
+
+// hashOperator probes the join's table or, if there is none, spills its input.
+type hashOperator struct {
+	*prober
+	join *Hash
+	// writer belongs to the execution that made target.
+	writer *spill.Partitioner
+	target *spilled
+}
+
+// NewOperator implements flow.Stage.
+func (h *Hash) NewOperator() flow.Operator { return &hashOperator{prober: newProber(h.side), join: h} }
+
+// Push implements flow.Operator.
+func (o *hashOperator) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
+	s := o.join.spilled
+	if s == nil {
+		return o.prober.Push(in)
+	}
+	if o.target != s {
+		o.target, o.writer = s, spill.NewPartitioner(o.site.Spill, o.site.Arena, in.Classes(), o.probeKeys, 0)
+		s.mu.Lock()
+		s.writers = append(s.writers, o.writer)
+		s.mu.Unlock()
+	}
+	return nil, flow.NeedInput, o.writer.Write(in)
 }

@@ -1,6 +1,9 @@
 package join
 
 import (
+	"math"
+	"slices"
+
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
@@ -28,6 +31,9 @@ func (f *keyFilter) share(t *table, keys *vector.Vector, arena *memory.Arena) {
 	}
 }
 
+// passAll makes the filter say nothing.
+func (f *keyFilter) passAll() { f.KeyFilter = flow.KeyFilter{Lo: math.MinInt64, Hi: math.MaxInt64} }
+
 // fill makes the filter pass the integers of keys.
 func (f *keyFilter) fill(keys *vector.Vector, arena *memory.Arena) {
 	if !f.wanted {
@@ -36,6 +42,11 @@ func (f *keyFilter) fill(keys *vector.Vector, arena *memory.Arena) {
 	lo, hi := keys.TightBounds()
 	f.KeyFilter = flow.KeyFilter{Lo: lo, Hi: hi}
 	if !suitsBitmap(uint64(hi-lo), keys.Len()) {
+		if keys.Len() <= vector.BlockRows {
+			f.values = append(f.values[:0], keys.Int64s(&f.values)...)
+			slices.Sort(f.values)
+			f.Few = f.values
+		}
 		return
 	}
 	set := vector.Bitmap(f.set.Zeroed(arena, int((hi-lo)>>6)+1))

@@ -1,75 +1,92 @@
 package join
 
 import (
-	"github.com/terrace/terrace/internal/kernel"
-	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/group"
+	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// lookup is one lane's search of a table.
-type lookup struct {
-	coder coder
-	// mask and rows are the probe rows whose keys were found; numbers, those keys.
-	mask          vector.Bitmap
-	rows, numbers []uint32
-
-	rowRoom, numberRoom vector.Selection
-	words               []uint64
+// Finder finds a table's rows by key.
+type Finder interface {
+	// Find starts on the rows that have the key of one of the given rows, which
+	// are distinct.
+	Find(keys *vector.Batch, rows []uint32) error
+	// Next returns nil at their end.
+	Next() (*vector.Batch, error)
 }
 
-// test finds which rows have a key of the table.
-func (l *lookup) test(t *table, keys *vector.Batch) {
-	l.words, l.mask = l.coder.code(&t.coding, keys)
-	switch {
-	case t.keys == 0:
-		clear(l.mask)
-	case t.isFull():
-	case t.isDense && len(keys.Columns) == 1:
-		keys.Columns[0].KeepMembers(l.mask, t.coding.fields[0].lo, t.present.Items())
-	case t.isDense:
-		kernel.Member(l.mask, memory.Cast[int64](l.words), 0, t.present.Items())
-	default:
-		l.search(t)
-	}
+// lookupJoin seeks the keys of some left rows, and indexes the rows found. It
+// takes more left rows at once for as long as they find few.
+type lookupJoin struct {
+	*prober
+	finder   Finder
+	leftKeys *flow.Picker
+	distinct *group.Table
+	rows     *vector.Batch
+
+	left, part *vector.Batch
+	// from is the first left row that is not yet being probed, and step how many
+	// to take next.
+	from, step int
+	status     flow.Status
 }
 
-// search replaces the word of each row that is found by its key's number.
-func (l *lookup) search(t *table) {
-	words, slots, hashes, shift := l.words, t.slots.Items, t.hashes.Items(), t.slots.Shift&63
-	if t.coding.isExact {
-		kernel.Hash(words, words)
-	}
-	// A first pass with no branch lets the cache misses overlap.
-	rows, n := l.rowRoom.Of(l.mask), 0
-	for _, row := range rows {
-		rows[n] = row
-		n += int(min(slots[words[row]>>shift], 1))
-	}
-	clear(l.mask)
-	for _, row := range rows[:n] {
-		if _, number := search(slots, shift, hashes, words[row]); number != noKey {
-			words[row] = uint64(number)
-			l.mask.Set(int(row))
+// NewLookup returns the join of a stream with a table that has the given columns.
+func NewLookup(site *flow.Site, op *plan.LookupJoin, left *flow.Stream, newFinder func() Finder, right, output []plan.ColumnID) *flow.Stream {
+	s := newSpec(site, &plan.HashJoin{Kind: op.Kind, Keys: op.Keys, Residual: op.Residual, Mark: op.Mark}, left.Columns, right, output)
+	return left.Then(site, flow.Stateless(func() flow.Operator {
+		l := &lookupJoin{
+			prober: newProber(newSide(s)), finder: newFinder(), leftKeys: flow.NewPicker(s.probeKeys),
+			rows: site.NewBatch(right), part: site.NewBatch(s.probeColumns), step: 1,
 		}
-	}
+		l.distinct = group.NewSet(l.leftKeys.Pick(l.part).Classes(), site.Arena)
+		return l
+	}), output)
 }
 
-// list lists the rows that test found, with their keys' numbers.
-func (l *lookup) list(t *table) {
-	l.rows = l.rowRoom.Of(l.mask)
-	l.numbers = l.numberRoom.Make(len(l.rows))
-	numbers, words := l.numbers, l.words
-	switch {
-	case t.isDense && !t.isFull():
-		present, ranks := t.present.Items(), t.ranks.Items()
-		for i, row := range l.rows {
-			numbers[i] = rankOf(present, ranks, words[row])
-		}
-	case len(numbers) == len(words):
-		kernel.Widen(memory.Cast[int32](numbers), memory.Cast[int64](words))
-	default:
-		for i, row := range l.rows {
-			numbers[i] = uint32(words[row])
-		}
+// Push implements flow.Operator.
+func (l *lookupJoin) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
+	l.left, l.from, l.status = in, 0, flow.NeedInput
+	return l.Resume()
+}
+
+// Resume implements flow.Expander.
+func (l *lookupJoin) Resume() (out *vector.Batch, status flow.Status, err error) {
+	if l.status == flow.HaveMore {
+		out, l.status, err = l.prober.Resume()
+	} else if err = l.fetch(); err == nil {
+		out, l.status, err = l.prober.Push(l.part)
 	}
+	if l.from < l.left.Rows {
+		return out, flow.HaveMore, err
+	}
+	return out, l.status, err
+}
+
+// fetch takes the next left rows, and indexes the right rows that they may match.
+func (l *lookupJoin) fetch() error {
+	l.part.Slice(l.left, l.from, min(l.from+l.step, l.left.Rows))
+	l.from += l.part.Rows
+	keys := l.leftKeys.Pick(l.part)
+	l.distinct.Reset(0)
+	if err := l.finder.Find(keys, l.distinct.Add(keys).Fresh); err != nil {
+		return err
+	}
+	for l.rows.Reset(); ; {
+		in, err := l.finder.Next()
+		if err != nil {
+			return err
+		}
+		if in == nil {
+			break
+		}
+		l.rows.AppendSharing(in)
+	}
+	if l.rows.Rows > flow.MorselRows {
+		l.step = max(l.step/4, 1)
+	} else {
+		l.step = min(4*l.step, vector.BlockRows)
+	}
+	return l.index(l.rows)
 }

@@ -11,19 +11,20 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// prober is one lane of a hash join. For each block it looks the keys up, then
+// prober joins blocks of the left input with a side. For each block it looks the keys up, then
 // works through the candidate pairs, at most a block of them at a time.
 type prober struct {
-	*Hash
-	probeKeys *flow.Picker
-	lookup    lookup
-	result    *combiner
+	*side
+	keys     *flow.Picker
+	searcher searcher
+	result   *combiner
 	// residual checks what the lookup does not prove; strict, the keys too.
 	residual, strict *check
 
-	in    *vector.Batch
-	check *check
-	// The next candidate is the member at offset of the key of lookup.rows[next].
+	in     *vector.Batch
+	check  *check
+	isLast bool
+	// The next candidate is the member at offset of the key of searcher.rows[next].
 	next   int
 	offset uint32
 	// found marks the probe rows that have had a match.
@@ -39,16 +40,10 @@ type check struct {
 	filter  *eval.Filter
 }
 
-// NewOperator implements flow.Stage.
-func (h *Hash) NewOperator() flow.Operator {
-	p := &prober{Hash: h, result: newCombiner(h.site, h.output, h.probeColumns, h.collector.Columns())}
-	var keys []plan.ColumnID
-	for _, key := range h.op.Keys {
-		keys = append(keys, key.Left)
-	}
-	p.probeKeys = flow.NewPicker(flow.Positions(h.probeColumns, keys))
-	if len(h.op.Residual) > 0 {
-		p.residual = p.newCheck(h.op.Residual)
+func newProber(s *side) *prober {
+	p := &prober{side: s, keys: flow.NewPicker(s.probeKeys), result: newCombiner(s.site, s.output, s.probeColumns, s.buildColumns)}
+	if len(s.op.Residual) > 0 {
+		p.residual = p.newCheck(s.op.Residual)
 	}
 	return p
 }
@@ -56,7 +51,7 @@ func (h *Hash) NewOperator() flow.Operator {
 func (p *prober) newCheck(conditions []plan.Expr) *check {
 	columns := plan.ColumnsOf(conditions...).List()
 	return &check{
-		columns: newCombiner(p.site, columns, p.probeColumns, p.collector.Columns()),
+		columns: newCombiner(p.site, columns, p.probeColumns, p.buildColumns),
 		filter:  eval.NewFilter(conditions, columns),
 	}
 }
@@ -74,17 +69,24 @@ func (p *prober) strictCheck() *check {
 
 // Push implements flow.Operator.
 func (p *prober) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
-	p.in, p.check = in, p.residual
+	return p.probe(in, p.foundRoom.Zero(in.Rows), true)
+}
+
+// probe starts on a block that may meet several sides, one after another. Found
+// keeps its matches from one to the next, and only the last side settles what
+// becomes of a row by itself.
+func (p *prober) probe(in *vector.Batch, found vector.Bitmap, isLast bool) (*vector.Batch, flow.Status, error) {
+	p.in, p.check, p.found, p.isLast = in, p.residual, found, isLast
 	if !p.table.coding.isExact {
 		p.check = p.strictCheck()
 	}
-	p.lookup.test(&p.table, p.probeKeys.Pick(in))
+	p.searcher.test(&p.table, p.keys.Pick(in))
 	if p.check == nil && !p.pairs && !p.marksBuild() {
-		p.found = p.lookup.mask
+		p.found.Or(p.searcher.mask)
 		return p.probeRows(), flow.NeedInput, nil
 	}
-	p.lookup.list(&p.table)
-	p.next, p.offset, p.found = 0, 0, p.foundRoom.Zero(in.Rows)
+	p.searcher.list(&p.table)
+	p.next, p.offset = 0, 0
 	p.padder.reset()
 	return p.Resume()
 }
@@ -97,7 +99,7 @@ func (p *prober) Resume() (*vector.Batch, flow.Status, error) {
 		if matches, err = p.match(); err != nil {
 			return nil, flow.NeedInput, err
 		}
-		if p.pairs && p.unmatchedProbe && !matches.whole {
+		if p.pairs && p.unmatchedProbe && p.isLast && !matches.whole {
 			p.padder.pad(matches, p.found, p.settled())
 		}
 	}
@@ -105,7 +107,7 @@ func (p *prober) Resume() (*vector.Batch, flow.Status, error) {
 		matches = p.padder.take(p.in.Rows, p.table.isUnique())
 	}
 	status := flow.NeedInput
-	if p.next < len(p.lookup.rows) || p.padder.hasMore() {
+	if p.next < len(p.searcher.rows) || p.padder.hasMore() {
 		status = flow.HaveMore
 	}
 	switch {
@@ -120,8 +122,8 @@ func (p *prober) Resume() (*vector.Batch, flow.Status, error) {
 
 // settled returns the number of probe rows that have no candidate left.
 func (p *prober) settled() int {
-	if p.next < len(p.lookup.rows) {
-		return int(p.lookup.rows[p.next])
+	if p.next < len(p.searcher.rows) {
+		return int(p.searcher.rows[p.next])
 	}
 	return p.in.Rows
 }
@@ -144,12 +146,19 @@ func (p *prober) match() (pairs, error) {
 	if p.marksBuild() {
 		p.markBuild(m.build)
 	}
-	if p.matchedProbe || p.unmatchedProbe && (!m.whole || !p.pairs) {
-		single := p.op.Kind == plan.SingleJoin
+	switch {
+	case !p.matchedProbe && !p.unmatchedProbe:
+	case p.op.Kind == plan.SingleJoin:
 		for _, row := range m.probe {
-			if single && p.found.Has(int(row)) {
+			if p.found.Has(int(row)) {
 				return m, ErrManyRows
 			}
+			p.found.Set(int(row))
+		}
+	case m.whole:
+		p.found.Fill(p.in.Rows)
+	default:
+		for _, row := range m.probe {
 			p.found.Set(int(row))
 		}
 	}
@@ -161,7 +170,7 @@ var ErrManyRows = pgerr.New(pgerr.CardinalityViolation, "more than one row retur
 
 // candidates returns the next pairs whose keys have the same number.
 func (p *prober) candidates() pairs {
-	t, rows, numbers := &p.table, p.lookup.rows, p.lookup.numbers
+	t, rows, numbers := &p.table, p.searcher.rows, p.searcher.numbers
 	if t.isUnique() {
 		p.next = len(rows)
 		m := pairs{probe: rows, build: numbers, whole: len(rows) == p.in.Rows}
@@ -205,6 +214,9 @@ func (p *prober) isDecided(row, member uint32) bool {
 
 // probeRows returns the result of a semi, anti or mark join for the block.
 func (p *prober) probeRows() *vector.Batch {
+	if !p.isLast {
+		return nil
+	}
 	unknown := p.unknown()
 	if p.op.Kind == plan.MarkJoin {
 		out := p.result.combine(p.in, p.build, pairs{whole: true})
@@ -227,11 +239,11 @@ func (p *prober) probeRows() *vector.Batch {
 
 // unknown returns the probe rows for which IN is NULL, or nil.
 func (p *prober) unknown() vector.Bitmap {
-	if !p.op.NullAware || p.build.Rows == 0 {
+	if !p.op.NullAware || !p.whole.hasRows {
 		return nil
 	}
 	if !p.isUndecidable() {
-		return p.probeKeys.Pick(p.in).Columns[0].Nulls()
+		return p.keys.Pick(p.in).Columns[0].Nulls()
 	}
 	unknown := p.scratch.Fill(p.in.Rows)
 	unknown.AndNot(p.found)

@@ -3,6 +3,7 @@ package join
 import (
 	"math/bits"
 
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
@@ -46,8 +47,8 @@ func suitsBitmap(last uint64, keys int) bool {
 	return last < uint64(1<<16+min(1<<23, 8192*keys)+128*keys)
 }
 
-// build indexes the key columns of the build rows, polling for cancellation.
-func (t *table) build(keys *vector.Batch, coder *coder, poll func() error) error {
+// build indexes the key columns of the build rows.
+func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Execution) error {
 	t.coding.choose(keys)
 	t.keys, t.rows = 0, 0
 	numbers := t.numbers.Make(t.arena, keys.Rows)
@@ -59,7 +60,7 @@ func (t *table) build(keys *vector.Batch, coder *coder, poll func() error) error
 		t.hashes.Make(t.arena, keys.Rows)
 	}
 	for from := 0; from < keys.Rows; from += vector.BlockRows {
-		if err := poll(); err != nil {
+		if err := execution.Err(); err != nil {
 			return err
 		}
 		block := numbers[from:min(from+vector.BlockRows, keys.Rows)]

@@ -9,20 +9,20 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// firstWindow is how many rows an ordered scan looks at first in each run. The
+// firstWindow is how many rows an ordered scan looks at first in each sequence. The
 // window then doubles, so a scan under a small limit reads little.
 const firstWindow = 64
 
-// ordered is the source of a table's rows in the order of its sort key, or the
-// reverse. It has one morsel, which merges the runs.
+// ordered is the source of a table's rows in the order of its sort key or an
+// index, or the reverse. It has one morsel, which merges the sequences.
 type ordered struct {
 	*scan
 	merger  *sort.Merger
 	walkers []*walker
 }
 
-func newOrdered(s *scan, keys []plan.SortKey) *ordered {
-	return &ordered{scan: s, merger: sort.NewMerger(s.site, keys, s.output), walkers: []*walker{{reader: s.first}}}
+func newOrdered(s *scan) *ordered {
+	return &ordered{scan: s, merger: sort.NewMerger(s.site, s.order(), s.output), walkers: []*walker{{reader: s.first}}}
 }
 
 // Open implements flow.Source.
@@ -39,8 +39,8 @@ func (o *ordered) NewReader() flow.Reader { return o }
 func (o *ordered) Seek(int) error {
 	o.merger.Reset()
 	used := 0
-	for run := range o.runs {
-		spans := o.between(o.runs, run)
+	for i := range o.sequences {
+		spans := o.between(o.sequences, i)
 		if len(spans) == 0 {
 			continue
 		}
@@ -62,7 +62,7 @@ func (o *ordered) Seek(int) error {
 // Next implements flow.Reader.
 func (o *ordered) Next() (*vector.Batch, error) { return o.merger.Next() }
 
-// walker reads one run in the scan's direction.
+// walker reads one sequence in the scan's direction.
 type walker struct {
 	*reader
 	window int
@@ -91,7 +91,7 @@ func (w *walker) Next() (*vector.Batch, error) {
 	w.collect(mask, from)
 	if backward {
 		slices.Reverse(w.rows)
-	} else if len(w.rows) == to-from {
+	} else if len(w.rows) == to-from && w.span.order == nil {
 		return w.slice(from, to), nil
 	}
 	return w.gather(), w.scan.site.Err()

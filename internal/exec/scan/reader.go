@@ -72,7 +72,7 @@ func (r *reader) Next() (*vector.Batch, error) {
 			break
 		}
 		r.held.mask = nil
-		if len(r.rows) == 0 && n == r.from-first {
+		if len(r.rows) == 0 && n == r.from-first && r.span.order == nil {
 			return r.slice(first, r.from), nil
 		}
 		if n > 0 {
@@ -96,6 +96,10 @@ func (r *reader) collect(mask vector.Bitmap, first int) {
 	old, found := len(r.rows), r.selection.Of(mask)
 	r.rows = slices.Grow(r.rows, len(found))[:old+len(found)]
 	rows := r.rows[old:][:len(found)]
+	if r.span.order != nil {
+		kernel.Gather(rows, r.listed, found)
+		return
+	}
 	for i, row := range found {
 		rows[i] = row + uint32(first)
 	}
@@ -120,7 +124,9 @@ func (r *reader) gather() *vector.Batch {
 	a, b := int(r.rows[0])/vector.BlockRows, int(r.rows[len(r.rows)-1])/vector.BlockRows
 	for i, position := range r.positions {
 		r.out.Columns[i].Gather(&r.columns[position].Values, r.rows)
-		r.bound(r.out.Columns[i], position, min(a, b), max(a, b))
+		if r.span.order == nil {
+			r.bound(r.out.Columns[i], position, min(a, b), max(a, b))
+		}
 	}
 	return r.out
 }

@@ -8,17 +8,10 @@ import (
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec/flow"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
 )
-
-// KeyFilter is a join's filter on one of a scan's columns.
-type KeyFilter struct {
-	Column plan.ColumnID
-	Filter *flow.KeyFilter
-}
 
 // scan is the source of a table's rows, in no particular order.
 type scan struct {
@@ -31,43 +24,55 @@ type scan struct {
 	stored  []catalog.ColumnID
 	tested  int
 	output  []plan.ColumnID
-	// sortKey holds the position of each leading sort key column that is tested.
-	sortKey    []int
-	keyFilters []KeyFilter
+	// key is the sort key or the index. sortKey holds the position of each of its
+	// leading columns that is tested.
+	key     []catalog.ColumnID
+	sortKey []int
+	pushed  Pushed
 
 	// first is a reader whose conditions also serve to find the spans. The first
 	// lane gets it, so that a small query works them out once.
 	first       *reader
 	firstIsUsed bool
 	spans       []span
-	// runs holds where each run's spans end, morsels where each morsel's do.
-	runs, morsels []int
+	// sequences holds where the spans of each stretch of ordered rows end,
+	// morsels where those of each morsel do.
+	sequences, morsels []int
 }
 
 // A span is some rows of a part, a morsel of them at most.
 type span struct {
 	part     storage.Part
 	from, to int
+	// order, unless nil, lists the part's rows, and from and to are places in it.
+	order *vector.Vector
 	// sought is how many sort key columns are known to be within their intervals.
 	sought int
 }
 
 // New returns the stream of a scan, which has at least the given columns.
-func New(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output []plan.ColumnID, keyFilters []KeyFilter) *flow.Stream {
-	s := &scan{site: site, snapshot: snapshot, op: op, keyFilters: keyFilters}
-	keys := s.order()
-	s.output = slices.Clone(output)
-	for _, key := range keys {
+func New(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output []plan.ColumnID, pushed Pushed) *flow.Stream {
+	s := newScan(site, snapshot, op, output, pushed, nil)
+	if op.Direction == plan.Unordered {
+		return flow.NewStream(site, s, s.output)
+	}
+	return flow.NewStream(site, newOrdered(s), s.output)
+}
+
+// newScan returns a scan that can also seek by the columns sought.
+func newScan(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output []plan.ColumnID, pushed Pushed, sought []plan.ColumnID) *scan {
+	s := &scan{site: site, snapshot: snapshot, op: op, output: slices.Clone(output), key: op.Table.SortKey, pushed: pushed}
+	if op.Index != nil {
+		s.key = op.Index
+	}
+	for _, key := range s.order() {
 		if !slices.Contains(s.output, key.Column) {
 			s.output = append(s.output, key.Column)
 		}
 	}
-	s.chooseColumns()
+	s.chooseColumns(sought)
 	s.first = newReader(s)
-	if op.Direction == plan.Unordered {
-		return flow.NewStream(site, s, s.output)
-	}
-	return flow.NewStream(site, newOrdered(s, keys), s.output)
+	return s
 }
 
 // planColumn returns the plan's name for a column of the table.
@@ -79,23 +84,26 @@ func (s *scan) planColumn(id catalog.ColumnID) plan.ColumnID {
 func (s *scan) order() []plan.SortKey {
 	var keys []plan.SortKey
 	if backward := s.op.Direction == plan.Backward; s.op.Direction != plan.Unordered {
-		for _, id := range s.op.Table.SortKey[:s.op.OrderedBy] {
+		for _, id := range s.key[:s.op.OrderedBy] {
 			keys = append(keys, plan.SortKey{Column: s.planColumn(id), Descending: backward, NullsFirst: backward})
 		}
 	}
 	return keys
 }
 
-func (s *scan) chooseColumns() {
-	tested := plan.ColumnsOf(s.op.Filter...)
-	for _, f := range s.keyFilters {
+func (s *scan) chooseColumns(sought []plan.ColumnID) {
+	tested := plan.ColumnsOf(s.op.Filter...).With(sought...)
+	for _, f := range s.pushed.Keys {
 		tested = tested.With(f.Column)
+	}
+	if s.pushed.Bar != nil {
+		tested = tested.With(s.pushed.BarColumn)
 	}
 	s.columns, s.tested = slices.Concat(tested.List(), plan.SetOf(s.output...).Minus(tested).List()), tested.Len()
 	for _, position := range flow.Positions(s.op.Columns, s.columns) {
 		s.stored = append(s.stored, s.op.Table.Columns[position].ID)
 	}
-	for _, id := range s.op.Table.SortKey {
+	for _, id := range s.key {
 		position := slices.Index(s.stored[:s.tested], id)
 		if position < 0 {
 			break
@@ -106,22 +114,12 @@ func (s *scan) chooseColumns() {
 
 // Open implements flow.Source.
 func (s *scan) Open() (flow.Work, error) {
-	table := (*s.snapshot).Table(s.op.Table.ID)
+	table, err := s.begin()
 	if table == nil {
-		return flow.Work{}, pgerr.New(pgerr.UndefinedTable, "relation %q does not exist", s.op.Table.Name)
-	}
-	clear(s.spans)
-	s.spans, s.runs, s.morsels = s.spans[:0], s.runs[:0], s.morsels[:0]
-	if possible, err := s.first.prepare(); err != nil || !possible {
 		return flow.Work{}, err
 	}
-	for _, run := range table.Runs() {
-		for _, part := range run.Parts {
-			if err := s.addPart(part, run.Sorted); err != nil {
-				return flow.Work{}, err
-			}
-		}
-		s.runs = append(s.runs, len(s.spans))
+	if err := s.addTable(table); err != nil {
+		return flow.Work{}, err
 	}
 	rows, filled := 0, 0
 	for i, span := range s.spans {
@@ -131,74 +129,6 @@ func (s *scan) Open() (flow.Work, error) {
 		}
 	}
 	return flow.Work{Morsels: len(s.morsels), Rows: rows}, nil
-}
-
-// addPart adds the spans of a part that may hold a row.
-func (s *scan) addPart(part storage.Part, sorted bool) error {
-	whole := span{part: part, to: part.Rows()}
-	if !s.mayMatch(part) {
-		whole.to = 0
-	} else if sorted {
-		if err := s.seek(&whole); err != nil {
-			return err
-		}
-	}
-	if m := s.site.Meter; m != nil {
-		blocks := blocksOf(0, part.Rows())
-		m.Segments.Add(1)
-		m.Blocks.Add(blocks)
-		m.BlocksSkipped.Add(blocks - blocksOf(whole.from, whole.to))
-		if whole.from == whole.to {
-			m.SegmentsSkipped.Add(1)
-		}
-	}
-	for whole.from < whole.to {
-		piece := whole
-		piece.to = min(whole.to, (whole.from/flow.MorselRows+1)*flow.MorselRows)
-		s.spans, whole.from = append(s.spans, piece), piece.to
-	}
-	return nil
-}
-
-func blocksOf(from, to int) int64 {
-	if from == to {
-		return 0
-	}
-	return int64((to-1)/vector.BlockRows - from/vector.BlockRows + 1)
-}
-
-func (s *scan) mayMatch(part storage.Part) bool {
-	for _, l := range s.first.limits {
-		if lo, hi, ok := part.Bounds(s.stored[l.column]); !ok || !l.Overlaps(lo, hi) {
-			return false
-		}
-	}
-	return true
-}
-
-// seek narrows a span by the sort key, for as long as its columns are fixed.
-func (s *scan) seek(sp *span) error {
-	for _, position := range s.sortKey {
-		var isLimited, isPoint bool
-		for _, l := range s.first.limits {
-			if l.column != position {
-				continue
-			}
-			column, err := sp.part.Column(s.stored[position])
-			if err != nil {
-				return err
-			}
-			sp.from, sp.to = l.Seek(&column.Values, sp.from, sp.to)
-			isLimited, isPoint = true, isPoint || l.IsPoint()
-		}
-		if isLimited {
-			sp.sought++
-		}
-		if !isPoint || sp.from == sp.to {
-			break
-		}
-	}
-	return nil
 }
 
 // NewReader implements flow.Source.

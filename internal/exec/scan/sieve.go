@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/eval"
-	"github.com/terrace/terrace/internal/exec/flow"
-	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage/cache"
 	"github.com/terrace/terrace/internal/types"
@@ -21,12 +20,17 @@ type sieve struct {
 	// limits are the intervals of the filter and of the joins above.
 	limits []limit
 	joins  []joinTest
+	bar    barTest
 
 	span    *span
 	columns []*cache.Column
 	block   *vector.Batch
 	mask    vector.Mask
 	deleted vector.Mask
+	// listed holds the rows last sifted, where the span has an order.
+	listed []uint32
+	places vector.Vector
+	room   vector.Selection
 }
 
 // limit is an interval outside of which a tested column's rows are of no use.
@@ -38,26 +42,14 @@ type limit struct {
 	lo, hi int64
 }
 
-// joinTest applies a key filter, for as long as it drops enough rows to pay.
-type joinTest struct {
-	*flow.KeyFilter
-	column       int
-	interval     eval.Interval
-	seen, passed int
-}
-
-// trialRows is how many rows a key filter sees before it is judged.
-const trialRows = 4 * vector.BlockRows
-
-func (j *joinTest) pays() bool { return j.Set != nil && (j.seen < trialRows || j.passed < j.seen*7/8) }
-
 func newSieve(s *scan) sieve {
 	tested := s.columns[:s.tested]
 	v := sieve{scan: s, filter: eval.NewFilter(s.op.Filter, tested), block: s.site.NewBatch(tested)}
 	v.columns = make([]*cache.Column, len(s.columns))
-	for _, f := range s.keyFilters {
+	for _, f := range s.pushed.Keys {
 		v.joins = append(v.joins, joinTest{KeyFilter: f.Filter, column: slices.Index(tested, f.Column)})
 	}
+	v.bar.column = slices.Index(tested, s.pushed.BarColumn)
 	return v
 }
 
@@ -100,7 +92,13 @@ func (v *sieve) enter(sp *span) (err error) {
 }
 
 // skips reports whether a block's zones rule it out.
-func (v *sieve) skips(block int) bool {
+func (v *sieve) skips(block int, open *eval.Interval) bool {
+	if open != nil {
+		column := v.columns[v.bar.column]
+		if lo, hi, ok := open.Elements(&column.Values); ok && (column.Zones[block].Max < lo || column.Zones[block].Min > hi) {
+			return true
+		}
+	}
 	for i := range v.limits {
 		if l := &v.limits[i]; l.zoned {
 			if zone := v.columns[l.column].Zones[block]; zone.Max < l.lo || zone.Min > l.hi {
@@ -138,43 +136,57 @@ func (v *sieve) bound(out *vector.Vector, column, firstBlock, lastBlock int) {
 	out.SetBounds(lo, hi)
 }
 
-// sift returns the rows that pass among some within one block, counted from
-// the first of those, or nil if it is known without looking that none does.
+// sift returns the rows that pass among some within one block of the span,
+// counted from the first of those, or nil if it is plain that none does.
 func (v *sieve) sift(from, to int) (vector.Bitmap, error) {
-	block, env := from/vector.BlockRows, v.scan.site.Env
-	if v.skips(block) {
+	mask, open, env := v.mask.Fill(to-from), v.barred(), v.scan.site.Env
+	v.block.Rows = to - from
+	switch {
+	case v.span.order != nil:
+		v.loadListed(mask, from, to)
+	case v.skips(from/vector.BlockRows, open):
 		if m := v.scan.site.Meter; m != nil && (from%vector.BlockRows == 0 || from == v.span.from) {
 			m.BlocksSkipped.Add(1)
 		}
 		return nil, nil
-	}
-	mask := v.mask.Fill(to - from)
-	if deleted := v.span.part.Deleted(block); deleted != nil {
-		offset := from % vector.BlockRows
-		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
-	}
-	v.block.Rows = to - from
-	for i, column := range v.block.Columns {
-		column.Slice(&v.columns[i].Values, from, to)
-		v.bound(column, i, block, block)
+	default:
+		v.loadBlock(mask, from, to)
 	}
 	if err := v.filter.KeepSimple(env, v.block, mask); err != nil {
 		return nil, err
+	}
+	if open != nil {
+		open.Keep(mask, v.block.Columns[v.bar.column])
 	}
 	v.keepJoinable(mask)
 	return mask, v.filter.KeepComputed(env, v.block, mask)
 }
 
-func (v *sieve) keepJoinable(mask vector.Bitmap) {
-	for i := range v.joins {
-		j := &v.joins[i]
-		keys := v.block.Columns[j.column]
-		if !j.pays() {
-			keys.KeepBetween(mask, j.Lo, j.Hi)
-			continue
+// loadBlock shows the tested columns of adjacent rows, and clears the deleted ones.
+func (v *sieve) loadBlock(mask vector.Bitmap, from, to int) {
+	block, offset := from/vector.BlockRows, from%vector.BlockRows
+	if deleted := v.span.part.Deleted(block); deleted != nil {
+		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
+	}
+	for i, column := range v.block.Columns {
+		column.Slice(&v.columns[i].Values, from, to)
+		v.bound(column, i, block, block)
+	}
+}
+
+// loadListed does the same for the rows at some places of the span's order.
+func (v *sieve) loadListed(mask vector.Bitmap, from, to int) {
+	v.listed = v.room.Make(to - from)
+	v.places.Slice(v.span.order, from, to)
+	vector.CopyInts(memory.Cast[int32](v.listed), &v.places)
+	if part := v.span.part; part.HasDeletes() {
+		for i, row := range v.listed {
+			if deleted := vector.Bitmap(part.Deleted(int(row / vector.BlockRows))); deleted != nil && deleted.Has(int(row%vector.BlockRows)) {
+				mask.Clear(i)
+			}
 		}
-		j.seen += kernel.Count(mask)
-		keys.KeepMembers(mask, j.Lo, j.Set)
-		j.passed += kernel.Count(mask)
+	}
+	for i, column := range v.block.Columns {
+		column.Gather(&v.columns[i].Values, v.listed)
 	}
 }

@@ -1,8 +1,6 @@
 package sort
 
 import (
-	gosort "sort"
-
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
@@ -104,9 +102,7 @@ func (m *Merger) advanceFrontier() (only *head) {
 			h.to = h.batch.Rows
 			continue
 		}
-		h.to = h.from + gosort.Search(h.batch.Rows-h.from, func(n int) bool {
-			return m.order.Compare(h.batch, h.from+n, frontier, last) >= 0
-		})
+		h.to = m.order.Search(h.batch, h.from, frontier, last)
 		if h.to > h.from {
 			only = nil
 		}

@@ -3,102 +3,173 @@
 package sort
 
 import (
+	"math"
+	"slices"
+
 	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
-	"github.com/terrace/terrace/internal/vector/order"
 )
 
-// Order is an order of batches' rows.
-type Order struct {
-	keys      []plan.SortKey
-	positions []int
-}
+// sortBytes is the scratch memory that sorting takes for a row.
+const sortBytes = 16
 
-// NewOrder returns an order for batches that hold the given columns.
-func NewOrder(keys []plan.SortKey, columns []plan.ColumnID) *Order {
-	ids := make([]plan.ColumnID, len(keys))
-	for i, key := range keys {
-		ids[i] = key.Column
-	}
-	return &Order{keys: keys, positions: flow.Positions(columns, ids)}
-}
+// Sort yields a window of its input's rows, in order; a full sort is a top-N
+// with no count. Each lane keeps the rows that may yet be in the window, and
+// spills them as a sorted sequence if they outgrow its memory.
+type Sort struct {
+	site    *flow.Site
+	op      *plan.TopN
+	input   *flow.Stream
+	columns []plan.ColumnID
+	order   *Order
+	window  *flow.Window
+	bar     *flow.Bar
+	// These serve input that is sorted on a prefix of the keys.
+	prefix *Order
+	cursor *flow.Cursor
 
-// Compare orders row i of a and row j of b.
-func (o *Order) Compare(a *vector.Batch, i int, b *vector.Batch, j int) int {
-	for k, key := range o.keys {
-		x, y := a.Columns[o.positions[k]], b.Columns[o.positions[k]]
-		if c := vector.Compare(x, i, y, j); c != 0 {
-			reversed := key.Descending
-			if x.IsNull(i) || y.IsNull(j) {
-				reversed = key.NullsFirst
-			}
-			if reversed {
-				return -c
-			}
-			return c
-		}
-	}
-	return 0
-}
+	lanes    flow.Lanes[lane]
+	batches  []*vector.Batch
+	from, to int64
+	// wanted is how many of the first rows matter.
+	wanted int
 
-// sorter finds the permutation of a batch.
-type sorter struct {
-	order.Sorter
-	keys []order.Key
-}
-
-func (s *sorter) sort(o *Order, rows *vector.Batch) []uint32 {
-	s.keys = s.keys[:0]
-	for k, key := range o.keys {
-		s.keys = append(s.keys, order.Key{Values: rows.Columns[o.positions[k]], Descending: key.Descending, NullsFirst: key.NullsFirst})
-	}
-	return s.Sort(s.keys)
-}
-
-// sorted is the source of some rows in the order of a permutation.
-type sorted struct {
-	site        *flow.Site
-	columns     []plan.ColumnID
+	// The result is rows in the order of permutation, unless there are sequences.
 	rows        *vector.Batch
 	permutation []uint32
-}
-
-// NewReader implements flow.Source.
-func (s *sorted) NewReader() flow.Reader {
-	out := s.site.NewBatch(s.columns)
-	return &flow.Ranger{
-		Rows: func() int { return len(s.permutation) },
-		Read: func(from, to int) (*vector.Batch, error) {
-			out.Gather(s.rows, s.permutation[from:to])
-			return out, nil
-		},
-	}
-}
-
-type full struct {
-	sorted
-	order     *Order
-	collector *flow.Collector
-	sorter    sorter
+	sequences   []spill.Blocks
 }
 
 // New returns the rows of a stream in order.
 func New(site *flow.Site, keys []plan.SortKey, input *flow.Stream) *flow.Stream {
-	s := &full{order: NewOrder(keys, input.Columns), collector: flow.NewCollector(site, input)}
-	s.site, s.columns, s.sorter.Arena = site, input.Columns, site.Arena
-	return flow.NewStream(site, s, input.Columns)
+	return NewTopN(site, &plan.TopN{Keys: keys}, input, new(flow.Bar))
+}
+
+// NewTopN returns a window of the rows of a stream, in order. It raises bar,
+// which is on its first key.
+func NewTopN(site *flow.Site, op *plan.TopN, input *flow.Stream, bar *flow.Bar) *flow.Stream {
+	s := &Sort{site: site, op: op, input: input, columns: input.Columns, bar: bar}
+	s.order, s.window = NewOrder(op.Keys, s.columns), flow.NewWindow(op.Count, op.Offset)
+	bar.NullsPass = op.Keys[0].NullsFirst
+	if op.Sorted > 0 {
+		s.prefix, s.cursor = NewOrder(op.Keys[:op.Sorted], s.columns), flow.NewCursor(site, input)
+	}
+	return flow.NewStream(site, s, s.columns)
 }
 
 // Open implements flow.Source.
-func (s *full) Open() (work flow.Work, err error) {
-	if s.rows, err = s.collector.Collect(); err != nil {
+func (s *Sort) Open() (work flow.Work, err error) {
+	if s.from, s.to, err = s.window.Rows(s.site.Env); err != nil || s.from == s.to {
 		return work, err
 	}
-	return flow.WorkOf(s.rows.Rows), s.site.Parallel(1, s.rows.Rows, s.sort)
+	s.wanted, s.sequences = int(min(s.to, math.MaxInt/4)), nil
+	s.bar.Open.Store(nil)
+	s.lanes.Reset(s.site)
+	s.lane(0)
+	if s.cursor != nil {
+		err = s.readPrefix()
+	} else {
+		err = s.site.Drain(s.input, s)
+	}
+	if err != nil {
+		return work, err
+	}
+	lanes := s.lanes.Used()
+	if slices.ContainsFunc(lanes, func(l *lane) bool { return len(l.sequences) > 0 }) {
+		return flow.Work{Morsels: 1}, s.spillAll(lanes)
+	}
+	s.batches = s.batches[:0]
+	for _, l := range lanes {
+		s.batches = append(s.batches, l.rows)
+	}
+	if err := s.site.Concatenate(s.batches); err != nil {
+		return work, err
+	}
+	s.rows = lanes[0].rows
+	err = s.site.Parallel(1, s.rows.Rows, s.sortAll)
+	return flow.WorkOf(len(s.permutation)), err
 }
 
-func (s *full) sort(int) error {
-	s.permutation = s.sorter.sort(s.order, s.rows)
+func (s *Sort) sortAll(int) error {
+	first := s.first(s.lane(0))
+	s.permutation = first[min(s.from, int64(len(first))):]
 	return nil
+}
+
+// readPrefix reads sorted input up to the end of the ties with the last row wanted.
+func (s *Sort) readPrefix() error {
+	l, seen := s.lane(0), 0
+	for s.cursor.Rewind(); ; {
+		in, err := s.cursor.Next()
+		if in == nil {
+			return err
+		}
+		if at := s.wanted - 1 - seen; 0 <= at && at < in.Rows {
+			l.gathered.Slice(in, at, at+1)
+			l.last.Reset()
+			l.last.Append(l.gathered)
+		}
+		seen += in.Rows
+		if err := s.Write(0, in); err != nil || seen >= s.wanted && s.prefix.Compare(in, in.Rows-1, l.last, 0) > 0 {
+			return err
+		}
+	}
+}
+
+func (s *Sort) spillAll(lanes []*lane) error {
+	err := s.site.Parallel(len(lanes), lanes[0].rows.Rows, func(i int) error { return s.spill(lanes[i]) })
+	for _, l := range lanes {
+		s.sequences = append(s.sequences, l.sequences...)
+	}
+	return err
+}
+
+// reader yields the result from memory, or merges it from the sequences.
+type reader struct {
+	*Sort
+	out    *vector.Batch
+	ranger flow.Ranger
+	merger *Merger
+	merged int64
+}
+
+// NewReader implements flow.Source.
+func (s *Sort) NewReader() flow.Reader {
+	r := &reader{Sort: s, out: s.site.NewBatch(s.columns)}
+	r.ranger.Rows = func() int { return len(s.permutation) }
+	r.ranger.Read = func(from, to int) (*vector.Batch, error) {
+		r.out.Gather(s.rows, s.permutation[from:to])
+		return r.out, nil
+	}
+	return r
+}
+
+// Seek implements flow.Reader.
+func (r *reader) Seek(morsel int) error {
+	if r.merger, r.merged = nil, 0; r.sequences == nil {
+		return r.ranger.Seek(morsel)
+	}
+	r.merger = NewMerger(r.site, r.op.Keys, r.columns)
+	for _, blocks := range r.sequences {
+		sequence := spill.NewReader(r.site.Spill, r.site.Arena, r.out.Classes())
+		sequence.Start(blocks)
+		r.merger.Add(sequence)
+	}
+	return nil
+}
+
+// Next implements flow.Reader.
+func (r *reader) Next() (*vector.Batch, error) {
+	if r.merger == nil {
+		return r.ranger.Next()
+	}
+	in, err := r.merger.Next()
+	if in == nil || r.merged >= r.to {
+		return nil, err
+	}
+	flow.Clip(r.out, in, r.merged, r.from, r.to)
+	r.merged += int64(in.Rows)
+	return r.out, nil
 }

@@ -141,7 +141,7 @@ func CanFail(e Expr) bool {
 	return Contains(e, func(e Expr) bool {
 		switch e := e.(type) {
 		case *Call:
-			return e.Fn.CanFailByRow(func(arg int) bool { return !IsConstant(e.Args[arg]) })
+			return e.Fn.CanFailByRow(func(arg int) bool { return !IsConstant(e.Args[arg]) }) && !IsConstant(e)
 		case *Subquery:
 			return true
 		}

@@ -1,0 +1,157 @@
+package aggregate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/spill"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// grouping gathers groups from all lanes, and is then their source. A lane
+// whose groups outgrow its memory spills their partials by partition.
+type grouping struct {
+	site     *flow.Site
+	spec     *spec
+	expected int
+	lanes    flow.Lanes[lane]
+
+	// The result is in all or, if any lane has spilled, in partitions.
+	all        *state
+	partitions *spill.Partitions
+}
+
+type lane struct {
+	*state
+	partials *vector.Batch
+	// spilled is nil until the lane spills.
+	spilled *spill.Partitioner
+}
+
+func (g *grouping) start(l *lane, expected int) {
+	if l.state == nil {
+		l.state, l.partials = newState(g.spec, g.site.Arena), vector.NewBatch(g.spec.partialClasses(), g.site.Arena)
+	}
+	l.reset(expected)
+	l.spilled = nil
+}
+
+func (g *grouping) lane(index int) *lane {
+	l, fresh := g.lanes.Get(index)
+	if fresh {
+		g.start(l, g.expected)
+	}
+	return l
+}
+
+func (g *grouping) add(index, feed int, in *vector.Batch) error {
+	l := g.lane(index)
+	if err := l.add(feed, in); err != nil || len(g.spec.keys) == 0 || !g.site.MustSpill(l.size()) {
+		return err
+	}
+	return g.spill(l, 0)
+}
+
+// spill empties a lane, whose rows have been partitioned depth times before.
+func (g *grouping) spill(l *lane, depth int) error {
+	if l.spilled == nil {
+		l.spilled = spill.NewPartitioner(g.site.Spill, g.site.Arena, l.partials.Classes(), span(0, len(g.spec.keys)), depth)
+	}
+	return g.empty(l, l.spilled.Write)
+}
+
+// empty hands all of a lane's partials to take, and forgets its groups.
+func (g *grouping) empty(l *lane, take func(*vector.Batch) error) error {
+	l.table.Seal()
+	for from := 0; from < l.table.Len(); from += vector.BlockRows {
+		if err := cmp.Or(g.site.Err(), l.export(l.partials, from, min(from+vector.BlockRows, l.table.Len()))); err != nil {
+			return err
+		}
+		if err := take(l.partials); err != nil {
+			return err
+		}
+	}
+	l.reset(0)
+	return nil
+}
+
+// Open implements flow.Source.
+func (g *grouping) Open() (flow.Work, error) {
+	g.lane(0)
+	lanes := g.lanes.Used()
+	if g.partitions = nil; slices.ContainsFunc(lanes, func(l *lane) bool { return l.spilled != nil }) {
+		return g.openSpilled(lanes)
+	}
+	g.all = slices.MaxFunc(lanes, func(a, b *lane) int { return cmp.Compare(a.table.Len(), b.table.Len()) }).state
+	for _, l := range lanes {
+		if l.state == g.all {
+			continue
+		}
+		if err := g.site.Parallel(1, 0, func(int) error { return g.empty(l, g.all.merge) }); err != nil {
+			return flow.Work{}, err
+		}
+	}
+	if len(g.spec.keys) == 0 && g.all.table.Len() == 0 {
+		g.all.addEmptyGroup()
+	}
+	g.all.table.Seal()
+	return flow.WorkOf(g.all.table.Len()), nil
+}
+
+func (g *grouping) openSpilled(lanes []*lane) (flow.Work, error) {
+	g.partitions = new(spill.Partitions)
+	work := flow.Work{Morsels: spill.Fanout, Rows: spill.Fanout * flow.MorselRows}
+	if err := g.site.Parallel(len(lanes), work.Rows, func(i int) error { return g.spill(lanes[i], 0) }); err != nil {
+		return work, err
+	}
+	for _, l := range lanes {
+		if err := l.spilled.Finish(g.partitions); err != nil {
+			return work, err
+		}
+	}
+	return work, nil
+}
+
+// reader yields a grouping's results.
+type reader struct {
+	*grouping
+	partials *vector.Batch
+	finisher *finisher
+	ranger   flow.Ranger
+	spilled  *partitionReader
+}
+
+// NewReader implements flow.Source.
+func (g *grouping) NewReader() flow.Reader {
+	r := &reader{grouping: g, partials: vector.NewBatch(g.spec.partialClasses(), g.site.Arena), finisher: newFinisher(g.spec)}
+	r.ranger.Rows = func() int { return g.all.table.Len() }
+	r.ranger.Read = func(from, to int) (*vector.Batch, error) { return r.partials, g.all.export(r.partials, from, to) }
+	return r
+}
+
+// Seek implements flow.Reader.
+func (r *reader) Seek(morsel int) error {
+	if r.partitions == nil {
+		r.spilled = nil
+		return r.ranger.Seek(morsel)
+	}
+	if r.spilled == nil {
+		r.spilled = newPartitionReader(r.grouping)
+	}
+	r.spilled.start(r.partitions[morsel])
+	return nil
+}
+
+// Next implements flow.Reader.
+func (r *reader) Next() (partials *vector.Batch, err error) {
+	if r.spilled != nil {
+		partials, err = r.spilled.next()
+	} else {
+		partials, err = r.ranger.Next()
+	}
+	if err != nil || partials == nil || partials.Rows == 0 {
+		return partials, err
+	}
+	return r.finisher.finish(partials)
+}

@@ -1,0 +1,84 @@
+// Package spill owns the scratch files in which operators keep rows that do
+// not fit in memory. A file has no name once it is open, so it goes with its
+// statement, or with the process.
+package spill
+
+import (
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/terrace/terrace/internal/blob"
+)
+
+// Dir is where a process spills.
+type Dir struct {
+	path string
+	// Eager makes every operator spill at once, for tests.
+	Eager bool
+}
+
+// OpenDir empties a directory that no other process uses, for spilling.
+func OpenDir(path string) (*Dir, error) {
+	if err := os.RemoveAll(path); err != nil {
+		return nil, blob.Error("remove", path, err)
+	}
+	return &Dir{path: path}, blob.Error("create", path, os.Mkdir(path, 0o700))
+}
+
+// File is the scratch file of one execution, made when first written. It is
+// safe for concurrent use.
+type File struct {
+	// Dir is nil where there is nowhere to spill.
+	Dir *Dir
+
+	mu   sync.Mutex
+	file *os.File
+	size atomic.Int64
+}
+
+// An extent is the place of one block.
+type extent struct {
+	offset int64
+	size   int
+}
+
+func (f *File) open() (*os.File, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.file != nil {
+		return f.file, nil
+	}
+	file, err := os.CreateTemp(f.Dir.path, "")
+	if err != nil {
+		return nil, err
+	}
+	f.file = file
+	return file, os.Remove(file.Name())
+}
+
+func (f *File) write(block []byte) (extent, error) {
+	at := extent{offset: f.size.Add(int64(len(block))) - int64(len(block)), size: len(block)}
+	file, err := f.open()
+	if err == nil {
+		_, err = file.WriteAt(block, at.offset)
+	}
+	return at, blob.Error("write", f.Dir.path, err)
+}
+
+func (f *File) read(block []byte, at extent) error {
+	file, err := f.open()
+	if err == nil {
+		_, err = file.ReadAt(block, at.offset)
+	}
+	return blob.Error("read", f.Dir.path, err)
+}
+
+// Close drops all that was written. The file can then be used again.
+func (f *File) Close() {
+	if f.file != nil {
+		_ = f.file.Close() // Nothing in it is wanted any more.
+		f.file = nil
+		f.size.Store(0)
+	}
+}
