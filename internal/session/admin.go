@@ -25,23 +25,18 @@ func (p *Portal) vacuum(vacuum *parse.Vacuum) error {
 	if err := s.checkAlone("VACUUM"); err != nil {
 		return err
 	}
-	tables, err := p.tableIDs(vacuum.Tables)
+	tables, err := p.tables(vacuum.Tables)
 	if err != nil {
 		return err
 	}
-	// VACUUM FULL waits for every older snapshot.
-	p.stop()
-	return s.data.Vacuum(s.Context(), tables, vacuum.Full)
-}
-
-func (p *Portal) tableIDs(names []parse.TableName) (ids []catalog.TableID, err error) {
-	env := p.binder(p.Statement, p.snapshot.Catalog())
-	for _, name := range names {
-		table, err := env.Table(name)
-		if err != nil {
-			return nil, err
-		}
+	var ids []catalog.TableID
+	for _, table := range tables {
 		ids = append(ids, table.ID)
 	}
-	return ids, nil
+	// VACUUM FULL waits for every older snapshot, the transaction's own included.
+	if p.stop(); s.txn.data != nil {
+		s.txn.data.Rollback()
+		s.txn.data = nil
+	}
+	return s.data.Vacuum(s.Context(), ids, vacuum.Full)
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // Client receives what statements produce, on the goroutine that called the
-// session. An error from one of its methods fails the statement.
+// session. An error from one of its methods fails the statement. One that blocks
+// must return once the session's Context ends.
 type Client interface {
 	// Columns starts a result of Query that has rows, even none. Execute does
 	// not call it, since a portal is described on request. The slice is shared
@@ -48,7 +49,7 @@ const (
 type Tag struct {
 	// Command is such as "SELECT" or "CREATE TABLE".
 	Command string
-	// Rows counts the rows of a SELECT, INSERT or COPY.
+	// Rows counts the rows that were selected, copied or written.
 	Rows int64
 }
 
@@ -58,7 +59,7 @@ func (t Tag) Append(dst []byte) []byte {
 	switch t.Command {
 	case "INSERT":
 		return strconv.AppendInt(append(dst, " 0 "...), t.Rows, 10)
-	case "SELECT", "COPY":
+	case "SELECT", "UPDATE", "DELETE", "MERGE", "COPY":
 		return strconv.AppendInt(append(dst, ' '), t.Rows, 10)
 	}
 	return dst

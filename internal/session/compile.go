@@ -10,6 +10,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/optimize"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -28,9 +29,13 @@ const (
 type compiled struct {
 	slots      *plan.Slots
 	parameters []types.Type
-	// query yields the result, or the rows to insert.
-	query  *plan.Query
-	insert *plan.Insert
+	// query yields the result, or is the source of write.
+	query *plan.Query
+	write *plan.Write
+	// columns describes the result, which a write has only with RETURNING.
+	columns []Column
+	notices []*pgerr.Error
+	reads   []catalog.TableID
 	// sizes holds the tables as the optimizer saw them.
 	sizes []tableSize
 	bytes int
@@ -48,8 +53,8 @@ type programs struct {
 
 func (c *compiled) newPrograms(analyze bool) *programs {
 	p := &programs{rows: exec.Compile(c.query, analyze)}
-	if c.insert != nil {
-		p.write = write.Compile(c.insert.Table, c.insert.OnConflict)
+	if c.write != nil {
+		p.write = write.Compile(c.write)
 	}
 	return p
 }
@@ -75,7 +80,7 @@ const (
 // or nil if the cache is not to be used. It is valid until the next call.
 func (e *execution) cacheKey(st *Statement, stage stage) []byte {
 	s := e.session
-	if !e.settings.Current.PlanCache || s.txn.writes != nil && s.txn.writes.Altered() {
+	if !e.settings.Current.PlanCache || s.txn.data != nil && s.txn.data.Altered() {
 		return nil
 	}
 	key := binary.AppendUvarint(s.key[:0], s.database.ID)
@@ -86,6 +91,7 @@ func (e *execution) cacheKey(st *Statement, stage stage) []byte {
 	for _, t := range st.Parameters {
 		key = binary.AppendVarint(append(key, byte(t.Kind)), int64(t.Mod))
 	}
+	key = append(append(key, s.temporary.schema...), 0)
 	s.key = append(append(key, e.settings.Current.Binding...), st.fingerprint...)
 	return s.key
 }
@@ -111,12 +117,12 @@ func (e *execution) cache(st *Statement, stage stage, c *compiled) {
 // binder returns the surroundings in which a statement is bound to a catalog.
 func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env {
 	return &bind.Env{
-		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Zone: e.env.Zone,
+		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.session.temporary.schema, Zone: e.env.Zone,
 		Slots: plan.NewSlots(st.literals), Params: slices.Clone(st.Parameters), NoParams: true,
 	}
 }
 
-// bind returns the logical plan of a query, an INSERT or a COPY TO within st.
+// bind returns the logical plan of a query, a write or a COPY TO within st.
 func (e *execution) bind(st *Statement, syntax parse.Statement, arguments []types.Value) (c *compiled, err error) {
 	env := e.binder(st, e.snapshot.Catalog())
 	_, isCopy := syntax.(*parse.Copy)
@@ -127,32 +133,54 @@ func (e *execution) bind(st *Statement, syntax parse.Statement, arguments []type
 		c.query, err = env.Query(syntax)
 	case *parse.Copy:
 		c.query, err = env.CopyTo(syntax)
-	case *parse.Insert:
-		if c.insert, err = env.Insert(syntax); err == nil {
-			c.query = c.insert.Source
-		}
+	case parse.Write:
+		c.write, err = env.Write(syntax)
 	}
-	c.parameters = env.Params
-	return c, err
+	if err != nil {
+		return nil, err
+	}
+	if c.parameters, c.notices = env.Params, env.Notices; c.write == nil {
+		c.columns = c.query.Result
+		return c, nil
+	}
+	c.query = c.write.Source
+	for _, returned := range c.write.Returning {
+		c.columns = append(c.columns, Column{Name: returned.Name, Type: returned.Expr.Type()})
+	}
+	return c, nil
 }
 
-// compile is bind followed by the optimizer. It also fills the slots.
 func (p *Portal) compile(syntax parse.Statement, withMemo bool) (c *compiled, memo []string, err error) {
-	if err := p.look(); err != nil {
-		return nil, nil, err
+	if c, err = p.bind(p.Statement, syntax, p.arguments); err == nil {
+		memo, err = p.optimize(c, withMemo)
 	}
-	if c, err = p.bind(p.Statement, syntax, p.arguments); err != nil {
-		return nil, nil, err
-	}
+	return c, memo, err
+}
+
+// optimize makes a bound plan physical, and fills its slots.
+func (p *Portal) optimize(c *compiled, withMemo bool) (memo []string, err error) {
 	stats := &statistics{snapshot: p.snapshot}
-	result, err := optimize.Query(p.env.Context, c.query, optimize.Options{Stats: stats, Env: &p.env.Env, Memo: withMemo})
+	result, err := optimize.Query(p.env.Context, c.query,
+		optimize.Options{Stats: stats, Env: &p.env.Env, Memo: withMemo, Shuffle: p.settings.Current.OptimizerSeed})
 	if err := cmp.Or(context.Cause(p.env.Context), stats.err, err); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if c.query, c.sizes = result.Query, stats.sizes; c.insert != nil {
-		c.insert.Source = c.query
+	c.query, c.sizes, c.notices = result.Query, stats.sizes, append(c.notices, result.Notices...)
+	if c.reads = appendReads(nil, c.query.Root); c.write != nil {
+		c.write.Source = c.query
 	}
-	return c, result.Memo, p.fill(c)
+	return result.Memo, p.fill(c)
+}
+
+// appendReads adds the tables that a plan scans.
+func appendReads(tables []catalog.TableID, node *plan.Node) []catalog.TableID {
+	if scan, ok := node.Op.(*plan.Scan); ok && !slices.Contains(tables, scan.Table.ID) {
+		tables = append(tables, scan.Table.ID)
+	}
+	for _, input := range node.Inputs {
+		tables = appendReads(tables, input)
+	}
+	return tables
 }
 
 func (p *Portal) fill(c *compiled) (err error) {

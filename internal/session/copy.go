@@ -10,6 +10,7 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -28,6 +29,7 @@ func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
+	p.session.notices(c.notices)
 	format, err := ingest.CopyFormat(statement, c.query.Result)
 	if err != nil {
 		return 0, err
@@ -66,7 +68,7 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	txn, err := s.writer("COPY FROM")
+	txn, err := p.writer("COPY FROM", target.Table)
 	if err != nil {
 		return 0, err
 	}
@@ -77,11 +79,11 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	reader := ingest.NewReader(src, format, p.env.Zone)
 	defer reader.Close()
 	source := newCopySource(reader, target, &p.env)
-	rows, err := write.Compile(target.Table, nil).Write(write.Run{Env: &p.env, Txn: txn, Arena: p.env.Arena}, source)
+	result, err := write.Compile(&plan.Write{Table: target.Table, Checks: target.Checks}).Write(&p.env, txn, source)
 	if err != nil {
 		return 0, source.locate(err)
 	}
-	return rows, s.settle()
+	return result.Rows, s.settle()
 }
 
 // copySource completes the rows of a COPY with defaults, and remembers their lines.

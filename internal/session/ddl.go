@@ -1,42 +1,94 @@
 package session
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
 )
 
 // A change returns the catalog after a statement. It is given the newest one,
 // which may be later than the statement's snapshot.
 type change = func(*catalog.Database) (*catalog.Database, error)
 
-func (p *Portal) alter(command string, change change) (Tag, error) {
-	s := p.session
-	txn, err := s.writer(command)
-	if err != nil {
+func unchanged(database *catalog.Database) (*catalog.Database, error) { return database, nil }
+
+// define runs a command of DDL.
+func (p *Portal) define(command string, run func() error) (Tag, error) {
+	if err := p.session.checkWritable(command); err != nil {
 		return Tag{}, err
 	}
-	if err := txn.Alter(s.Context(), change); err != nil {
+	if err := run(); err != nil {
 		return Tag{}, err
 	}
-	return Tag{Command: command}, s.settle()
+	return Tag{Command: command}, p.session.settle()
 }
 
-func (p *Portal) createTable(create *parse.CreateTable) change {
-	return func(database *catalog.Database) (*catalog.Database, error) {
-		schema, table, err := p.binder(p.Statement, database).CreateTable(create)
-		if err != nil {
-			return nil, err
-		}
-		next, err := database.CreateTable(schema.Name, *table)
-		if create.IfNotExists && pgerr.Is(err, pgerr.DuplicateTable) {
-			p.session.skip(pgerr.DuplicateTable, err)
-			return database, nil
-		}
-		return next, err
+func (p *Portal) alter(change change) error {
+	return p.session.storageTxn().Alter(p.env.Context, change)
+}
+
+// alterAndLook is alter, and then a new snapshot. Since the transaction has the
+// catalog's lock, no other can change what that shows of the catalog.
+func (p *Portal) alterAndLook(change change) error {
+	if err := p.alter(change); err != nil {
+		return err
 	}
+	p.stop()
+	return p.look()
+}
+
+func (p *Portal) createTable(create *parse.CreateTable) (Tag, error) {
+	command := "CREATE TABLE"
+	if create.As != nil {
+		command = "CREATE TABLE AS"
+	}
+	var filled Tag
+	tag, err := p.define(command, func() error {
+		if err := p.alterAndLook(unchanged); err != nil {
+			return err
+		}
+		table, rows, err := p.addTable(create)
+		if table != nil && rows != nil && !create.As.NoData {
+			filled.Command = "SELECT"
+			filled.Rows, err = p.refill(table, rows)
+		}
+		return err
+	})
+	return cmp.Or(filled, tag), err
+}
+
+// addTable returns the new table, or nil if it was skipped, and any query for
+// its rows.
+func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Query, error) {
+	env := p.binder(p.Statement, p.snapshot.Catalog())
+	schema, table, rows, err := env.CreateTableAs(create)
+	if err == nil && schema.Temporary && schema.Name == "" {
+		if err := p.alterAndLook(p.session.withTemporarySchema); err != nil {
+			return nil, nil, err
+		}
+		return p.addTable(create)
+	}
+	if p.session.notices(env.Notices); err != nil {
+		return nil, nil, err
+	}
+	next, err := env.Catalog.CreateTable(schema.Name, *table)
+	if create.IfNotExists && schema.Has(table.Name) {
+		p.session.skip(pgerr.DuplicateTable, err)
+		return nil, nil, nil
+	}
+	if err == nil {
+		err = p.alter(func(*catalog.Database) (*catalog.Database, error) { return next, nil })
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	table = next.Schemas[schema.Name].Tables[table.Name]
+	p.session.temporary.remember(table.ID, create.OnCommit)
+	return table, rows, nil
 }
 
 func (p *Portal) dropTables(drop *parse.DropTable) change {
@@ -88,6 +140,9 @@ func (s *Session) dropSchemas(drop *parse.DropSchema) change {
 			schema := database.Schemas[name]
 			if schema == nil && before.Schemas[name] != nil {
 				continue
+			}
+			if schema != nil && schema.Temporary {
+				return nil, pgerr.Unsupported("dropping a temporary schema")
 			}
 			next, err := database.DropSchema(name, drop.Cascade)
 			if drop.IfExists && schema == nil {

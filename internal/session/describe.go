@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/types"
@@ -10,6 +12,14 @@ import (
 func (s *Session) describe(st *Statement) error {
 	if err := s.checkNotFailed(st); err != nil || st.isEmpty() {
 		return err
+	}
+	if st.isControl() {
+		var err error
+		if show, ok := st.syntax.(*parse.Show); ok {
+			st.Columns, _, err = s.show(show)
+			st.HasRows = true
+		}
+		return cmp.Or(err, checkTyped(st.Parameters))
 	}
 	e := &s.describer
 	defer e.stop()
@@ -25,7 +35,7 @@ func (s *Session) describe(st *Statement) error {
 		return err
 	}
 	switch syntax := syntax.(type) {
-	case *parse.Query, *parse.Insert:
+	case *parse.Query, parse.Write:
 		c, err := e.bind(st, syntax, nil)
 		if err != nil {
 			return err
@@ -38,20 +48,12 @@ func (s *Session) describe(st *Statement) error {
 			return err
 		}
 		st.Parameters, st.Columns, st.HasRows = c.parameters, explainColumns, true
-	case *parse.Show:
-		if st.Columns, _, err = s.show(syntax); err != nil {
-			return err
-		}
-		st.HasRows = true
 	}
 	return checkTyped(st.Parameters)
 }
 
 func (st *Statement) adopt(c *compiled) {
-	st.Parameters = c.parameters
-	if st.HasRows = c.insert == nil; st.HasRows {
-		st.Columns = c.query.Result
-	}
+	st.Parameters, st.Columns, st.HasRows = c.parameters, c.columns, c.write == nil || c.write.Returning != nil
 }
 
 func checkTyped(parameters []types.Type) error {

@@ -8,12 +8,14 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"path/filepath"
 	"runtime"
 	"sync"
 
 	"github.com/xdg-go/scram"
 
 	"github.com/terrace/terrace/internal/exec"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
@@ -42,7 +44,9 @@ type Config struct {
 	// Cores is how many run large queries; the default is all.
 	Cores int
 	// Eager sends even small queries to those cores, for tests to reach that path.
-	Eager  bool
+	Eager bool
+	// Spill likewise makes every operator spill that can.
+	Spill  bool
 	Logger *slog.Logger
 }
 
@@ -53,6 +57,7 @@ type Engine struct {
 	store     *storage.Store
 	registry  *tenant.Registry
 	scheduler *exec.Scheduler
+	spill     *spill.Dir
 	plans     *planCache
 
 	// mu also keeps a database from being dropped while a session enters it.
@@ -82,9 +87,13 @@ func Open(config Config) (*Engine, error) {
 	if e.registry, err = tenant.Open(e.store.Meta()); err == nil {
 		err = e.finishDrops()
 	}
+	if err == nil {
+		e.spill, err = spill.OpenDir(filepath.Join(config.Dir, "spill"))
+	}
 	if err != nil {
 		return nil, cmp.Or(err, e.Close())
 	}
+	e.spill.Eager = config.Spill
 	return e, nil
 }
 

@@ -1,9 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/write"
@@ -22,6 +24,9 @@ type execution struct {
 	env      eval.Env
 	settings setting.View
 	snapshot *storage.Snapshot
+	// newer, if not nil, has a table that the statement has defined and now fills.
+	newer *storage.Snapshot
+	retry retry
 
 	// programs is not nil while those of plan are running.
 	plan     *compiled
@@ -54,12 +59,16 @@ func (e *execution) look() (err error) {
 
 // launch starts the programs of a plan whose slots are filled.
 func (e *execution) launch(plan *compiled, programs *programs) {
-	e.session.txn.queried = true
+	if txn := &e.session.txn; txn.data != nil && txn.isolation == storage.Serializable {
+		for _, table := range plan.reads {
+			txn.data.Read(table)
+		}
+	}
 	e.plan, e.programs = plan, programs
 	programs.sound = false
 	programs.rows.Start(exec.Run{
 		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
-		Scheduler: e.session.engine.scheduler, Tenant: e.tenant(),
+		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill, Tenant: e.tenant(),
 	})
 }
 
@@ -77,20 +86,6 @@ func (e *execution) tenant() uint64 {
 		name.role = e.session.role.ID
 	}
 	return maphash.Comparable(tenantSeed, name)
-}
-
-// insert runs a launched INSERT to its end.
-func (e *execution) insert() (Tag, error) {
-	txn, err := e.session.writer("INSERT")
-	if err != nil {
-		return Tag{}, err
-	}
-	rows, err := e.programs.write.Write(write.Run{Env: &e.env, Txn: txn, Arena: e.env.Arena}, e.programs.rows)
-	if err != nil {
-		return Tag{}, err
-	}
-	e.programs.sound = true
-	return Tag{Command: "INSERT", Rows: rows}, e.session.settle()
 }
 
 // deliver sends the client rows: all, or as many as a positive limit.
@@ -126,7 +121,10 @@ func (e *execution) stop() {
 	if e.programs != nil {
 		e.stopPrograms()
 	}
-	if e.snapshot != nil {
+	if e.newer != nil {
+		e.newer.Release()
+	}
+	if e.newer, e.retry = nil, (retry{}); e.snapshot != nil {
 		e.env.Arena.Release()
 		e.snapshot.Release()
 		e.snapshot = nil
@@ -171,6 +169,11 @@ func (e *execution) Schema() string {
 func (e *execution) Setting(name string) (string, bool) {
 	found, err := e.settings.Get(name)
 	return found.Value, err == nil
+}
+
+// NextIdentity implements function.Session.
+func (e *execution) NextIdentity(table, column uint32, n int) (int64, error) {
+	return cmp.Or(e.newer, e.snapshot).Table(catalog.TableID(table)).NextIdentity(catalog.ColumnID(column), n)
 }
 
 func (e *execution) searchPath() []string {

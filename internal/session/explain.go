@@ -17,6 +17,7 @@ func (p *Portal) explain(statement *parse.Explain) error {
 	if err != nil {
 		return err
 	}
+	p.session.notices(c.notices)
 	options := explain.Options{JSON: statement.JSON, Zone: p.env.Zone, Memo: memo, Planning: time.Since(began), Slots: p.env.Slots}
 	if statement.Analyze {
 		if err := p.analyze(c, &options); err != nil {
@@ -24,8 +25,8 @@ func (p *Portal) explain(statement *parse.Explain) error {
 		}
 	}
 	var lines []string
-	if c.insert != nil {
-		lines = explain.Insert(c.insert, options)
+	if c.write != nil {
+		lines = explain.Write(c.write, options)
 	} else {
 		lines = explain.Query(c.query, options)
 	}
@@ -37,13 +38,19 @@ func (p *Portal) explain(statement *parse.Explain) error {
 func (p *Portal) analyze(c *compiled, options *explain.Options) (err error) {
 	began := time.Now()
 	programs := c.newPrograms(true)
-	p.launch(c, programs)
-	if c.insert != nil {
-		_, err = p.insert()
+	if c.write != nil {
+		_, err = p.write(c, programs)
 	} else {
+		p.launch(c, programs)
 		err = write.Each(programs.rows, func(*vector.Batch) error { return nil })
+	}
+	if err != nil {
+		return err
 	}
 	p.stopPrograms()
 	options.Actuals, options.Execution = programs.rows.Actuals(), time.Since(began)
-	return err
+	if c.write != nil {
+		return p.session.txn.data.Settle()
+	}
+	return nil
 }

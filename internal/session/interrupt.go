@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage"
 )
 
 var (
@@ -13,35 +14,55 @@ var (
 	errTimeout  = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
 )
 
-// interrupt gives statements their context. They all share one until it is
-// cancelled, so that a statement need not allocate its own.
+// interrupt is the part of a session that other goroutines reach. It gives
+// statements their context: they all share one until it is cancelled, so that a
+// statement need not allocate its own.
 type interrupt struct {
 	parent context.Context
 	ctx    context.Context
-	timer  *time.Timer
 
 	mu      sync.Mutex
 	cancel  context.CancelCauseFunc
 	running bool
-	// deadline is zero unless a statement with a timeout is running.
+	// timeout limits a statement, and patience a wait for the client.
+	timeout, patience alarm
+	// idle is what an alarm rolls back between calls, and expired is its cause.
+	idle    *storage.Txn
+	expired error
+}
+
+// alarm is a timer that can be set again and again. It is off while its
+// deadline is zero.
+type alarm struct {
+	timer    *time.Timer
 	deadline time.Time
+	cause    error
 }
 
 func (i *interrupt) renew() { i.ctx, i.cancel = context.WithCancelCause(i.parent) }
 
-func (i *interrupt) enter() {
+// enter begins a call of the session. It returns why the transaction was
+// rolled back since the last, if it was.
+func (i *interrupt) enter() (expired error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if i.ctx.Err() != nil {
 		i.renew()
 	}
-	i.running = true
+	i.patience.clear()
+	i.running, i.idle, expired, i.expired = true, nil, i.expired, nil
+	return expired
 }
 
-func (i *interrupt) leave() {
+// leave ends a call. If patience is positive and passes before the next, the
+// transaction expires.
+func (i *interrupt) leave(txn *storage.Txn, patience time.Duration, cause error) {
 	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.running = false
+	i.running, i.idle = false, txn
+	i.mu.Unlock()
+	if patience > 0 {
+		i.arm(&i.patience, patience, cause)
+	}
 }
 
 func (i *interrupt) err() error {
@@ -59,29 +80,41 @@ func (i *interrupt) cancelRunning() {
 	}
 }
 
-func (i *interrupt) arm(timeout time.Duration) {
+func (i *interrupt) arm(a *alarm, after time.Duration, cause error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.deadline = time.Now().Add(timeout)
-	if i.timer == nil {
-		i.timer = time.AfterFunc(timeout, i.expire)
+	a.deadline, a.cause = time.Now().Add(after), cause
+	if a.timer == nil {
+		a.timer = time.AfterFunc(after, func() { i.ring(a) })
 	} else {
-		i.timer.Reset(timeout)
+		a.timer.Reset(after)
 	}
 }
 
-func (i *interrupt) disarm() {
+func (i *interrupt) disarm(a *alarm) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.deadline = time.Time{}
-	i.timer.Stop()
+	a.clear()
 }
 
-// expire may run late, for a statement that has ended.
-func (i *interrupt) expire() {
+func (a *alarm) clear() {
+	if !a.deadline.IsZero() {
+		a.deadline = time.Time{}
+		a.timer.Stop()
+	}
+}
+
+// ring may run late, for an alarm that has since been cleared or set anew.
+func (i *interrupt) ring(a *alarm) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	if !i.deadline.IsZero() && !time.Now().Before(i.deadline) {
-		i.cancel(errTimeout)
+	switch {
+	case a.deadline.IsZero() || time.Now().Before(a.deadline):
+	case i.running:
+		i.cancel(a.cause)
+	default:
+		if i.expired = a.cause; i.idle != nil {
+			i.idle.Rollback()
+		}
 	}
 }

@@ -19,6 +19,8 @@ type Portal struct {
 	name      string
 	arguments []types.Value
 	started   bool
+	// marks is that of the transaction when the portal was opened.
+	marks int
 	// tag is known once the statement has started, but for a SELECT's rows.
 	tag Tag
 	execution
@@ -33,18 +35,19 @@ func (s *Session) newPortal() *Portal {
 // Bind makes a portal of a statement and its arguments, and copies both slices.
 // The empty name may be used again without being closed.
 func (s *Session) Bind(name string, statement *Statement, arguments []types.Value, formats []int16) error {
-	if err := s.checkBind(name, statement, len(arguments)); err != nil {
-		s.Fail()
-		return err
-	}
-	p := s.unnamed
-	if name != "" {
-		p = s.newPortal()
-		p.name = strings.Clone(name)
-		s.portals[p.name] = p
-	}
-	p.open(statement, arguments, formats)
-	return nil
+	return s.call(func() error {
+		if err := s.checkBind(name, statement, len(arguments)); err != nil {
+			return err
+		}
+		p := s.unnamed
+		if name != "" {
+			p = s.newPortal()
+			p.name = strings.Clone(name)
+			s.portals[p.name] = p
+		}
+		p.open(statement, arguments, formats)
+		return nil
+	})
 }
 
 func (s *Session) checkBind(name string, statement *Statement, arguments int) error {
@@ -77,8 +80,12 @@ func (s *Session) Portal(name string) (*Portal, error) {
 func (s *Session) Execute(p *Portal, limit int64) (suspended bool, err error) {
 	err = s.call(func() error {
 		statement := p.Statement
+		if statement == nil {
+			return s.txn.refusal()
+		}
 		tag, more, err := p.run(limit, false)
 		if err != nil {
+			s.ClosePortal(p.name)
 			return statement.locate(err)
 		}
 		if suspended = more; suspended {
@@ -99,16 +106,21 @@ func (s *Session) ClosePortal(name string) {
 	}
 }
 
-func (s *Session) closePortals() {
+func (s *Session) closePortals() { s.closePortalsSince(0) }
+
+// closePortalsSince spares the named portals that are older than a savepoint.
+func (s *Session) closePortalsSince(marks int) {
 	s.unnamed.close()
-	for name := range s.portals {
-		s.ClosePortal(name)
+	for name, p := range s.portals {
+		if p.marks >= marks {
+			s.ClosePortal(name)
+		}
 	}
 }
 
 func (p *Portal) open(statement *Statement, arguments []types.Value, formats []int16) {
 	p.close()
-	p.Statement, p.started = statement, false
+	p.Statement, p.started, p.marks = statement, false, p.session.txn.marks
 	p.arguments, p.Formats = append(p.arguments, arguments...), append(p.Formats[:0], formats...)
 }
 
@@ -126,14 +138,16 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 		return Tag{}, false, nil
 	}
 	if timeout := s.settings.Current.Timeout; timeout > 0 {
-		s.interrupt.arm(timeout)
-		defer s.interrupt.disarm()
+		s.interrupt.arm(&s.interrupt.timeout, timeout, errTimeout)
+		defer s.interrupt.disarm(&s.interrupt.timeout)
 	}
 	switch {
 	case !p.started:
 		if err := p.start(); err != nil {
 			return Tag{}, false, err
 		}
+	case s.txn.status == Failed:
+		return Tag{}, false, s.txn.refusal()
 	case !statement.HasRows:
 		return Tag{}, false, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", p.name)
 	}

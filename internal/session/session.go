@@ -29,6 +29,8 @@ type Session struct {
 	interrupt interrupt
 	txn       transaction
 
+	temporary, committedTemporary temporary
+
 	statements map[string]*Statement
 	// portals holds the named ones. The unnamed one is always the same, so that
 	// its buffers last; Query uses it too.
@@ -43,7 +45,7 @@ type Session struct {
 }
 
 func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err error) {
-	s = &Session{engine: e, client: login.Client, statements: map[string]*Statement{}, portals: map[string]*Portal{}}
+	s = &Session{engine: e, statements: map[string]*Statement{}, portals: map[string]*Portal{}}
 	s.role, err = e.registry.Role(login.Role)
 	if pgerr.Is(err, pgerr.UndefinedObject) {
 		err = pgerr.New(pgerr.InvalidAuthorization, "%w", err)
@@ -62,7 +64,7 @@ func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err er
 	}
 	s.interrupt.parent, s.terminate = context.WithCancelCause(ctx)
 	s.interrupt.renew()
-	s.txn.status = Idle
+	s.client, s.txn.status = awaited{login.Client, s}, Idle
 	s.unnamed = s.newPortal()
 	s.describer.init(s)
 	return s, nil
@@ -70,7 +72,11 @@ func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err er
 
 // Close rolls back any transaction, and ends the session.
 func (s *Session) Close() {
+	_ = s.interrupt.enter()
 	s.rollback()
+	if err := s.dropTemporary(); err != nil {
+		s.engine.logger.Warn("could not drop temporary tables", "database", s.database.Name, "error", err)
+	}
 	s.terminate(errShutdown)
 	s.engine.forget(s)
 }
@@ -94,10 +100,17 @@ func (s *Session) Cancel() { s.interrupt.cancelRunning() }
 // call does the work of an exported method. An error, or a panic, fails the
 // transaction and nothing more.
 func (s *Session) call(work func() error) error {
-	s.interrupt.enter()
-	defer s.interrupt.leave()
+	expired := s.interrupt.enter()
+	defer s.leave()
+	if expired != nil {
+		s.txn.savepoints = nil
+		if s.fail(); s.txn.status == Idle {
+			return expired
+		}
+		s.txn.expired = expired
+	}
 	if err := protect(work); err != nil {
-		s.Fail()
+		s.fail()
 		return pgerr.From(err)
 	}
 	return nil
@@ -113,6 +126,12 @@ func protect(work func() error) (err error) {
 func (s *Session) notice(notice *pgerr.Error) {
 	if s.settings.Current.Notices {
 		s.client.Notice(Notice, notice)
+	}
+}
+
+func (s *Session) notices(notices []*pgerr.Error) {
+	for _, notice := range notices {
+		s.notice(notice)
 	}
 }
 

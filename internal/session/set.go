@@ -7,8 +7,8 @@ import (
 )
 
 func (s *Session) set(set *parse.Set) error {
-	if set.Local {
-		s.warnOutsideBlock("SET LOCAL")
+	if set.Local && !s.txn.isBlock() {
+		s.warn(needsBlock("SET LOCAL"))
 	}
 	return s.assign(set.Name, set.Values, set.Local)
 }
@@ -22,10 +22,10 @@ func (s *Session) reset(reset *parse.Reset) error {
 }
 
 // assign changes a setting. What a transaction has promised holds once it has
-// run a query.
+// run a query or made a savepoint.
 func (s *Session) assign(name string, values []string, local bool) error {
 	before := s.settings.View
-	if err := s.settings.Set(name, values, local); err != nil || !s.txn.queried {
+	if err := s.settings.Set(name, values, local); err != nil || !s.txn.queried && s.txn.data == nil {
 		return err
 	}
 	if before.ReadOnly() && !s.settings.ReadOnly() {

@@ -16,12 +16,26 @@ func (p *Portal) start() error {
 		return err
 	}
 	s.txn.startStatement()
-	if err := p.look(); err != nil {
-		if !st.endsTransaction() {
+	if st.isControl() {
+		var err error
+		p.tag, err = p.control(st.syntax)
+		return err
+	}
+	s.txn.queried = true
+	for {
+		if err := p.attempt(); err == nil || !p.recover(err) {
 			return err
 		}
-	} else if c := p.cached(st, optimized); c != nil && p.fill(c) == nil {
-		// Where a literal does not fit its slot, binding says so with its place.
+	}
+}
+
+func (p *Portal) attempt() error {
+	st := p.Statement
+	if err := p.look(); err != nil {
+		return err
+	}
+	// Where a literal does not fit its slot, binding says so with its place.
+	if c := p.cached(st, optimized); c != nil && p.fill(c) == nil {
 		return p.startPlan(c)
 	}
 	syntax, err := st.parse()
@@ -29,7 +43,7 @@ func (p *Portal) start() error {
 		return err
 	}
 	switch syntax.(type) {
-	case *parse.Query, *parse.Insert:
+	case *parse.Query, parse.Write:
 		c, _, err := p.compile(syntax, false)
 		if err != nil {
 			return err
@@ -41,14 +55,17 @@ func (p *Portal) start() error {
 	return err
 }
 
-func (p *Portal) startPlan(c *compiled) (err error) {
-	p.launch(c, c.takePrograms())
-	if c.insert != nil {
-		p.tag, err = p.insert()
-		return err
+func (p *Portal) startPlan(c *compiled) error {
+	p.session.notices(c.notices)
+	p.columns = c.columns
+	if c.write == nil {
+		p.launch(c, c.takePrograms())
+		p.tag, p.source = Tag{Command: "SELECT"}, p.programs.rows
+		return nil
 	}
-	p.tag, p.columns, p.source = Tag{Command: "SELECT"}, c.query.Result, p.programs.rows
-	return nil
+	result, err := p.write(c, c.takePrograms())
+	p.tag, p.source = Tag{Command: c.write.Command.String(), Rows: result.Rows}, result.Returned
+	return err
 }
 
 // command runs a statement that has no place in the plan cache.
@@ -59,36 +76,28 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return Tag{Command: "EXPLAIN"}, p.explain(syntax)
 	case *parse.Copy:
 		return p.copy(syntax)
+	case *parse.Truncate:
+		return Tag{Command: "TRUNCATE TABLE"}, p.truncate(syntax)
 	case *parse.CreateTable:
-		return p.alter("CREATE TABLE", p.createTable(syntax))
+		return p.createTable(syntax)
 	case *parse.DropTable:
-		return p.alter("DROP TABLE", p.dropTables(syntax))
+		return p.define("DROP TABLE", func() error { return p.alter(p.dropTables(syntax)) })
+	case *parse.AlterTable:
+		return p.alterTable(syntax)
+	case *parse.CreateIndex:
+		return p.createIndex(syntax)
+	case *parse.DropIndex:
+		return p.dropIndexes(syntax)
 	case *parse.CreateSchema:
-		return p.alter("CREATE SCHEMA", s.createSchema(syntax))
+		return p.define("CREATE SCHEMA", func() error { return p.alter(s.createSchema(syntax)) })
 	case *parse.DropSchema:
-		return p.alter("DROP SCHEMA", s.dropSchemas(syntax))
+		return p.define("DROP SCHEMA", func() error { return p.alter(s.dropSchemas(syntax)) })
 	case *parse.CreateDatabase:
 		return s.administer("CREATE DATABASE", func() error { return s.engine.registry.CreateDatabase(syntax.Name) })
 	case *parse.DropDatabase:
 		return s.administer("DROP DATABASE", func() error { return s.dropDatabase(syntax) })
 	case *parse.AlterPassword:
 		return s.administer("ALTER ROLE", func() error { return s.alterPassword(syntax) })
-	case *parse.Begin:
-		return s.begin(syntax)
-	case *parse.Commit:
-		return s.finish(true)
-	case *parse.Rollback:
-		return s.finish(false)
-	case *parse.SetTransaction:
-		return Tag{Command: "SET"}, s.setTransaction(syntax)
-	case *parse.Set:
-		return Tag{Command: "SET"}, s.set(syntax)
-	case *parse.Reset:
-		return Tag{Command: "RESET"}, s.reset(syntax)
-	case *parse.Show:
-		columns, values, err := s.show(syntax)
-		p.columns, p.source = columns, &textRows{values}
-		return Tag{Command: "SHOW"}, err
 	case *parse.Checkpoint:
 		p.stop()
 		return Tag{Command: "CHECKPOINT"}, s.data.Checkpoint(s.Context())
@@ -96,7 +105,7 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return Tag{Command: "VACUUM"}, p.vacuum(syntax)
 	case *parse.Analyze:
 		// Statistics are always current, so only the names are checked.
-		_, err := p.tableIDs(syntax.Tables)
+		_, err := p.tables(syntax.Tables)
 		return Tag{Command: "ANALYZE"}, err
 	}
 	return Tag{}, pgerr.Internal("no way to run a %T", syntax)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -43,10 +44,17 @@ func (st *Statement) take(scanner *parse.Scanner, text string) {
 
 func (st *Statement) isEmpty() bool { return len(st.fingerprint) == 0 }
 
-// endsTransaction reports whether st is COMMIT or ROLLBACK.
-func (st *Statement) endsTransaction() bool {
+// isControl reports whether st is about the transaction or the settings. Such a
+// statement must not take the transaction's snapshot.
+func (st *Statement) isControl() bool {
+	// The statements that matter most are known without parsing.
+	switch word, _, _ := bytes.Cut(st.fingerprint, []byte(" ")); string(word) {
+	case "select", "with", "insert", "update", "delete", "merge":
+		return false
+	}
 	switch syntax, _ := st.parse(); syntax.(type) {
-	case *parse.Commit, *parse.Rollback:
+	case *parse.Begin, *parse.Commit, *parse.Rollback, *parse.Savepoint, *parse.Release, *parse.RollbackTo,
+		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show:
 		return true
 	}
 	return false

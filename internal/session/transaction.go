@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/session/setting"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/types"
@@ -25,8 +24,17 @@ type transaction struct {
 	script bool
 	// queried says that a statement has used the database.
 	queried bool
-	// writes is nil until a statement writes.
-	writes *storage.Txn
+	// data is nil until the transaction writes, or must keep a snapshot.
+	data       *storage.Txn
+	isolation  storage.Isolation
+	savepoints []savepoint
+	// marks counts the savepoints that were ever made.
+	marks int
+
+	// modes are those of a failed transaction, whose settings are undone.
+	modes parse.TransactionModes
+	// expired is why it failed, if its client has yet to be told.
+	expired error
 }
 
 func (t *transaction) startStatement() {
@@ -39,6 +47,14 @@ func (t *transaction) startStatement() {
 // isBlock reports whether the running statement has company in its transaction.
 func (t *transaction) isBlock() bool { return t.status != Idle || t.script || t.statements > 1 }
 
+// refusal returns the error for a statement in a failed transaction.
+func (t *transaction) refusal() (err error) {
+	if err, t.expired = t.expired, nil; err != nil {
+		return err
+	}
+	return errFailed
+}
+
 // Sync commits the implicit transaction, if there is one.
 func (s *Session) Sync() error {
 	if s.txn.status != Idle {
@@ -48,63 +64,85 @@ func (s *Session) Sync() error {
 }
 
 // Fail fails the transaction, for an error of the caller's own.
-func (s *Session) Fail() {
-	explicit := s.txn.status != Idle
-	s.rollback()
-	if explicit {
+func (s *Session) Fail() { _ = s.call(func() error { return errFailed }) }
+
+// fail undoes the transaction as far as its latest savepoint, or else wholly.
+func (s *Session) fail() {
+	switch n := len(s.txn.savepoints); {
+	case s.txn.status == Idle:
+		s.rollback()
+	case n > 0:
+		s.restore(n - 1)
 		s.txn.status = Failed
+	case s.txn.status != Failed || s.txn.data != nil:
+		modes := s.modes()
+		s.rollback()
+		s.txn.status, s.txn.modes = Failed, modes
 	}
 }
 
 func (s *Session) commit() error {
 	s.closePortals()
-	if s.txn.writes != nil {
-		if err := s.txn.writes.Commit(); err != nil {
+	if s.txn.data != nil {
+		err := s.clearTemporary()
+		if err == nil {
+			err = s.txn.data.Commit()
+		}
+		if err != nil {
 			s.rollback()
 			return err
 		}
 	}
 	s.settings.Commit()
-	s.txn = transaction{status: Idle}
+	s.txn, s.committedTemporary = transaction{status: Idle}, s.temporary
 	return nil
 }
 
 func (s *Session) rollback() {
 	s.closePortals()
-	if s.txn.writes != nil {
-		s.txn.writes.Rollback()
+	if s.txn.data != nil {
+		s.txn.data.Rollback()
 	}
 	s.settings.Rollback()
-	s.txn = transaction{status: Idle}
+	s.txn, s.temporary = transaction{status: Idle}, s.committedTemporary
+}
+
+func (s *Session) isolation() storage.Isolation {
+	switch s.settings.Isolation() {
+	case "repeatable read":
+		return storage.RepeatableRead
+	case "serializable":
+		return storage.Serializable
+	}
+	return storage.ReadCommitted
+}
+
+// storageTxn returns the storage transaction, which it begins if need be.
+func (s *Session) storageTxn() *storage.Txn {
+	if s.txn.data == nil {
+		s.txn.data, s.txn.isolation = s.data.Begin(), s.isolation()
+		s.txn.data.SetIsolation(s.txn.isolation)
+	}
+	s.txn.data.LockTimeout = s.settings.Current.LockTimeout
+	return s.txn.data
 }
 
 // snapshot returns the database as the next statement sees it.
 func (s *Session) snapshot() (*storage.Snapshot, error) {
-	if s.txn.writes != nil {
-		return s.txn.writes.Snapshot()
+	if s.txn.data == nil && s.isolation() == storage.ReadCommitted {
+		return s.data.Snapshot(), nil
 	}
-	return s.data.Snapshot(), nil
+	return s.storageTxn().Snapshot()
 }
 
-// writer returns the storage transaction, for a command that writes.
-func (s *Session) writer(command string) (*storage.Txn, error) {
-	if err := s.checkWritable(command); err != nil {
-		return nil, err
-	}
-	if s.txn.writes == nil {
-		s.txn.writes = s.data.Begin()
-	}
-	s.txn.queried = true
-	return s.txn.writes, nil
-}
-
-// settle waits until all that a writing statement has read is durable. An
-// implicit transaction leaves that to its commit, which can share an fsync.
+// settle waits until all that a writing statement has read is durable, as it must
+// be before the client learns of it. A statement that is alone in its transaction
+// leaves that to the commit, which can share an fsync.
 func (s *Session) settle() error {
-	if s.txn.status == Idle {
+	if !s.txn.isBlock() {
 		return nil
 	}
-	return s.txn.writes.Settle()
+	return s.txn.data.Settle()
 }
 
 func (s *Session) checkWritable(command string) error {
@@ -124,66 +162,16 @@ func (s *Session) checkAlone(command string) error {
 
 // checkNotFailed lets only COMMIT and ROLLBACK into a failed transaction.
 func (s *Session) checkNotFailed(statement *Statement) error {
-	if s.txn.status != Failed || statement.isEmpty() || statement.endsTransaction() {
+	if s.txn.status != Failed || statement.isEmpty() {
 		return nil
 	}
-	if _, err := statement.parse(); pgerr.Is(err, pgerr.SyntaxError) {
+	syntax, err := statement.parse()
+	if pgerr.Is(err, pgerr.SyntaxError) {
 		return err
 	}
-	return errFailed
-}
-
-func (s *Session) begin(begin *parse.Begin) (Tag, error) {
-	if s.txn.status != Idle {
-		s.warn(pgerr.New(pgerr.ActiveSQLTransaction, "there is already a transaction in progress"))
+	switch syntax.(type) {
+	case *parse.Commit, *parse.Rollback, *parse.RollbackTo:
+		return nil
 	}
-	if err := s.setModes("", begin.TransactionModes); err != nil {
-		return Tag{}, err
-	}
-	s.txn.status = InTransaction
-	if begin.Start {
-		return Tag{Command: "START TRANSACTION"}, nil
-	}
-	return Tag{Command: "BEGIN"}, nil
-}
-
-// finish does COMMIT or ROLLBACK.
-func (s *Session) finish(commit bool) (Tag, error) {
-	if s.txn.status == Idle {
-		s.warn(pgerr.New(pgerr.NoActiveSQLTransaction, "there is no transaction in progress"))
-	}
-	if commit && s.txn.status != Failed {
-		return Tag{Command: "COMMIT"}, s.commit()
-	}
-	s.rollback()
-	return Tag{Command: "ROLLBACK"}, nil
-}
-
-func (s *Session) setTransaction(set *parse.SetTransaction) error {
-	if set.Session {
-		return s.setModes(setting.Default, set.TransactionModes)
-	}
-	s.warnOutsideBlock("SET TRANSACTION")
-	return s.setModes("", set.TransactionModes)
-}
-
-func (s *Session) setModes(prefix string, modes parse.TransactionModes) error {
-	if modes.Isolation != "" {
-		if err := s.assign(prefix+setting.Isolation, []string{modes.Isolation}, false); err != nil {
-			return err
-		}
-	}
-	switch {
-	case modes.ReadOnly:
-		return s.assign(prefix+setting.ReadOnly, []string{"on"}, false)
-	case modes.ReadWrite:
-		return s.assign(prefix+setting.ReadOnly, []string{"off"}, false)
-	}
-	return nil
-}
-
-func (s *Session) warnOutsideBlock(command string) {
-	if !s.txn.isBlock() {
-		s.warn(pgerr.New(pgerr.NoActiveSQLTransaction, "%s can only be used in transaction blocks", command))
-	}
+	return s.txn.refusal()
 }

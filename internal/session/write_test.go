@@ -100,3 +100,18 @@ func TestExplainWritesOnlyWithAnalyze(t *testing.T) {
 	c.must("create table t (a int); explain insert into t values (1); explain analyze insert into t values (2)")
 	c.expect("table t", "2; SELECT 1")
 }
+
+func TestReturningKeepsTheOrderOfProposals(t *testing.T) {
+	c := newConn(t)
+	c.must("create table t (id int primary key, u text unique, n int); insert into t values (1, 'a', 10), (3, 'c', 30), (5, 'e', 50)")
+	c.expect(
+		`insert into t values (3, 'x', 1), (2, 'b', 2), (5, 'y', 3), (1, 'z', 4) on conflict (id)
+			do update set n = t.n + excluded.n where t.id < 5 returning id, u, n, old.n`, "3|c|31|30; 2|b|2|NULL; 1|a|14|10; INSERT 0 3",
+		"insert into t values (8, 'a', 0), (6, null, 0), (7, null, 0) on conflict (u) do update set n = -1 returning id, n", "1|-1; 6|0; 7|0; INSERT 0 3",
+		// The second row is refused, and so leaves its id to the third.
+		"insert into t values (10, 'p'), (11, 'p'), (11, 'q'), (12, 'a'), (1, 'r') on conflict do nothing returning id, u", "10|p; 11|q; INSERT 0 2",
+		"insert into t select g, 'u' || g % 3000 from generate_series(100, 9999) g on conflict do nothing", "INSERT 0 3000",
+		"delete from t returning 1 / (id - 3000)", "22012",
+		"update t set n = 0 where false returning id", "UPDATE 0",
+	)
+}

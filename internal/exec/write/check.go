@@ -1,7 +1,6 @@
 package write
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -28,62 +28,74 @@ func (e *rowError) Error() string { return e.err.Error() }
 func (e *rowError) Unwrap() error { return e.err }
 
 // RowOf returns the row of the source, counted from zero, that broke a
-// constraint, if that is why a Write with no ON CONFLICT clause failed.
+// constraint, if that is why a plain insert failed.
 func RowOf(err error) (row int64, ok bool) {
 	if e, ok := errors.AsType[*rowError](err); ok {
 		return e.row, true
 	}
 	if e, ok := errors.AsType[*storage.DuplicateError](err); ok {
-		return e.Row, true
+		return e.Row, e.Row >= 0
 	}
 	return 0, false
 }
 
-// checkedSource yields the rows of a source for as long as they are fit for a
-// table and the statement is not cancelled.
-type checkedSource struct {
-	source Source
-	table  *catalog.Table
-	env    *eval.Env
-	rows   int64
+// checker holds the constraints that a row must meet by itself.
+type checker struct {
+	table    *catalog.Table
+	names    []string
+	violated []*eval.Filter
 }
 
-func (c *checkedSource) Next() (*vector.Batch, error) {
-	batch, err := c.source.Next()
-	if err == nil {
-		err = context.Cause(c.env.Context)
+func newChecker(table *catalog.Table, checks plan.Checks) *checker {
+	c := &checker{table: table}
+	for _, check := range checks.List {
+		c.names = append(c.names, check.Name)
+		c.violated = append(c.violated, eval.NewFilter([]plan.Expr{check.Violated}, checks.Row))
 	}
-	if batch == nil || err != nil {
-		return nil, err
-	}
-	if row, err := checkNotNull(c.table, batch, c.env.Zone); err != nil {
-		return nil, &rowError{c.rows + int64(row), err}
-	}
-	c.rows += int64(batch.Rows)
-	return batch, nil
+	return c
 }
 
-// checkNotNull returns the first row that has a NULL where none may be.
-func checkNotNull(table *catalog.Table, batch *vector.Batch, zone *time.Location) (int, *pgerr.Error) {
-	first, name := batch.Rows, ""
-	for i, column := range table.Columns {
-		if nulls := batch.Columns[i].Nulls(); column.NotNull && nulls.Any() {
-			row := 0
-			for !nulls.Has(row) {
-				row++
-			}
-			if row < first {
-				first, name = row, column.Name
+// check fails for the first bad row of a batch, which begins with the table's
+// columns and follows some rows of its source.
+func (c *checker) check(env *eval.Env, batch *vector.Batch, before int64) error {
+	first, failure := c.firstNull(batch)
+	for i, violated := range c.violated {
+		rows, err := violated.Select(env, batch)
+		if err != nil {
+			return err
+		}
+		if len(rows) > 0 && int(rows[0]) < first {
+			first = int(rows[0])
+			failure = pgerr.New(pgerr.CheckViolation, "new row for relation \"%s\" violates check constraint \"%s\"", c.table.Name, c.names[i])
+			failure.Constraint = c.names[i]
+		}
+	}
+	if failure == nil {
+		return nil
+	}
+	failure.Table = c.table.Name
+	return &rowError{before + int64(first), failure.WithDetail("Failing row contains (%s).", showRow(c.table, batch, first, env.Zone))}
+}
+
+// firstNull returns the first row that has a NULL where none may be, or else the
+// number of rows.
+func (c *checker) firstNull(batch *vector.Batch) (first int, failure *pgerr.Error) {
+	first = batch.Rows
+	for i := range c.table.Columns {
+		column, nulls := &c.table.Columns[i], batch.Columns[i].Nulls()
+		if !column.NotNull || !nulls.Any() {
+			continue
+		}
+		for row := 0; row < first; row++ {
+			if nulls.Has(row) {
+				first = row
+				failure = pgerr.New(pgerr.NotNullViolation,
+					"null value in column \"%s\" of relation \"%s\" violates not-null constraint", column.Name, c.table.Name)
+				failure.Column = column.Name
 			}
 		}
 	}
-	if first == batch.Rows {
-		return 0, nil
-	}
-	err := pgerr.New(pgerr.NotNullViolation, "null value in column \"%s\" of relation \"%s\" violates not-null constraint", name, table.Name).
-		WithDetail("Failing row contains (%s).", showRow(table, batch, first, zone))
-	err.Table, err.Column = table.Name, name
-	return first, err
+	return first, failure
 }
 
 func showRow(table *catalog.Table, batch *vector.Batch, row int, zone *time.Location) string {

@@ -1,73 +1,24 @@
-// Package write owns the way of INSERT and COPY from batches into a storage
-// transaction: constraints, upserts and ON CONFLICT. It may assume that a batch
-// has all of the table's columns, in order and of their types.
+// Package write owns the way of INSERT, UPDATE, DELETE, MERGE and COPY from
+// batches into a storage transaction: constraints, upserts, ON CONFLICT and
+// RETURNING. It may assume that a source's batches are as plan.Write says, and
+// that one which yields row ids was read under the table's lock.
 package write
 
 import (
+	"context"
+	"slices"
+
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
-	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// Source yields the rows to write, and nil after the last.
+// Source yields batches, and nil after the last.
 type Source interface {
 	Next() (*vector.Batch, error)
-}
-
-// Run is what one execution works with.
-type Run struct {
-	Env   *eval.Env
-	Txn   *storage.Txn
-	Arena *memory.Arena
-}
-
-// Program writes rows to one table. It can be used again, by one execution at
-// a time.
-type Program struct {
-	table *catalog.Table
-	mode  storage.Mode
-	// update is nil but for ON CONFLICT DO UPDATE.
-	update *update
-}
-
-// Compile returns the program for a table; onConflict may be nil.
-func Compile(table *catalog.Table, onConflict *plan.OnConflict) *Program {
-	p := &Program{table: table, mode: storage.Fail}
-	switch {
-	case onConflict == nil && table.Upsert:
-		p.mode = storage.Replace
-	case onConflict == nil:
-	case onConflict.Set == nil:
-		p.mode = storage.Keep
-	default:
-		p.update = newUpdate(table, onConflict)
-		if !p.update.movesKey {
-			p.mode = storage.Replace
-		}
-	}
-	return p
-}
-
-// Write writes all rows of source, and returns how many it inserted or updated.
-// After an error the transaction must be rolled back. RowOf tells which row an
-// error is about.
-func (p *Program) Write(run Run, source Source) (int64, error) {
-	w := run.Txn.Write(run.Env.Context, p.table, p.mode)
-	defer w.Close()
-	checked := &checkedSource{source: source, table: p.table, env: run.Env}
-	var err error
-	if p.update != nil {
-		err = p.update.write(run, checked, w)
-	} else {
-		err = Each(checked, w.Append)
-	}
-	if err != nil {
-		return 0, err
-	}
-	return w.Finish()
 }
 
 // Each passes the batches of a source to use, up to the first error.
@@ -81,4 +32,154 @@ func Each(source Source, use func(*vector.Batch) error) error {
 			return err
 		}
 	}
+}
+
+// Result is what a write has done.
+type Result struct {
+	// Rows counts those that were inserted, updated or deleted.
+	Rows int64
+	// Returned yields the rows of RETURNING from the statement's arena, or is nil.
+	Returned Source
+}
+
+// Program changes one table. It can be used again, by one execution at a time.
+type Program struct {
+	table     *catalog.Table
+	mode      storage.Mode
+	checker   *checker
+	returning *returning
+	// apply is the part that differs between commands. It returns the rows that
+	// it deleted and did not write again.
+	apply func(*job, Source) (deleted int64, err error)
+}
+
+// job is one execution of a program.
+type job struct {
+	*Program
+	env    *eval.Env
+	txn    *storage.Txn
+	writer *storage.Writer
+	// returned is nil until a row is.
+	returned *vector.Batch
+}
+
+// Compile returns the program for a plan. That of a plain INSERT with no
+// RETURNING needs no source.
+func Compile(w *plan.Write) *Program {
+	p := &Program{table: w.Table, mode: storage.Fail, checker: newChecker(w.Table, w.Checks), returning: newReturning(w), apply: insert}
+	switch c := w.OnConflict; {
+	case w.Command != plan.InsertCommand:
+		p.apply = newModify(w).apply
+	case c == nil:
+		if w.Table.Upsert {
+			p.mode = storage.Replace
+		}
+	case c.Set == nil && p.returning == nil && isKey(w.Table, c.Arbiters):
+		p.mode = storage.Keep
+	case c.Set == nil:
+		p.apply = doNothing{c.Arbiters}.apply
+	case replaces(w):
+		p.mode, p.apply = storage.Overwrite, overwrite
+	default:
+		p.apply = newDoUpdate(w).apply
+	}
+	return p
+}
+
+// Refill returns the program that gives an empty table its rows. A duplicate
+// fails it, even in an upsert table.
+func Refill(table *catalog.Table) *Program {
+	p := Compile(&plan.Write{Table: table})
+	p.mode = storage.Fail
+	return p
+}
+
+// isKey reports whether the only arbiter is the primary key.
+func isKey(table *catalog.Table, arbiters [][]catalog.ColumnID) bool {
+	return len(arbiters) == 1 && slices.Equal(arbiters[0], table.Key)
+}
+
+// Write applies all rows of source. After an error the transaction must be
+// rolled back, and RowOf may tell which row was at fault.
+func (p *Program) Write(env *eval.Env, txn *storage.Txn, source Source) (Result, error) {
+	if p.returning != nil && p.mode == storage.Replace && p.table.VersionColumn != 0 {
+		return Result{}, pgerr.Unsupported("RETURNING from an upsert into a table with a version_column")
+	}
+	j := &job{Program: p, env: env, txn: txn, writer: txn.Write(env.Context, p.table, p.mode)}
+	defer j.writer.Close()
+	deleted, err := p.apply(j, source)
+	if err != nil {
+		return Result{}, err
+	}
+	written, err := j.writer.Finish()
+	result := Result{Rows: deleted + written}
+	if p.returning != nil {
+		result.Returned = &blocks{all: j.returned}
+	}
+	return result, err
+}
+
+// proposed passes use each batch of rows to insert, once it has been checked.
+func (j *job) proposed(source Source, use func(*vector.Batch) error) error {
+	var before int64
+	return Each(source, func(batch *vector.Batch) error {
+		if err := context.Cause(j.env.Context); err != nil {
+			return err
+		}
+		if err := j.checker.check(j.env, batch, before); err != nil {
+			return err
+		}
+		before += int64(batch.Rows)
+		return use(batch)
+	})
+}
+
+// store writes the rows whose columns stand first in a batch.
+func (j *job) store(batch *vector.Batch) error {
+	return j.writer.Append(&vector.Batch{Rows: batch.Rows, Columns: batch.Columns[:len(j.table.Columns)]})
+}
+
+// emit stores a batch, and returns it to the client if that is asked for.
+func (j *job) emit(batch *vector.Batch) error {
+	if err := j.store(batch); err != nil {
+		return err
+	}
+	return j.keep(batch)
+}
+
+// columns returns a view of some of the table's columns in a batch.
+func (j *job) columns(batch *vector.Batch, ids []catalog.ColumnID) *vector.Batch {
+	picked := &vector.Batch{Rows: batch.Rows, Columns: make([]*vector.Vector, len(ids))}
+	for i, id := range ids {
+		picked.Columns[i] = batch.Columns[j.table.Position(id)]
+	}
+	return picked
+}
+
+func insert(j *job, source Source) (int64, error) { return 0, j.proposed(source, j.emit) }
+
+// subset is room for some of the rows of one batch after another.
+type subset struct{ gathered *vector.Batch }
+
+// of returns the given rows, which ascend, valid until the next call.
+func (s *subset) of(batch *vector.Batch, rows []uint32) *vector.Batch {
+	if len(rows) == batch.Rows {
+		return batch
+	}
+	if s.gathered == nil {
+		s.gathered = vector.NewBatch(batch.Classes(), nil)
+	}
+	s.gathered.Gather(batch, rows)
+	return s.gathered
+}
+
+// rowsWhere returns, in the room of dst, those of n rows that pass a test.
+func rowsWhere(dst []uint32, n int, test func(row int) bool) []uint32 {
+	dst = dst[:0]
+	for row := range n {
+		if test(row) {
+			dst = append(dst, uint32(row))
+		}
+	}
+	return dst
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
@@ -16,6 +17,8 @@ const (
 	ReadOnly  = "transaction_read_only"
 	Default   = "default_"
 )
+
+const optimizerSeed = "terrace.optimizer_seed"
 
 // applier checks text, puts what it means into v, and returns it as SHOW does.
 type applier func(v *Values, name, text string) (string, error)
@@ -41,14 +44,14 @@ var definitions = index([]definition{
 	{name: Default + Isolation, initial: "read committed", apply: isolation},
 	{name: Default + ReadOnly, initial: "off", apply: boolean, reported: true},
 	{name: "extra_float_digits", initial: "1", apply: only("1", "2", "3")},
-	{name: "idle_in_transaction_session_timeout", initial: "0", apply: noTimeout},
+	{name: "idle_in_transaction_session_timeout", initial: "0", apply: timeout(func(v *Values) *time.Duration { return &v.IdleTimeout })},
 	{name: "idle_session_timeout", initial: "0", apply: noTimeout},
 	{name: "in_hot_standby", initial: "off", reported: true},
 	{name: "integer_datetimes", initial: "on", reported: true},
 	{name: "IntervalStyle", initial: "postgres", apply: only("postgres"), reported: true},
 	{name: "is_superuser", initial: "on", reported: true},
 	{name: "jit", initial: "off", apply: always(false)},
-	{name: "lock_timeout", initial: "0", apply: noTimeout},
+	{name: "lock_timeout", initial: "0", apply: timeout(func(v *Values) *time.Duration { return &v.LockTimeout })},
 	{name: "max_identifier_length", initial: "63"},
 	{name: "password_encryption", initial: "scram-sha-256", apply: only("scram-sha-256")},
 	{name: "scram_iterations", initial: "4096", apply: only("4096"), reported: true},
@@ -58,8 +61,10 @@ var definitions = index([]definition{
 	{name: "server_version_num", initial: "180000"},
 	{name: "session_authorization", reported: true},
 	{name: "standard_conforming_strings", initial: "on", apply: always(true), reported: true},
-	{name: "statement_timeout", initial: "0", apply: statementTimeout},
+	{name: "statement_timeout", initial: "0", apply: timeout(func(v *Values) *time.Duration { return &v.Timeout })},
 	{name: "synchronous_commit", initial: "on", apply: always(true)},
+	{name: "terrace.lock_holder_timeout", initial: "30s", apply: timeout(func(v *Values) *time.Duration { return &v.LockHolderTimeout })},
+	{name: optimizerSeed, initial: "0", apply: seed},
 	{name: "terrace.plan_cache", initial: "on", apply: planCache},
 	{name: "terrace.tenant", apply: tenant},
 	{name: "TimeZone", initial: "UTC", apply: timeZone, reported: true},

@@ -18,10 +18,12 @@ type Values struct {
 	Zone *time.Location
 	// SearchPath may name schemas that do not exist, and "$user".
 	SearchPath []string
-	// Timeout is zero for none.
-	Timeout   time.Duration
-	PlanCache bool
-	Tenant    string
+	// Timeout is that of a statement. Each timeout is zero for none.
+	Timeout, LockTimeout, IdleTimeout, LockHolderTimeout time.Duration
+	PlanCache                                            bool
+	// OptimizerSeed, unless zero, makes the optimizer's choices at random.
+	OptimizerSeed uint64
+	Tenant        string
 	// Notices and Warnings say whether the client wants them.
 	Notices, Warnings bool
 	// Binding differs between states under which a statement binds differently.
@@ -143,6 +145,28 @@ func (s *Store) Commit() {
 // Rollback ends a transaction, and undoes what it set.
 func (s *Store) Rollback() { s.Current, s.kept = s.before, s.before }
 
+// Mark is the state of the settings at a savepoint.
+type Mark struct{ current, kept *Values }
+
+// Mark returns the state to which Restore goes back.
+func (s *Store) Mark() Mark { return Mark{s.Current, s.kept} }
+
+// Restore undoes what was set since a mark of this transaction.
+func (s *Store) Restore(m Mark) {
+	s.Current, s.kept = m.current.knowing(s.before), m.kept.knowing(s.before)
+}
+
+// knowing returns v with the custom names that other has too.
+func (v *Values) knowing(other *Values) *Values {
+	if len(v.text) == len(other.text) {
+		return v
+	}
+	c := *v
+	c.text = maps.Clone(other.text)
+	maps.Copy(c.text, v.text)
+	return &c
+}
+
 // ReadOnly reports whether the transaction is read-only.
 func (v View) ReadOnly() bool { return v.text(ReadOnly, true) == "on" }
 
@@ -207,6 +231,6 @@ func (v *Values) with(d definition, text string) (*Values, error) {
 		return nil, err
 	}
 	c.text[strings.ToLower(d.name)] = shown
-	c.Binding = c.text["timezone"] + "\x00" + c.text["search_path"] + "\x00"
+	c.Binding = c.text["timezone"] + "\x00" + c.text["search_path"] + "\x00" + c.text[optimizerSeed] + "\x00"
 	return c, nil
 }

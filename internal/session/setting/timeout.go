@@ -20,17 +20,21 @@ var units = []unit{
 	{"ms", time.Millisecond}, {"", time.Millisecond}, {"us", time.Microsecond},
 }
 
-func statementTimeout(v *Values, name, text string) (shown string, err error) {
-	if v.Timeout, err = parseTimeout(name, text); err != nil || v.Timeout == 0 {
-		return "0", err
+// timeout returns the applier of the timeout that is kept in a field.
+func timeout(field func(*Values) *time.Duration) applier {
+	return func(v *Values, name, text string) (string, error) {
+		length, err := parseTimeout(name, text)
+		if *field(v) = length; err != nil || length == 0 {
+			return "0", err
+		}
+		u := units[slices.IndexFunc(units, func(u unit) bool { return length%u.length == 0 })]
+		return strconv.FormatInt(int64(length/u.length), 10) + u.name, nil
 	}
-	u := units[slices.IndexFunc(units, func(u unit) bool { return v.Timeout%u.length == 0 })]
-	return strconv.FormatInt(int64(v.Timeout/u.length), 10) + u.name, nil
 }
 
 func noTimeout(_ *Values, name, text string) (string, error) {
-	timeout, err := parseTimeout(name, text)
-	if err == nil && timeout != 0 {
+	length, err := parseTimeout(name, text)
+	if err == nil && length != 0 {
 		err = unsupported(name, text, "0")
 	}
 	return "0", err

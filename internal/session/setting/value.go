@@ -2,6 +2,7 @@ package setting
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -73,12 +74,17 @@ func planCache(v *Values, name, text string) (string, error) {
 	return shown, err
 }
 
+func seed(v *Values, name, text string) (_ string, err error) {
+	if v.OptimizerSeed, err = strconv.ParseUint(text, 10, 64); err != nil {
+		return "", invalid(name, text)
+	}
+	return strconv.FormatUint(v.OptimizerSeed, 10), nil
+}
+
 func isolation(_ *Values, name, text string) (string, error) {
 	switch level := strings.ToLower(text); level {
-	case "read committed", "read uncommitted":
+	case "read committed", "read uncommitted", "repeatable read", "serializable":
 		return level, nil
-	case "repeatable read", "serializable":
-		return "", pgerr.Unsupported("isolation level " + strings.ToUpper(level))
 	}
 	return "", invalid(name, text)
 }

@@ -1,0 +1,84 @@
+package write
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// modify is UPDATE, DELETE or MERGE. An update deletes the row and writes it
+// again, so keys need only be unique once the statement is done.
+type modify struct {
+	*plan.Write
+	// movesKey says that an updated row may get another primary key.
+	movesKey bool
+
+	rows    []uint32
+	ids     *vector.Vector
+	written subset
+}
+
+func newModify(w *plan.Write) *modify {
+	movesKey := slices.ContainsFunc(w.Assigned, func(id catalog.ColumnID) bool { return slices.Contains(w.Table.Key, id) })
+	return &modify{Write: w, movesKey: movesKey, ids: vector.New(types.IntegerClass, nil)}
+}
+
+func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
+	seen := proposals{arena: j.env.Arena}
+	err = Each(source, func(batch *vector.Batch) error {
+		var err error
+		switch m.Command {
+		case plan.DeleteCommand:
+			deleted += int64(batch.Rows)
+			err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], true)
+		case plan.UpdateCommand:
+			if err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], m.movesKey); err == nil {
+				err = j.storeChecked(batch)
+			}
+		default:
+			var n int
+			n, err = m.merge(j, batch, &seen)
+			deleted += int64(n)
+		}
+		if err != nil {
+			return err
+		}
+		return j.keep(batch)
+	})
+	if err == nil && seen.repeated() {
+		err = pgerr.New(pgerr.CardinalityViolation, "MERGE command cannot affect row a second time").
+			WithHint("Ensure that not more than one source row matches any one target row.")
+	}
+	return deleted, err
+}
+
+func (j *job) storeChecked(batch *vector.Batch) error {
+	if err := j.checker.check(j.env, batch, 0); err != nil {
+		return err
+	}
+	return j.store(batch)
+}
+
+func (m *modify) merge(j *job, batch *vector.Batch, seen *proposals) (deleted int, err error) {
+	actions := batch.Columns[m.Action]
+	for _, command := range []plan.Command{plan.UpdateCommand, plan.DeleteCommand} {
+		m.rows = rowsWhere(m.rows, batch.Rows, func(row int) bool { return actions.Int(row) == int64(command) })
+		if len(m.rows) == 0 {
+			continue
+		}
+		m.ids.Gather(batch.Columns[m.RowID], m.rows)
+		seen.add(&vector.Batch{Rows: len(m.rows), Columns: []*vector.Vector{m.ids}})
+		if err := j.txn.Delete(j.env.Context, j.table, m.ids, m.movesKey || command == plan.DeleteCommand); err != nil {
+			return 0, err
+		}
+	}
+	m.rows = rowsWhere(m.rows, batch.Rows, func(row int) bool { return actions.Int(row) != int64(plan.DeleteCommand) })
+	if len(m.rows) > 0 {
+		err = j.storeChecked(m.written.of(batch, m.rows))
+	}
+	return batch.Rows - len(m.rows), err
+}

@@ -1,0 +1,105 @@
+package session
+
+import (
+	"io"
+	"time"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+var (
+	errLockHolder = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "canceling transaction that held a lock while it waited for its client").
+			WithHint("Keep such transactions short, or raise terrace.lock_holder_timeout.")
+	errIdle = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "canceling transaction due to idle-in-transaction timeout")
+)
+
+// lockPatience returns how long the session may wait for its client, given the
+// locks that it holds, or zero for as long as it likes.
+func (s *Session) lockPatience() time.Duration {
+	if s.txn.data == nil || !s.txn.data.HoldsLocks() {
+		return 0
+	}
+	return s.settings.Current.LockHolderTimeout
+}
+
+// leave ends a call, after which the session waits for its client.
+func (s *Session) leave() {
+	patience, cause := s.lockPatience(), errLockHolder
+	if idle := s.settings.Current.IdleTimeout; idle > 0 && s.txn.status == InTransaction && (patience == 0 || idle < patience) {
+		patience, cause = idle, errIdle
+	}
+	s.interrupt.leave(s.txn.data, patience, cause)
+}
+
+// await makes a call that may block on the client. If that takes too long for a
+// holder of locks, it cancels the statement's context.
+func (s *Session) await(call func() error) error {
+	if patience := s.lockPatience(); patience > 0 {
+		s.interrupt.arm(&s.interrupt.patience, patience, errLockHolder)
+		defer s.interrupt.disarm(&s.interrupt.patience)
+	}
+	return call()
+}
+
+// awaited is a Client whose calls all go through await.
+type awaited struct {
+	client  Client
+	session *Session
+}
+
+func (a awaited) Columns(columns []Column) error {
+	return a.session.await(func() error { return a.client.Columns(columns) })
+}
+
+func (a awaited) Rows(batch *vector.Batch, from, to int) error {
+	return a.session.await(func() error { return a.client.Rows(batch, from, to) })
+}
+
+func (a awaited) Complete(tag Tag) error {
+	return a.session.await(func() error { return a.client.Complete(tag) })
+}
+
+func (a awaited) Notice(severity Severity, notice *pgerr.Error) {
+	_ = a.session.await(func() error {
+		a.client.Notice(severity, notice)
+		return nil
+	})
+}
+
+func (a awaited) CopyIn(columns int, binary bool) (io.Reader, error) {
+	stream := &awaitedStream{session: a.session}
+	return stream, a.session.await(func() (err error) {
+		stream.src, err = a.client.CopyIn(columns, binary)
+		return err
+	})
+}
+
+func (a awaited) CopyOut(columns int, binary bool) (io.WriteCloser, error) {
+	stream := &awaitedStream{session: a.session}
+	return stream, a.session.await(func() (err error) {
+		stream.dst, err = a.client.CopyOut(columns, binary)
+		return err
+	})
+}
+
+// awaitedStream is the data of a COPY, in one direction.
+type awaitedStream struct {
+	session *Session
+	src     io.Reader
+	dst     io.WriteCloser
+}
+
+func (a *awaitedStream) Read(p []byte) (int, error) { return a.transfer(a.src.Read, p) }
+
+func (a *awaitedStream) Write(p []byte) (int, error) { return a.transfer(a.dst.Write, p) }
+
+func (a *awaitedStream) Close() error { return a.session.await(a.dst.Close) }
+
+func (a *awaitedStream) transfer(move func([]byte) (int, error), p []byte) (n int, err error) {
+	err = a.session.await(func() error {
+		n, err = move(p)
+		return err
+	})
+	return n, err
+}
