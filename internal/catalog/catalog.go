@@ -209,12 +209,6 @@ func (d *Database) Schema(id SchemaID) *Schema {
 	return nil
 }
 
-// TablesNotIn returns the tables of d whose ids other lacks, in that order.
-func (d *Database) TablesNotIn(other *Database) []*Table {
-	there := other.tablesByID()
-	return slices.DeleteFunc(d.Tables(), func(t *Table) bool { return there[t.ID] != nil })
-}
-
 // ChangedTables yields each table of d that next has changed or lacks, with what
 // next has in its place, and then nil with each table that only next has.
 func (d *Database) ChangedTables(next *Database) iter.Seq2[*Table, *Table] {

@@ -18,6 +18,7 @@ import (
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/storage/cache"
+	"github.com/terrace/terrace/internal/storage/key"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -140,6 +141,14 @@ var shapes = map[string]catalog.Table{
 	"by_note":  {Key: []catalog.ColumnID{1, 2}, SortKey: []catalog.ColumnID{4}},
 	"keyless":  {SortKey: []catalog.ColumnID{3}},
 	"arrival":  {},
+	"unique": {
+		Key: []catalog.ColumnID{1, 2}, SortKey: []catalog.ColumnID{1, 2},
+		Indexes: []catalog.Index{{Name: "unique_at", Columns: []catalog.ColumnID{3}, Unique: true}},
+	},
+	"versioned": {
+		Key: []catalog.ColumnID{1, 2}, SortKey: []catalog.ColumnID{3},
+		VersionColumn: 3, TombstoneRetention: catalog.DefaultTombstoneRetention,
+	},
 }
 
 func createTable(name string) func(*catalog.Database) (*catalog.Database, error) {
@@ -155,7 +164,51 @@ func createTable(name string) func(*catalog.Database) (*catalog.Database, error)
 func (f *fixture) create(name string) *catalog.Table {
 	txn := f.Begin()
 	check(f.t, txn.Alter(f.t.Context(), createTable(name)), txn.Commit())
+	return f.def(name)
+}
+
+// def returns the present description of a table.
+func (f *fixture) def(name string) *catalog.Table {
 	return f.durable.Load().catalog.Schemas[catalog.DefaultSchema].Tables[name]
+}
+
+// altering returns the change of a table by edit.
+func altering(def *catalog.Table, edit func(*catalog.Table)) func(*catalog.Database) (*catalog.Database, error) {
+	return func(d *catalog.Database) (*catalog.Database, error) {
+		t := d.Table(def.ID).Clone()
+		edit(&t)
+		return d.AlterTable(t)
+	}
+}
+
+// delete deletes as a statement does: it locks, scans, and names rows by their ids.
+func (f *fixture) delete(txn *Txn, def *catalog.Table, doomed func(row) bool) error {
+	if err := txn.Lock(f.t.Context(), def); err != nil {
+		return err
+	}
+	s, err := txn.WriterSnapshot()
+	if err != nil {
+		return err
+	}
+	defer s.Release()
+	for _, run := range s.Table(def.ID).Runs() {
+		for _, p := range run.Parts {
+			columns, err := p.keys([]catalog.ColumnID{1, 2, 3, def.Columns[3].ID, catalog.RowID})
+			if err != nil {
+				return err
+			}
+			ids := vector.New(types.IntegerClass, nil)
+			for i := range p.Rows() {
+				if !p.deleted.Has(i) && doomed(rowAt(columns, i)) {
+					ids.AppendInt(columns[4].Int(i))
+				}
+			}
+			if err := txn.Delete(f.t.Context(), def, ids, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func batchOf(rows []row) *vector.Batch {
@@ -209,32 +262,23 @@ func (f *fixture) rows(def *catalog.Table) []row {
 	return rows
 }
 
-// scan reads a table's live rows through the public interface, and checks what
-// that promises. Those of a table with a sort key come back in a fixed order.
+// scan reads a table's live rows through the public interface. Those of a table
+// with a sort key come back in a fixed order.
 func scan(t *Table) (rows []row, err error) {
 	for _, run := range t.Runs() {
-		var last []types.Value
 		for _, p := range run.Parts {
+			columns, err := columnsOf(p)
+			if err != nil {
+				return nil, err
+			}
 			for i := range p.Rows() {
-				values, err := valuesAt(p, i)
-				if err != nil {
-					return nil, err
-				}
-				for _, id := range t.def.SortKey {
-					if last == nil || !run.Sorted {
-						break
-					}
-					if order := compareValues(last[id-1], values[id-1]); order > 0 {
-						return nil, fmt.Errorf("%v comes after %v", values, last)
-					} else if order < 0 {
-						break
-					}
-				}
-				last = values
 				if block := vector.Bitmap(p.Deleted(i / vector.BlockRows)); block == nil || !block.Has(i%vector.BlockRows) {
-					rows = append(rows, row{values[0].Int(), values[1].Int(), values[2].Int(), values[3].Text()})
+					rows = append(rows, rowAt(columns, i))
 				}
 			}
+		}
+		if err := checkOrders(run); err != nil {
+			return nil, err
 		}
 	}
 	if int64(len(rows)) != t.Rows() {
@@ -246,33 +290,56 @@ func scan(t *Table) (rows []row, err error) {
 	return rows, nil
 }
 
-func valuesAt(p Part, i int) ([]types.Value, error) {
-	values := make([]types.Value, len(p.columns))
-	for c := range values {
-		id := catalog.ColumnID(c + 1)
-		column, err := p.Column(id)
+// rowAt also reads a tombstone, as a row with no note.
+func rowAt(columns key.Columns, i int) row {
+	r := row{tenant: columns[0].Int(i), id: columns[1].Int(i), at: columns[2].Value(i).Int()}
+	if columns[3].Class() == types.TextClass {
+		r.note = columns[3].Value(i).Text()
+	}
+	return r
+}
+
+// columnsOf checks each against its bounds.
+func columnsOf(p Part) (columns key.Columns, err error) {
+	for _, described := range p.def.Columns {
+		column, err := p.Column(described.ID)
 		if err != nil {
 			return nil, err
 		}
-		v := column.Values.Value(i)
-		if lo, hi, ok := p.Bounds(id); !v.IsNull() && (!ok || types.Compare(v, lo) < 0 || types.Compare(v, hi) > 0) {
-			return nil, fmt.Errorf("%v is not within %v and %v", v, lo, hi)
+		v := &column.Values
+		lo, hi, ok := p.Bounds(described.ID)
+		for i := range v.Len() {
+			if !v.IsNull(i) && (!ok || vector.CompareValue(v, i, lo) < 0 || vector.CompareValue(v, i, hi) > 0) {
+				return nil, fmt.Errorf("%v is not within %v and %v", v.Value(i), lo, hi)
+			}
 		}
-		values[c] = v
+		columns = append(columns, v)
 	}
-	return values, nil
+	return columns, nil
 }
 
-func compareValues(a, b types.Value) int {
-	switch {
-	case a.IsNull() && b.IsNull():
-		return 0
-	case a.IsNull():
-		return 1
-	case b.IsNull():
-		return -1
+// checkOrders checks the run's own order, and each part's other orders.
+func checkOrders(run Run) error {
+	def := run.Parts[0].def
+	for i, columns := range append([][]catalog.ColumnID{def.SortKey}, indexedBy(def)...) {
+		var last key.Columns
+		lastRow := 0
+		for _, p := range run.Parts {
+			keys, badKeys := p.keys(columns)
+			order, badOrder := p.Order(columns)
+			if err := errors.Join(badKeys, badOrder); err != nil {
+				return err
+			}
+			for place := range p.Rows() {
+				row := key.Sorted{Order: order}.Row(place)
+				if (i == 0 && last != nil || place > 0) && key.Compare(last, lastRow, keys, row) > 0 {
+					return fmt.Errorf("row %d is out of the order of %v", row, columns)
+				}
+				last, lastRow = keys, row
+			}
+		}
 	}
-	return types.Compare(a, b)
+	return nil
 }
 
 func sortRows(rows []row) []row {

@@ -180,7 +180,7 @@ func TestStatsFollowEachWrite(t *testing.T) {
 	f.stop()
 	f = start(t, f.disk, limits)
 	defer f.stop()
-	check(t, f.upsert(def, row{tenant: 9, id: -5, note: "b"}))
+	check(t, f.upsert(f.def("hashed"), row{tenant: 9, id: -5, note: "b"}))
 	for id, want := range map[catalog.ColumnID]float64{1: 4, 2: 20_001, 3: 1000, 4: 2} {
 		stats, err := f.table(def).Stats(id)
 		if err != nil || math.Abs(stats.Distinct-want) > want/15 || (stats.NullFraction > 0) != (id == 3) {

@@ -13,26 +13,31 @@ import (
 	"testing"
 
 	"github.com/terrace/terrace/internal/blob/blobtest"
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/cache"
 )
 
-var histories = flag.Int("histories", 16, "the number of seeds that TestModel runs")
+var histories = flag.Int("histories", 60, "the number of seeds that TestModel runs")
 
 // A model has the rows of each table, by name. Its slices never change.
 type model map[string][]row
 
+// graves names the tombstones of the table "versioned".
+const graves = "versioned (tombstones)"
+
 // write returns the rows after a write, its count, and its first duplicate or -1.
 func (m model) write(name string, mode Mode, input []row) (rows []row, count int64, duplicate int) {
 	rows = slices.Clone(m[name])
-	places := map[rowKey]int{}
+	places, won, byVersion := map[rowKey]int{}, map[rowKey]bool{}, name == "versioned" && mode == Replace
 	for i, r := range rows {
 		places[r.key()] = i
 	}
 	for i, r := range input {
 		place, found := places[r.key()]
+		buried := func(g row) bool { return g.key() == r.key() && g.at > r.at }
 		switch {
+		case byVersion && (found && rows[place].at > r.at || !found && slices.ContainsFunc(m[graves], buried)):
+			continue
 		case !found || len(shapes[name].Key) == 0:
 			places[r.key()], rows = len(rows), append(rows, r)
 		case mode == Fail:
@@ -42,12 +47,35 @@ func (m model) write(name string, mode Mode, input []row) (rows []row, count int
 		default:
 			rows[place] = r
 		}
-		count++
+		if !byVersion || !won[r.key()] {
+			count, won[r.key()] = count+1, true
+		}
 	}
 	if len(shapes[name].SortKey) > 0 {
 		sortRows(rows)
 	}
 	return rows, count, -1
+}
+
+func (m model) delete(name string, doomed func(row) bool) {
+	for _, r := range m[name] {
+		if name == "versioned" && doomed(r) {
+			r.note = ""
+			m[graves] = sortRows(append(slices.DeleteFunc(slices.Clone(m[graves]), func(g row) bool { return g.key() == r.key() }), r))
+		}
+	}
+	m[name] = slices.DeleteFunc(slices.Clone(m[name]), doomed)
+}
+
+func repeatsAt(rows []row) bool {
+	seen := map[int64]bool{}
+	for _, r := range rows {
+		if r.at != 0 && seen[r.at] {
+			return true
+		}
+		seen[r.at] = true
+	}
+	return false
 }
 
 func (m model) equal(other model) bool { return maps.EqualFunc(m, other, slices.Equal) }
@@ -61,7 +89,9 @@ type history struct {
 	model  model
 	// doubtful is what the last commit would leave, if its outcome is unknown.
 	doubtful model
-	nextID   int64
+	// tables are those that this history uses.
+	tables []string
+	nextID int64
 
 	mu sync.Mutex
 	// faults is the hook's own source of chance, and failing how often it fails.
@@ -80,8 +110,11 @@ func TestModel(t *testing.T) {
 			if seed%4 == 0 {
 				h.limits.cache = cache.Limits{Bytes: 1 << 20, Files: 6}
 			}
+			for _, i := range h.random.Perm(len(shapes))[:2] {
+				h.tables = append(h.tables, slices.Sorted(maps.Keys(shapes))[i])
+			}
 			h.open(t, newDisk())
-			for range 120 {
+			for range 50 {
 				h.step()
 			}
 			h.expectNoLeftovers()
@@ -91,7 +124,7 @@ func TestModel(t *testing.T) {
 }
 
 func (h *history) open(t testing.TB, d disk) {
-	h.fixture, h.cut, h.fuse = start(t, d, h.limits), nil, 1+h.random.IntN(1500)
+	h.fixture, h.cut, h.fuse = start(t, d, h.limits), nil, 1+h.random.IntN(800)
 	d.files.SetHook(func(blobtest.Action, string) error {
 		h.mu.Lock()
 		defer h.mu.Unlock()
@@ -157,7 +190,7 @@ func (h *history) restart(d disk, possible ...model) {
 func (h *history) read(s *Snapshot) model {
 	defer s.Release()
 	m := model{}
-	for _, def := range s.Catalog().Tables() {
+	for _, def := range storedTables(s.Catalog()) {
 		rows, err := scan(s.Table(def.ID))
 		check(h.t, err)
 		m[def.Name] = rows
@@ -176,9 +209,15 @@ var errRefused = errors.New("the write had a duplicate")
 func (h *history) transaction(faulty bool) error {
 	txn, m := h.Begin(), maps.Clone(h.model)
 	defer txn.Rollback()
+	savepoint, saved := txn.Savepoint(), h.model
 	for statements := 1 + h.random.IntN(1+h.random.IntN(8)); statements > 0; statements-- {
-		if err := h.statement(txn, m); errors.Is(err, errRefused) {
-			return nil
+		if h.random.IntN(3) == 0 {
+			savepoint, saved = txn.Savepoint(), maps.Clone(m)
+		}
+		err := h.statement(txn, m)
+		if errors.Is(err, errRefused) || h.random.IntN(12) == 0 {
+			txn.RollbackTo(savepoint)
+			m = maps.Clone(saved)
 		} else if err != nil {
 			return err
 		}
@@ -202,123 +241,6 @@ func (h *history) transaction(faulty bool) error {
 	return err
 }
 
-func (h *history) statement(txn *Txn, m model) error {
-	name := slices.Sorted(maps.Keys(shapes))[h.random.IntN(len(shapes))]
-	if _, exists := m[name]; !exists {
-		m[name] = nil
-		return txn.Alter(h.t.Context(), createTable(name))
-	}
-	s, err := txn.Snapshot()
-	if err != nil {
-		return err
-	}
-	def := s.Catalog().Schemas[catalog.DefaultSchema].Tables[name]
-	s.Release()
-	if txn.change(def.ID) == nil && h.random.IntN(6) == 0 {
-		if err := h.startMergeUnder(txn, def); err != nil {
-			return err
-		}
-	}
-	switch n := h.random.IntN(60); {
-	case n == 0 || len(m[name]) > 600:
-		delete(m, name)
-		return txn.Alter(h.t.Context(), func(d *catalog.Database) (*catalog.Database, error) { return d.DropTable(def.ID) })
-	case n < 8 && len(def.Key) > 0:
-		return h.findAndDelete(txn, def, m)
-	}
-	mode, input := []Mode{Fail, Replace, Replace, Keep}[h.random.IntN(4)], h.input()
-	rows, want, duplicate := m.write(name, mode, input)
-	got, err := h.write(txn, def, mode, input)
-	if refusal, ok := errors.AsType[*DuplicateError](err); ok {
-		// A load reports a duplicate, though not always the first.
-		r := input[refusal.Row]
-		repeats := slices.ContainsFunc(slices.Concat(m[name], input[:refusal.Row]), func(o row) bool { return o.key() == r.key() })
-		if !repeats || len(input) <= h.limits.chunk.rows && refusal.Row != int64(duplicate) || duplicate < 0 {
-			h.t.Fatalf("row %d was refused, and the first duplicate is %d", refusal.Row, duplicate)
-		}
-		return errRefused
-	}
-	if err == nil && (got != want || duplicate >= 0) {
-		h.t.Fatalf("wrote %d rows, want %d, with a duplicate at %d", got, want, duplicate)
-	}
-	m[name] = rows
-	return err
-}
-
-// startMergeUnder starts a merge of any runs, which has to carry over whatever
-// the transaction goes on to delete.
-func (h *history) startMergeUnder(txn *Txn, def *catalog.Table) error {
-	c, err := txn.lock(h.t.Context(), def)
-	if err != nil {
-		return err
-	}
-	h.Database.mu.Lock()
-	defer h.Database.mu.Unlock()
-	if runs := len(c.before.runs); runs > 0 && len(h.jobs[def.ID]) == 0 && txn.read.failure() == nil {
-		from := h.random.IntN(runs)
-		h.startJob(c.before, from, runs-h.random.IntN(runs-from), 2)
-	}
-	return nil
-}
-
-// input returns rows with new keys in order, or with old and new ones mixed.
-func (h *history) input() []row {
-	rows := make([]row, h.random.IntN([]int{3, 3, 10, 10, 10, 30, 30, 120, 400}[h.random.IntN(9)]))
-	ordered, old := h.random.IntN(3) == 0, h.random.Float64()*h.random.Float64()
-	for i := range rows {
-		h.nextID++
-		r := row{tenant: 3, id: h.nextID, at: h.nextID, note: fmt.Sprintf("%0*d", h.random.IntN(80), h.random.IntN(300))}
-		if !ordered {
-			r.at = h.random.Int64N(20)
-			if r.tenant = h.random.Int64N(4); h.random.Float64() < old {
-				r.id = h.random.Int64N(40)
-			} else if h.random.Float64() < old {
-				r.tenant, r.id = 3, h.nextID-h.random.Int64N(200)
-			}
-		}
-		rows[i] = r
-	}
-	return rows
-}
-
-func (h *history) findAndDelete(txn *Txn, def *catalog.Table, m model) error {
-	probes := h.input()
-	for _, r := range m[def.Name] {
-		if h.random.IntN(4) == 0 {
-			probes = slices.Insert(probes, h.random.IntN(len(probes)+1), r)
-		}
-	}
-	matches, err := txn.Find(h.t.Context(), def, batchOf(probes).Columns[:2])
-	if err != nil {
-		return err
-	}
-	notes, err := matches.Fetch(4)
-	if err != nil {
-		return err
-	}
-	var which []uint32
-	found, doomed := 0, map[rowKey]bool{}
-	for position, probe := range probes {
-		i := slices.IndexFunc(m[def.Name], func(r row) bool { return r.key() == probe.key() })
-		if i < 0 {
-			continue
-		}
-		if found == notes.Len() || matches.Rows()[found] != uint32(position) || notes.Text(found) != m[def.Name][i].note {
-			h.t.Fatalf("did not find %v", m[def.Name][i])
-		}
-		if h.random.IntN(2) == 0 {
-			which, doomed[probe.key()] = append(which, uint32(found)), true
-		}
-		found++
-	}
-	if found != len(matches.Rows()) {
-		h.t.Fatalf("found %d rows, want %d", len(matches.Rows()), found)
-	}
-	matches.Delete(which)
-	m[def.Name] = slices.DeleteFunc(slices.Clone(m[def.Name]), func(r row) bool { return doomed[r.key()] })
-	return nil
-}
-
 // expectNoLeftovers checks that a restart and a full vacuum leave one manifest,
 // one log and the segments in use.
 func (h *history) expectNoLeftovers() {
@@ -330,7 +252,7 @@ func (h *history) expectNoLeftovers() {
 		h.t.Fatalf("%d segments are in use, and the files are %v", len(v.segments.parts), names)
 	}
 	for _, t := range v.tables {
-		if len(t.runs) > 1 || len(t.runs) == 1 && (t.runs[0].inMemory() || t.runs[0].deletedRows() > 0) {
+		if len(t.runs) > 1 || len(t.runs) == 1 && (t.runs[0].inMemory() || slices.ContainsFunc(t.runs[0].Parts, Part.hasGarbage)) {
 			h.t.Fatalf("table %s is not compact", t.def.Name)
 		}
 	}

@@ -68,10 +68,11 @@ func (f *fixture) pairs(def *catalog.Table) (pairs [][2]types.Value) {
 	defer s.Release()
 	for _, run := range s.Table(def.ID).Runs() {
 		for _, p := range run.Parts {
+			columns, err := columnsOf(p)
+			check(f.t, err, checkOrders(run))
 			for i := range p.Rows() {
-				values, err := valuesAt(p, i)
-				if check(f.t, err); !p.deleted.Has(i) {
-					pairs = append(pairs, [2]types.Value(values))
+				if !p.deleted.Has(i) {
+					pairs = append(pairs, [2]types.Value{columns[0].Value(i), columns[1].Value(i)})
 				}
 			}
 		}
