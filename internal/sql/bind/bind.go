@@ -8,7 +8,6 @@
 package bind
 
 import (
-	"strings"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -24,7 +23,9 @@ type Env struct {
 	Catalog  *catalog.Database
 	// SearchPath lists schemas, which need not exist.
 	SearchPath []string
-	Zone       *time.Location
+	// Temporary names the schema of the session's temporary tables, if it has one.
+	Temporary string
+	Zone      *time.Location
 	// Slots starts with the texts of the statement's literals.
 	Slots *plan.Slots
 	// Params holds the parameters' types. Binding infers those that are Unknown,
@@ -34,6 +35,8 @@ type Env struct {
 	NoParams bool
 	// Samples may hold the parameters' values, for estimates.
 	Samples []types.Value
+	// Notices gathers what the client is to be told, such as that a step is skipped.
+	Notices []*pgerr.Error
 }
 
 // binder binds one statement. It reports an error by panicking with a
@@ -44,8 +47,15 @@ type binder struct {
 	// newest is the column that was defined last.
 	newest plan.ColumnID
 	params map[int]*plan.Param
-	// stored is set for an expression that comes from the catalog.
+	// stored is set for an expression of a table's definition.
 	stored *storedExpr
+	// noSubqueries names the clause being bound, if that allows none.
+	noSubqueries string
+	// mergeAction is set for the RETURNING list of a MERGE.
+	mergeAction func(at place) plan.Expr
+	// items holds the FROM items so far, for hints.
+	items []namedItem
+	hints []plan.Hint
 	// refs holds the column references made by the queries now being bound.
 	refs []reference
 	// captures holds what each subquery, by its plan, reads of the query around it.
@@ -91,47 +101,11 @@ func (b *binder) finish(r relation) *plan.Query {
 			panic(pgerr.New(pgerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1))
 		}
 	}
-	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots}
+	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots, Hints: b.hints}
 	for _, f := range r.fields {
 		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type()})
 	}
 	return q
-}
-
-// Table returns the table that a name stands for.
-func (e *Env) Table(name parse.TableName) (_ *catalog.Table, err error) {
-	defer pgerr.Recover(&err)
-	_, table := e.table(name)
-	return table, nil
-}
-
-func (e *Env) table(name parse.TableName) (*catalog.Schema, *catalog.Table) {
-	path := e.path(name)
-	for _, schemaName := range path {
-		if schema := e.Catalog.Schemas[schemaName]; schema != nil && schema.Tables[name.Name] != nil {
-			return schema, schema.Tables[name.Name]
-		}
-	}
-	if isSystemTable(name) {
-		panic(unsupported(name, "the system catalog "+name.String()))
-	}
-	panic(errorAt(name, pgerr.UndefinedTable, `relation "%s" does not exist`, name))
-}
-
-// path returns the schemas in which to look for a name.
-func (e *Env) path(name parse.TableName) []string {
-	if name.Database != "" && name.Database != e.Database {
-		panic(errorAt(name, pgerr.FeatureNotSupported, `cross-database references are not implemented: "%s"`, name))
-	}
-	if name.Schema != "" {
-		return []string{name.Schema}
-	}
-	return e.SearchPath
-}
-
-func isSystemTable(name parse.TableName) bool {
-	return name.Schema == parse.SystemSchema || name.Schema == "information_schema" ||
-		name.Schema == "" && strings.HasPrefix(name.Name, "pg_")
 }
 
 // place is a node of the syntax tree.

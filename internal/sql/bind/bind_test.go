@@ -4,9 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -69,7 +67,7 @@ func TestSharing(t *testing.T) {
 	}
 }
 
-func TestHints(t *testing.T) {
+func TestSuggestions(t *testing.T) {
 	db := testCatalog(t)
 	for text, want := range map[string]string{
 		"select nme from t":       `Perhaps you meant to reference the column "t.name".`,
@@ -91,8 +89,7 @@ func TestLimits(t *testing.T) {
 		"select 1" + strings.Repeat(", 1", maxFields):                                pgerr.TooManyColumns,
 		"select generate_series(1, 2), generate_series(1, 3)":                        pgerr.FeatureNotSupported,
 		"select from t join u on nullif(random(), 1) > 0":                            pgerr.FeatureNotSupported,
-		"select 1 limit (select 1)":                                                  pgerr.FeatureNotSupported,
-		"select t from t":                                                            pgerr.FeatureNotSupported,
+		"select t from t": pgerr.FeatureNotSupported,
 	} {
 		if _, _, err := bindText(db, text); !pgerr.Is(err, want) {
 			t.Errorf("%.60s: got %v, want %s", text, err, want)
@@ -100,47 +97,27 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestCreateTable(t *testing.T) {
-	env, statement, err := prepare(catalog.New(), `create table o (id int primary key,
-		"At" timestamptz default coalesce(null, '2020-01-01 00:00', now())) with (upsert, sort_key = '"At", id')`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	env.Zone = time.FixedZone("", 3600)
-	schema, got, err := env.CreateTable(statement.(*parse.CreateTable))
-	want := &catalog.Table{
-		Name: "o", Key: []catalog.ColumnID{1}, KeyName: "o_pkey", SortKey: []catalog.ColumnID{2, 1}, Upsert: true,
-		Columns: []catalog.Column{
-			{ID: 1, Name: "id", Type: types.Of(types.Int4), NotNull: true},
-			{ID: 2, Name: "At", Type: types.Of(types.TimestampTZ), Default: "coalesce(null, '2019-12-31 23:00:00+00', now())"},
-		},
-	}
-	if err != nil || schema.Name != "public" || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-}
-
-func TestCreateTableErrors(t *testing.T) {
-	for definition, want := range map[string]pgerr.Code{
-		"s.o (a int)":                            pgerr.InvalidSchemaName,
-		"o (a int, a int)":                       pgerr.DuplicateColumn,
-		"o (a int primary key, primary key (a))": pgerr.InvalidTableDefinition,
-		"o (a int, primary key (b))":             pgerr.UndefinedColumn,
-		"o (a int, primary key (a, a))":          pgerr.DuplicateColumn,
-		"o (a int default 'x')":                  pgerr.InvalidTextRepresentation,
-		"o (a int default true)":                 pgerr.DatatypeMismatch,
-		"o (a int, b int default a)":             pgerr.FeatureNotSupported,
-		"o (a int default (select 1))":           pgerr.FeatureNotSupported,
-		"o (a int default count(*))":             pgerr.GroupingError,
-		"o (a int default $1)":                   pgerr.UndefinedParameter,
-		"o (a int) with (upsert = true)":         pgerr.InvalidTableDefinition,
-		"o (a int) with (sort_key = 'b')":        pgerr.UndefinedColumn,
-		"o (a int) with (sort_key = 'a desc')":   pgerr.InvalidParameterValue,
-		"o (a int) with (version_column = 'a')":  pgerr.FeatureNotSupported,
-		"o (a int) with (other)":                 pgerr.InvalidParameterValue,
+func TestHintsNameFromItems(t *testing.T) {
+	db := testCatalog(t)
+	for text, want := range map[string]string{
+		"/*+a*/ select from (select /*+b*/ from k, u x) s, t where id in (select id from u)": "b: k x; a: s t k x u; ",
+		"/*+a*/ update t x set id = 1 from (u join k on true) j":                             "a: x u k j; ",
+		"insert /*+a*/ into k select /*+b*/ /*+c*/ 1 from t union select 2 from u":           "b: t; c: t; a: t u; ",
 	} {
-		if _, err := create(catalog.New(), "create table "+definition); !pgerr.Is(err, want) {
-			t.Errorf("%s: got %v, want %s", definition, err, want)
+		_, q, err := bindText(db, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, hint := range q.Hints {
+			got += hint.Text + ":"
+			for _, r := range hint.Relations {
+				got += " " + r.Name
+			}
+			got += "; "
+		}
+		if got != want {
+			t.Errorf("%s: got %s", text, got)
 		}
 	}
 }

@@ -22,6 +22,11 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 	switch {
 	case call.Name == seriesName:
 		e = b.seriesValue(s, call)
+	case call.Name == mergeActionName && len(call.Args) == 0:
+		if b.mergeAction == nil {
+			panic(errorAt(call, pgerr.SyntaxError, "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command"))
+		}
+		e = b.mergeAction(call)
 	case call.Name == "coalesce" && len(call.Args) > 0:
 		e = withoutSeries(s, "in COALESCE", func() plan.Expr { return b.coalesce(s, call.Args) })
 	case call.Name == "nullif" && len(call.Args) == 2:

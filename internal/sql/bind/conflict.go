@@ -1,8 +1,7 @@
 package bind
 
 import (
-	"cmp"
-	"maps"
+	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -10,71 +9,136 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
-// onConflict returns nil where no conflict can arise.
-func (b *binder) onConflict(table *catalog.Table, alias string, c *parse.OnConflict) *plan.OnConflict {
-	existing := b.tableRange(table, alias, c)
-	excluded := b.tableRange(table, "excluded", c)
-	s := b.open(nil)
-	s.ranges, s.level.ranges = []*rangeVar{existing}, []*rangeVar{existing}
-	b.checkArbiter(s, table, c)
-	if len(table.Key) == 0 {
-		return nil
+// onConflict binds the clause's target. Where no conflict can arise, the plan
+// has no clause.
+func (w *writer) onConflict(c *parse.OnConflict) {
+	w.scope.level.ranges = []*rangeVar{w.target}
+	if arbiters := w.arbiters(w.scope.seeing(w.scope.level.ranges), c); len(arbiters) > 0 {
+		w.plan.OnConflict = &plan.OnConflict{Arbiters: arbiters, Existing: idsOf(w.target.fields), Excluded: idsOf(w.result)}
 	}
-	conflict := &plan.OnConflict{
-		Existing: relation{fields: existing.fields}.ids(),
-		Excluded: relation{fields: excluded.fields}.ids(),
-	}
-	if c.Set == nil {
-		return conflict
-	}
-	s.ranges = append(s.ranges, excluded)
-	s.level.ranges = s.ranges
-	before := b.tally
-	conflict.Set = within(s, "UPDATE", func() []plan.Expr { return b.assignments(s, existing, c.Set) })
-	conflict.Where = conjuncts(b.clause(s, "WHERE", c.Where))
-	if b.tally.subqueries > before.subqueries {
-		panic(unsupported(c, "a subquery in ON CONFLICT DO UPDATE"))
-	}
-	return conflict
 }
 
-// checkArbiter checks that the clause names the primary key, or need not.
-func (b *binder) checkArbiter(s *scope, table *catalog.Table, c *parse.OnConflict) {
+// doUpdate binds DO UPDATE, and the statement's RETURNING.
+func (w *writer) doUpdate(c *parse.OnConflict) {
+	excluded, conflict := w.tableRange(w.table, "excluded", c), w.plan.OnConflict
+	conflict.Excluded = idsOf(excluded.fields)
+	s := w.scope.seeing([]*rangeVar{w.target, excluded})
+	s.level.ranges = s.ranges
+	set, where := w.setList(s, c.Set), w.clause(s, "WHERE", c.Where)
+	var written, list []field
+	if w.head.Returning != nil {
+		written = w.copies(w.target.name, w.target.fields)
+		list = w.returningList(states{old: w.target.fields, new: written}, nil, nil)
+	}
+	if set.rows != nil || slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.needsOperators) {
+		w.result = w.renamedAs(excluded.fields, w.result)
+		w.renamedAs(written, w.updateInSource(set, where))
+		w.deliver(list)
+		return
+	}
+	conflict.Set, conflict.Where = set.orElse(w.target.fields), conjuncts(where)
+	if written != nil {
+		w.result = w.renamedAs(written, w.result)
+	}
+	for _, f := range list {
+		w.plan.Returning = append(w.plan.Returning, plan.Returned{Name: f.name, Expr: w.settle(f.expr)})
+	}
+}
+
+// renamedAs adds to the source some columns that are copies of others.
+func (w *writer) renamedAs(copies, originals []field) []field {
+	if len(copies) > 0 {
+		w.node = plan.NewNode(renaming(idsOf(copies), originals), w.node)
+	}
+	return slices.Clone(copies)
+}
+
+// updateInSource makes the source work out each row to write, from the stored
+// one that it joins. That is the one in conflict, as no row may change twice.
+func (w *writer) updateInSource(set *setList, where plan.Expr) (written []field) {
+	conflict := w.plan.OnConflict
+	updates := w.joinStored(conflict.Arbiters[0])
+	existing := w.copies(w.target.name, w.target.fields)
+	if conflict.Existing = idsOf(existing); where != nil {
+		updates = w.compute("", ifElse(updates, where, plan.Bool(false))).expr
+		conflict.Where = []plan.Expr{w.overResult(updates)}
+	}
+	w.joinRows(set, updates)
+	values := set.orElse(w.target.fields)
+	for i, proposed := range w.newRow() {
+		values[i] = ifElse(updates, values[i], proposed.expr)
+	}
+	written, conflict.Set = w.row(values), exprsOf(existing)
+	for i, f := range written {
+		if set.values[i] != nil {
+			conflict.Set[i] = w.overResult(f.expr)
+		}
+	}
+	return written
+}
+
+// joinStored joins each proposed row with the stored one that has its values in
+// some unique columns, and returns the test of whether there is one.
+func (w *writer) joinStored(unique []catalog.ColumnID) (found plan.Expr) {
+	op := &plan.Join{Kind: plan.LeftJoin}
+	for _, id := range unique {
+		i := w.table.Position(id)
+		op.On = append(op.On, &plan.Compare{Op: plan.Eq, Left: w.result[i].expr, Right: w.target.fields[i].expr})
+	}
+	w.node = plan.NewNode(op, w.node, scanOf(w.target))
+	return notNull(w.target.fields[w.table.Position(unique[0])].expr)
+}
+
+// arbiters returns the unique columns on which a clause handles conflicts.
+func (w *writer) arbiters(s *scope, c *parse.OnConflict) [][]catalog.ColumnID {
+	all := uniqueColumns(w.table)
 	switch {
 	case c.Constraint != "":
-		if c.Constraint != table.KeyName {
-			panic(pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, c.Constraint, table.Name))
-		}
-	case c.Columns != nil:
-		named, key := map[int]bool{}, map[int]bool{}
-		for _, name := range c.Columns {
-			b.columnRef(s, &parse.ColumnRef{Pos: name.Pos, Name: name.Name})
-			named[columnIndex(table, name.Name)] = true
-		}
-		for _, id := range table.Key {
-			key[table.Position(id)] = true
-		}
-		if !maps.Equal(named, key) {
-			panic(pgerr.New(pgerr.InvalidColumnReference, "there is no unique or exclusion constraint matching the ON CONFLICT specification"))
-		}
-	case c.Set != nil:
+		return [][]catalog.ColumnID{constraintColumns(w.table, c.Constraint)}
+	case c.Columns == nil && c.Set != nil:
 		panic(errorAt(c, pgerr.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name)."))
+	case c.Columns == nil:
+		return all
 	}
+	var named []catalog.ColumnID
+	for _, name := range c.Columns {
+		w.columnRef(s, &parse.ColumnRef{Pos: name.Pos, Name: name.Name})
+		named = append(named, w.table.Columns[columnIndex(w.table, name.Name)].ID)
+	}
+	// No index is partial, so each satisfies any predicate.
+	w.withoutSubqueries("index predicate", func() { w.clause(s, "index predicates", c.Predicate) })
+	i := slices.IndexFunc(all, func(ids []catalog.ColumnID) bool { return slices.Equal(asSet(ids), asSet(named)) })
+	if i < 0 {
+		panic(pgerr.New(pgerr.InvalidColumnReference, "there is no unique or exclusion constraint matching the ON CONFLICT specification"))
+	}
+	return all[i : i+1]
 }
 
-// assignments returns the new value of each column of a row.
-func (b *binder) assignments(s *scope, row *rangeVar, set []parse.Assignment) []plan.Expr {
-	values := make([]plan.Expr, len(row.fields))
-	for _, a := range set {
-		i := position(row.table, a.Column)
-		if values[i] != nil {
-			panic(pgerr.New(pgerr.SyntaxError, `multiple assignments to same column "%s"`, a.Column.Name))
+func asSet(ids []catalog.ColumnID) []catalog.ColumnID {
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
+func uniqueColumns(table *catalog.Table) (all [][]catalog.ColumnID) {
+	if len(table.Key) > 0 {
+		all = append(all, table.Key)
+	}
+	for _, index := range table.Indexes {
+		if index.Unique {
+			all = append(all, index.Columns)
 		}
-		values[i] = b.assigned(s, a.Value, &row.table.Columns[i])
 	}
-	for i, f := range row.fields {
-		values[i] = cmp.Or(values[i], f.expr)
+	return all
+}
+
+func constraintColumns(table *catalog.Table, name string) []catalog.ColumnID {
+	switch i := uniqueIndex(table, name); {
+	case isKeyName(table, name):
+		return table.Key
+	case i >= 0:
+		return table.Indexes[i].Columns
+	case checkIndex(table, name) >= 0:
+		panic(pgerr.New(pgerr.WrongObjectType, "constraint in ON CONFLICT clause has no associated index"))
 	}
-	return values
+	panic(undefinedConstraint(table, name))
 }

@@ -17,6 +17,7 @@ type CopyFrom struct {
 	// Defaults has an entry for each of the table's columns, which is nil for
 	// those in the data. They read no column and no slot.
 	Defaults []plan.Expr
+	Checks   plan.Checks
 }
 
 // CopyFrom binds the table and columns of a COPY FROM.
@@ -27,9 +28,10 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	c := &CopyFrom{Table: table, Columns: positions(table, s.Columns), Defaults: make([]plan.Expr, len(table.Columns))}
 	for i := range table.Columns {
 		if !slices.Contains(c.Columns, i) {
-			c.Defaults[i] = b.defaultOf(&table.Columns[i])
+			c.Defaults[i] = b.defaultOf(table, &table.Columns[i])
 		}
 	}
+	c.Checks = b.checks(table)
 	return c, nil
 }
 

@@ -1,9 +1,6 @@
 package bind
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -11,117 +8,115 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-// PostgreSQL's limits on a table.
-const (
-	maxColumns    = 1600
-	maxKeyColumns = 32
-)
+// maxColumns is PostgreSQL's limit on a table.
+const maxColumns = 1600
 
-// CreateTable returns the schema of a new table and its description, which has
-// no id yet. Whether the name is taken is for the catalog to say.
-func (e *Env) CreateTable(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog.Table, err error) {
-	defer pgerr.Recover(&err)
-	b := e.binder()
-	schema := b.creationSchema(s.Table)
-	table := &catalog.Table{Name: s.Table.Name}
-	if len(s.Columns) > maxColumns {
-		panic(pgerr.New(pgerr.TooManyColumns, "tables can have at most %d columns", maxColumns))
-	}
-	for i, def := range s.Columns {
-		if columnIndex(table, def.Name) >= 0 {
-			panic(pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, def.Name))
-		}
-		column := catalog.Column{ID: catalog.ColumnID(i + 1), Name: def.Name, Type: b.typeOf(def.Type), NotNull: def.NotNull}
-		if column.Type.Kind == types.Unknown {
-			panic(pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type unknown`, def.Name))
-		}
-		column.Default = b.defaultText(&column, def)
-		table.Columns = append(table.Columns, column)
-	}
-	for _, key := range s.Keys {
-		setKey(table, key)
-	}
-	setOptions(table, s.Options)
-	return schema, table, nil
+// definition is a table's description while a statement makes or changes it.
+type definition struct {
+	*binder
+	schema *catalog.Schema
+	table  *catalog.Table
 }
 
-func (b *binder) creationSchema(name parse.TableName) *catalog.Schema {
-	for _, schemaName := range b.path(name) {
-		if schema := b.Catalog.Schemas[schemaName]; schema != nil {
+// CreateTableAs returns the schema of a new table, its description, which has no
+// id yet, and the query, if there is one, that yields its rows. Whether the name
+// is taken is for the catalog to say. A temporary schema with no name has yet to
+// be made.
+func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog.Table, rows *plan.Query, err error) {
+	defer pgerr.Recover(&err)
+	d := definition{binder: e.binder(), schema: e.creationSchema(s), table: &catalog.Table{Name: s.Table.Name}}
+	if s.OnCommit != "" && !d.schema.Temporary {
+		panic(pgerr.New(pgerr.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables"))
+	}
+	if s.As != nil {
+		rows = d.columnsOf(s.As)
+	}
+	if s.IfNotExists && d.schema.Has(d.table.Name) {
+		return d.schema, d.table, rows, nil
+	}
+	for _, column := range s.Columns {
+		d.setDefault(d.defineColumn(column), column.Default)
+	}
+	d.addConstraints(s.Constraints)
+	d.setOptions(s.Options)
+	return d.schema, d.table, rows, nil
+}
+
+func (e *Env) creationSchema(s *parse.CreateTable) *catalog.Schema {
+	name := s.Table
+	path := e.path(name)
+	if s.Temporary && name.Schema == "" {
+		path = []string{temporaryAlias}
+	}
+	for _, schemaName := range path {
+		switch schema := e.schema(schemaName); {
+		case schema == nil && schemaName == temporaryAlias:
+			return &catalog.Schema{Temporary: true}
+		case schema == nil:
+		case s.Temporary && !schema.Temporary:
+			panic(errorAt(name, pgerr.InvalidTableDefinition, "cannot create temporary relation in non-temporary schema"))
+		default:
 			return schema
 		}
 	}
 	if name.Schema == "" {
 		panic(errorAt(name, pgerr.InvalidSchemaName, "no schema has been selected to create in"))
 	}
-	panic(errorAt(name, pgerr.InvalidSchemaName, `schema "%s" does not exist`, name.Schema))
+	panic(undefinedSchema(name.Schema).At(name.Offset()))
 }
 
-func setKey(table *catalog.Table, key parse.PrimaryKey) {
-	if table.Key != nil {
-		panic(errorAt(key, pgerr.InvalidTableDefinition, `multiple primary keys for table "%s" are not allowed`, table.Name))
-	}
-	table.Key = keyColumns(table, key.Columns, "key", "primary key constraint", key)
-	table.KeyName = cmp.Or(key.Name, parse.Suffixed(table.Name, "_pkey"))
-	table.SortKey = table.Key
-	for _, id := range table.Key {
-		table.Columns[table.Position(id)].NotNull = true
-	}
+func undefinedSchema(name string) *pgerr.Error {
+	return pgerr.New(pgerr.InvalidSchemaName, `schema "%s" does not exist`, name)
 }
 
-// keyColumns resolves the columns of a key, which messages call by a short name and a long one.
-func keyColumns(table *catalog.Table, names []parse.Ident, short, long string, at place) (ids []catalog.ColumnID) {
-	if len(names) > maxKeyColumns {
-		panic(pgerr.New(pgerr.TooManyColumns, "cannot use more than %d columns in a %s", maxKeyColumns, short))
+func (d *definition) columnsOf(as *parse.TableAs) *plan.Query {
+	r := d.settled(d.query(nil, as.Query))
+	if len(as.Columns) > len(r.fields) {
+		panic(pgerr.New(pgerr.SyntaxError, "too many column names were specified"))
 	}
-	for _, name := range names {
-		i := columnIndex(table, name.Name)
-		if i < 0 {
-			panic(errorAt(at, pgerr.UndefinedColumn, `column "%s" named in %s does not exist`, name.Name, short))
-		}
-		if slices.Contains(ids, table.Columns[i].ID) {
-			panic(errorAt(at, pgerr.DuplicateColumn, `column "%s" appears twice in %s`, name.Name, long))
-		}
-		ids = append(ids, table.Columns[i].ID)
+	r.fields = renamed(r.fields, as.Columns)
+	for _, f := range r.fields {
+		d.addColumn(f.name, f.expr.Type())
 	}
-	return ids
+	return d.finish(r)
 }
 
-func setOptions(table *catalog.Table, options []parse.Option) {
-	seen := map[string]bool{}
-	for _, o := range options {
-		if seen[o.Name] {
-			panic(errorAt(o, pgerr.InvalidParameterValue, `parameter "%s" specified more than once`, o.Name))
-		}
-		seen[o.Name] = true
-		switch o.Name {
-		case "sort_key":
-			names, err := parse.Names(o.Value)
-			if err != nil {
-				panic(errorAt(o, pgerr.InvalidParameterValue, `invalid value for option "sort_key": %s`, o.Value).
-					WithHint("List column names, with commas between them."))
-			}
-			table.SortKey = keyColumns(table, names, "sort key", "sort key", o)
-		case "upsert":
-			setUpsert(table, o)
-		case "version_column", "tombstone_retention", "retention", "max_qps", "fillfactor", "autovacuum_enabled":
-			panic(unsupported(o, "the table option "+o.Name))
-		default:
-			panic(errorAt(o, pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, o.Name))
-		}
+// addColumn's result is valid until the next call.
+func (d *definition) addColumn(name string, t types.Type) *catalog.Column {
+	switch {
+	case len(d.table.Columns) == maxColumns:
+		panic(pgerr.New(pgerr.TooManyColumns, "tables can have at most %d columns", maxColumns))
+	case columnIndex(d.table, name) >= 0:
+		panic(pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, name))
+	}
+	checkColumnType(name, t)
+	d.table.Columns = append(d.table.Columns, catalog.Column{ID: d.table.NextColumnID(), Name: name, Type: t})
+	return &d.table.Columns[len(d.table.Columns)-1]
+}
+
+func checkColumnType(name string, t types.Type) {
+	if t.Kind == types.Unknown {
+		panic(pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type unknown`, name))
 	}
 }
 
-func setUpsert(table *catalog.Table, o parse.Option) {
-	if table.Upsert = true; o.HasValue {
-		value, err := types.Parse(o.Value, plan.Boolean, nil)
-		if err != nil {
-			panic(errorAt(o, pgerr.InvalidParameterValue, `invalid value for boolean option "upsert": %s`, o.Value))
+// serials holds the types that stand for an identity column.
+var serials = map[string]string{
+	"smallserial": "int2", "serial2": "int2", "serial": "int4", "serial4": "int4", "bigserial": "int8", "serial8": "int8",
+}
+
+// defineColumn adds a column, but not its default.
+func (d *definition) defineColumn(def parse.ColumnDef) *catalog.Column {
+	if integer, ok := serials[def.Type.Name]; ok {
+		if def.Default != nil || def.Identity != nil {
+			panic(pgerr.New(pgerr.SyntaxError, `multiple default values specified for column "%s" of table "%s"`, def.Name, d.table.Name))
 		}
-		table.Upsert = value.Bool()
+		def.Type.Name, def.Identity, def.NotNull = integer, &parse.Identity{}, true
 	}
-	if table.Upsert && table.Key == nil {
-		panic(errorAt(o, pgerr.InvalidTableDefinition, `table "%s" needs a primary key for upsert`, table.Name).
-			WithHint("Add PRIMARY KEY (...) with the columns that identify a row."))
+	column := d.addColumn(def.Name, d.typeOf(def.Type))
+	column.NotNull = def.NotNull
+	if def.Identity != nil {
+		addIdentity(column, def.Identity)
 	}
+	return column
 }

@@ -44,7 +44,7 @@ func create(db *catalog.Database, text string) (*catalog.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, table, err := env.CreateTable(statement.(*parse.CreateTable))
+	_, table, _, err := env.CreateTableAs(statement.(*parse.CreateTable))
 	return table, err
 }
 
@@ -63,34 +63,47 @@ func testCatalog(t testing.TB) *catalog.Database {
 	return db
 }
 
-// bindText binds a query, or the source of an INSERT.
+// bindText binds a query, or the source of a statement that writes.
 func bindText(db *catalog.Database, text string) (*Env, *plan.Query, error) {
+	env, q, _, err := bindAny(db, text)
+	return env, q, err
+}
+
+func bindAny(db *catalog.Database, text string) (env *Env, q *plan.Query, w *plan.Write, err error) {
 	env, statement, err := prepare(db, text)
 	switch s := statement.(type) {
 	case *parse.Query:
-		q, err := env.Query(s)
-		return env, q, err
-	case *parse.Insert:
-		insert, err := env.Insert(s)
-		if err != nil {
-			return nil, nil, err
+		q, err = env.Query(s)
+	case parse.Write:
+		if w, err = env.Write(s); err == nil {
+			q = w.Source
 		}
-		return env, insert.Source, nil
 	}
-	return nil, nil, err
+	return env, q, w, err
 }
 
-func describe(db *catalog.Database, text string) string {
-	env, q, err := bindText(db, text)
+func describeError(err error) string {
+	e := pgerr.From(err)
+	return fmt.Sprintf("%s at %d: %s", e.Code, e.Position, e.Message)
+}
+
+// describe also checks the statement's plan.
+func describe(t *testing.T, db *catalog.Database, text string) string {
+	env, q, w, err := bindAny(db, text)
 	if err != nil {
-		e := pgerr.From(err)
-		return fmt.Sprintf("%s at %d: %s", e.Code, e.Position, e.Message)
+		return describeError(err)
 	}
 	var parts []string
 	for i, t := range env.Params {
 		parts = append(parts, fmt.Sprintf("$%d %s", i+1, t))
 	}
-	if !strings.HasPrefix(text, "insert") {
+	if w != nil {
+		checkWrite(t, text, w)
+		for _, r := range w.Returning {
+			parts = append(parts, r.Name+" "+r.Expr.Type().String())
+		}
+	} else if q != nil {
+		checkPlan(t, text, q)
 		for _, c := range q.Result {
 			parts = append(parts, c.Name+" "+c.Type.String())
 		}
@@ -98,14 +111,16 @@ func describe(db *catalog.Database, text string) string {
 	return "(" + strings.Join(parts, ", ") + ")"
 }
 
-// cases returns the statements of the test file, each with what is wanted of it.
-func cases(t testing.TB) (pairs [][2]string) {
-	for line := range strings.Lines(readFile(t, "testdata/describe.txt")) {
-		switch line = strings.TrimSuffix(line, "\n"); {
-		case strings.HasPrefix(line, "\t"):
-			pairs[len(pairs)-1][1] = line[1:]
-		case line != "" && line[0] != '#':
-			pairs = append(pairs, [2]string{line})
+// cases returns the statements of some test files, each with what is wanted of it.
+func cases(t testing.TB, files ...string) (pairs [][2]string) {
+	for _, file := range files {
+		for line := range strings.Lines(readFile(t, "testdata/"+file)) {
+			switch line = strings.TrimSuffix(line, "\n"); {
+			case strings.HasPrefix(line, "\t"):
+				pairs[len(pairs)-1][1] = line[1:]
+			case line != "" && line[0] != '#':
+				pairs = append(pairs, [2]string{line})
+			}
 		}
 	}
 	return pairs
@@ -113,8 +128,8 @@ func cases(t testing.TB) (pairs [][2]string) {
 
 func TestDescribe(t *testing.T) {
 	db := testCatalog(t)
-	for _, c := range cases(t) {
-		if got := describe(db, c[0]); got != c[1] {
+	for _, c := range cases(t, "describe.txt", "write.txt") {
+		if got := describe(t, db, c[0]); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}
@@ -122,16 +137,12 @@ func TestDescribe(t *testing.T) {
 
 func FuzzBind(f *testing.F) {
 	db := testCatalog(f)
-	for _, c := range cases(f) {
+	for _, c := range cases(f, "describe.txt", "write.txt") {
 		f.Add(c[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, q, err := bindText(db, text)
-		if pgerr.Is(err, pgerr.InternalError) {
-			t.Fatal(err)
-		}
-		if q != nil {
-			checkPlan(t, text, q)
+		if got := describe(t, db, text); strings.HasPrefix(got, string(pgerr.InternalError)) {
+			t.Fatal(got)
 		}
 	})
 }

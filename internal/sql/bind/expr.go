@@ -21,7 +21,7 @@ func (b *binder) expr(s *scope, e parse.Expr) plan.Expr {
 		return plan.Bool(e.Value)
 	case *parse.ColumnRef:
 		if b.stored != nil {
-			panic(errorAt(e, pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression"))
+			return b.storedColumn(s, e)
 		}
 		return b.columnRef(s, e)
 	case *parse.Operator:

@@ -69,6 +69,7 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 		v = newRange(item.Call.Name, r.fields)
 	}
 	v.rename(alias)
+	b.addRelation(s, v.name, r.node)
 	s.level.ranges = append(s.level.ranges, v)
 	return source{node: r.node, ranges: []*rangeVar{v}}
 }
@@ -77,7 +78,11 @@ func (b *binder) scan(name parse.TableName, alias string) (*plan.Node, *rangeVar
 	schema, table := b.table(name)
 	v := b.tableRange(table, cmp.Or(alias, table.Name), name)
 	v.schema = schema.Name
-	return plan.NewNode(&plan.Scan{Table: table, Alias: v.name, Columns: relation{fields: v.fields}.ids()}), v
+	return scanOf(v), v
+}
+
+func scanOf(v *rangeVar) *plan.Node {
+	return plan.NewNode(&plan.Scan{Table: v.table, Alias: v.name, Columns: idsOf(v.fields)})
 }
 
 // tableRange returns new columns for a row of a table.

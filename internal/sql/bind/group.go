@@ -116,7 +116,7 @@ func (g *grouping) checkColumn(c *plan.Column) {
 		}
 		return
 	}
-	if g.aggregates[c.ID] != nil || g.keeps(c.ID) {
+	if g.aggregates[c.ID] == g.level || g.keeps(c.ID) {
 		return
 	}
 	// What no reference at this level names is the column of a query around it,

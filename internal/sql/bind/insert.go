@@ -1,67 +1,53 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
-// Insert binds an INSERT.
-func (e *Env) Insert(s *parse.Insert) (_ *plan.Insert, err error) {
-	defer pgerr.Recover(&err)
-	b := e.binder()
-	outer := b.with(nil, s.With)
-	_, table := b.table(s.Table)
-	in := insertion{binder: b, syntax: s, table: table, positions: positions(table, s.Columns)}
-	rows := in.complete(in.source(outer))
-	insert := &plan.Insert{Table: table}
+func (w *writer) insert(s *parse.Insert) {
+	in := w.insertion(&s.NewRows)
+	source := in.source(w.scope.parent)
+	w.node = source.node
+	w.result = w.row(in.complete(exprsOf(source.fields)))
 	if s.OnConflict != nil {
-		insert.OnConflict = b.onConflict(table, cmp.Or(s.Alias, table.Name), s.OnConflict)
+		w.onConflict(s.OnConflict)
 	}
-	insert.Source = b.finish(rows)
-	return insert, nil
+	switch {
+	case s.OnConflict != nil && s.OnConflict.Set != nil:
+		w.doUpdate(s.OnConflict)
+	case s.OnConflict == nil && s.Returning != nil && w.table.Upsert:
+		w.returnUpserted()
+	default:
+		w.returning(states{new: w.newRow()}, nil, nil)
+	}
 }
 
-// positions returns where some columns stand in a table; with none, all do.
-func positions(table *catalog.Table, names []parse.Ident) (list []int) {
-	for _, name := range names {
-		i := position(table, name)
-		if slices.Contains(list, i) {
-			panic(errorAt(name, pgerr.DuplicateColumn, `column "%s" specified more than once`, name.Name))
-		}
-		list = append(list, i)
+// returnUpserted looks up the rows to be replaced only if RETURNING reads them.
+func (w *writer) returnUpserted() {
+	mark, old := len(w.refs), idsOf(w.target.fields)
+	list := w.returningList(states{old: w.target.fields, new: w.newRow()}, nil, nil)
+	if slices.ContainsFunc(w.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }) {
+		w.joinStored(w.table.Key)
 	}
-	if names == nil {
-		for i := range table.Columns {
-			list = append(list, i)
-		}
-	}
-	return list
+	w.deliver(list)
 }
 
-func position(table *catalog.Table, name parse.Ident) int {
-	i := columnIndex(table, name.Name)
-	if i < 0 {
-		panic(errorAt(name, pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name.Name, table.Name))
-	}
-	return i
-}
-
-func columnIndex(table *catalog.Table, name string) int {
-	return slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == name })
-}
-
+// insertion binds the rows of an INSERT, or of such a clause of a MERGE.
 type insertion struct {
 	*binder
-	syntax *parse.Insert
+	syntax *parse.NewRows
 	table  *catalog.Table
 	// positions gives the table's column for each field of the source.
 	positions []int
+}
+
+func (w *writer) insertion(rows *parse.NewRows) *insertion {
+	return &insertion{binder: w.binder, syntax: rows, table: w.table, positions: positions(w.table, rows.Columns)}
 }
 
 func (in *insertion) target(i int) *catalog.Column { return &in.table.Columns[in.positions[i]] }
@@ -77,7 +63,21 @@ func (in *insertion) source(outer *scope) relation {
 	}
 	r := in.query(outer, q)
 	in.checkWidth(len(r.fields), func(i int) place { return r.fields[i].at })
-	return in.mapped(r, func(i int, f field) plan.Expr { return in.assign(f.expr, in.target(i), "expression", f.at) })
+	return in.mapped(r, func(i int, f field) plan.Expr {
+		return in.given(i, in.assign(f.expr, in.target(i), "expression", f.at))
+	})
+}
+
+// given returns the value to store for one that is not DEFAULT.
+func (in *insertion) given(i int, value plan.Expr) plan.Expr {
+	switch column := in.target(i); {
+	case column.IsIdentity() && in.syntax.Overriding == "user":
+		return in.defaultOf(in.table, column)
+	case column.Identity.Always && in.syntax.Overriding == "":
+		panic(alwaysGenerated(`cannot insert a non-DEFAULT value into column "%s"`, column.Name).
+			WithHint("Use OVERRIDING SYSTEM VALUE to override."))
+	}
+	return value
 }
 
 func (in *insertion) checkWidth(width int, at func(i int) place) {
@@ -89,59 +89,56 @@ func (in *insertion) checkWidth(width int, at func(i int) place) {
 	}
 }
 
-// values converts each value by itself, with no common type for its column.
 func (in *insertion) values(s *scope, values *parse.Values) relation {
-	first, before := values.Rows[0], in.tally
+	before := in.tally
+	rows := in.valueRows(s, values, len(values.Rows) == 1)
+	fields := make([]field, len(rows[0]))
+	for i := range fields {
+		fields[i] = in.newField("", in.target(i).Name, in.target(i).Type, values.Rows[0][i])
+	}
+	return in.rows(s, fields, rows, before)
+}
+
+// valueRows converts each value by itself, with no common type for its column.
+func (in *insertion) valueRows(s *scope, values *parse.Values, allowSeries bool) [][]plan.Expr {
+	first := values.Rows[0]
 	in.checkWidth(len(first), func(i int) place { return start(first[i]) })
 	checkRowLengths(values)
-	rows := within(s, "VALUES", func() [][]plan.Expr {
-		if len(values.Rows) == 1 {
+	return within(s, "VALUES", func() [][]plan.Expr {
+		if allowSeries {
 			s.level.noSeries = ""
 		}
 		rows := make([][]plan.Expr, len(values.Rows))
 		for n, row := range values.Rows {
 			rows[n] = make([]plan.Expr, len(row))
 			for i, e := range row {
-				rows[n][i] = in.assigned(s, e, in.target(i))
+				if rows[n][i] = in.assigned(s, e, in.table, in.target(i)); !isDefault(e) {
+					rows[n][i] = in.given(i, rows[n][i])
+				}
 			}
 		}
 		return rows
 	})
-	fields := make([]field, len(first))
-	for i := range fields {
-		fields[i] = in.newField("", in.target(i).Name, in.target(i).Type, first[i])
-	}
-	return in.rows(s, fields, rows, before)
 }
 
-// complete puts the source's fields in the table's order, among the defaults.
-func (in *insertion) complete(source relation) relation {
-	all := relation{node: source.node, fields: make([]field, len(in.table.Columns))}
-	for i, f := range source.fields {
-		all.fields[in.positions[i]] = f
+// oneRow returns the whole row that a clause of a MERGE inserts.
+func (in *insertion) oneRow(s *scope) []plan.Expr {
+	if in.syntax.Source == nil {
+		return in.complete(nil)
 	}
-	for i := range all.fields {
-		column := &in.table.Columns[i]
-		if all.fields[i].name = column.Name; all.fields[i].expr == nil {
-			all.fields[i].expr = in.defaultOf(column)
+	return in.complete(in.valueRows(s, in.syntax.Source.Body.(*parse.Values), false)[0])
+}
+
+// complete puts some values in the table's order, among the defaults.
+func (in *insertion) complete(values []plan.Expr) []plan.Expr {
+	all := make([]plan.Expr, len(in.table.Columns))
+	for i, value := range values {
+		all[in.positions[i]] = value
+	}
+	for i := range all {
+		if all[i] == nil {
+			all[i] = in.defaultOf(in.table, &in.table.Columns[i])
 		}
 	}
-	return in.settled(all)
-}
-
-// assigned binds the value for a column, which may be DEFAULT.
-func (b *binder) assigned(s *scope, e parse.Expr, column *catalog.Column) plan.Expr {
-	if _, ok := e.(*parse.Default); ok {
-		return b.defaultOf(column)
-	}
-	return b.assign(b.expr(s, e), column, "expression", start(e))
-}
-
-func (b *binder) assign(e plan.Expr, column *catalog.Column, what string, at place) plan.Expr {
-	converted := b.convert(e, column.Type, function.Assignment)
-	if converted == nil {
-		panic(errorAt(at, pgerr.DatatypeMismatch, `column "%s" is of type %s but %s is of type %s`,
-			column.Name, column.Type.Kind, what, e.Type().Kind).WithHint("You will need to rewrite or cast the expression."))
-	}
-	return converted
+	return all
 }

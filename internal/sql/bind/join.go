@@ -40,6 +40,7 @@ func (b *binder) join(s *scope, j *parse.Join) source {
 	}
 	if j.Alias.Name != "" {
 		whole.rename(j.Alias)
+		b.addRelation(s, whole.name, node)
 		return source{node: node, ranges: []*rangeVar{whole}}
 	}
 	if j.UsingAlias != "" {

@@ -81,7 +81,7 @@ func (b *binder) constant(c *parse.Const, t types.Type) plan.Expr {
 		panic(b.literalError(c, t, err))
 	}
 	if b.stored != nil {
-		b.stored.note(c, value, t)
+		b.stored.noteLiteral(c, value, t)
 	}
 	return &plan.Const{Value: value, Of: t}
 }
@@ -110,6 +110,9 @@ func (b *binder) integer(c *parse.Const) int {
 }
 
 func (b *binder) param(e *parse.Param) plan.Expr {
+	if b.stored != nil && b.stored.kept {
+		return b.stored.keptColumn(e)
+	}
 	if b.stored != nil || b.NoParams {
 		panic(errorAt(e, pgerr.UndefinedParameter, "there is no parameter $%d", e.Number))
 	}

@@ -11,6 +11,7 @@ import (
 
 // query binds a query that stands within outer.
 func (b *binder) query(outer *scope, q *parse.Query) relation {
+	defer b.addHints(q.Hints, len(b.items))
 	outer = b.with(outer, q.With)
 	s, mark := b.open(outer), len(b.refs)
 	defer b.forget(s.level, mark)
@@ -38,6 +39,7 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 }
 
 func (b *binder) selectBody(s *scope, q *parse.Query, body *parse.Select) relation {
+	defer b.addHints(body.Hints, len(b.items))
 	node := b.from(s, body.From)
 	list := b.selectList(s, body.Targets)
 	node = b.filter(node, b.clause(s, "WHERE", body.Where))
@@ -92,9 +94,6 @@ func (b *binder) rowCount(s *scope, clause string, e parse.Expr) plan.Expr {
 		if ref.level == s.level {
 			panic(errorAt(ref.at, pgerr.InvalidColumnReference, "argument of %s must not contain variables", clause))
 		}
-	}
-	if !plan.IsConstant(count) {
-		panic(unsupported(start(e), clause+" with a value that is not constant"))
 	}
 	return count
 }

@@ -28,15 +28,34 @@ type relation struct {
 	fields []field
 }
 
-func (r relation) ids() []plan.ColumnID {
-	ids := make([]plan.ColumnID, len(r.fields))
-	for i, f := range r.fields {
+func (r relation) ids() []plan.ColumnID { return idsOf(r.fields) }
+
+func idsOf(fields []field) []plan.ColumnID {
+	ids := make([]plan.ColumnID, len(fields))
+	for i, f := range fields {
 		ids[i] = f.id()
 	}
 	return ids
 }
 
-var one = &plan.Const{Value: types.IntValue(1), Of: types.Of(types.Int8)}
+func exprsOf(fields []field) []plan.Expr {
+	exprs := make([]plan.Expr, len(fields))
+	for i, f := range fields {
+		exprs[i] = f.expr
+	}
+	return exprs
+}
+
+// renaming defines some columns as copies of others.
+func renaming(copies []plan.ColumnID, originals []field) *plan.Project {
+	op := &plan.Project{}
+	for i, id := range copies {
+		op.Computed = append(op.Computed, plan.Assignment{ID: id, Expr: originals[i].expr})
+	}
+	return op
+}
+
+var one = bigint(1)
 
 // unit returns one row of no columns.
 func unit() *plan.Node { return plan.NewNode(&plan.Values{Rows: [][]plan.Expr{{}}}) }

@@ -86,10 +86,8 @@ func within[T any](s *scope, clause string, bind func() T) T {
 
 // isLocal reports whether a column is in the rows of a level, not of one around it.
 func (b *binder) isLocal(l *level, id plan.ColumnID) bool {
-	if owner, ok := b.aggregates[id]; ok {
-		return owner == l
-	}
-	return id > l.first
+	owner := b.aggregates[id]
+	return id > l.first && (owner == nil || owner.depth >= l.depth)
 }
 
 func (b *binder) refer(l *level, from *rangeVar, id plan.ColumnID, at place) *plan.Column {

@@ -7,10 +7,16 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
+func (b *binder) withoutSubqueries(clause string, bind func()) {
+	b.noSubqueries = clause
+	bind()
+	b.noSubqueries = ""
+}
+
 // subquery binds a query within an expression.
 func (b *binder) subquery(s *scope, at place, q *parse.Query) relation {
-	if b.stored != nil {
-		panic(errorAt(at, pgerr.FeatureNotSupported, "cannot use subquery in DEFAULT expression"))
+	if b.noSubqueries != "" {
+		panic(errorAt(at, pgerr.FeatureNotSupported, "cannot use subquery in %s", b.noSubqueries))
 	}
 	b.tally.subqueries++
 	mark := len(b.refs)

@@ -23,6 +23,29 @@ func checkPlan(t *testing.T, text string, q *plan.Query) {
 	}
 }
 
+// checkWrite also checks what each expression beside the source may read.
+func checkWrite(t *testing.T, text string, w *plan.Write) {
+	checkPlan(t, text, w.Source)
+	var ids []plan.ColumnID
+	for i, column := range w.Source.Result {
+		if ids = append(ids, column.ID); w.Command != plan.DeleteCommand && i < len(w.Table.Columns) && column.Type != w.Table.Columns[i].Type {
+			t.Errorf("%s: column %d is of type %s", text, i, column.Type)
+		}
+	}
+	c, result := &checker{t: t, text: text}, plan.SetOf(ids...)
+	if conflict := w.OnConflict; conflict != nil && conflict.Set != nil {
+		rest := plan.SetOf(ids[len(conflict.Excluded):]...)
+		c.exprs(rest.With(conflict.Existing...).With(conflict.Excluded...), slices.Concat(conflict.Set, conflict.Where)...)
+		result = result.With(conflict.Existing...)
+	}
+	for _, r := range w.Returning {
+		c.exprs(result, r.Expr)
+	}
+	for _, check := range w.Checks.List {
+		c.exprs(plan.SetOf(w.Checks.Row...), check.Violated)
+	}
+}
+
 func (c *checker) need(have plan.ColumnSet, ids ...plan.ColumnID) plan.ColumnSet {
 	if !plan.SetOf(ids...).SubsetOf(have) {
 		c.t.Errorf("%s: reads %v, but has only %v", c.text, ids, have.List())

@@ -98,9 +98,6 @@ func (b *binder) placeCTEs(root *plan.Node) *plan.Node {
 }
 
 func (c *cte) inline() {
-	reader, rename := c.readers[0], &plan.Project{}
-	for i, id := range reader.Op.(*plan.Shared).Columns {
-		rename.Computed = append(rename.Computed, plan.Assignment{ID: id, Expr: c.rows.fields[i].expr})
-	}
-	reader.Op, reader.Inputs = rename, []*plan.Node{c.rows.node}
+	reader := c.readers[0]
+	reader.Op, reader.Inputs = renaming(reader.Op.(*plan.Shared).Columns, c.rows.fields), []*plan.Node{c.rows.node}
 }

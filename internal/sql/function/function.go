@@ -122,4 +122,6 @@ type Session interface {
 	// Schema returns the first schema of the search path that exists, or "".
 	Schema() string
 	Setting(name string) (value string, ok bool)
+	// NextIdentity takes n values of an identity column, and returns the first.
+	NextIdentity(table, column uint32, n int) (first int64, err error)
 }

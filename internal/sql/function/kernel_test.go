@@ -19,6 +19,8 @@ func (fakeSession) Database() string { return "shop" }
 func (fakeSession) Role() string     { return "ann" }
 func (fakeSession) Schema() string   { return "" }
 
+func (fakeSession) NextIdentity(_, _ uint32, _ int) (int64, error) { return 1, nil }
+
 func (fakeSession) Setting(name string) (string, bool) { return "42", name == "terrace.tenant" }
 
 func TestSessionFunctions(t *testing.T) {

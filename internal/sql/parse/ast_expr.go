@@ -58,6 +58,8 @@ type ColumnRef struct {
 	Table TableName
 	Name  string
 	Star  bool
+	// End is the offset just past its spelling.
+	End Pos
 }
 
 // Operator applies a prefix operator, if Left is nil, or an infix one. Pattern

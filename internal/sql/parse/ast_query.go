@@ -3,6 +3,9 @@ package parse
 // Query is a query with the clauses that apply to its whole result.
 type Query struct {
 	Pos
+	// Hints holds, for the query of a statement, what each hint comment says that
+	// does not follow a SELECT.
+	Hints   []string
 	With    []*CTE
 	Body    Body
 	OrderBy []OrderItem
@@ -30,6 +33,8 @@ type Body interface{ body() }
 
 // Select is a SELECT up to its HAVING clause; TABLE t is one too.
 type Select struct {
+	// Hints holds what each hint comment right after the SELECT says.
+	Hints      []string
 	Distinct   bool
 	DistinctOn []Expr
 	Targets    []Target

@@ -1,9 +1,7 @@
 package parse
 
-// Statement is one of *Query, *Insert, *Copy, *Explain, *CreateTable,
-// *DropTable, *CreateSchema, *DropSchema, *CreateDatabase, *DropDatabase,
-// *AlterPassword, *Begin, *Commit, *Rollback, *SetTransaction, *Set, *Reset,
-// *Show, *Checkpoint, *Vacuum and *Analyze.
+// Statement is a *Query, a Write, or a pointer to another type named for its
+// command, such as *CreateTable.
 type Statement interface{ statement() }
 
 // Pos is a byte offset into the text that was given to the parser.
@@ -47,31 +45,6 @@ type Option struct {
 	Star    bool
 }
 
-// Insert is INSERT. Source is nil for DEFAULT VALUES.
-type Insert struct {
-	With       []*CTE
-	Table      TableName
-	Alias      string
-	Columns    []Ident
-	Source     *Query
-	OnConflict *OnConflict
-}
-
-// OnConflict is an ON CONFLICT clause. DO NOTHING has no assignments.
-type OnConflict struct {
-	Pos
-	Columns    []Ident
-	Constraint string
-	Set        []Assignment
-	Where      Expr
-}
-
-// Assignment is one "column = value" of a SET list.
-type Assignment struct {
-	Column Ident
-	Value  Expr
-}
-
 // Copy is COPY FROM STDIN or COPY TO STDOUT, of a table or else of Query.
 // Options written in the old syntax appear under their new names.
 type Copy struct {
@@ -82,44 +55,10 @@ type Copy struct {
 	Options []Option
 }
 
-// Explain is EXPLAIN of a *Query or an *Insert.
+// Explain is EXPLAIN of a *Query or a Write.
 type Explain struct {
 	Analyze, Memo, JSON bool
 	Statement           Statement
-}
-
-// CreateTable is CREATE TABLE.
-type CreateTable struct {
-	Table       TableName
-	IfNotExists bool
-	Columns     []ColumnDef
-	// Keys holds each PRIMARY KEY that was written, on a column or by itself.
-	Keys    []PrimaryKey
-	Options []Option
-}
-
-// ColumnDef defines a column. DefaultText is the source of Default, which begins
-// at DefaultPos.
-type ColumnDef struct {
-	Ident
-	Type        TypeName
-	NotNull     bool
-	Default     Expr
-	DefaultText string
-	DefaultPos  Pos
-}
-
-// PrimaryKey is a PRIMARY KEY constraint, whose Name may be empty.
-type PrimaryKey struct {
-	Pos
-	Name    string
-	Columns []Ident
-}
-
-// DropTable is DROP TABLE.
-type DropTable struct {
-	Tables            []TableName
-	IfExists, Cascade bool
 }
 
 // CreateSchema is CREATE SCHEMA.
@@ -161,11 +100,20 @@ type Begin struct {
 	Start bool
 }
 
-// Commit is COMMIT or END.
-type Commit struct{}
+// Commit is COMMIT or END. Chain is set by AND CHAIN.
+type Commit struct{ Chain bool }
 
-// Rollback is ROLLBACK or ABORT.
-type Rollback struct{}
+// Rollback is ROLLBACK or ABORT. Chain is set by AND CHAIN.
+type Rollback struct{ Chain bool }
+
+// Savepoint is SAVEPOINT.
+type Savepoint struct{ Name string }
+
+// Release is RELEASE SAVEPOINT.
+type Release struct{ Name string }
+
+// RollbackTo is ROLLBACK TO SAVEPOINT.
+type RollbackTo struct{ Name string }
 
 // SetTransaction is SET TRANSACTION, or, if Session is set, SET SESSION
 // CHARACTERISTICS AS TRANSACTION.
@@ -201,11 +149,8 @@ type Vacuum struct {
 type Analyze struct{ Tables []TableName }
 
 func (*Query) statement()          {}
-func (*Insert) statement()         {}
 func (*Copy) statement()           {}
 func (*Explain) statement()        {}
-func (*CreateTable) statement()    {}
-func (*DropTable) statement()      {}
 func (*CreateSchema) statement()   {}
 func (*DropSchema) statement()     {}
 func (*CreateDatabase) statement() {}
@@ -214,6 +159,9 @@ func (*AlterPassword) statement()  {}
 func (*Begin) statement()          {}
 func (*Commit) statement()         {}
 func (*Rollback) statement()       {}
+func (*Savepoint) statement()      {}
+func (*Release) statement()        {}
+func (*RollbackTo) statement()     {}
 func (*SetTransaction) statement() {}
 func (*Set) statement()            {}
 func (*Reset) statement()          {}

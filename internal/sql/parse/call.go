@@ -77,7 +77,7 @@ func (p *parser) specialCall() Expr {
 		inside = p.overlay
 	case "trim":
 		inside = p.trim
-	case "grouping", "treat", "normalize", "collation", "merge_action", "json", "json_array",
+	case "grouping", "treat", "normalize", "collation", "json", "json_array",
 		"json_arrayagg", "json_exists", "json_object", "json_objectagg", "json_query", "json_scalar",
 		"json_serialize", "json_table", "json_value", "xmlattributes", "xmlconcat", "xmlelement",
 		"xmlexists", "xmlforest", "xmlparse", "xmlpi", "xmlroot", "xmlserialize", "xmltable":

@@ -8,6 +8,7 @@ func (p *parser) copy() *Copy {
 			panic(p.unsupported("COPY of a data-modifying statement"))
 		}
 		s.Query = p.subquery()
+		s.Query.Hints = p.hints
 		p.need("to")
 	} else {
 		if p.sees("binary") {

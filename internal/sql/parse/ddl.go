@@ -1,7 +1,5 @@
 package parse
 
-import "strings"
-
 // objectKinds are what CREATE, ALTER and DROP can name in PostgreSQL.
 var objectKinds = []string{
 	"access method", "aggregate", "cast", "collation", "constraint trigger", "conversion", "database",
@@ -10,14 +8,19 @@ var objectKinds = []string{
 	"materialized view", "operator", "owned", "policy", "procedural language", "procedure",
 	"publication", "recursive view", "role", "routine", "rule", "schema", "sequence", "server",
 	"statistics", "subscription", "system", "table", "tablespace", "tenant", "text search", "transform",
-	"trigger", "trusted", "type", "unique index", "user", "view",
+	"trigger", "trusted", "type", "user", "view",
 }
 
 func (p *parser) create() Statement {
 	p.next()
-	switch p.takeAny("table", "schema", "database") {
+	switch p.takeAny("table", "index", "unique", "schema", "database") {
 	case "table":
-		return p.createTable()
+		return p.createTable(false)
+	case "index":
+		return p.createIndex(false)
+	case "unique":
+		p.need("index")
+		return p.createIndex(true)
 	case "schema":
 		s := &CreateSchema{IfNotExists: p.take("if", "not", "exists")}
 		p.refuse("CREATE SCHEMA ... ", "authorization")
@@ -31,15 +34,21 @@ func (p *parser) create() Statement {
 		}
 		return s
 	}
-	p.take("or", "replace")
+	replace := p.take("or", "replace")
 	p.takeAny("global", "local")
-	p.refuse("CREATE ", "temp", "temporary", "unlogged")
+	if p.takeAny("temp", "temporary") != "" && !replace && p.take("table") {
+		return p.createTable(true)
+	}
+	p.refuse("CREATE ", "unlogged")
 	p.refuse("CREATE ", objectKinds...)
 	panic(p.unexpected())
 }
 
 func (p *parser) drop() Statement {
 	p.next()
+	if p.take("index") {
+		return p.dropIndex()
+	}
 	kind := p.takeAny("table", "schema", "database")
 	if kind == "" {
 		p.refuse("DROP ", objectKinds...)
@@ -63,10 +72,19 @@ func (p *parser) cascade() bool { return p.takeAny("cascade", "restrict") == "ca
 
 func (p *parser) alter() Statement {
 	p.next()
-	if p.takeAny("role", "user") == "" {
-		p.refuse("ALTER ", objectKinds...)
-		panic(p.unexpected())
+	switch p.takeAny("table", "index", "role", "user") {
+	case "table":
+		return p.alterTable()
+	case "index":
+		return p.alterIndex()
+	case "role", "user":
+		return p.alterRole()
 	}
+	p.refuse("ALTER ", objectKinds...)
+	panic(p.unexpected())
+}
+
+func (p *parser) alterRole() *AlterPassword {
 	s := &AlterPassword{}
 	p.refuse("ALTER ROLE ", "all")
 	if p.takeAny("current_user", "current_role", "session_user") == "" {
@@ -86,81 +104,3 @@ func (p *parser) alter() Statement {
 }
 
 func (p *parser) refuseRoleOption() { p.refuse("ALTER ROLE ... ", p.peek().text) }
-
-func (p *parser) createTable() *CreateTable {
-	s := &CreateTable{IfNotExists: p.take("if", "not", "exists"), Table: p.tableName()}
-	p.refuse("CREATE TABLE ... ", "as", "of", "partition of")
-	if t := p.peek(); t.kind == '(' && p.ahead(int(t.index)-p.at+1).is("as") || t.is("with") {
-		panic(p.unsupported("CREATE TABLE ... AS"))
-	}
-	p.expect('(')
-	for more := p.peek().kind != ')'; more; more = p.accept(',') {
-		p.tableElement(s)
-	}
-	p.expect(')')
-	p.refuse("CREATE TABLE ... ", "inherits", "partition by", "using")
-	if !p.take("without", "oids") && p.take("with") {
-		s.Options = parenthesized(p, p.tableOption)
-	}
-	p.refuse("CREATE TABLE ... ", "on commit", "tablespace")
-	return s
-}
-
-func (p *parser) tableElement(s *CreateTable) {
-	p.refuse("CREATE TABLE ... ", "like", "exclude using")
-	if !p.peek().is("constraint", "primary", "unique", "check", "foreign", "not") {
-		s.Columns = append(s.Columns, p.columnDef(s))
-		return
-	}
-	key := PrimaryKey{Pos: p.pos(), Name: p.constraintName()}
-	p.refuse("the table constraint ", "unique", "check", "foreign key", "exclude", "not null")
-	p.need("primary", "key")
-	key.Columns = p.idents()
-	p.keyAttributes()
-	s.Keys = append(s.Keys, key)
-}
-
-func (p *parser) constraintName() string {
-	if p.take("constraint") {
-		return p.objectName()
-	}
-	return ""
-}
-
-func (p *parser) keyAttributes() {
-	p.take("not", "deferrable")
-	p.take("initially", "immediate")
-	p.refuse("PRIMARY KEY ... ", "include", "with", "using index", "deferrable", "initially deferred")
-}
-
-func (p *parser) columnDef(s *CreateTable) ColumnDef {
-	c := ColumnDef{Ident: p.ident(), Type: p.typeName()}
-	nullable := false
-	for p.peek().kind == tokenWord {
-		at, name := p.pos(), p.constraintName()
-		p.refuse("", "collate", "storage", "compression")
-		p.refuse("the column constraint ", "unique", "check", "references", "generated")
-		switch p.needAny("not", "null", "primary", "default") {
-		case "not":
-			p.need("null")
-			c.NotNull = true
-		case "null":
-			nullable = true
-		case "primary":
-			p.need("key")
-			p.keyAttributes()
-			s.Keys = append(s.Keys, PrimaryKey{Pos: at, Name: name, Columns: []Ident{c.Ident}})
-		default:
-			if c.Default != nil {
-				panic(syntaxError(at, `multiple default values specified for column "%s" of table "%s"`, c.Name, s.Table.Name))
-			}
-			c.DefaultPos = p.pos()
-			c.Default = p.expr()
-			c.DefaultText = strings.Clone(p.text[c.DefaultPos:p.tokens[p.at-1].end])
-		}
-		if nullable && c.NotNull {
-			panic(syntaxError(at, `conflicting NULL/NOT NULL declarations for column "%s" of table "%s"`, c.Name, s.Table.Name))
-		}
-	}
-	return c
-}

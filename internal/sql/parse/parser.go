@@ -16,6 +16,10 @@ type parser struct {
 	text   string
 	tokens []token
 	at     int
+	// hints holds the statement's hints, and selectHints those that follow a
+	// SELECT, by the place of the next token.
+	hints       []string
+	selectHints map[int][]string
 	// depth is the level being parsed, and deepest the lowest one that the
 	// innermost open construct has reached.
 	depth, deepest int
@@ -27,7 +31,7 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 func run[T any](text string, start int, rule func(*parser) T) (result T, err error) {
 	defer pgerr.Recover(&err)
 	p := parsers.Get().(*parser)
-	p.text, p.tokens = text, tokenize(p.tokens, text, start)
+	p.tokenize(text, start)
 	tree := rule(p)
 	p.expect(tokenEnd)
 	clear(p.tokens)
@@ -63,6 +67,9 @@ func (p *parser) peek() *token { return &p.tokens[p.at] }
 func (p *parser) ahead(n int) *token { return &p.tokens[min(p.at+n, len(p.tokens)-1)] }
 
 func (p *parser) pos() Pos { return Pos(p.peek().start) }
+
+// end returns the offset just past the last token that was read.
+func (p *parser) end() Pos { return Pos(p.tokens[p.at-1].end) }
 
 func (p *parser) next() *token {
 	t := p.peek()

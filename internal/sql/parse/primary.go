@@ -131,5 +131,5 @@ func (p *parser) named() Expr {
 		return p.call(&Call{Pos: at, Schema: name.Schema, Name: name.Name})
 	}
 	last := len(parts) - 1
-	return &ColumnRef{Pos: at, Table: qualified(at, parts[:last]), Name: parts[last]}
+	return &ColumnRef{Pos: at, Table: qualified(at, parts[:last]), Name: parts[last], End: p.end()}
 }

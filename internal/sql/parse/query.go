@@ -105,7 +105,7 @@ func (p *parser) values() *Values {
 }
 
 func (p *parser) selectBody() *Select {
-	s := &Select{}
+	s := &Select{Hints: p.selectHints[p.at]}
 	if p.take("distinct", "on") {
 		s.DistinctOn = parenthesized(p, p.expr)
 	} else {
@@ -113,7 +113,7 @@ func (p *parser) selectBody() *Select {
 	}
 	t := p.peek()
 	empty := t.kind == tokenEnd || t.kind == ')' || t.is("from", "where", "group", "having", "into",
-		"order", "limit", "offset", "fetch", "union", "intersect", "except")
+		"order", "limit", "offset", "fetch", "union", "intersect", "except", "on", "returning", "with")
 	if !empty || s.Distinct || s.DistinctOn != nil {
 		s.Targets = list(p, p.target)
 	}
@@ -121,9 +121,7 @@ func (p *parser) selectBody() *Select {
 	if p.take("from") {
 		s.From = p.from()
 	}
-	if p.take("where") {
-		s.Where = p.expr()
-	}
+	s.Where = p.where()
 	if s.Grouped = p.take("group"); s.Grouped {
 		s.GroupBy = p.groupBy()
 	}

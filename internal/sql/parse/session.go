@@ -40,12 +40,22 @@ func (p *parser) transactionModes() (m TransactionModes) {
 func (p *parser) finish() Statement {
 	word := p.next()
 	p.takeAny("work", "transaction")
-	p.refuse(strings.ToUpper(word.text)+" ", "prepared", "and chain", "to savepoint", "to")
-	p.take("and", "no", "chain")
-	if word.is("commit", "end") {
-		return &Commit{}
+	p.refuse(strings.ToUpper(word.text)+" ", "prepared")
+	if word.is("rollback") && p.take("to") {
+		return &RollbackTo{Name: p.savepointName()}
 	}
-	return &Rollback{}
+	chain := !p.take("and", "no", "chain") && p.take("and", "chain")
+	if word.is("commit", "end") {
+		return &Commit{Chain: chain}
+	}
+	return &Rollback{Chain: chain}
+}
+
+func (p *parser) savepointName() string {
+	if p.ahead(1).kind != tokenEnd {
+		p.take("savepoint")
+	}
+	return p.objectName()
 }
 
 func (p *parser) set() Statement {

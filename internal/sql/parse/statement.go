@@ -21,6 +21,14 @@ func (p *parser) statement() Statement {
 		return p.begin()
 	case "commit", "end", "rollback", "abort":
 		return p.finish()
+	case "savepoint":
+		p.next()
+		return &Savepoint{Name: p.objectName()}
+	case "release":
+		p.next()
+		return &Release{Name: p.savepointName()}
+	case "truncate":
+		return p.truncate()
 	case "set":
 		return p.set()
 	case "reset":
@@ -29,6 +37,8 @@ func (p *parser) statement() Statement {
 	case "show":
 		p.next()
 		return &Show{Name: p.settingOrAll()}
+	case "backup", "restore", "check":
+		return p.backup()
 	case "checkpoint":
 		p.next()
 		return &Checkpoint{}
@@ -37,18 +47,20 @@ func (p *parser) statement() Statement {
 	}
 	p.refuse("", "call", "close", "cluster", "comment", "deallocate", "discard", "do", "fetch", "grant",
 		"import foreign schema", "listen", "load", "lock", "move", "notify", "prepare", "reassign owned",
-		"reindex", "release", "revoke", "savepoint", "security label", "truncate", "unlisten")
+		"reindex", "revoke", "security label", "unlisten")
 	return p.plannable()
 }
 
 // plannable reads a statement that has a plan.
 func (p *parser) plannable() Statement {
 	with := p.with()
-	p.refuse("", "update", "delete", "merge", "declare", "execute", "refresh materialized view")
-	if p.take("insert") {
-		return p.insert(with)
+	p.refuse("", "declare", "execute", "refresh materialized view")
+	if s := p.write(with); s != nil {
+		return s
 	}
-	return p.queryAfter(with)
+	q := p.queryAfter(with)
+	q.Hints = p.hints
+	return q
 }
 
 func (p *parser) explain() *Explain {
@@ -90,44 +102,4 @@ func (s *Explain) apply(o Option) {
 	default:
 		panic(o.unrecognized("EXPLAIN"))
 	}
-}
-
-// maintenance reads VACUUM or ANALYZE. Options that only tune how PostgreSQL
-// does that work cannot change a result, and are dropped.
-func (p *parser) maintenance() Statement {
-	command, full := "ANALYZE", false
-	if p.next().is("vacuum") {
-		command = "VACUUM"
-	}
-	if p.peek().kind == '(' {
-		for _, o := range parenthesized(p, p.option) {
-			switch {
-			case o.Name == "full" && command == "VACUUM":
-				full = o.flag()
-			case !tuningOptions[o.Name]:
-				panic(o.unrecognized(command))
-			}
-		}
-	} else {
-		full = command == "VACUUM" && p.take("full")
-		p.take("freeze")
-		p.take("verbose")
-		p.takeAny("analyze", "analyse")
-	}
-	var tables []TableName
-	if p.peek().kind != tokenEnd {
-		tables = list(p, p.relation)
-	}
-	if p.peek().kind == '(' {
-		panic(p.unsupported(command + " of a list of columns"))
-	}
-	if command == "VACUUM" {
-		return &Vacuum{Full: full, Tables: tables}
-	}
-	return &Analyze{Tables: tables}
-}
-
-var tuningOptions = map[string]bool{
-	"analyze": true, "freeze": true, "verbose": true, "skip_locked": true, "parallel": true,
-	"truncate": true, "index_cleanup": true, "disable_page_skipping": true, "buffer_usage_limit": true,
 }

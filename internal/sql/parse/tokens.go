@@ -21,8 +21,9 @@ type token struct {
 	text string
 }
 
-// tokenize appends the tokens of one statement, followed by a tokenEnd.
-func tokenize(tokens []token, text string, start int) []token {
+// tokenize reads the tokens of one statement, and adds a tokenEnd.
+func (p *parser) tokenize(text string, start int) {
+	p.text = text
 	l := lexer{text: text, pos: start}
 	var literals int32
 	for {
@@ -32,10 +33,12 @@ func tokenize(tokens []token, text string, start int) []token {
 		case tokenError:
 			panic(l.err)
 		case tokenHint:
+			p.addHint(l.raw())
 			continue
 		case tokenEnd, ';':
 			t.kind = tokenEnd
-			return matchParentheses(append(tokens, t))
+			p.tokens = matchParentheses(append(p.tokens, t))
+			return
 		case tokenLiteral:
 			t.text, t.class, t.index = l.value, l.class, literals
 			literals++
@@ -46,8 +49,21 @@ func tokenize(tokens []token, text string, start int) []token {
 		default:
 			t.text = l.raw()
 		}
-		tokens = append(tokens, t)
+		p.tokens = append(p.tokens, t)
 	}
+}
+
+func (p *parser) addHint(comment string) {
+	hint := strings.Clone(strings.ToValidUTF8(comment[len("/*+"):len(comment)-len("*/")], "?"))
+	at := len(p.tokens)
+	if at == 0 || !p.tokens[at-1].is("select") {
+		p.hints = append(p.hints, hint)
+		return
+	}
+	if p.selectHints == nil {
+		p.selectHints = map[int][]string{}
+	}
+	p.selectHints[at] = append(p.selectHints[at], hint)
 }
 
 func lower(word string) string {
@@ -65,8 +81,17 @@ func checkedName(name string, offset int) string {
 	return strings.Clone(clip(name, maxName))
 }
 
-// Suffixed returns a name with a suffix, shortened so that both fit.
-func Suffixed(name, suffix string) string { return clip(name, maxName-len(suffix)) + suffix }
+// DerivedName returns the name that PostgreSQL gives to a part of a table, such
+// as orders_id_key. It shortens the longer of table and columns, which may be
+// empty, until all fits.
+func DerivedName(table, columns, label string) string {
+	if columns == "" {
+		return clip(table, maxName-len(label)-1) + "_" + label
+	}
+	room := maxName - len(label) - 2
+	kept := max((room+1)/2, room-len(columns))
+	return clip(table, kept) + "_" + clip(columns, room-min(kept, len(table))) + "_" + label
+}
 
 func clip(name string, length int) string {
 	end := min(len(name), length)

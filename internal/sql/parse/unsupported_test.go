@@ -8,39 +8,44 @@ import (
 )
 
 // unbuilt holds statements, one a line, that PostgreSQL's grammar accepts.
-const unbuilt = `delete from t
-with w as (select) update t set a = 1
+const unbuilt = `delete from t where current of c
 with w as (delete from t returning a) table w
-explain merge into t using u on true when matched then delete
 explain verbose select
 explain (format yaml) select
 explain (costs off) select
-truncate t
 grant select on t to r
 prepare p as select
 execute p
 declare c cursor for select
 discard all
-savepoint s
-rollback to s
-commit and chain
 set role r
 set session authorization r
 set a from current
 set time zone interval '1' hour
-alter table t add a int
 alter role r superuser
 alter role r password 'p' valid until 'infinity'
 alter system set a = 1
-create unique index on t (a)
-create global temporary table t ()
-create table t as select
-create table t (a) as select 1
+alter table t owner to r
+alter table t add check (a) not valid
+alter table t add unique using index i
+alter table t alter a set statistics 1
+alter table t alter a set (n_distinct = 1)
+alter index i set tablespace s
+create index on t (lower(a))
+create index on t (a text_pattern_ops)
+create index on t using hash (a)
+create index on t (a) where b
+create unique index on t (a) nulls not distinct
+create temp view v as select
+create unlogged table t ()
+create table t as execute p
+create table t (a int unique deferrable)
+create table t (a int generated always as (1) stored)
+vacuum (skip_locked)
 create table t (like u)
 create table t (a int references u)
-create table t (a int generated always as identity)
+create table t (a int generated always as identity (cycle))
 create table t (a text collate "C")
-create table t (a int, check (a > 0))
 create table t (a int, primary key (a) include (a))
 create table t (a int[])
 create table t (a int) partition by range (a)
@@ -52,11 +57,8 @@ vacuum analyze t (a)
 copy t from 'file'
 copy t to program 'p'
 copy t from stdin where a
-insert into t overriding system value values (1)
 insert into t values (1) on conflict (lower(a)) do nothing
-insert into t values (1) on conflict (a) where b do nothing
 insert into t values (1) on conflict (a collate "C") do nothing
-insert into t values (1) on conflict (a) do update set (a, b) = (select 1, 2)
 insert into t (a[1]) values (1)
 insert into t values (1) on conflict (a) do update set a.b = 1
 select into t

@@ -4,10 +4,7 @@
 // sessions share it.
 package plan
 
-import (
-	"github.com/terrace/terrace/internal/catalog"
-	"github.com/terrace/terrace/internal/types"
-)
+import "github.com/terrace/terrace/internal/types"
 
 // Query is a plan that yields rows.
 type Query struct {
@@ -43,25 +40,3 @@ type Node struct {
 
 // NewNode returns a node with no estimates.
 func NewNode(op Operator, inputs ...*Node) *Node { return &Node{Op: op, Inputs: inputs} }
-
-// Insert is a plan that writes rows to a table.
-type Insert struct {
-	Table *catalog.Table
-	// Source yields each of the table's columns, in order and of its type.
-	Source     *Query
-	OnConflict *OnConflict
-}
-
-// OnConflict says what becomes of a row whose key is already there. Its
-// expressions use the columns and slots of the insert's source, and hold no
-// subquery.
-type OnConflict struct {
-	// Existing and Excluded name the columns of the stored row and of the
-	// proposed one, in the table's order.
-	Existing, Excluded []ColumnID
-	// Set gives each of the table's columns its new value; it is nil for DO
-	// NOTHING. An unassigned column is a reference to its existing value.
-	Set []Expr
-	// Where holds the conjuncts that a row must pass to be updated.
-	Where []Expr
-}

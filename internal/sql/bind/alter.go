@@ -1,0 +1,214 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// Alteration is a change to a table. Its plans read no literal's slot.
+type Alteration struct {
+	// Table is the new description, under the same id.
+	Table *catalog.Table
+	// Rows, if set, reads the table as it was, and yields the rows that replace
+	// all of its own.
+	Rows *plan.Query
+	// Missing, if set, is a constant: the value of the last column, which is new,
+	// in the rows that are there.
+	Missing plan.Expr
+	// Restart, if not zero, is an identity column that goes back to its start.
+	Restart catalog.ColumnID
+	// Violations are to be looked for once all the rest is done.
+	Violations []Violation
+}
+
+// Violation looks for a row that breaks a constraint.
+type Violation struct {
+	Query *plan.Query
+	// Err is the error if Query yields a row.
+	Err *pgerr.Error
+}
+
+// alteration binds one change to a table.
+type alteration struct {
+	definition
+	// old is a row of the table as it was.
+	old *rangeVar
+	// values holds, over that row, the value of each new or converted column.
+	values map[catalog.ColumnID]plan.Expr
+	result Alteration
+}
+
+func (e *Env) alter(schema *catalog.Schema, old *catalog.Table, change func(*alteration)) *Alteration {
+	b, table := e.binder(), old.Clone()
+	a := &alteration{
+		definition: definition{binder: b, schema: schema, table: &table},
+		old:        b.tableRange(old, old.Name, nowhere),
+		values:     map[catalog.ColumnID]plan.Expr{},
+		result:     Alteration{Table: &table},
+	}
+	a.old.schema = schema.Name
+	change(a)
+	settleOptions(a.table)
+	a.planRows()
+	a.planViolations()
+	return &a.result
+}
+
+// AlterTable binds one of a statement's actions, against a catalog that has
+// those before it. It returns nil if there is no table and need be none.
+func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alteration, err error) {
+	defer pgerr.Recover(&err)
+	schema := e.holder(s.Table)
+	if schema == nil && s.IfExists {
+		e.skip(pgerr.New(pgerr.UndefinedTable, `relation "%s" does not exist`, s.Table.Name))
+		return nil, nil
+	}
+	if rename, ok := action.(*parse.Rename); ok && schema != nil && schema.Tables[s.Table.Name] == nil {
+		table, i := schema.Index(s.Table.Name)
+		return e.alter(schema, table, func(a *alteration) { a.renameIndex(i, rename.To) }), nil
+	}
+	schema, table := e.definedTable(s.Table)
+	return e.alter(schema, table, func(a *alteration) { a.apply(action) }), nil
+}
+
+// definedTable looks up a table whose definition is to change.
+func (e *Env) definedTable(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+	if name.Pos = nowhere; name.Schema != "" && e.schema(name.Schema) == nil && !isSystemTable(name) {
+		panic(undefinedSchema(name.Schema))
+	}
+	return e.table(name)
+}
+
+// skip tells of an error that IF EXISTS or IF NOT EXISTS has excused.
+func (e *Env) skip(excused *pgerr.Error) {
+	code := excused.Code
+	if code != pgerr.DuplicateTable && code != pgerr.DuplicateColumn {
+		code = pgerr.SuccessfulCompletion
+	}
+	e.Notices = append(e.Notices, pgerr.New(code, "%s, skipping", excused.Message))
+}
+
+func (e *Env) failOrSkip(err *pgerr.Error, excused bool) {
+	if !excused {
+		panic(err)
+	}
+	e.skip(err)
+}
+
+func (a *alteration) apply(action parse.TableAction) {
+	switch action := action.(type) {
+	case *parse.AddColumn:
+		a.addColumn(action)
+	case *parse.DropColumn:
+		a.dropColumn(action)
+	case *parse.RenameColumn:
+		a.renameColumn(action)
+	case parse.SetTypes:
+		for _, change := range action {
+			a.setType(change)
+		}
+	case *parse.SetDefault:
+		defer withoutPlace()
+		a.setDefault(a.plainColumn(action.Column), action.Default)
+	case *parse.SetNotNull:
+		a.setNotNull(action)
+	case *parse.AddIdentity:
+		a.addIdentity(action)
+	case *parse.SetIdentity:
+		a.setIdentity(action)
+	case *parse.DropIdentity:
+		a.dropIdentity(action)
+	case *parse.AddConstraint:
+		a.addConstraint(action.Constraint)
+	case *parse.DropConstraint:
+		a.dropConstraint(action)
+	case *parse.RenameConstraint:
+		a.renameConstraint(action)
+	case *parse.SetOptions:
+		if action.Reset {
+			a.resetOptions(action.Options)
+		} else {
+			a.setOptions(action.Options)
+		}
+	case *parse.Rename:
+		a.checkRelationName(action.To)
+		a.table.Name = action.To
+	case *parse.SetSchema:
+		a.setSchema(action.Schema)
+	}
+}
+
+func (a *alteration) addConstraint(c parse.Constraint) {
+	for _, name := range c.Columns {
+		if c.Primary {
+			a.column(name.Name)
+		} else if columnIndex(a.table, name.Name) < 0 {
+			c.Pos = nowhere
+		}
+	}
+	if c.Check != nil || c.Primary && len(a.table.Key) > 0 {
+		defer withoutPlace()
+	}
+	a.addConstraints([]parse.Constraint{c})
+}
+
+// withoutPlace, deferred, takes the position from an error.
+func withoutPlace() {
+	if r := recover(); r != nil {
+		if err, ok := r.(*pgerr.Error); ok {
+			placeless := *err
+			placeless.Position, r = 0, &placeless
+		}
+		panic(r)
+	}
+}
+
+func (a *alteration) dropConstraint(action *parse.DropConstraint) {
+	table, name := a.table, action.Name
+	switch unique, check := uniqueIndex(table, name), checkIndex(table, name); {
+	case isKeyName(table, name):
+		table.Key, table.KeyName = nil, ""
+	case unique >= 0:
+		table.Indexes = slices.Delete(table.Indexes, unique, unique+1)
+	case check >= 0:
+		table.Checks = slices.Delete(table.Checks, check, check+1)
+	default:
+		a.failOrSkip(pgerr.New(pgerr.UndefinedObject, `constraint "%s" of relation "%s" does not exist`, name, table.Name), action.IfExists)
+	}
+}
+
+func (a *alteration) renameConstraint(action *parse.RenameConstraint) {
+	switch check := checkIndex(a.table, action.From); {
+	case check >= 0:
+		a.checkConstraintName(action.To)
+		a.table.Checks[check].Name = action.To
+	case a.hasConstraint(action.From):
+		a.renameIndex(uniqueIndex(a.table, action.From), action.To)
+	default:
+		panic(undefinedConstraint(a.table, action.From))
+	}
+}
+
+func (a *alteration) setSchema(name string) {
+	to := a.Env.schema(name)
+	switch {
+	case a.schema.Temporary || name == temporaryAlias || to != nil && to.Temporary:
+		panic(pgerr.New(pgerr.FeatureNotSupported, "cannot move objects into or out of temporary schemas"))
+	case to == nil:
+		panic(undefinedSchema(name))
+	case to == a.schema:
+		return
+	}
+	names := []string{a.table.Name, a.table.KeyName}
+	for _, index := range a.table.Indexes {
+		names = append(names, index.Name)
+	}
+	if i := slices.IndexFunc(names, to.Has); i >= 0 {
+		panic(pgerr.New(pgerr.DuplicateTable, `relation "%s" already exists in schema "%s"`, names[i], name))
+	}
+	a.table.Schema = to.ID
+}

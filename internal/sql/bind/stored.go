@@ -1,0 +1,109 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// storedExpr is the state of binding an expression of a table's definition. Its
+// literals are not the statement's, so they become constants.
+//
+// The catalog keeps such an expression as text, in a form that nothing later can
+// change the meaning of: a column is $n, where n is its id, and a date or a time
+// is spelled out in UTC.
+type storedExpr struct {
+	// row is nil if the expression may read no column.
+	row *rangeVar
+	// kept says that the text comes from the catalog.
+	kept bool
+	// edits holds, by where each begins, the changes that give the text that form.
+	edits map[parse.Pos]edit
+	// reads lists the columns that the expression names.
+	reads []catalog.ColumnID
+}
+
+type edit struct {
+	end  parse.Pos
+	text string
+}
+
+// bindStored runs bind for an expression that messages call by two names.
+func (b *binder) bindStored(stored *storedExpr, singular, plural string, bind func(*scope) plan.Expr) (e plan.Expr) {
+	s, steps, mark := b.open(nil), len(b.steps), len(b.refs)
+	if stored.edits = map[parse.Pos]edit{}; stored.row != nil {
+		s.ranges = []*rangeVar{stored.row}
+		s.level.ranges = s.ranges
+	}
+	b.stored = stored
+	b.withoutSubqueries(singular, func() { e = within(s, plural, func() plan.Expr { return bind(s) }) })
+	b.forget(s.level, mark)
+	if b.stored = nil; len(b.steps) > steps {
+		b.checkSteps()
+	}
+	return e
+}
+
+func keptSyntax(text string) parse.Expr {
+	syntax, err := parse.Expression(text)
+	if err != nil {
+		panic(pgerr.Internal("reading the stored expression %s: %w", text, err))
+	}
+	return syntax
+}
+
+func (s *storedExpr) noteLiteral(c *parse.Const, value types.Value, t types.Type) {
+	if isMoment(t) {
+		s.edits[c.Pos] = edit{end: c.End, text: "'" + string(types.AppendText(nil, value, t, nil)) + "'"}
+	}
+}
+
+func (b *binder) storedColumn(s *scope, ref *parse.ColumnRef) plan.Expr {
+	stored := b.stored
+	if stored.row == nil {
+		panic(errorAt(ref, pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression"))
+	}
+	e, table := b.columnRef(s, ref), stored.row.table
+	id := table.Columns[columnIndex(table, ref.Name)].ID
+	stored.edits[ref.Pos] = edit{end: ref.End, text: "$" + strconv.FormatUint(uint64(id), 10)}
+	if !slices.Contains(stored.reads, id) {
+		stored.reads = append(stored.reads, id)
+	}
+	return e
+}
+
+// keptColumn returns the column that $n stands for in the catalog's text.
+func (s *storedExpr) keptColumn(p *parse.Param) plan.Expr {
+	return s.row.fields[s.row.table.Position(catalog.ColumnID(p.Number))].expr
+}
+
+// text returns what the catalog keeps of an expression that has been bound.
+func (s *storedExpr) text(source *parse.Source) string {
+	var kept strings.Builder
+	write := func(piece string) {
+		// Only quotes may have kept two tokens apart.
+		if before := kept.String(); before != "" && piece != "" && isWordByte(before[len(before)-1]) && isWordByte(piece[0]) {
+			kept.WriteByte(' ')
+		}
+		kept.WriteString(piece)
+	}
+	done := source.Pos
+	for _, at := range slices.Sorted(maps.Keys(s.edits)) {
+		write(source.Text[done-source.Pos : at-source.Pos])
+		write(s.edits[at].text)
+		done = s.edits[at].end
+	}
+	write(source.Text[done-source.Pos:])
+	return kept.String()
+}
+
+func isWordByte(c byte) bool {
+	return c == '$' || c == '_' || c-'0' < 10 || c|0x20-'a' < 26 || c >= 0x80
+}

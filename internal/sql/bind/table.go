@@ -1,0 +1,105 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+// temporaryAlias names the session's own temporary schema.
+const temporaryAlias = "pg_temp"
+
+// Table returns the table that a name stands for.
+func (e *Env) Table(name parse.TableName) (_ *catalog.Table, err error) {
+	defer pgerr.Recover(&err)
+	_, table := e.table(name)
+	return table, nil
+}
+
+func (e *Env) table(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+	schema := e.holder(name)
+	switch {
+	case schema == nil && isSystemTable(name):
+		panic(unsupported(name, "the system catalog "+name.String()))
+	case schema == nil:
+		panic(errorAt(name, pgerr.UndefinedTable, `relation "%s" does not exist`, name))
+	case schema.Tables[name.Name] == nil:
+		panic(errorAt(name, pgerr.WrongObjectType, `cannot open relation "%s"`, name.Name).
+			WithDetail("This operation is not supported for indexes."))
+	}
+	return schema, schema.Tables[name.Name]
+}
+
+// holder returns the schema of the table or index with a name, or nil.
+// Temporary ones come first, unless the search path gives them a place.
+func (e *Env) holder(name parse.TableName) *catalog.Schema {
+	path := e.path(name)
+	if e.Temporary != "" && name.Schema == "" && !slices.Contains(path, temporaryAlias) {
+		path = append([]string{temporaryAlias}, path...)
+	}
+	for _, schemaName := range path {
+		if schema := e.schema(schemaName); schema != nil && (schema.Tables[name.Name] != nil || schema.Has(name.Name)) {
+			return schema
+		}
+	}
+	return nil
+}
+
+// schema returns a schema that the session can see, or nil.
+func (e *Env) schema(name string) *catalog.Schema {
+	if name == temporaryAlias {
+		name = e.Temporary
+	}
+	if schema := e.Catalog.Schemas[name]; schema != nil && (!schema.Temporary || name == e.Temporary) {
+		return schema
+	}
+	return nil
+}
+
+// path returns the schemas in which to look for a name.
+func (e *Env) path(name parse.TableName) []string {
+	if name.Database != "" && name.Database != e.Database {
+		panic(errorAt(name, pgerr.FeatureNotSupported, `cross-database references are not implemented: "%s"`, name))
+	}
+	if name.Schema != "" {
+		return []string{name.Schema}
+	}
+	return e.SearchPath
+}
+
+func isSystemTable(name parse.TableName) bool {
+	return name.Schema == parse.SystemSchema || name.Schema == "information_schema" ||
+		name.Schema == "" && strings.HasPrefix(name.Name, "pg_")
+}
+
+// positions returns where some columns stand in a table; with none, all do.
+func positions(table *catalog.Table, names []parse.Ident) (list []int) {
+	for _, name := range names {
+		i := position(table, name)
+		if slices.Contains(list, i) {
+			panic(errorAt(name, pgerr.DuplicateColumn, `column "%s" specified more than once`, name.Name))
+		}
+		list = append(list, i)
+	}
+	if names == nil {
+		for i := range table.Columns {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
+func position(table *catalog.Table, name parse.Ident) int {
+	i := columnIndex(table, name.Name)
+	if i < 0 {
+		panic(errorAt(name, pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name.Name, table.Name))
+	}
+	return i
+}
+
+func columnIndex(table *catalog.Table, name string) int {
+	return slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return c.Name == name })
+}

@@ -1,0 +1,136 @@
+package parse
+
+import "slices"
+
+func (p *parser) alterTable() *AlterTable {
+	p.refuse("ALTER TABLE ", "all")
+	s := &AlterTable{IfExists: p.take("if", "exists"), Table: p.relation()}
+	switch {
+	case p.take("rename"):
+		s.Actions = []TableAction{p.rename()}
+	case p.take("set", "schema"):
+		s.Actions = []TableAction{&SetSchema{Schema: p.objectName()}}
+	default:
+		s.Actions = ordered(list(p, func() TableAction { return p.tableAction(s.Table.Name) }))
+	}
+	return s
+}
+
+// ordered sorts actions into their passes, and joins the changes of type.
+func ordered(written []TableAction) (actions []TableAction) {
+	var types SetTypes
+	for _, action := range written {
+		if a, ok := action.(SetTypes); ok {
+			types = append(types, a...)
+		} else {
+			actions = append(actions, action)
+		}
+	}
+	if types != nil {
+		actions = append(actions, types)
+	}
+	slices.SortStableFunc(actions, func(a, b TableAction) int { return passOf(a) - passOf(b) })
+	return actions
+}
+
+func passOf(action TableAction) int {
+	const drops, types, columns, attributes, others = 0, 1, 2, 3, 4
+	switch a := action.(type) {
+	case *DropColumn, *DropConstraint, *DropIdentity:
+		return drops
+	case SetTypes:
+		return types
+	case *AddColumn:
+		return columns
+	case *SetDefault:
+		if a.Default == nil {
+			return drops
+		}
+	case *SetNotNull:
+		if !a.NotNull {
+			return drops
+		}
+		return attributes
+	case *AddConstraint:
+		return attributes
+	}
+	return others
+}
+
+func (p *parser) rename() TableAction {
+	if p.take("to") {
+		return &Rename{To: p.objectName()}
+	}
+	constraint := p.takeAny("constraint", "column") == "constraint"
+	from := p.objectName()
+	if p.need("to"); constraint {
+		return &RenameConstraint{From: from, To: p.objectName()}
+	}
+	return &RenameColumn{From: from, To: p.objectName()}
+}
+
+func (p *parser) tableAction(table string) TableAction {
+	p.refuse("ALTER TABLE ... ", "alter constraint", "validate constraint", "owner to", "enable", "disable",
+		"force row level security", "no force", "cluster on", "set without", "set access method", "set tablespace",
+		"set logged", "set unlogged", "inherit", "no inherit", "of", "not of", "replica identity",
+		"attach partition", "detach partition")
+	switch verb := p.needAny("add", "drop", "alter", "set", "reset"); verb {
+	case "add":
+		if p.seesConstraint() {
+			return &AddConstraint{Constraint: p.tableConstraint()}
+		}
+		p.take("column")
+		a := &AddColumn{IfNotExists: p.take("if", "not", "exists")}
+		a.Column, a.Constraints = p.columnDef(table)
+		return a
+	case "drop":
+		constraint := p.takeAny("constraint", "column") == "constraint"
+		ifExists, name := p.take("if", "exists"), p.objectName()
+		p.cascade() // Nothing outside a table can depend on a part of it.
+		if constraint {
+			return &DropConstraint{Name: name, IfExists: ifExists}
+		}
+		return &DropColumn{Name: name, IfExists: ifExists}
+	case "alter":
+		p.take("column")
+		return p.columnAction(p.objectName())
+	default:
+		return &SetOptions{Reset: verb == "reset", Options: parenthesized(p, p.tableOption)}
+	}
+}
+
+func (p *parser) columnAction(name string) TableAction {
+	p.refuse("ALTER COLUMN ... ", "set statistics", "set storage", "set compression", "set expression",
+		"drop expression", "reset", "options")
+	switch {
+	case p.take("set", "data", "type"), p.take("type"):
+		a := SetType{Column: name, Type: p.typeName()}
+		if p.refuse("", "collate"); p.take("using") {
+			a.Using = p.expr()
+		}
+		return SetTypes{a}
+	case p.take("set", "default"):
+		return &SetDefault{Column: name, Default: p.source()}
+	case p.take("set", "not", "null"):
+		return &SetNotNull{Column: name, NotNull: true}
+	case p.take("add", "generated"):
+		return &AddIdentity{Column: name, Identity: p.identity()}
+	case p.take("drop"):
+		return p.dropAttribute(name)
+	case p.sees("set") && p.ahead(1).kind == '(':
+		panic(p.unsupported("a column's options"))
+	default:
+		return p.setIdentity(name)
+	}
+}
+
+func (p *parser) dropAttribute(column string) TableAction {
+	switch p.needAny("default", "identity", "not") {
+	case "default":
+		return &SetDefault{Column: column}
+	case "identity":
+		return &DropIdentity{Column: column, IfExists: p.take("if", "exists")}
+	}
+	p.need("null")
+	return &SetNotNull{Column: column}
+}

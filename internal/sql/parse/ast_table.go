@@ -1,0 +1,191 @@
+package parse
+
+// CreateTable is CREATE TABLE.
+type CreateTable struct {
+	Table                  TableName
+	Temporary, IfNotExists bool
+	// OnCommit is empty, "preserve", "delete" or "drop".
+	OnCommit string
+	Columns  []ColumnDef
+	// Constraints holds all that were written, on a column or by themselves.
+	Constraints []Constraint
+	Options     []Option
+	// As is set for CREATE TABLE AS, which has no columns and no constraints.
+	As *TableAs
+}
+
+// TableAs is the query of CREATE TABLE AS, with names for its first columns.
+type TableAs struct {
+	Columns []Ident
+	Query   *Query
+	NoData  bool
+}
+
+// ColumnDef defines a column. Default and Identity may be nil.
+type ColumnDef struct {
+	Ident
+	Type     TypeName
+	NotNull  bool
+	Default  *Source
+	Identity *Identity
+}
+
+// Source is an expression with its text, which begins at Pos.
+type Source struct {
+	Pos
+	Expr Expr
+	Text string
+}
+
+// Identity is GENERATED ... AS IDENTITY. Its options are named start, increment
+// and restart.
+type Identity struct {
+	Always  bool
+	Options []Option
+}
+
+// Constraint is a CHECK if Check is set, and else PRIMARY KEY or UNIQUE. Name may
+// be empty.
+type Constraint struct {
+	Pos
+	Name    string
+	Primary bool
+	Columns []Ident
+	Check   *Source
+}
+
+// DropTable is DROP TABLE.
+type DropTable struct {
+	Tables            []TableName
+	IfExists, Cascade bool
+}
+
+// CreateIndex is CREATE INDEX. Name may be empty.
+type CreateIndex struct {
+	Name                              string
+	Table                             TableName
+	Columns                           []Ident
+	Unique, Concurrently, IfNotExists bool
+}
+
+// DropIndex is DROP INDEX.
+type DropIndex struct {
+	Indexes                []TableName
+	Concurrently, IfExists bool
+}
+
+// AlterTable is ALTER TABLE, or with Index set ALTER INDEX ... RENAME.
+type AlterTable struct {
+	Table           TableName
+	Index, IfExists bool
+	// Actions are in the order in which to apply them, which is PostgreSQL's:
+	// drops, then types, new columns, and the rest.
+	Actions []TableAction
+}
+
+// TableAction is one of the changes below.
+type TableAction interface{ tableAction() }
+
+// AddColumn is ADD COLUMN, with the constraints written on it.
+type AddColumn struct {
+	Column      ColumnDef
+	Constraints []Constraint
+	IfNotExists bool
+}
+
+// DropColumn is DROP COLUMN.
+type DropColumn struct {
+	Name     string
+	IfExists bool
+}
+
+// SetType is ALTER COLUMN ... TYPE. Using may be nil.
+type SetType struct {
+	Column string
+	Type   TypeName
+	Using  Expr
+}
+
+// SetTypes holds all changes of type in a statement, which see the same rows.
+type SetTypes []SetType
+
+// SetDefault is SET DEFAULT, or with a nil Default, DROP DEFAULT.
+type SetDefault struct {
+	Column  string
+	Default *Source
+}
+
+// SetNotNull is SET NOT NULL or DROP NOT NULL.
+type SetNotNull struct {
+	Column  string
+	NotNull bool
+}
+
+// AddIdentity is ADD GENERATED ... AS IDENTITY.
+type AddIdentity struct {
+	Column   string
+	Identity *Identity
+}
+
+// SetIdentity changes an identity column. Generated is empty, "always" or
+// "default". The options are those of Identity.
+type SetIdentity struct {
+	Column    string
+	Generated string
+	Options   []Option
+}
+
+// DropIdentity is DROP IDENTITY.
+type DropIdentity struct {
+	Column   string
+	IfExists bool
+}
+
+// AddConstraint is ADD of a table constraint.
+type AddConstraint struct{ Constraint Constraint }
+
+// DropConstraint is DROP CONSTRAINT.
+type DropConstraint struct {
+	Name     string
+	IfExists bool
+}
+
+// SetOptions is SET (...), or RESET (...) if Reset is set.
+type SetOptions struct {
+	Options []Option
+	Reset   bool
+}
+
+// RenameColumn is RENAME COLUMN.
+type RenameColumn struct{ From, To string }
+
+// RenameConstraint is RENAME CONSTRAINT.
+type RenameConstraint struct{ From, To string }
+
+// Rename is RENAME TO.
+type Rename struct{ To string }
+
+// SetSchema is SET SCHEMA.
+type SetSchema struct{ Schema string }
+
+func (*CreateTable) statement() {}
+func (*DropTable) statement()   {}
+func (*CreateIndex) statement() {}
+func (*DropIndex) statement()   {}
+func (*AlterTable) statement()  {}
+
+func (*AddColumn) tableAction()        {}
+func (*DropColumn) tableAction()       {}
+func (SetTypes) tableAction()          {}
+func (*SetDefault) tableAction()       {}
+func (*SetNotNull) tableAction()       {}
+func (*AddIdentity) tableAction()      {}
+func (*SetIdentity) tableAction()      {}
+func (*DropIdentity) tableAction()     {}
+func (*AddConstraint) tableAction()    {}
+func (*DropConstraint) tableAction()   {}
+func (*SetOptions) tableAction()       {}
+func (*RenameColumn) tableAction()     {}
+func (*RenameConstraint) tableAction() {}
+func (*Rename) tableAction()           {}
+func (*SetSchema) tableAction()        {}

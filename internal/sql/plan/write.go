@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"github.com/terrace/terrace/internal/catalog"
+)
+
+// Write is a plan that changes a table. Its source makes every choice and
+// computes every value that the table as it stood can decide.
+type Write struct {
+	Command Command
+	Table   *catalog.Table
+	// Source yields a row for each one to insert, update or delete. Unless the
+	// command is a DELETE, its result begins with the new value of each of the
+	// table's columns, in order and of its type.
+	Source *Query
+	// RowID is the position in the source's result of the stored row's
+	// catalog.RowID. An INSERT has none. Only the source of a MERGE may yield one
+	// twice, which is an error.
+	RowID int
+	// Action is, for a MERGE, the position in the source's result of an integer:
+	// the Command to apply to that row. The id of a row to insert is NULL, and
+	// the new values of one to delete are its old ones.
+	Action int
+	// Assigned lists the columns that an update in an UPDATE or MERGE may change.
+	Assigned   []catalog.ColumnID
+	OnConflict *OnConflict
+	Checks     Checks
+	// Returning is nil without that clause. Its expressions read the source's
+	// result, hold no subquery, and are for the rows that are really written. After
+	// DO UPDATE, the row as written stands in the result for the proposed one,
+	// and they may also read the existing row, which is NULL if there was none.
+	Returning []Returned
+}
+
+// Command is a statement that writes, or what one does with a row.
+type Command uint8
+
+// The commands.
+const (
+	InsertCommand Command = iota
+	UpdateCommand
+	DeleteCommand
+	MergeCommand
+)
+
+func (c Command) String() string { return [...]string{"INSERT", "UPDATE", "DELETE", "MERGE"}[c] }
+
+// OnConflict says what becomes of a row whose key is already there. Its
+// expressions read the existing row, the excluded one and the rest of the
+// source's result, and hold no subquery.
+type OnConflict struct {
+	// Arbiters holds the columns of each primary key or unique index on which a
+	// conflict is handled. There is at least one, and DO UPDATE has no more.
+	Arbiters [][]catalog.ColumnID
+	// Existing and Excluded name the columns of the stored row and of the
+	// proposed one, in the table's order.
+	Existing, Excluded []ColumnID
+	// Set gives each of the table's columns its new value; it is nil for DO
+	// NOTHING. An unassigned column is a reference to its existing value.
+	Set []Expr
+	// Where holds the conjuncts that a row must pass to be updated.
+	Where []Expr
+}
+
+// Checks holds a table's CHECK constraints, in the order in which to try them.
+type Checks struct {
+	// Row names the table's columns, in order, for the expressions.
+	Row  []ColumnID
+	List []Check
+}
+
+// Check is a CHECK constraint.
+type Check struct {
+	Name string
+	// Violated is true for a row that breaks it, and reads no slot.
+	Violated Expr
+}
+
+// Returned is an entry of a RETURNING list.
+type Returned struct {
+	Name string
+	Expr Expr
+}
