@@ -14,8 +14,15 @@ type alterer = func(*bind.Env) (*bind.Alteration, error)
 
 func (p *Portal) alterTable(alter *parse.AlterTable) (Tag, error) {
 	var steps []alterer
+	exists := true
 	for _, action := range alter.Actions {
-		steps = append(steps, func(env *bind.Env) (*bind.Alteration, error) { return env.AlterTable(alter, action) })
+		steps = append(steps, func(env *bind.Env) (alteration *bind.Alteration, err error) {
+			if exists {
+				alteration, err = env.AlterTable(alter, action)
+				exists = alteration != nil
+			}
+			return alteration, err
+		})
 	}
 	if alter.Index {
 		return p.alterEach("ALTER INDEX", false, steps...)

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -58,7 +60,7 @@ func (e *execution) write(c *compiled, programs *programs) (write.Result, error)
 		return write.Result{}, err
 	}
 	e.allowRetry()
-	if c.write.Command != plan.InsertCommand {
+	if w := c.write; w.Command != plan.InsertCommand || w.OnConflict != nil && slices.Contains(c.reads, w.Table.ID) {
 		if err := e.lockAndLook(txn, c.write.Table); err != nil {
 			return write.Result{}, err
 		}
