@@ -36,7 +36,7 @@ func (s *subset) of(in *vector.Batch, mask vector.Bitmap) (*vector.Batch, []uint
 	}
 	s.batch.Rows = len(rows)
 	for _, i := range s.columns {
-		s.batch.Columns[i].Gather(in.Columns[i], rows)
+		s.batch.Columns[i].Compress(in.Columns[i], mask)
 	}
 	return &s.batch, rows
 }

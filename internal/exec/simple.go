@@ -11,11 +11,10 @@ import (
 )
 
 type filter struct {
-	site      *flow.Site
-	filter    *eval.Filter
-	picker    *flow.Picker
-	selection vector.Selection
-	out       *vector.Batch
+	site   *flow.Site
+	filter *eval.Filter
+	picker *flow.Picker
+	out    *vector.Batch
 }
 
 func newFilter(site *flow.Site, op *plan.Filter, input *flow.Stream, output []plan.ColumnID) *flow.Stream {
@@ -36,7 +35,7 @@ func (f *filter) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
 	}
 	out := f.picker.Pick(in)
 	if kernel.Count(mask) < in.Rows {
-		f.out.Gather(out, f.selection.Of(mask))
+		f.out.Compress(out, mask)
 		out = f.out
 	}
 	return out, flow.NeedInput, nil

@@ -149,6 +149,29 @@ func fastPositions(dst []uint32, mask []uint64) (int, bool) {
 	return positions(&dst[0], &mask[0], n, &bytePositions), true
 }
 
+var hasCompress = cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VBMI2)
+
+// fastCompress returns the rows that it has written, and the words that are done.
+func fastCompress[T any](dst, src []T, mask []uint64) (rows, done int) {
+	n := fastWords(len(src))
+	if n == 0 || !hasCompress {
+		return 0, 0
+	}
+	to, from, m := (*byte)(unsafe.Pointer(&dst[0])), (*byte)(unsafe.Pointer(&src[0])), maskAddress(mask, n)
+	switch unsafe.Sizeof(src[0]) {
+	case 1:
+		return compress8(to, from, m, n), n
+	case 2:
+		return compress16(to, from, m, n), n
+	case 4:
+		return compress32(to, from, m, n), n
+	case 8:
+		return compress64(to, from, m, n), n
+	default:
+		return 0, 0
+	}
+}
+
 func fastMinMax[T Integer](values []T) (lo, hi T, done int) {
 	n := fastWords(len(values))
 	if n == 0 {

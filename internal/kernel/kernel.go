@@ -5,8 +5,9 @@
 // clears the bits of the rows that fail its test and leaves the others as they
 // are; bits past the last row must already be zero.
 //
-// Every kernel is portable Go. The hottest also have an AVX2 twin, which takes
-// the leading whole words of rows and leaves the rest to the portable loop.
+// Every kernel is portable Go. The hottest also have an AVX2 twin (AVX-512 for
+// Compress), which takes the leading whole words of rows and leaves the rest to
+// the portable loop.
 package kernel
 
 import "sync/atomic"

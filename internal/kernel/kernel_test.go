@@ -205,3 +205,23 @@ func TestSumFloats(t *testing.T) {
 		values = append(values, float64(n))
 	}
 }
+
+func checkCompress[T Integer](t *testing.T, r *rand.Rand, n int) {
+	t.Helper()
+	src, mask, dst := randomValues[T](r, n), randomMask(r, n), make([]T, n)
+	rows := Positions(make([]uint32, len(mask)*wordRows), mask)
+	want := make([]T, len(rows))
+	Gather(want, src, rows)
+	if Compress(dst, src, mask); !slices.Equal(dst[:len(rows)], want) {
+		t.Fatalf("%d rows of %T: got %v, want %v", n, T(0), dst[:len(rows)], want)
+	}
+}
+
+func TestCompress(t *testing.T) {
+	eachTwin(t, func(t *testing.T, r *rand.Rand, n int) {
+		checkCompress[int8](t, r, n)
+		checkCompress[int16](t, r, n)
+		checkCompress[int32](t, r, n)
+		checkCompress[int64](t, r, n)
+	})
+}

@@ -28,6 +28,23 @@ func Positions(dst []uint32, mask []uint64) []uint32 {
 	return dst[:n]
 }
 
+// Compress copies the rows of src that are in a mask to the front of dst, which
+// is as long as src and may all be overwritten. T holds no pointer.
+func Compress[T any](dst, src []T, mask []uint64) {
+	n, done := fastCompress(dst[:len(src)], src, mask)
+	for w := done; w < words(len(src)); w++ {
+		live, rows := mask[w], src[w*wordRows:]
+		if live == ^uint64(0) {
+			n += copy(dst[n:], rows[:wordRows])
+			continue
+		}
+		for ; live != 0; live &= live - 1 {
+			dst[n] = rows[bits.TrailingZeros64(live)]
+			n++
+		}
+	}
+}
+
 // Gather sets dst[i] to src[rows[i]].
 func Gather[T any](dst, src []T, rows []uint32) {
 	dst = dst[:len(rows)]

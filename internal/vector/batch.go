@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -87,5 +88,13 @@ func (b *Batch) Gather(src *Batch, rows []uint32) {
 	b.Rows = len(rows)
 	for i, column := range b.Columns {
 		column.Gather(src.Columns[i], rows)
+	}
+}
+
+// Compress makes b hold the rows of a block that are in a mask.
+func (b *Batch) Compress(src *Batch, mask Bitmap) {
+	b.Rows = kernel.Count(mask)
+	for i, column := range b.Columns {
+		column.Compress(src.Columns[i], mask)
 	}
 }

@@ -93,6 +93,15 @@ func (b Bitmap) All() iter.Seq[int] {
 	}
 }
 
+// CountIn returns the number of bits set from row from up to row to.
+func (b Bitmap) CountIn(from, to int) int {
+	n := kernel.Count(b[from>>6:to>>6]) - bits.OnesCount64(b[from>>6]&(1<<(from&63)-1))
+	if to&63 != 0 {
+		n += bits.OnesCount64(b[to>>6] & (1<<(to&63) - 1))
+	}
+	return n
+}
+
 // Or sets the bits of other, which may be nil.
 func (b Bitmap) Or(other Bitmap) {
 	for i, w := range other {

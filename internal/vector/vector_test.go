@@ -67,6 +67,15 @@ func TestOperationsMatchAList(t *testing.T) {
 		}
 		view.Gather(all, rows)
 		check(t, seed, "Gather", view, picked)
+		mask, kept := make(vector.Bitmap, vector.Words(len(want))), []types.Value{}
+		for row, value := range want {
+			if r.IntN(4) > 0 {
+				mask.Set(row)
+				kept = append(kept, value)
+			}
+		}
+		view.Compress(all, mask)
+		check(t, seed, "Compress", view, kept)
 		view.Fill(want[0], 70)
 		check(t, seed, "Fill", view, slices.Repeat(want[:1], 70))
 	}

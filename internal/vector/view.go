@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"math/bits"
+
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
@@ -55,6 +57,37 @@ func (v *Vector) Gather(src *Vector, rows []uint32) {
 		if !v.nulls.Any() {
 			v.nulls = nil
 		}
+	}
+}
+
+// Compress is Gather for the rows of a mask, in a block.
+func (v *Vector) Compress(src *Vector, mask Bitmap) {
+	v.Alias(src)
+	v.data = v.own.data.Make(v.arena, len(src.data))
+	switch src.layout.Size() {
+	case 1:
+		kernel.Compress(Data[int8](v), Data[int8](src), mask)
+	case 2:
+		kernel.Compress(Data[int16](v), Data[int16](src), mask)
+	case 4:
+		kernel.Compress(Data[int32](v), Data[int32](src), mask)
+	case 8:
+		kernel.Compress(Data[int64](v), Data[int64](src), mask)
+	default:
+		kernel.Compress(Data[View](v), Data[View](src), mask)
+	}
+	rows := kernel.Count(mask)
+	if src.display != nil {
+		kernel.Compress(v.MakeDisplay(), src.display, mask)
+		v.display = v.display[:rows]
+	}
+	v.rows, v.data, v.nulls = rows, v.data[:rows*src.layout.Size()], nil
+	before := 0
+	for i, nulls := range src.nulls {
+		for nulls &= mask[i]; nulls != 0; nulls &= nulls - 1 {
+			v.ownNulls().Set(before + bits.OnesCount64(mask[i]&(nulls&-nulls-1)))
+		}
+		before += bits.OnesCount64(mask[i])
 	}
 }
 

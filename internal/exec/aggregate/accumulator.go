@@ -119,11 +119,19 @@ type nullCounter struct{ counter }
 func (c *nullCounter) skip(int) {}
 
 func (c *nullCounter) count(g *group.Groups, values *vector.Vector) {
-	if nulls := values.Nulls(); nulls != nil {
-		counts, ids := c.counts.Extend(c.arena, g.Total), g.IDs()
+	nulls := values.Nulls()
+	if nulls == nil {
+		return
+	}
+	counts := c.counts.Extend(c.arena, g.Total)
+	if len(g.Runs) == 0 {
+		ids := g.IDs()
 		for row := range nulls.All() {
 			counts[ids[row]]++
 		}
+	}
+	for _, run := range g.Runs {
+		counts[run.ID] += int64(nulls.CountIn(run.From, run.To))
 	}
 }
 

@@ -19,7 +19,6 @@ type state struct {
 	known  group.Groups
 	values vector.Vector
 	mask   vector.Mask
-	rows   vector.Selection
 }
 
 func newState(spec *spec, arena *memory.Arena) *state {
@@ -121,13 +120,12 @@ func (s *state) addKnown(a accumulator, g *group.Groups, v *vector.Vector) error
 	a.skip(g.Total)
 	mask := s.mask.Fill(v.Len())
 	mask.AndNot(v.Nulls())
-	rows := s.rows.Of(mask)
-	if len(rows) == 0 {
+	if !mask.Any() {
 		return nil
 	}
-	s.known.Narrow(g, rows)
+	s.known.Narrow(g, mask)
 	s.values.Init(v.Class(), nil)
-	s.values.Gather(v, rows)
+	s.values.Compress(v, mask)
 	return a.add(&s.known, &s.values)
 }
 

@@ -3,6 +3,7 @@ package aggregate
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/kernel"
@@ -64,6 +65,9 @@ func (s *exactSum) add(g *group.Groups, v *vector.Vector) error {
 		s.trackScales(g, v)
 	}
 	s.mark(g)
+	if v.IsConstant() && v.Layout().IsInt() && v.Int(0) == 0 {
+		return nil
+	}
 	if v.Scale() < s.scale && v.ScalesTo(s.scale) {
 		v.ScaleInto(vector.Make[int64](&s.scaled, v.Len()), s.scale)
 		v = &s.scaled
@@ -114,13 +118,23 @@ func (s *exactSum) widen() []types.Int128 {
 // trackScales raises the scale of the sums, and of each row's group, to those of v.
 func (s *exactSum) trackScales(g *group.Groups, v *vector.Vector) {
 	s.mix(g.Total)
-	display, own := s.display.Items(), v.Display()
-	for row, id := range g.IDs() {
-		scale := uint8(v.Scale())
-		if own != nil {
-			scale = own[row]
+	display, own, scale := s.display.Items(), v.Display(), uint8(v.Scale())
+	switch {
+	case len(g.Runs) > 0:
+		for _, run := range g.Runs {
+			if own != nil {
+				scale = slices.Max(own[run.From:run.To])
+			}
+			display[run.ID] = max(display[run.ID], scale)
 		}
-		display[id] = max(display[id], scale)
+	case own != nil:
+		for row, id := range g.IDs() {
+			display[id] = max(display[id], own[row])
+		}
+	case scale > 0:
+		for _, id := range g.IDs() {
+			display[id] = max(display[id], scale)
+		}
 	}
 	if v.Scale() > s.scale {
 		s.rescale(v.Scale())

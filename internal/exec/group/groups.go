@@ -1,8 +1,6 @@
 package group
 
 import (
-	"slices"
-
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -67,21 +65,21 @@ func (g *Groups) IDs() []uint32 {
 	return g.ids
 }
 
-// Narrow makes g the groups of those rows of all that are in a list, which
-// must ascend.
-func (g *Groups) Narrow(all *Groups, rows []uint32) {
-	g.Reset(len(rows))
+// Narrow makes g the groups of those rows of all that are in a mask.
+func (g *Groups) Narrow(all *Groups, mask vector.Bitmap) {
+	g.Reset(kernel.Count(mask))
 	g.Total = all.Total
 	if len(all.Runs) == 0 {
-		kernel.Gather(g.MakeIDs(), all.ids, rows)
+		g.ids = g.buffer.Make(all.rows)
+		kernel.Compress(g.ids, all.ids, mask)
+		g.ids = g.ids[:g.rows]
 		return
 	}
 	from := 0
 	for _, run := range all.Runs {
-		n, _ := slices.BinarySearch(rows[from:], uint32(run.To))
-		if n > 0 {
+		if n := mask.CountIn(run.From, run.To); n > 0 {
 			g.Runs = append(g.Runs, Run{ID: run.ID, From: from, To: from + n})
+			from += n
 		}
-		from += n
 	}
 }

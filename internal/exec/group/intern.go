@@ -17,6 +17,8 @@ type interner struct {
 	// its text's number, or zero if no row has had it yet.
 	dict    uint64
 	numbers memory.Buffer[int32]
+	// isSame says that each of those codes is its text's number.
+	isSame bool
 }
 
 func (t *interner) reset(arena *memory.Arena) {
@@ -51,20 +53,28 @@ func (t *interner) number(view *vector.View, bytes []byte) int32 {
 	}
 }
 
-// numberAll fills dst with the number of each row's text.
-func (t *interner) numberAll(dst []int32, v *vector.Vector) {
+// maxEagerEntries is the size of a dictionary that is numbered all at once, in
+// the hope that its codes can serve as they are.
+const maxEagerEntries = 128
+
+// numberAll makes out the number of each row's text.
+func (t *interner) numberAll(out, v *vector.Vector) {
 	dict := v.Dictionary()
-	if dict == nil || dict.ID != t.dict && dict.Entries.Len() > 1024*len(dst) {
-		bytes := v.Bytes()
+	if dict == nil || dict.ID != t.dict && dict.Entries.Len() > 1024*v.Len() {
+		dst, bytes := vector.Make[int32](out, v.Len()), v.Bytes()
 		for row := range dst {
 			dst[row] = t.number(v.View(row), bytes)
 		}
 		return
 	}
 	if t.dict != dict.ID {
-		t.dict = dict.ID
-		t.numbers.Zeroed(t.arena, dict.Entries.Len())
+		t.learn(dict)
 	}
+	if t.isSame {
+		out.SetRaw(vector.Raw{Class: types.IntegerClass, Layout: v.Layout(), Data: v.Raw().Data})
+		return
+	}
+	dst := vector.Make[int32](out, v.Len())
 	switch v.Layout() {
 	case vector.Int8:
 		numberCodes(t, dst, vector.Data[int8](v), dict.Entries)
@@ -72,6 +82,14 @@ func (t *interner) numberAll(dst []int32, v *vector.Vector) {
 		numberCodes(t, dst, vector.Data[int16](v), dict.Entries)
 	default:
 		numberCodes(t, dst, vector.Data[int32](v), dict.Entries)
+	}
+}
+
+func (t *interner) learn(dict *vector.Dictionary) {
+	numbers := t.numbers.Zeroed(t.arena, dict.Entries.Len())
+	t.dict, t.isSame = dict.ID, len(numbers) <= maxEagerEntries
+	for code := 0; t.isSame && code < len(numbers); code++ {
+		t.isSame = t.number(dict.Entries.View(code), dict.Entries.Bytes()) == int32(code)
 	}
 }
 

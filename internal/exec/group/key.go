@@ -66,7 +66,7 @@ func (k *key) code(v *vector.Vector) {
 			codes[row] = vector.FloatOrder(f)
 		}
 	case k.class == types.TextClass:
-		k.texts.numberAll(vector.Make[int32](&k.scratch, v.Len()), v)
+		k.texts.numberAll(&k.scratch, v)
 		k.scratch.SetBounds(0, int64(k.texts.texts.Len()-1))
 	default:
 		codes := vector.Make[int32](&k.scratch, v.Len())

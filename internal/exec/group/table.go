@@ -8,6 +8,7 @@
 package group
 
 import (
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -22,14 +23,15 @@ type Table struct {
 	index  index
 	groups int
 
-	packed   []memory.Buffer[uint64]
-	words    [][]uint64
-	found    Groups
-	dicts    []*vector.Dictionary
-	heads    vector.Selection
-	perRun   vector.Selection
-	fresh    vector.Selection
-	expected int
+	packed           []memory.Buffer[uint64]
+	words            [][]uint64
+	found            Groups
+	dicts            []*vector.Dictionary
+	heads            vector.Selection
+	perRun           vector.Selection
+	fresh            vector.Selection
+	expected         int
+	changes, differs vector.Mask
 }
 
 // NewTable returns a table for keys of the given classes. It must be reset
@@ -193,20 +195,27 @@ func (t *Table) pack(rows int) [][]uint64 {
 // runHeads returns the first row of each run of equal keys, and moves those
 // rows' words to the front; or nil, if runs are too short to be worth it.
 func (t *Table) runHeads(words [][]uint64) []uint32 {
-	if len(words) > 1 {
-		return nil
-	}
-	w := words[0]
-	heads := append(t.heads.Make(len(w))[:0], 0)
-	for row := 1; row < len(w); row++ {
-		if w[row] != w[row-1] {
-			if heads = append(heads, uint32(row)); len(heads) > 4+row/minRunRows {
-				return nil
-			}
+	rows := len(words[0])
+	// The first few rows spare most blocks the search.
+	for _, sample := range [...]int{min(rows, 64), rows} {
+		changes := t.changes.Zero(sample - 1)
+		for _, w := range words {
+			differs, values := t.differs.Fill(sample-1), memory.Cast[int64](w[:sample])
+			kernel.NotEqual(differs, values[1:], values[:sample-1])
+			changes.Or(differs)
+		}
+		if kernel.Count(changes) > sample/minRunRows+2 {
+			return nil
 		}
 	}
-	for i, row := range heads {
-		w[i] = w[row]
+	heads := append(t.heads.Make(rows)[:0], 0)
+	for row := range vector.Bitmap(t.changes[:vector.Words(rows-1)]).All() {
+		heads = append(heads, uint32(row)+1)
+	}
+	for _, w := range words {
+		for i, row := range heads {
+			w[i] = w[row]
+		}
 	}
 	return heads
 }

@@ -51,14 +51,17 @@ func suitsBitmap(last uint64, keys int) bool {
 func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Execution) error {
 	t.coding.choose(keys)
 	t.keys, t.rows = 0, 0
-	numbers := t.numbers.Make(t.arena, keys.Rows)
 	t.isDense = t.coding.isExact && suitsBitmap(t.coding.last, keys.Rows) && t.coding.last < uint64(noKey)
 	if t.isDense {
 		t.present.Zeroed(t.arena, int(t.coding.last>>6)+1)
+		if t.addAscending(keys, coder) {
+			return nil
+		}
 	} else {
 		t.slots.Reset(t.arena, keys.Rows)
 		t.hashes.Make(t.arena, keys.Rows)
 	}
+	numbers := t.numbers.Make(t.arena, keys.Rows)
 	for from := 0; from < keys.Rows; from += vector.BlockRows {
 		if err := execution.Err(); err != nil {
 			return err

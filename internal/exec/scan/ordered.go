@@ -87,12 +87,11 @@ func (w *walker) Next() (*vector.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.rows = w.rows[:0]
-	w.collect(mask, from)
-	if backward {
+	if w.rows = w.rows[:0]; !backward && w.span.order == nil && mask.Any() {
+		return w.dense(mask, from, to), nil
+	}
+	if w.collect(mask, from); backward {
 		slices.Reverse(w.rows)
-	} else if len(w.rows) == to-from && w.span.order == nil {
-		return w.slice(from, to), nil
 	}
 	return w.gather(), w.scan.site.Err()
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+// denseRows is how many passing rows make a block a batch by itself.
+const denseRows = vector.BlockRows / 8
+
 // reader reads spans. Where few rows of a block pass, it collects those of
 // several blocks, so that the operators above get full batches.
 type reader struct {
@@ -26,6 +29,7 @@ type reader struct {
 	}
 	selection vector.Selection
 	rows      []uint32
+	slice     vector.Vector
 }
 
 func newReader(s *scan) *reader {
@@ -68,18 +72,16 @@ func (r *reader) Next() (*vector.Batch, error) {
 		}
 		mask, first := r.held.mask, r.held.first
 		n := kernel.Count(mask)
-		if len(r.rows) > 0 && (len(r.rows)+n > vector.BlockRows || n > vector.BlockRows/2) {
+		isDense := r.span.order == nil && (n >= denseRows || n == r.from-first)
+		if len(r.rows) > 0 && (isDense || len(r.rows)+n > vector.BlockRows) {
 			break
 		}
 		r.held.mask = nil
-		if len(r.rows) == 0 && n == r.from-first && r.span.order == nil {
-			return r.slice(first, r.from), nil
+		if isDense {
+			return r.dense(mask, first, r.from), nil
 		}
 		if n > 0 {
 			r.collect(mask, first)
-		}
-		if n > vector.BlockRows/2 {
-			break
 		}
 	}
 	return r.gather(), nil
@@ -105,20 +107,26 @@ func (r *reader) collect(mask vector.Bitmap, first int) {
 	}
 }
 
-// slice returns the rows from from up to to, which are in one block.
-func (r *reader) slice(from, to int) *vector.Batch {
-	r.out.Rows = to - from
+// dense returns those rows of one block, from from up to to, that are in mask.
+func (r *reader) dense(mask vector.Bitmap, from, to int) *vector.Batch {
+	r.out.Rows = kernel.Count(mask)
 	for i, position := range r.positions {
-		r.out.Columns[i].Slice(&r.columns[position].Values, from, to)
-		r.bound(r.out.Columns[i], position, from/vector.BlockRows, from/vector.BlockRows)
+		out, values := r.out.Columns[i], &r.columns[position].Values
+		if r.out.Rows == to-from {
+			out.Slice(values, from, to)
+		} else {
+			r.slice.Slice(values, from, to)
+			out.Compress(&r.slice, mask)
+		}
+		r.bound(out, position, from/vector.BlockRows, from/vector.BlockRows)
 	}
 	return r.out
 }
 
 // gather returns the collected rows, which ascend or descend.
 func (r *reader) gather() *vector.Batch {
-	r.out.Rows = len(r.rows)
-	if len(r.rows) == 0 {
+	if r.out.Rows = len(r.rows); r.out.Rows == 0 {
+		r.out.Reset()
 		return r.out
 	}
 	a, b := int(r.rows[0])/vector.BlockRows, int(r.rows[len(r.rows)-1])/vector.BlockRows

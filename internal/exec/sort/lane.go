@@ -21,10 +21,9 @@ type lane struct {
 	sorter                      sorter
 	sequences                   []spill.Blocks
 	// Once isBarred, a row must have its first key in open, or NULL if those come first.
-	isBarred  bool
-	open      eval.Interval
-	mask      vector.Mask
-	selection vector.Selection
+	isBarred bool
+	open     eval.Interval
+	mask     vector.Mask
 }
 
 func (s *Sort) lane(index int) *lane {
@@ -54,7 +53,7 @@ func (s *Sort) Write(index int, in *vector.Batch) error {
 		if n := kernel.Count(mask); n == 0 {
 			return nil
 		} else if n < in.Rows {
-			l.gathered.Gather(in, l.selection.Of(mask))
+			l.gathered.Compress(in, mask)
 			in = l.gathered
 		}
 	}

@@ -4,6 +4,7 @@ package main
 //go:generate family compare -out ../compare_amd64.s -stubs ../compare_amd64.go
 //go:generate family member -out ../member_amd64.s -stubs ../member_amd64.go
 //go:generate family mask -out ../mask_amd64.s -stubs ../mask_amd64.go
+//go:generate family compress -out ../compress_amd64.s -stubs ../compress_amd64.go
 //go:generate family reduce -out ../reduce_amd64.s -stubs ../reduce_amd64.go
 //go:generate family arithmetic -out ../arithmetic_amd64.s -stubs ../arithmetic_amd64.go
 //go:generate family hash -out ../hash_amd64.s -stubs ../hash_amd64.go

@@ -1,4 +1,4 @@
-// Command generate writes the AVX2 twins of the kernels, one file a family. It
+// Command generate writes the vector twins of the kernels, one file a family. It
 // is a module of its own so that the product does not depend on avo.
 //
 // Each function takes a count of whole words, of 64 rows each, that is at
@@ -23,6 +23,7 @@ var families = map[string]func(){
 	"compare":    compareFamily,
 	"member":     memberFamily,
 	"mask":       positions,
+	"compress":   compressFamily,
 	"reduce":     reduceFamily,
 	"arithmetic": arithmeticFamily,
 	"hash":       hashFamily,
