@@ -37,7 +37,7 @@ func (c *conn) CopyIn(columns int, isBinary bool) (io.Reader, error) {
 
 // CopyOut implements session.Client.
 func (c *conn) CopyOut(columns int, isBinary bool) (io.WriteCloser, error) {
-	return copyWriter{&c.out}, c.startCopy('H', columns, isBinary)
+	return copyWriter{&c.out, c.session.Context()}, c.startCopy('H', columns, isBinary)
 }
 
 // startCopy sends a CopyInResponse or a CopyOutResponse, which differ only in type.
@@ -130,12 +130,15 @@ func (r *copyReader) broken(err error) error {
 }
 
 // copyWriter sends each write as one CopyData message.
-type copyWriter struct{ out *output }
+type copyWriter struct {
+	out       *output
+	statement context.Context
+}
 
 func (w copyWriter) Write(row []byte) (int, error) {
 	w.out.begin('d')
 	w.out.buffer = append(w.out.buffer, row...)
-	return len(row), w.out.end()
+	return len(row), w.out.endRow(w.statement)
 }
 
 func (w copyWriter) Close() error { return w.out.signal('c') }

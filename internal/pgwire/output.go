@@ -1,6 +1,7 @@
 package pgwire
 
 import (
+	"context"
 	"encoding/binary"
 	"io"
 	"strings"
@@ -11,8 +12,12 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// flushSize is how much output gathers before it is sent unasked.
-const flushSize = 64 << 10
+const (
+	// streamSize is how many bytes of rows gather before they are sent.
+	streamSize = 64 << 10
+	// spillSize is the same for other messages, which mostly wait for a Sync.
+	spillSize = 2 * streamSize
+)
 
 // output gathers messages for a client. After its first error it sends nothing.
 type output struct {
@@ -21,6 +26,9 @@ type output struct {
 	// start is where the length of the message being built goes.
 	start int
 	err   error
+	// While rows are written from spare in the background, written is not nil.
+	spare   []byte
+	written chan error
 }
 
 // begin starts a message, whose body the caller appends to the buffer.
@@ -29,10 +37,38 @@ func (o *output) begin(kind byte) {
 	o.buffer = append(o.buffer, kind, 0, 0, 0, 0)
 }
 
-// end completes the message. It blocks on a client that has fallen behind.
-func (o *output) end() error {
+func (o *output) setLength() {
 	binary.BigEndian.PutUint32(o.buffer[o.start:], uint32(len(o.buffer)-o.start))
+}
+
+// end completes the message.
+func (o *output) end() error {
+	o.setLength()
 	return o.spill()
+}
+
+// endRow completes a message of a stream. One buffer is written while the next
+// is filled, so a client that falls behind makes it wait. The end of the statement
+// ends that wait but not the write, which keeps the connection in step.
+func (o *output) endRow(statement context.Context) error {
+	if o.setLength(); len(o.buffer) < streamSize {
+		return nil
+	}
+	if o.written != nil {
+		select {
+		case o.err = <-o.written:
+			o.written = nil
+		case <-statement.Done():
+			return context.Cause(statement)
+		}
+	}
+	if o.err != nil {
+		return o.err
+	}
+	rows, written := o.buffer, make(chan error, 1)
+	o.buffer, o.spare, o.written = o.spare[:0], rows, written
+	go func() { written <- o.write(rows) }()
+	return nil
 }
 
 // abandon takes back the message that was begun.
@@ -62,23 +98,31 @@ func (o *output) sendNow(message pgproto3.BackendMessage) error {
 }
 
 func (o *output) spill() error {
-	if len(o.buffer) < flushSize {
+	if len(o.buffer) < spillSize {
 		return o.err
 	}
 	return o.flush()
 }
 
 func (o *output) flush() error {
+	if o.written != nil {
+		o.err, o.written, o.spare = <-o.written, nil, nil
+	}
 	if o.err == nil && len(o.buffer) > 0 {
-		if _, err := o.socket.Write(o.buffer); err != nil {
-			o.err = pgerr.New(pgerr.ConnectionFailure, "could not send data to client: %w", err)
-		}
+		o.err = o.write(o.buffer)
 	}
 	o.buffer = o.buffer[:0]
-	if cap(o.buffer) > 4*flushSize {
+	if cap(o.buffer) > 2*spillSize {
 		o.buffer = nil
 	}
 	return o.err
+}
+
+func (o *output) write(data []byte) error {
+	if _, err := o.socket.Write(data); err != nil {
+		return pgerr.New(pgerr.ConnectionFailure, "could not send data to client: %w", err)
+	}
+	return nil
 }
 
 // report returns the fields of an error or a notice about some SQL text.

@@ -105,6 +105,23 @@ func TestCancel(t *testing.T) {
 	r.exchange(`RowDescription; SELECT 0; Ready I`, &pgproto3.CopyDone{}, query("SELECT * FROM t"))
 }
 
+func TestStalledClientHoldsNoLock(t *testing.T) {
+	f := newFixture(t, Config{})
+	stalled, other := f.raw(), f.raw()
+	stalled.exchange("CREATE TABLE; Ready I", query("CREATE TABLE t (a int)"))
+	stalled.exchange("SET; INSERT 0 1; RowDescription",
+		query("SET statement_timeout = 500; INSERT INTO t VALUES (1); SELECT repeat('x', 100000) FROM generate_series(1, 1000000000)"))
+	other.exchange("INSERT 0 1; Ready I", query("INSERT INTO t VALUES (2)"))
+	for {
+		message, err := stalled.Frontend.Receive()
+		check(t, err)
+		if e, ok := message.(*pgproto3.ErrorResponse); ok && e.Code == "57014" {
+			break
+		}
+	}
+	stalled.exchange(`Ready I; RowDescription; ["2"]; SELECT 1; Ready I`, query("SELECT a FROM t"))
+}
+
 func TestCopy(t *testing.T) {
 	f := newFixture(t, Config{})
 	r := f.raw()

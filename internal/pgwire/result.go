@@ -41,6 +41,7 @@ func (c *conn) startRows(columns []session.Column, formats []int16) {
 
 // Rows implements session.Client.
 func (c *conn) Rows(batch *vector.Batch, from, to int) error {
+	statement := c.session.Context()
 	c.encoder.Load(batch, from, to)
 	defer c.encoder.Release()
 	for row := from; row < to; row++ {
@@ -51,7 +52,7 @@ func (c *conn) Rows(batch *vector.Batch, from, to int) error {
 			return err
 		}
 		c.out.buffer = buffer
-		if err := c.out.end(); err != nil {
+		if err := c.out.endRow(statement); err != nil {
 			return err
 		}
 	}
