@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // errReported ends a command that has already shown its error.
@@ -29,7 +31,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(demoCommand(), serveCommand(), sqlCommand())
+	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), backupCommand(), restoreCommand(), checkCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -40,6 +42,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(stderr, "terrace:", visibleLines(err.Error()))
+	}
+	if e, ok := errors.AsType[*pgerr.Error](err); ok && e.Hint != "" {
+		fmt.Fprintln(stderr, visible(e.Hint))
 	}
 	return 1
 }

@@ -30,6 +30,8 @@ type copySource func(binary bool) io.Reader
 type client struct {
 	conn           *pgconn.PgConn
 	stdout, stderr io.Writer
+	// progress, if it is set, takes the messages of plain notices.
+	progress io.Writer
 	// buffer is flushed after each statement; out writes to it.
 	buffer  *bufio.Writer
 	out     io.Writer
@@ -63,7 +65,11 @@ func pipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
 func (c *client) connect(ctx context.Context, config *pgconn.Config) (err error) {
 	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) {
 		_ = c.buffer.Flush()
-		printReport(c.stderr, (*pgconn.PgError)(notice), statement{})
+		if c.progress != nil && notice.SeverityUnlocalized == string(session.Notice) {
+			fmt.Fprintln(c.progress, visible(notice.Message))
+		} else {
+			printReport(c.stderr, (*pgconn.PgError)(notice), statement{})
+		}
 	}
 	c.conn, err = pgconn.ConnectConfig(ctx, config)
 	return c.report(err, statement{})

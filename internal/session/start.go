@@ -98,6 +98,9 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return s.administer("DROP DATABASE", func() error { return s.dropDatabase(syntax) })
 	case *parse.AlterPassword:
 		return s.administer("ALTER ROLE", func() error { return s.alterPassword(syntax) })
+	case *parse.Backup:
+		p.stop()
+		return s.backup(syntax)
 	case *parse.Checkpoint:
 		p.stop()
 		return Tag{Command: "CHECKPOINT"}, s.data.Checkpoint(s.Context())

@@ -97,13 +97,9 @@ func (r *Reader) Column(id uint32, t types.Type) (*vector.Vector, error) {
 	if i < 0 {
 		return nil, damaged("it has no column %d", id)
 	}
-	meta := &r.meta.RowGroups[0].Columns[i].MetaData
-	chunk, err := r.read(cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset), meta.TotalCompressedSize)
+	chunk, err := r.chunk(i)
 	if err != nil {
 		return nil, err
-	}
-	if lookUp(meta.KeyValueMetadata, checksumKey) != chunkChecksum(chunk) {
-		return nil, damaged("column %d has a wrong checksum", id)
 	}
 	stored, levels, err := decodeChunk(chunk, &elements[i], r.Rows())
 	if err != nil {
@@ -114,6 +110,28 @@ func (r *Reader) Column(id uint32, t types.Type) (*vector.Vector, error) {
 		return nil, err
 	}
 	return withNulls(values, levels), nil
+}
+
+// chunk returns the checked bytes of the column at a position.
+func (r *Reader) chunk(i int) ([]byte, error) {
+	meta := &r.meta.RowGroups[0].Columns[i].MetaData
+	chunk, err := r.read(cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset), meta.TotalCompressedSize)
+	if err == nil && lookUp(meta.KeyValueMetadata, checksumKey) != chunkChecksum(chunk) {
+		return nil, damaged("column %d has a wrong checksum", r.meta.Schema[i+1].FieldID)
+	}
+	return chunk, err
+}
+
+// Verify checks every byte that Open has not, and decodes nothing.
+func (r *Reader) Verify() error {
+	start, err := r.read(0, int64(len(magic)))
+	if err == nil && string(start) != magic {
+		return damaged("it does not start as Parquet does")
+	}
+	for i := 0; i < len(r.meta.RowGroups[0].Columns) && err == nil; i++ {
+		_, err = r.chunk(i)
+	}
+	return err
 }
 
 // withNulls spreads values over the rows whose level is not zero.

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/jackc/pgx/v5"
+	"github.com/spf13/cobra"
+
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/storage/backup"
+	"github.com/terrace/terrace/internal/tenant"
+)
+
+const serverPath = "With --url, BACKUPS is a directory on the server's machine."
+
+func backupCommand() *cobra.Command {
+	var t target
+	var keep uint16
+	command := &cobra.Command{
+		Use:   "backup (--data DIR | --url URL) BACKUPS",
+		Short: "Add a backup of the whole store to a directory",
+		Long: "Add a consistent backup of all databases and roles to the directory BACKUPS. Only what its\n" +
+			"earlier backups lack is copied, and a server goes on serving meanwhile.\n" + serverPath,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			dir, err := pathLiteral(args[0])
+			if err != nil {
+				return err
+			}
+			return t.administer(command, "BACKUP TO "+dir+clause("KEEP", int(keep)))
+		},
+	}
+	t.register(command)
+	command.Flags().Uint16Var(&keep, "keep", 0, "delete all but this `number` of the latest backups (default keep all)")
+	return command
+}
+
+func restoreCommand() *cobra.Command {
+	var t target
+	var database, as string
+	var number uint32
+	command := &cobra.Command{
+		Use:   "restore (--data DIR | --url URL) BACKUPS [-d NAME [--as NAME]]",
+		Short: "Restore a whole store, or one database beside the others",
+		Long: "Restore a backup from the directory BACKUPS: the whole store into a new directory, or with -d\n" +
+			"one database into a store that exists.\n" + serverPath,
+		Example: `  terrace restore --data ./new ./backups
+  terrace restore --url postgres://admin@127.0.0.1:5433 /backups -d shop --as shop_monday --backup 3`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if database == "" && (as != "" || t.dir == "") {
+				return errors.New("give a new directory for the whole store with --data DIR, or one database with -d NAME")
+			}
+			if database == "" {
+				return restoreStore(command, args[0], int(number), t)
+			}
+			dir, err := pathLiteral(args[0])
+			if err != nil {
+				return err
+			}
+			text := "RESTORE DATABASE " + pgx.Identifier{database}.Sanitize()
+			if as != "" {
+				text += " AS " + pgx.Identifier{as}.Sanitize()
+			}
+			return t.administer(command, text+" FROM "+dir+clause("BACKUP", int(number)))
+		},
+	}
+	t.register(command)
+	command.Flags().StringVarP(&database, "database", "d", "", "`name` of the one database to restore")
+	command.Flags().StringVar(&as, "as", "", "new `name` for that database")
+	command.Flags().Uint32Var(&number, "backup", 0, "`number` of the backup (default the latest)")
+	return command
+}
+
+func checkCommand() *cobra.Command {
+	var t target
+	command := &cobra.Command{
+		Use:   "check (--data DIR | --url URL | BACKUPS)",
+		Short: "Check every checksum and invariant of a store, or list and check backups",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case len(args) == 0:
+				return t.administer(command, "CHECK STORE")
+			case t.dir != "" || t.url != "":
+				return errors.New("give a store or a backup directory, not both")
+			}
+			return checkBackups(command.Context(), command.OutOrStdout(), args[0])
+		},
+	}
+	t.register(command)
+	return command
+}
+
+func pathLiteral(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	return "'" + strings.ReplaceAll(absolute, "'", "''") + "'", err
+}
+
+// clause returns a word with its number, or nothing for zero.
+func clause(word string, number int) string {
+	if number == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %s %d", word, number)
+}
+
+// administer runs a statement on a store that exists, and prints its notices.
+func (t *target) administer(command *cobra.Command, text string) error {
+	if t.dir != "" && !storage.Exists(t.dir) {
+		return fmt.Errorf("%q is not a data directory", t.dir)
+	}
+	c, err := newClient(io.Discard, command.ErrOrStderr(), "table")
+	if err != nil {
+		return err
+	}
+	c.progress = command.OutOrStdout()
+	return t.connect(command, c, "", func() error {
+		ctx, stop := untilSignal(command.Context())
+		defer stop()
+		return c.run(ctx, statement{text: text}, nil)
+	})
+}
+
+func restoreStore(command *cobra.Command, path string, number int, t target) error {
+	dir, err := backup.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	b, err := dir.Backup(number)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(command.Context())
+	defer stop()
+	if err := storage.Restore(ctx, t.dir, b.Image()); err != nil {
+		return err
+	}
+	// Opening the store shows that this release can read it.
+	engine, err := openEngine(t.dir, t.memory, nil)
+	if err == nil {
+		err = engine.Close()
+	}
+	if err == nil {
+		fmt.Fprintln(command.OutOrStdout(), "restored", describe(b))
+	}
+	return err
+}
+
+func checkBackups(ctx context.Context, out io.Writer, path string) error {
+	dir, err := backup.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	var damage error
+	err = dir.Check(ctx, func(number int, b *backup.Backup, faults []error) {
+		if len(faults) == 0 {
+			fmt.Fprintln(out, "sound:", describe(b))
+		}
+		for _, fault := range faults {
+			fmt.Fprintf(out, "DAMAGED: backup %d: %s\n", number, visible(fault.Error()))
+			damage = fmt.Errorf("%q holds a damaged backup", path)
+		}
+	})
+	return errors.Join(err, damage)
+}
+
+func describe(b *backup.Backup) string {
+	// An index has a checksum, so only a store's own damage can make this list short.
+	databases, _ := tenant.DatabasesIn(b.Meta)
+	names := make([]string, len(databases))
+	for i, database := range databases {
+		names[i] = visible(database.Name)
+	}
+	return fmt.Sprintf("backup %d of %s, %s, with %s", b.Number, b.Time.Format(time.RFC3339), humanize.IBytes(uint64(b.Size())), strings.Join(names, ", "))
+}

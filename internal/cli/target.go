@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"os"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/spf13/cobra"
+
+	"github.com/terrace/terrace/internal/pgwire"
+	"github.com/terrace/terrace/internal/session"
+)
+
+// target is the store that a command works on: a directory, or a server.
+type target struct {
+	dir, url string
+	memory   memoryFlag
+}
+
+func (t *target) register(command *cobra.Command) {
+	command.Flags().StringVar(&t.dir, "data", "", "data `directory` to open in this process, with no password")
+	command.Flags().StringVar(&t.url, "url", "", "postgres:// `URL` of a server")
+	t.memory.register(command)
+	command.MarkFlagsMutuallyExclusive("data", "url")
+	command.MarkFlagsMutuallyExclusive("memory", "url")
+}
+
+// connect connects a client for as long as use runs. The empty database stands
+// for the URL's, or else the default.
+func (t *target) connect(command *cobra.Command, c *client, database string, use func() error) (err error) {
+	var config *pgconn.Config
+	switch {
+	case t.url != "":
+		config, err = urlConfig(t.url)
+	case t.dir == "":
+		return errors.New("give a data directory with --data DIR, or a server with --url URL")
+	default:
+		var engine *session.Engine
+		logger := newLogger(command, slog.LevelWarn)
+		if engine, err = openEngine(t.dir, t.memory, logger); err != nil {
+			return err
+		}
+		wire := pgwire.NewServer(engine, pgwire.Config{Logger: logger})
+		defer func() {
+			wire.Close()
+			err = cmp.Or(engine.Close(), err)
+		}()
+		config, err = pipeConfig(wire)
+	}
+	if err != nil {
+		return err
+	}
+	config.Database = cmp.Or(database, config.Database, session.DefaultDatabase)
+	if err := c.connect(command.Context(), config); err != nil {
+		return err
+	}
+	defer c.close()
+	return use()
+}
+
+func urlConfig(url string) (*pgconn.Config, error) {
+	config, err := pgconn.ParseConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	config.Password = cmp.Or(config.Password, os.Getenv(passwordVariable))
+	return config, nil
+}
