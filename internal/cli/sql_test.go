@@ -53,6 +53,14 @@ func TestSQL(t *testing.T) {
 	}
 }
 
+func TestURLNeedsHost(t *testing.T) {
+	for _, url := range []string{"postgres://admin:secret@/main", "127.0.0.1:5433", "main"} {
+		if _, err := urlConfig(url); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v", url, err)
+		}
+	}
+}
+
 func TestScriptSplits(t *testing.T) {
 	for text, want := range map[string][]string{
 		"":                                   nil,

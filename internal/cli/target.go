@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"log/slog"
+	"net/url"
 	"os"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -60,8 +61,12 @@ func (t *target) connect(command *cobra.Command, c *client, database string, use
 	return use()
 }
 
-func urlConfig(url string) (*pgconn.Config, error) {
-	config, err := pgconn.ParseConfig(url)
+func urlConfig(text string) (*pgconn.Config, error) {
+	// Without a host the driver would try PostgreSQL's own socket.
+	if u, err := url.Parse(text); err != nil || u.Hostname() == "" {
+		return nil, errors.New("--url needs the form postgres://USER@HOST:PORT/DATABASE")
+	}
+	config, err := pgconn.ParseConfig(text)
 	if err != nil {
 		return nil, err
 	}
