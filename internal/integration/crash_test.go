@@ -5,6 +5,7 @@ package integration
 import (
 	"context"
 	"errors"
+	"flag"
 	"math/rand/v2"
 	"sync"
 	"syscall"
@@ -15,10 +16,12 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
+var crashRounds = flag.Int("rounds", 12, "how often the server is killed")
+
 const (
-	crashRounds = 12
-	writers     = 4
-	// A writer's nth write adds stepRows rows, and sets its counterRows rows to n.
+	writers = 4
+	// A writer's nth write adds stepRows rows and sets its counterRows rows to n. In the
+	// same transaction it deletes its row in one more table, and puts n there.
 	stepRows    = 20
 	counterRows = 5
 )
@@ -31,9 +34,10 @@ func TestKillLosesNoAcknowledgedWrite(t *testing.T) {
 	s := serve(t, dir)
 	execute(t, s.connect(), `CREATE TABLE t (writer int, id int, step int NOT NULL, note text, PRIMARY KEY (writer, id))
 		WITH (upsert = true, sort_key = 'step')`)
+	execute(t, s.connect(), "CREATE TABLE latest (writer int, step int)")
 	var acknowledged [writers]int64
 	random := rand.New(rand.NewPCG(1, 2))
-	for range crashRounds {
+	for range *crashRounds {
 		var busy, started sync.WaitGroup
 		for w := range writers {
 			conn := s.connect()
@@ -60,7 +64,11 @@ func write(ctx context.Context, conn *pgx.Conn, writer int, acknowledged *int64,
 		FROM generate_series(1 - $4::int, $3) g`
 	started = sync.OnceFunc(started)
 	for {
-		_, err := conn.Exec(ctx, sql, writer, *acknowledged+1, stepRows, counterRows)
+		var batch pgx.Batch
+		batch.Queue(sql, writer, *acknowledged+1, stepRows, counterRows)
+		batch.Queue("DELETE FROM latest WHERE writer = $1", writer)
+		batch.Queue("INSERT INTO latest VALUES ($1, $2)", writer, *acknowledged+1)
+		err := conn.SendBatch(ctx, &batch).Close()
 		started()
 		if err != nil {
 			return err
@@ -93,6 +101,7 @@ func verify(t *testing.T, conn *pgx.Conn, writer int, acknowledged int64) int64 
 	if steps != acknowledged && steps != acknowledged+1 {
 		t.Fatalf("writer %d has %d writes, but %d were acknowledged", writer, steps, acknowledged)
 	}
+	expect(t, conn, steps, "SELECT sum(step) FROM latest WHERE writer = $1", writer)
 	expect(t, conn, steps*stepRows+counterRows, "SELECT count(*) FROM t WHERE writer = $1", writer)
 	expect(t, conn, counterRows, "SELECT count(DISTINCT id) FROM t WHERE writer = $1 AND id <= 0 AND step = $2", writer, steps)
 	expect(t, conn, steps*stepRows, `SELECT count(DISTINCT id) FROM t

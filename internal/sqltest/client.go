@@ -43,6 +43,9 @@ func Connect(ctx context.Context, url, database string) (*Client, error) {
 // Close ends the connection.
 func (c *Client) Close() error { return c.conn.Close(context.Background()) }
 
+// InTransaction reports whether a transaction block is open.
+func (c *Client) InTransaction() bool { return c.conn.TxStatus() != 'I' }
+
 // Exec runs SQL whose answer does not matter, as long as it is no error.
 func (c *Client) Exec(ctx context.Context, sql string) error {
 	return c.conn.Exec(ctx, sql).Close()
@@ -114,7 +117,7 @@ func (c *Client) extended(ctx context.Context, s Statement) ([]string, error) {
 		return nil, text.Err
 	}
 	answer := c.renderResult(text, orderedAt(s.SQL, 0))
-	if !text.CommandTag.Select() {
+	if !s.IsQuery() {
 		return answer, nil
 	}
 	binary := read(c.conn.ExecParams(ctx, s.SQL, nil, nil, nil, []int16{pgtype.BinaryFormatCode}))

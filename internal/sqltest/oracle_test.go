@@ -57,5 +57,7 @@ func connectOracle(t *testing.T) *sqltest.Client {
 	admin := connect(t, url, "")
 	exec(t, admin, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'")
 	t.Cleanup(func() { exec(t, admin, "DROP DATABASE "+name+" WITH (FORCE)") })
-	return connect(t, url, name)
+	oracle := connect(t, url, name)
+	exec(t, oracle, "SET jit = off")
+	return oracle
 }

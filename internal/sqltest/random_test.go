@@ -11,9 +11,9 @@ import (
 )
 
 var (
-	seed      = flag.Uint64("seed", 1, "seed of the random tables and queries")
+	seed      = flag.Uint64("seed", 1, "seed of the random tables, queries and plans")
 	shapes    = flag.Uint64("shapes", 1000, "number of random query shapes")
-	histories = flag.Uint64("histories", 2, "number of random histories")
+	histories = flag.Uint64("histories", 4, "number of random histories")
 )
 
 const (
@@ -23,11 +23,23 @@ const (
 	reported = 10
 )
 
+// stresses are the configurations for random statements.
+var stresses = []configuration{
+	{name: "plain"},
+	{name: "eager, shuffled", eager: true, shuffled: true},
+	{name: "spilled", spill: true},
+	{name: "eager, spilled, shuffled", eager: true, spill: true, shuffled: true},
+}
+
 // TestRandomQueries compares Terrace's answers with PostgreSQL's.
 func TestRandomQueries(t *testing.T) {
 	oracle := connectOracle(t)
-	terrace := connectTerrace(t, *seed%2 == 0)
-	fillTables(t, oracle, terrace)
+	fillTables(t, oracle, true)
+	servers := make([]*sqltest.Client, len(stresses))
+	for i, config := range stresses {
+		servers[i] = config.connect(t)
+		fillTables(t, servers[i], false)
+	}
 
 	type failure struct{ sql, report string }
 	var failures []failure
@@ -38,8 +50,14 @@ func TestRandomQueries(t *testing.T) {
 		if want.Refusal != nil {
 			refused++
 			t.Logf("PostgreSQL refuses %s: %s", s.SQL, want)
-		} else if got := run(t, terrace, s); !slices.Equal(got.Answer, want.Answer) {
-			failures = append(failures, failure{s.SQL, fmt.Sprintf("variant %d\n-- got\n%s\n-- want\n%s", i%variants, got, want)})
+			continue
+		}
+		for j, terrace := range servers {
+			stresses[j].shuffle(t, terrace, i/variants)
+			if got := run(t, terrace, s); !slices.Equal(got.Answer, want.Answer) {
+				failures = append(failures, failure{s.SQL, fmt.Sprintf("-- got in step %d, variant %d (%s)\n%s\n-- want\n%s", i/variants, i%variants, stresses[j].name, got, want)})
+				break
+			}
 		}
 	}
 	if refused > *shapes*variants/50 {
@@ -52,40 +70,60 @@ func TestRandomQueries(t *testing.T) {
 }
 
 // fillTables leaves some of Terrace's rows in segments and some in memory.
-func fillTables(t *testing.T, oracle, terrace *sqltest.Client) {
+func fillTables(t *testing.T, client *sqltest.Client, postgres bool) {
 	for i, sql := range querygen.Setup(*seed) {
-		s, _ := sqltest.Statement{SQL: sql}.ForPostgres()
-		exec(t, oracle, s.SQL)
-		exec(t, terrace, sql)
-		if (uint64(i)+*seed)%3 == 0 {
-			exec(t, terrace, "CHECKPOINT")
+		s := sqltest.Statement{SQL: sql}
+		if postgres {
+			s, _ = s.ForPostgres()
+		}
+		exec(t, client, s.SQL)
+		if !postgres && (uint64(i)+*seed)%3 == 0 {
+			exec(t, client, "CHECKPOINT")
 		}
 	}
-	exec(t, oracle, "SET jit = off; ANALYZE")
+	exec(t, client, "ANALYZE")
 }
 
-// TestRandomHistories compares answers while a large table is upserted, flushed and compacted.
+// TestRandomHistories compares answers while a large table is changed, flushed and compacted.
 func TestRandomHistories(t *testing.T) {
 	const writes = 15
 	for i := range *histories {
-		t.Run(fmt.Sprint("seed=", *seed+i), func(t *testing.T) {
-			oracle := connectOracle(t)
-			terrace := connectTerrace(t, i%2 == 1)
-			exec(t, oracle, "SET enable_nestloop = off") // It has no statistics of the new rows.
-			for step, sql := range querygen.History(*seed+i, writes) {
-				s := sqltest.Statement{Line: step + 1, SQL: sql}
-				theirs, ok := s.ForPostgres()
-				if !ok {
-					exec(t, terrace, sql)
-					continue
-				}
-				want := run(t, oracle, theirs)
-				if want.Refusal != nil {
-					t.Fatalf("PostgreSQL refuses %s: %s", theirs.SQL, want)
-				}
-				s.Answer = want.Answer
-				check(t, terrace, "history", s)
-			}
-		})
+		t.Run(fmt.Sprint("seed=", *seed+i), func(t *testing.T) { replay(t, *seed+i, querygen.History(*seed+i, writes)) })
+	}
+}
+
+// TestRandomEdits compares the outcomes of every kind of write, in and out of transactions.
+func TestRandomEdits(t *testing.T) {
+	const steps = 300
+	for i := range *histories {
+		t.Run(fmt.Sprint("seed=", *seed+i), func(t *testing.T) { replay(t, *seed+i, querygen.Edits(*seed+i, steps)) })
+	}
+}
+
+// replay runs statements on both servers, up to the first write on which they differ.
+func replay(t *testing.T, seed uint64, statements []string) {
+	oracle := connectOracle(t)
+	exec(t, oracle, "SET enable_nestloop = off") // It has no statistics of the new rows.
+	config := stresses[seed%uint64(len(stresses))]
+	terrace := config.connect(t)
+	refused := 0
+	for step, sql := range statements {
+		s := sqltest.Statement{Line: step + 1, SQL: sql}
+		theirs, ok := s.ForPostgres()
+		if !ok {
+			exec(t, terrace, sql)
+			continue
+		}
+		want := run(t, oracle, theirs)
+		if want.Refusal != nil {
+			refused++
+		}
+		config.shuffle(t, terrace, uint64(step))
+		if s.Answer = want.Answer; !check(t, terrace, "step", s) && (!s.IsQuery() || terrace.InTransaction()) {
+			return
+		}
+	}
+	if refused > len(statements)/5 {
+		t.Errorf("PostgreSQL refused %d statements, so the generator is at fault", refused)
 	}
 }

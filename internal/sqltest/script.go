@@ -41,6 +41,8 @@ const (
 
 var (
 	postgresOnly = regexp.MustCompile(`(?s)/\*postgres (.*?)\*/`)
+	query        = regexp.MustCompile(`^(SELECT|VALUES|WITH|TABLE|\()`)
+	change       = regexp.MustCompile(`\b(INSERT|UPDATE|DELETE|MERGE)\b`)
 	copyFrom     = regexp.MustCompile(`(?is)^(/\*terrace\*/ )?COPY\b.*\bFROM STDIN\b`)
 )
 
@@ -68,6 +70,9 @@ func (s Statement) ForPostgres() (Statement, bool) {
 	s.SQL = postgresOnly.ReplaceAllString(s.SQL, "$1")
 	return s, s.SQL != ""
 }
+
+// IsQuery reports whether the statement only reads, so that it may be repeated.
+func (s Statement) IsQuery() bool { return query.MatchString(s.SQL) && !change.MatchString(s.SQL) }
 
 // Script is the statements of a file, in order.
 type Script []Statement

@@ -1,9 +1,10 @@
 package sqltest_test
 
 import (
+	"fmt"
 	"log/slog"
 	"net"
-	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/terrace/terrace/internal/kernel"
@@ -15,7 +16,7 @@ import (
 // configuration is a way of running a script that must not change its answers.
 type configuration struct {
 	name string
-	// setup runs before the script, and afterWrite after each statement that stores rows.
+	// setup runs before the script, and afterWrite after each statement that may have changed a table.
 	setup, afterWrite string
 	// twice repeats each query, so that it finds its plan in the cache.
 	twice    bool
@@ -23,6 +24,10 @@ type configuration struct {
 	portable bool
 	// eager sends even small queries to the pool of cores.
 	eager bool
+	// spill makes every operator spill that can.
+	spill bool
+	// shuffled switches optimizer rules off and scrambles costs, anew for each statement.
+	shuffled bool
 }
 
 var configurations = []configuration{
@@ -34,12 +39,9 @@ var configurations = []configuration{
 	{name: "binary", extended: true},
 	{name: "portable", afterWrite: "CHECKPOINT", portable: true},
 	{name: "eager", eager: true},
+	{name: "spilled", spill: true},
+	{name: "shuffled", shuffled: true},
 }
-
-var (
-	writeTag = regexp.MustCompile(`^(INSERT \d+|COPY) \d+$`)
-	query    = regexp.MustCompile(`^(SELECT|VALUES|\()`)
-)
 
 func TestScripts(t *testing.T) {
 	for _, config := range configurations {
@@ -60,28 +62,40 @@ func TestScripts(t *testing.T) {
 }
 
 func (c configuration) run(t *testing.T, path string, script sqltest.Script) {
-	terrace := connectTerrace(t, c.eager)
-	terrace.Extended = c.extended
-	exec(t, terrace, c.setup)
+	terrace := c.connect(t)
 	for _, s := range script {
-		if !check(t, terrace, path, s) {
-			continue
-		}
-		if c.twice && query.MatchString(s.SQL) {
-			check(t, terrace, path, s)
-		}
-		if writeTag.MatchString(s.Answer[0]) {
+		c.shuffle(t, terrace, uint64(s.Line))
+		passed := check(t, terrace, path, s)
+		switch {
+		case !s.IsQuery() && !terrace.InTransaction():
 			exec(t, terrace, c.afterWrite)
+		case s.IsQuery() && passed && c.twice && !strings.HasPrefix(s.Answer[0], "ERROR"):
+			check(t, terrace, path, s)
 		}
 	}
 }
 
-// connectTerrace connects to a new server that lasts as long as the test.
-func connectTerrace(t *testing.T, eager bool) *sqltest.Client {
+func (c configuration) shuffle(t *testing.T, terrace *sqltest.Client, step uint64) {
+	if c.shuffled && !terrace.InTransaction() {
+		exec(t, terrace, fmt.Sprint("SET terrace.optimizer_seed = ", *seed*1000+step))
+	}
+}
+
+// connect connects to a new server in this configuration.
+func (c configuration) connect(t *testing.T) *sqltest.Client {
+	t.Helper()
+	terrace := connect(t, c.start(t), "")
+	terrace.Extended = c.extended
+	exec(t, terrace, c.setup)
+	return terrace
+}
+
+// start returns the URL of a new server that lasts as long as the test.
+func (c configuration) start(t *testing.T) string {
 	t.Helper()
 	const password = "secret"
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	engine, err := session.Open(session.Config{Dir: t.TempDir(), Logger: logger, Eager: eager})
+	engine, err := session.Open(session.Config{Dir: t.TempDir(), Logger: logger, Eager: c.eager, Spill: c.spill})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,6 +114,5 @@ func connectTerrace(t *testing.T, eager bool) *sqltest.Client {
 	server := pgwire.NewServer(engine, pgwire.Config{})
 	go server.Serve(listener)
 	t.Cleanup(server.Close)
-	url := "postgres://" + session.Superuser + ":" + password + "@" + listener.Addr().String() + "?sslmode=disable"
-	return connect(t, url, session.DefaultDatabase)
+	return "postgres://" + session.Superuser + ":" + password + "@" + listener.Addr().String() + "/" + session.DefaultDatabase + "?sslmode=disable"
 }

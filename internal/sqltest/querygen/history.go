@@ -26,21 +26,25 @@ var eventColumns = []struct{ name, sqlType, value string }{
 	{"day", "date", "date '2024-01-01' + ((%s) %% 100000)::int"},
 }
 
-// History returns statements, with the marks of package sqltest, that upsert
-// into one large table, flush and compact it, and query it after each write.
+// History returns statements, with the marks of package sqltest, that change
+// one large table, flush and compact it, and query it after each write.
 // Every write draws each column's range anew, so parts differ in their widths
 // and dictionaries.
 func History(seed uint64, writes int) []string {
 	h := history{generator{shape: rand.New(rand.NewPCG(seed, 0))}}
 	statements := []string{
 		h.create(),
+		"CREATE INDEX ON events (" + h.word("ref", "tag, n", "price, id", "day") + ")",
 		"CREATE TABLE refs (id int PRIMARY KEY, name text, weight numeric(6, 1))",
 		"INSERT INTO refs SELECT g, 'r' || nullif(g % 23, 0), g / 10.0 FROM generate_series(-50, 4000) g WHERE g % 7 <> 0",
 	}
 	for range writes {
 		statements = append(statements, h.upsert())
 		if h.oneIn(3) {
-			statements = append(statements, "/*terrace*/ "+pick(&h.generator, "CHECKPOINT", "CHECKPOINT", "VACUUM"))
+			statements = append(statements, h.change())
+		}
+		if h.oneIn(3) {
+			statements = append(statements, h.maintenance())
 		}
 		for range queriesPerWrite {
 			statements = append(statements, h.query())
@@ -78,6 +82,16 @@ func (h *history) upsert() string {
 	first, step, rows := h.shape.IntN(historyKeys), h.number(1, 1, 3, 17), h.number(1, 100, 100, 3000, 3000, 70_000)
 	return fmt.Sprintf("INSERT INTO events SELECT g %% %d, %s FROM generate_series(%d::bigint, %d, %d) g /*postgres ON CONFLICT (id) DO UPDATE SET %s*/",
 		historyKeys, strings.Join(values, ", "), first, first+min(rows*step, historyKeys)-1, step, strings.Join(sets, ", "))
+}
+
+// change returns an UPDATE or a DELETE.
+func (h *history) change() string {
+	where := fmt.Sprintf(" WHERE e.id %% %d = 0 AND %s", h.number(1, 2, 2, 101), h.predicate())
+	if h.oneIn(2) {
+		return "DELETE FROM events e" + where
+	}
+	c := pick(&h.generator, eventColumns...)
+	return fmt.Sprintf("UPDATE events e SET %s = %s%s", c.name, fmt.Sprintf(c.value, fmt.Sprint("e.id % ", h.number(2, 500))), where)
 }
 
 func (h *history) column() string { return "e." + pick(&h.generator, eventColumns...).name }

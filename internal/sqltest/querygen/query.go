@@ -50,7 +50,21 @@ func Query(seed, variant uint64) string {
 		with, cte.sql, cte.rows = "WITH shared AS "+cte.sql+" ", "shared", g.work
 		g.ctes = []relation{cte}
 	}
-	return with + g.query(nil, g.someClasses(), g.oneIn(2))
+	sql := with + g.query(nil, g.someClasses(), g.oneIn(2))
+	return g.hint() + sql
+}
+
+// hint returns a hint about some of the aliases so far, or none. It need not be one that can be followed.
+func (g *generator) hint() string {
+	if g.names < 2 || !g.oneIn(3) {
+		return ""
+	}
+	var aliases []string
+	for _, i := range g.shape.Perm(g.names)[:min(g.names, pick(g, 2, 2, 3))] {
+		aliases = append(aliases, fmt.Sprint("t", i+1))
+	}
+	form := pick(g, "MergeJoin(%s)", "MergeJoin(%s)", "HashJoin(%s)", "Leading(%s)", "Rows(%s #1)", "Rows(%s #1000000000000)")
+	return "/*+ " + fmt.Sprintf(form, strings.Join(aliases, " ")) + " */ "
 }
 
 func (g *generator) oneIn(n int) bool { return g.shape.IntN(n) == 0 }

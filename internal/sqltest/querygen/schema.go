@@ -41,26 +41,31 @@ var tableColumns = []struct {
 	name, sqlType string
 	class         class
 }{
-	{"id", "int", integer}, {"i", "int", integer}, {"j", "bigint", integer}, {"k", "smallint", integer},
+	{"id", "int", integer}, {"k", "smallint", integer}, {"i", "int", integer}, {"j", "bigint", integer},
 	{"b", "boolean", boolean}, {"f", "float8", float}, {"n", "numeric(8, 2)", numeric}, {"s", "text", text},
 	{"v", "varchar(40)", text}, {"d", "date", date}, {"ts", "timestamp", timestamp}, {"iv", "interval", interval},
 }
+
+// plainColumns are those in no table's key.
+var plainColumns = tableColumns[2:]
 
 type table struct {
 	name         string
 	rows         int
 	key, options string
+	// index lists the columns of an index, if any.
+	index string
 }
 
 // tables has one of a single row first, which fits any budget.
 var tables = []table{
 	{name: "one", rows: 1},
 	{name: "empty", key: "id"},
-	{name: "heap", rows: 9},
+	{name: "heap", rows: 9, index: "j"},
 	{name: "keyed", rows: 7, key: "id"},
-	{name: "pair", rows: 12, key: "k, id"},
+	{name: "pair", rows: 12, key: "k, id", index: "s, n"},
 	{name: "sorted", rows: 16, key: "id", options: "sort_key = 'i, s'"},
-	{name: "big", rows: 2500, key: "id", options: "sort_key = 'k, d'"},
+	{name: "big", rows: 2500, key: "id", options: "sort_key = 'k, d'", index: "i, ts"},
 }
 
 var words = []string{"", "a", "ab", "abc", "b", "B", "é", "a long word to share", "a long word too"}
@@ -95,6 +100,9 @@ func Setup(seed uint64) []string {
 	var statements []string
 	for _, t := range tables {
 		statements = append(statements, t.create())
+		if t.index != "" {
+			statements = append(statements, "CREATE INDEX ON "+t.name+" ("+t.index+")")
+		}
 		rows := make([]string, t.rows)
 		for i := range rows {
 			rows[i] = t.row(r, i+1)

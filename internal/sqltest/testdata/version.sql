@@ -1,0 +1,34 @@
+-- The highest version wins, within a statement too, and a tie goes to the later row.
+-- The tag counts the rows that won.
+/*terrace*/ CREATE TABLE t (id int PRIMARY KEY, v int NOT NULL, s text) WITH (upsert = true, version_column = 'v');
+--> CREATE TABLE
+/*terrace*/ INSERT INTO t SELECT g, 5, 'first' FROM generate_series(1, 5) g;
+--> INSERT 0 5
+/*terrace*/ INSERT INTO t VALUES (1, 4, 'older'), (2, 5, 'tie'), (3, 7, 'newest'), (3, 6, 'newer');
+--> INSERT 0 2
+
+-- A deleted key keeps its version.
+/*terrace*/ DELETE FROM t WHERE id > 3;
+--> DELETE 2
+/*terrace*/ VACUUM FULL t;
+--> VACUUM
+/*terrace*/ INSERT INTO t VALUES (4, 4, 'late'), (5, 6, 'again');
+--> INSERT 0 1
+/*terrace*/ SELECT * FROM t;
+--> id int4 | v int4 | s text
+--> 1 | 5 | first
+--> 2 | 5 | tie
+--> 3 | 7 | newest
+--> 5 | 6 | again
+
+-- The same with more rows than a vector holds.
+/*terrace*/ INSERT INTO t SELECT 100 + g % 5000, 3 - abs(g / 5000 - 1), g / 5000 FROM generate_series(0, 14999) g;
+--> INSERT 0 5000
+/*terrace*/ DELETE FROM t WHERE id >= 4100;
+--> DELETE 1000
+/*terrace*/ INSERT INTO t SELECT g, 2 + g % 2 * 2, 'odd' FROM generate_series(100, 5099) g;
+--> INSERT 0 2500
+/*terrace*/ SELECT s, v, count(*) FROM t WHERE id >= 100 GROUP BY s, v;
+--> s text | v int4 | count int8
+--> 1 | 3 | 2000
+--> odd | 4 | 2500
