@@ -198,3 +198,17 @@ func TestConcurrentWritersReadersAndMerges(t *testing.T) {
 	crashed.stop()
 	f.stop()
 }
+
+func TestLoadSeesWhatWasWrittenWhileItWaited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := start(t, newDisk(), tiny)
+		defer f.stop()
+		def, txn := f.create("hashed"), f.Begin()
+		check(t, f.upsert(def, sequence(0, 300, "first")...), f.delete(txn, def, func(r row) bool { return r.id%10 == 0 }))
+		_, err := f.write(txn, def, Replace, sequence(290, 310, "second"))
+		loaded := f.queue(def, sequence(100, 305, "third")...)
+		check(t, err, txn.Commit(), <-loaded)
+		first := slices.DeleteFunc(sequence(0, 100, "first"), func(r row) bool { return r.id%10 == 0 })
+		f.expect(def, slices.Concat(first, sequence(100, 305, "third"), sequence(305, 310, "second")))
+	})
+}

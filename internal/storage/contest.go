@@ -18,6 +18,7 @@ type contest struct {
 	versions *vector.Vector
 	// entrants are the new rows that take part, or nil if all do.
 	entrants vector.Bitmap
+	known    memo
 }
 
 // versioned reports whether a write is decided by the table's version column.
@@ -38,7 +39,7 @@ func newContest(def *catalog.Table, mode Mode, values func(catalog.ColumnID) (*v
 // decide returns t without its rows that lose, and the new rows that do. Where no
 // row has a key, its tombstone may win; tombstones may be nil.
 func (c contest) decide(t, tombstones *Table) (rest *Table, losers []uint32, err error) {
-	hits, err := t.find(t.def.Key, c.keys, c.entrants)
+	hits, err := t.find(t.def.Key, c.keys, c.entrants, c.known)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -78,7 +79,7 @@ func (c contest) buried(tombstones *Table, version catalog.ColumnID, found []uin
 	for _, row := range found {
 		only.Clear(int(row))
 	}
-	hits, err := tombstones.find(tombstones.def.Key, c.keys, only)
+	hits, err := tombstones.find(tombstones.def.Key, c.keys, only, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -32,10 +32,14 @@ type probe struct {
 // hashesKeys reports whether a table has a key that its order cannot find.
 func hashesKeys(def *catalog.Table) bool { return !isPrefix(def.Key, def.SortKey) }
 
+// A memo has the hits of some keys, by the handle of each part that was searched
+// for them. As no deleted row comes back, they include all later hits there.
+type memo map[uint64]hit
+
 // find returns the live rows that have given keys, which may repeat, in some
-// unique columns. It skips keys with a NULL, and those not in only, unless that is
-// nil. The caller has pinned the cache.
-func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.Bitmap) ([]hit, error) {
+// unique columns. It skips keys with a NULL, and those not in only. Only and known
+// may be nil. The caller has pinned the cache.
+func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.Bitmap, known memo) ([]hit, error) {
 	words := vector.Words(keys.Len())
 	bitmaps := make(vector.Bitmap, 2*words)
 	p := probe{def: t.def, columns: columns, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
@@ -47,11 +51,8 @@ func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.B
 	// Recent rows change most, and the newest runs are the cheapest to search.
 	for i, run := range slices.Backward(t.runs) {
 		for j, candidate := range run.Parts {
-			if !p.narrow(candidate) {
-				continue
-			}
 			h := hit{run: i, part: j}
-			if err := p.search(candidate, &h); err != nil {
+			if err := p.visit(candidate, &h, known); err != nil {
 				return nil, err
 			}
 			if len(h.rows) > 0 {
@@ -60,6 +61,22 @@ func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.B
 		}
 	}
 	return hits, nil
+}
+
+func (p *probe) visit(candidate Part, h *hit, known memo) (err error) {
+	if earlier, ok := known[candidate.handle]; ok {
+		for i, row := range earlier.rows {
+			p.take(candidate, h, int(earlier.probes[i]), int(row))
+		}
+		return nil
+	}
+	if p.narrow(candidate) {
+		err = p.search(candidate, h)
+	}
+	if known != nil {
+		known[candidate.handle] = *h
+	}
+	return err
 }
 
 // narrow sets likely for a part, and reports whether any key is.

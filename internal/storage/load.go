@@ -19,6 +19,8 @@ type load struct {
 	arena  *memory.Arena
 	pieces []*piece
 	rows   int64
+	// known has what was found of each part's keys before the table was locked.
+	known map[*part]memo
 
 	workers *errgroup.Group
 	// working ends when a worker fails, or the load does.

@@ -43,7 +43,7 @@ func (l *load) resolvePieces() (staged *Table, err error) {
 	staged = newTable(l.def)
 	for _, p := range l.pieces {
 		next := Part{part: p.part}
-		if staged, err = l.resolve(staged, nil, &next, p, filter); err != nil {
+		if staged, err = l.resolve(staged, nil, &next, filter); err != nil {
 			return nil, err
 		}
 		staged = staged.add(int64(next.Rows()), next)
@@ -67,32 +67,60 @@ func (l *load) overlaps() (pairs int) {
 	return pairs
 }
 
+// searchAhead looks for the keys of parts in the durable table, so that under the
+// lock only what has been written or merged since is left to search.
+func (l *load) searchAhead(parts []Part) error {
+	s := l.db.Snapshot()
+	defer s.Release()
+	t := s.Table(l.def.ID)
+	if len(l.def.Key) == 0 || t == nil || t.def != l.def || l.txn.change(l.def.ID) != nil {
+		return nil
+	}
+	l.known = map[*part]memo{}
+	return l.db.guarded(func() error {
+		for _, p := range parts {
+			keys, err := p.keys(l.def.Key)
+			if err != nil {
+				return err
+			}
+			l.known[p.part] = memo{}
+			if _, err := t.find(l.def.Key, keys, nil, l.known[p.part]); err != nil || l.ctx.Err() != nil {
+				return cmp.Or(err, context.Cause(l.ctx))
+			}
+		}
+		return nil
+	})
+}
+
 func (l *load) addToTable(parts []Part) (rows int64, err error) {
+	// Only the pieces know which row of the write a duplicate is.
+	entrants := parts
+	if l.mode == Fail {
+		entrants = make([]Part, len(l.pieces))
+		for i, p := range l.pieces {
+			entrants[i].part = p.part
+		}
+	}
+	if err := l.searchAhead(entrants); err != nil {
+		return 0, err
+	}
 	c, tombstones, err := l.lock()
 	if err != nil {
 		return 0, err
 	}
 	t := c.after
-	if l.mode == Fail {
-		// Only the pieces know which row of the write a duplicate is.
-		for i := 0; i < len(l.pieces) && err == nil; i++ {
-			_, err = l.resolve(t, nil, &Part{part: l.pieces[i].part}, l.pieces[i], nil)
+	for i := range entrants {
+		if t, err = l.resolve(t, tombstones, &entrants[i], nil); err != nil {
+			return 0, err
 		}
-	} else {
-		for i := 0; i < len(parts) && err == nil; i++ {
-			t, err = l.resolve(t, tombstones, &parts[i], nil, nil)
-		}
-	}
-	if err != nil {
-		return 0, err
 	}
 	return l.add(c, t, l.rows, slices.DeleteFunc(parts, func(p Part) bool { return p.liveRows() == 0 })...)
 }
 
 // resolve deletes, from t or from next, the rows that lose to one in the other.
-// Under Fail, next is the part of p. A filter, if given, has all the keys of t, and
+// Under Fail, next is a piece. A filter, if given, has all the keys of t, and
 // gets those of next.
-func (l *load) resolve(t, tombstones *Table, next *Part, p *piece, filter key.Filter) (*Table, error) {
+func (l *load) resolve(t, tombstones *Table, next *Part, filter key.Filter) (*Table, error) {
 	if len(l.def.Key) == 0 {
 		return t, nil
 	}
@@ -101,7 +129,7 @@ func (l *load) resolve(t, tombstones *Table, next *Part, p *piece, filter key.Fi
 		if err != nil {
 			return err
 		}
-		if filter != nil {
+		if c.known = l.known[next.part]; filter != nil {
 			c.entrants = filter.Add(c.keys)
 		}
 		var losers []uint32
@@ -109,6 +137,7 @@ func (l *load) resolve(t, tombstones *Table, next *Part, p *piece, filter key.Fi
 			return err
 		}
 		if l.mode == Fail && len(losers) > 0 {
+			p := l.pieces[slices.IndexFunc(l.pieces, func(p *piece) bool { return p.part == next.part })]
 			row := slices.MinFunc(losers, func(a, b uint32) int { return cmp.Compare(p.position(a), p.position(b)) })
 			return duplicate(l.def, primaryKey(l.def), c.keys, int(row), p.position(row))
 		}

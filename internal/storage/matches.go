@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -35,7 +34,7 @@ func (txn *Txn) FindBy(ctx context.Context, def *catalog.Table, columns []catalo
 	}
 	m := &Matches{txn: txn, table: c.after}
 	err = txn.db.guarded(func() (err error) {
-		m.hits, err = m.table.find(columns, keys, nil)
+		m.hits, err = m.table.find(columns, keys, nil, nil)
 		return err
 	})
 	if err != nil {
@@ -64,31 +63,4 @@ func (m *Matches) Fetch(id catalog.ColumnID) (*vector.Vector, error) {
 		}
 		return err
 	})
-}
-
-// Delete deletes some of the matches, given by their indexes in Rows.
-func (m *Matches) Delete(which []uint32) {
-	c := m.txn.change(m.table.def.ID)
-	if !sameRuns(c.after.runs, m.table.runs) {
-		panic(pgerr.Internal("matches were used after a write to table %q", m.table.def.Name))
-	}
-	chosen := make(vector.Bitmap, vector.Words(len(m.order)))
-	for _, i := range which {
-		chosen.Set(int(m.order[i]))
-	}
-	var hits []hit
-	place := 0
-	for _, h := range m.hits {
-		some := hit{run: h.run, part: h.part}
-		for _, row := range h.rows {
-			if chosen.Has(place) {
-				some.rows = append(some.rows, row)
-			}
-			place++
-		}
-		if len(some.rows) > 0 {
-			hits = append(hits, some)
-		}
-	}
-	c.after = c.after.without(hits)
 }

@@ -70,7 +70,7 @@ func (t *Table) checkPart(run, part int, index catalog.Index) error {
 		return err
 	}
 	earlier := Table{def: t.def, runs: append(t.runs[:run:run], Run{Parts: t.runs[run].Parts[:part]})}
-	hits, err := earlier.find(index.Columns, keys, nil)
+	hits, err := earlier.find(index.Columns, keys, nil, nil)
 	if err != nil {
 		return err
 	}
