@@ -171,7 +171,7 @@ func (a *alteration) dropConstraint(action *parse.DropConstraint) {
 	table, name := a.table, action.Name
 	switch unique, check := uniqueIndex(table, name), checkIndex(table, name); {
 	case isKeyName(table, name):
-		table.Key, table.KeyName = nil, ""
+		dropKey(table)
 	case unique >= 0:
 		table.Indexes = slices.Delete(table.Indexes, unique, unique+1)
 	case check >= 0:
@@ -179,6 +179,14 @@ func (a *alteration) dropConstraint(action *parse.DropConstraint) {
 	default:
 		a.failOrSkip(pgerr.New(pgerr.UndefinedObject, `constraint "%s" of relation "%s" does not exist`, name, table.Name), action.IfExists)
 	}
+}
+
+// dropKey also drops a sort key that is no more than the default.
+func dropKey(table *catalog.Table) {
+	if slices.Equal(table.SortKey, table.Key) {
+		table.SortKey = nil
+	}
+	table.Key, table.KeyName = nil, ""
 }
 
 func (a *alteration) renameConstraint(action *parse.RenameConstraint) {

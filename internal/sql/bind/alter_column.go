@@ -60,7 +60,7 @@ func (a *alteration) dropColumn(action *parse.DropColumn) {
 	table.Indexes = slices.DeleteFunc(table.Indexes, func(x catalog.Index) bool { return slices.Contains(x.Columns, id) })
 	table.Checks = slices.DeleteFunc(table.Checks, func(c catalog.Check) bool { return slices.Contains(c.Columns, id) })
 	if slices.Contains(table.Key, id) {
-		table.Key, table.KeyName = nil, ""
+		dropKey(table)
 	}
 	if n := slices.Index(table.SortKey, id); n == 0 {
 		table.SortKey = table.Key
@@ -105,6 +105,7 @@ func (a *alteration) setType(change parse.SetType) {
 	checkColumnType(column.Name, to)
 	if change.Using != nil || !holdsAsItIs(to, column.Type) {
 		a.values[column.ID] = a.converted(a.old.fields[i], to, change.Using)
+		column.Missing = types.Value{}
 	}
 	a.retypeDefault(column, to)
 	if column.Type = to; column.IsIdentity() {

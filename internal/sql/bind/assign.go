@@ -100,7 +100,13 @@ func (b *binder) assigned(s *scope, e parse.Expr, table *catalog.Table, column *
 	if isDefault(e) {
 		return b.defaultOf(table, column)
 	}
-	return b.assign(b.expr(s, e), column, "expression", start(e))
+	value := b.expr(s, e)
+	if c, ok := e.(*parse.Const); ok && c.Text == parse.NullText {
+		if _, fits := function.Cast(value.Type(), column.Type, function.Assignment); !fits {
+			return null(column.Type) // The error is for the literal whose class it took.
+		}
+	}
+	return b.assign(value, column, "expression", start(e))
 }
 
 func (b *binder) assign(e plan.Expr, column *catalog.Column, what string, at place) plan.Expr {

@@ -35,13 +35,6 @@ func (e *Env) CreateIndex(s *parse.CreateIndex) (_ *Alteration, err error) {
 	}), nil
 }
 
-// IndexTable returns the table of an index.
-func (e *Env) IndexTable(name parse.TableName) (_ *catalog.Table, err error) {
-	defer pgerr.Recover(&err)
-	_, table, _ := e.index(name, false)
-	return table, nil
-}
-
 // index returns an index's table, and its position there as catalog gives it.
 func (e *Env) index(name parse.TableName, ifExists bool) (*catalog.Schema, *catalog.Table, int) {
 	schema := e.holder(name)

@@ -22,6 +22,7 @@ func (l *literal) Type() types.Type {
 	}
 	return types.Of([...]types.Kind{
 		parse.Int4: types.Int4, parse.Int8: types.Int8, parse.Numeric: types.Numeric, parse.String: types.Unknown,
+		parse.Boolean: types.Bool,
 	}[c.Class])
 }
 

@@ -13,9 +13,11 @@ const (
 	Int8
 	Numeric
 	String
+	Boolean
 )
 
-// Literal is a number or a string in the text.
+// Literal is a number or a string in the text. Among the rows of an INSERT it can
+// also be TRUE, FALSE or, with NullText, a NULL.
 type Literal struct {
 	Pos
 	// Text is a string's value, with its escapes resolved, or a number in plain

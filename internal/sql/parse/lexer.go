@@ -33,6 +33,7 @@ type lexer struct {
 	// minus sign belongs to a number.
 	last               tokenKind
 	lastStart, lastEnd int
+	rows               rowState
 }
 
 type charClass uint8
@@ -89,11 +90,14 @@ func (l *lexer) span(i int, class charClass) int {
 func (l *lexer) next() tokenKind {
 	l.start = l.span(l.pos, space)
 	l.pos = l.start + 1
-	kind := tokenKind(l.at(l.start))
+	kind, inRows := tokenKind(l.at(l.start)), l.rows.open
 	if charClasses[kind] != punctuation {
 		if kind = l.scan(); kind == tokenHint {
 			return kind
 		}
+	}
+	if inRows {
+		l.rows.track(kind)
 	}
 	l.last, l.lastStart, l.lastEnd = kind, l.start, l.pos
 	return kind
@@ -153,7 +157,7 @@ func (l *lexer) token(c byte) tokenKind {
 func (l *lexer) word() tokenKind {
 	l.pos = l.span(l.start, letter|digit|dollar)
 	if l.pos > l.start+1 {
-		return tokenWord
+		return l.trackWord()
 	}
 	prefix, c := l.text[l.start]|0x20, l.at(l.pos)
 	switch {

@@ -187,18 +187,40 @@ func TestQuote(t *testing.T) {
 	}
 }
 
+// checkLiterals checks that the parser and the scanner agree on each literal.
+func checkLiterals(t *testing.T, v reflect.Value, literals []Literal) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if c, ok := reflect.TypeAssert[*Const](v); ok && c != nil && c.Index >= 0 && literals[c.Index] != c.Literal {
+			t.Errorf("%+v was scanned as %+v", c, literals[c.Index])
+		}
+		checkLiterals(t, v.Elem(), literals)
+	case reflect.Slice:
+		for i := range v.Len() {
+			checkLiterals(t, v.Index(i), literals)
+		}
+	case reflect.Struct:
+		for _, value := range v.Fields() {
+			checkLiterals(t, value, literals)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, pair := range synonyms {
 		f.Add(pair[0])
 	}
 	f.Add(`select e'\u12\x', $a$ $a$, -0x1 /* /*+ */; set a to 'b'`)
+	f.Add("insert into t values (null, true), (1, null); values (null, 1); insert into t values (null), (1.5)")
 	f.Fuzz(func(t *testing.T, text string) {
 		var s Scanner
 		s.Reset(text)
 		for more, _ := s.Next(); more; more, _ = s.Next() {
-			if _, err := s.Parse(); pgerr.Is(err, pgerr.InternalError) {
+			statement, err := s.Parse()
+			if pgerr.Is(err, pgerr.InternalError) {
 				t.Fatal(err)
 			}
+			checkLiterals(t, reflect.ValueOf(statement), s.Literals)
 		}
 	})
 }

@@ -23,12 +23,13 @@ type Scanner struct {
 }
 
 // Reset starts the scanner on new text.
-func (s *Scanner) Reset(text string) { s.lexer = lexer{text: text} }
+func (s *Scanner) Reset(text string) { s.lexer = lexer{text: text, rows: s.lexer.rows} }
 
 // Next moves to the next statement that is not empty, and reports whether there
 // is one. It fails only on a token that is malformed.
 func (s *Scanner) Next() (bool, error) {
 	l := &s.lexer
+	l.rows = rowState{classes: l.rows.classes[:0]}
 	fingerprint, literals := s.Fingerprint[:0], s.Literals[:0]
 	empty := true
 	for {

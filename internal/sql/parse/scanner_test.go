@@ -51,6 +51,12 @@ func TestFingerprint(t *testing.T) {
 		{`select "A"`, `select "a"`, false},
 		{"select $1", "select $2", false},
 		{"select a < - b", "select a <- b", true},
+		{"insert into t values (1, 'a', true), (2, null, false)", "insert into t values (NULL, null, null), (-2, 'b', TRUE)", true},
+		{"insert into t values (null, f(1.5, 2), 1), (1.5, 2, 3)", "insert into t values (2.5, f(1.5, 2), null), (null, 2, 3)", true},
+		{"insert into t values (1), (null::int)", "insert into t values (1), (2::int)", false},
+		{"insert into t values (1), (f(null))", "insert into t values (1), (f(2))", false},
+		{"insert into t values (1) returning (null)", "insert into t values (1) returning (2)", false},
+		{"values (1), (null)", "values (1), (2)", false},
 		{"select /*+ a */ 1", "select /*+ b */ 1", false},
 	} {
 		if same := slices.Equal(scanOne(t, c.a).Fingerprint, scanOne(t, c.b).Fingerprint); same != c.same {
@@ -99,7 +105,7 @@ func bulkInsert(rows int) string {
 }
 
 func TestScannerDoesNotAllocate(t *testing.T) {
-	text := bulkInsert(100)
+	text := strings.Replace(bulkInsert(100), "'shipped'", "NULL", 7)
 	s := scanOne(t, text)
 	allocations := testing.AllocsPerRun(10, func() {
 		s.Reset(text)

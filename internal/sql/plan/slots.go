@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -56,11 +57,18 @@ func NewSlots(literals []string) *Slots {
 
 // Literal returns a new slot for a literal, or the error of parsing it as t.
 func (s *Slots) Literal(index int, t types.Type, zone *time.Location) (*Param, error) {
-	value, err := types.Parse(s.literals[index], t, zone)
+	value, err := read(s.literals[index], t, zone)
 	if err != nil {
 		return nil, err
 	}
 	return s.add(Slot{Origin: FromLiteral, Index: index, Type: t}, value), nil
+}
+
+func read(literal string, t types.Type, zone *time.Location) (types.Value, error) {
+	if literal == parse.NullText {
+		return types.Value{}, nil
+	}
+	return types.Parse(literal, t, zone)
 }
 
 // Parameter returns a new slot for a parameter. Its sample is NULL if the
@@ -142,7 +150,7 @@ func (s *Slots) Fill(dst []types.Value, literals []string, parameters []types.Va
 		switch slot.Origin {
 		case FromLiteral:
 			var err error
-			if value, err = types.Parse(literals[slot.Index], slot.Type, zone); err != nil {
+			if value, err = read(literals[slot.Index], slot.Type, zone); err != nil {
 				return dst, err
 			}
 		case FromParameter:

@@ -264,3 +264,16 @@ ALTER TABLE h DROP x;
 UPDATE h SET "V" = 1000, e = 'f' WHERE id = 100 RETURNING *;
 --> id int2 | V int8 | day date | k int4 | e text
 --> 100 | 1000 | NULL | -9 | f
+ALTER TABLE h ADD m int DEFAULT 7;
+--> ALTER TABLE
+ALTER TABLE h ALTER m TYPE text, ALTER e TYPE varchar(9);
+--> ALTER TABLE
+ALTER TABLE h ALTER e TYPE text;
+--> ALTER TABLE
+INSERT INTO h (id) VALUES (DEFAULT) RETURNING e, m;
+--> e text | m text
+--> e | 7
+SELECT e, m, count(*) FROM h GROUP BY e, m;
+--> e text | m text | count int8
+--> e | 7 | 9
+--> f | 7 | 1
