@@ -37,12 +37,8 @@ func (r *Registry) Databases() ([]Database, error) {
 // CreateDatabase gives a name to a new id.
 func (r *Registry) CreateDatabase(name string) error {
 	return r.update(func(tx meta.Tx, h *header) error {
-		_, found, err := get[Database](tx, databasePrefix+name)
-		if err != nil {
+		if err := checkNameIsFree(tx, name); err != nil {
 			return err
-		}
-		if found {
-			return pgerr.New(pgerr.DuplicateDatabase, "database \"%s\" already exists", name)
 		}
 		return put(tx, databasePrefix+name, Database{ID: h.newID(), Name: name})
 	})
