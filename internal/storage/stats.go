@@ -95,6 +95,8 @@ func sketchOf(v *vector.Vector) *hyperloglog.Sketch {
 	sketch, _ := hyperloglog.NewSketch(sketchPrecision, false) // The precision is a valid one.
 	if dictionary := v.Dictionary(); dictionary != nil {
 		v = dictionary.Entries
+	} else if v.Layout().IsInt() {
+		v = withoutRepeats(v)
 	}
 	for from, hashes := range (key.Columns{v}).Hashes() {
 		for i, hash := range hashes {
@@ -104,6 +106,31 @@ func sketchOf(v *vector.Vector) *hyperloglog.Sketch {
 		}
 	}
 	return sketch
+}
+
+// withoutRepeats returns each integer element once, if their range is so narrow
+// that this is quicker than hashing them all, and otherwise v.
+func withoutRepeats(v *vector.Vector) *vector.Vector {
+	lo, hi := v.Bounds()
+	if uint64(hi-lo) >= uint64(v.Len()/2) {
+		return v
+	}
+	seen, block := make([]bool, hi-lo+1), vector.New(v.Class(), nil)
+	var scratch []int64
+	for from := 0; from < v.Len(); from += vector.BlockRows {
+		block.Slice(v, from, min(from+vector.BlockRows, v.Len()))
+		for _, element := range block.Int64s(&scratch) {
+			seen[element-lo] = true
+		}
+	}
+	block.Reset()
+	for i, there := range seen {
+		if there {
+			block.AppendInt(lo + int64(i))
+		}
+	}
+	block.SetScale(v.Scale())
+	return block
 }
 
 // summarize finds the bounds and counts the NULLs of the column's values.
