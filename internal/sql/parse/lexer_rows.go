@@ -82,7 +82,8 @@ func (l *lexer) loneWord(word string) tokenKind {
 // survey reads rows until each column of the first has shown its class.
 func (l *lexer) survey() []Class {
 	ahead := lexer{text: l.text, pos: l.rows.first, rows: rowState{open: true, surveying: true}}
-	classes, unknown, firstRow := append(l.rows.classes, 0), 1, true
+	classes, unknown, firstRow := l.rows.classes, 1, true
+	classes = append(classes, 0)
 	for r := &ahead.rows; r.open && (firstRow || unknown > 0); {
 		before := ahead.last
 		switch kind := ahead.next(); {

@@ -9,18 +9,19 @@ func (p *parser) maintenance() Statement {
 	if p.next().is("vacuum") {
 		command = "VACUUM"
 	}
-	if p.peek().kind == '(' {
+	switch {
+	case p.peek().kind == '(':
 		for _, o := range parenthesized(p, p.option) {
 			if checkMaintenanceOption(command, o); o.Name == "full" {
 				full = o.flag()
 			}
 		}
-	} else if command == "VACUUM" {
+	case command == "VACUUM":
 		full = p.take("full")
 		p.take("freeze")
 		p.take("verbose")
 		p.takeAny("analyze", "analyse")
-	} else {
+	default:
 		p.take("verbose")
 	}
 	var tables []TableName
