@@ -29,9 +29,6 @@ func Query(q *plan.Query, opts Options) []string {
 	return render(newDescriber(q, opts).node(q.Root), opts)
 }
 
-// Insert is Write.
-var Insert = Write
-
 // Write is like Query, for a plan that writes.
 func Write(write *plan.Write, opts Options) []string {
 	d := newDescriber(write.Source, opts)

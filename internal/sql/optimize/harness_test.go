@@ -95,7 +95,7 @@ func newDatabase() *database {
 		rows, definition, _ := strings.Cut(line, " ")
 		env, statement := db.parse("CREATE TABLE " + definition)
 		var err error
-		_, table, err = env.CreateTable(statement.(*parse.CreateTable))
+		_, table, _, err = env.CreateTableAs(statement.(*parse.CreateTable))
 		db.catalog = must(db.catalog.CreateTable("public", *must(table, err)))
 		db.rows[table.Name] = must(strconv.ParseFloat(rows, 64))
 	}

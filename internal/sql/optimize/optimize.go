@@ -74,7 +74,7 @@ func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err
 	if physical.Root.Cost >= guardedCost && joins(physical.Root) >= guardedJoins {
 		q.Slots.GuardSamples()
 	}
-	result.Query, result.Notices = &physical, append(notices, hint.Unused(hints)...)
+	result.Query, result.Notices = &physical, slices.Concat(notices, hint.Unused(hints))
 	if opts.Memo {
 		result.Memo = m.Describe()
 	}

@@ -3,6 +3,8 @@ package optimize_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +13,8 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/explain"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/optimize"
 )
 
 // TestPlans compares plans with those in testdata, which -rewrite rewrites. A
@@ -55,29 +59,55 @@ func TestOnlyCostlyJoinsAreTiedToTheirLiterals(t *testing.T) {
 	}
 }
 
-// manyJoins joins n tables, each by a condition on its number and the one before.
-func manyJoins(n int, kind, condition string) string {
-	var text strings.Builder
-	text.WriteString("SELECT count(*) FROM a t0")
-	for i := 1; i < n; i++ {
-		on := strings.NewReplacer("this", fmt.Sprint("t", i), "previous", fmt.Sprint("t", i-1)).Replace(condition)
-		fmt.Fprintf(&text, " %s JOIN a t%d ON %s", kind, i, on)
-	}
-	return text.String()
+// A shape joins a table with itself, again and again.
+type shape struct{ table, kind, condition string }
+
+var shapes = map[string]shape{
+	"chain":   {"a", "", "this.x = previous.y"},
+	"clique":  {"a", "", "this.x = previous.x"},
+	"star":    {"a", "LEFT", "this.x = t0.y"},
+	"range":   {"a", "", "this.x < previous.y"},
+	"product": {"a", "", "true"},
+	"keys":    {"products", "", "this.id = previous.maker"},
 }
 
-var shapes = map[string][2]string{
-	"chain": {"", "this.x = previous.y"}, "clique": {"", "this.x = previous.x"}, "star": {"LEFT", "this.x = t0.y"},
-	"range": {"", "this.x < previous.y"}, "product": {"", "true"},
+func (s shape) query(tables int) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "SELECT count(*) FROM %s t0", s.table)
+	for i := 1; i < tables; i++ {
+		on := strings.NewReplacer("this", fmt.Sprint("t", i), "previous", fmt.Sprint("t", i-1)).Replace(s.condition)
+		fmt.Fprintf(&text, " %s JOIN %s t%d ON %s", s.kind, s.table, i, on)
+	}
+	return text.String()
 }
 
 func TestManyJoins(t *testing.T) {
 	db := newDatabase()
 	for _, shape := range shapes {
 		for _, n := range []int{7, 64, 150} {
-			lines := explain.Query(db.plan(t, manyJoins(n, shape[0], shape[1])), explain.Options{})
-			if scans := strings.Count(strings.Join(lines, "\n"), "Scan on a"); scans != n {
+			lines := explain.Query(db.plan(t, shape.query(n)), explain.Options{})
+			if scans := strings.Count(strings.Join(lines, "\n"), "Scan on "); scans != n {
 				t.Errorf("%v: %d scans, want %d", shape, scans, n)
+			}
+		}
+	}
+}
+
+// TestShuffledPlansAreWellFormed plans each case in testdata with rules switched off.
+func TestShuffledPlansAreWellFormed(t *testing.T) {
+	db := newDatabase()
+	for _, path := range must(filepath.Glob("testdata/*")) {
+		for line := range strings.Lines(string(must(os.ReadFile(path)))) {
+			if !strings.Contains(line, "SELECT") {
+				continue
+			}
+			_, refusal := db.optimize(t.Context(), db.bind(line), false)
+			for seed := uint64(1); seed <= 20 && refusal == nil; seed++ {
+				result, err := optimize.Query(t.Context(), db.bind(line), optimize.Options{Stats: db, Env: &function.Env{}, Shuffle: seed})
+				if err != nil {
+					t.Fatalf("seed %d: %s: %v", seed, line, err)
+				}
+				checkPlan(t, result.Query)
 			}
 		}
 	}
@@ -97,7 +127,7 @@ func BenchmarkManyJoins(b *testing.B) {
 	for name, shape := range shapes {
 		for _, n := range []int{6, 64} {
 			b.Run(fmt.Sprint(name, n), func(b *testing.B) {
-				text := manyJoins(n, shape[0], shape[1])
+				text := shape.query(n)
 				for b.Loop() {
 					must(db.optimize(b.Context(), db.bind(text), false))
 				}

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -36,25 +37,36 @@ func (e *Estimator) column(id plan.ColumnID) column {
 		return column{distinct: unknownDistinct}
 	}
 	c := &e.columns[id]
-	if c.distinct == 0 && c.scan != nil && c.stored == catalog.RowID {
-		c.distinct, c.skew = e.tableRows(c.scan.Table), 1
-	} else if c.distinct == 0 && c.scan != nil {
-		table := c.scan.Table
-		stats, rows := e.stats.Column(table, c.stored), e.tableRows(table)
-		c.distinct, c.nulls = max(min(stats.Distinct, rows), 1), stats.NullFraction
-		if len(table.Key) == 1 && table.Key[0] == c.stored {
-			c.distinct = rows
-		} else if stats.Distinct <= 0 {
-			c.distinct = min(unknownDistinct, rows)
-		}
-		c.skew = skew(table, c.stored, rows, c.distinct)
-		low, lowOK := position(stats.Min)
-		high, highOK := position(stats.Max)
-		c.low, c.high, c.ranged = low, high, lowOK && highOK
-	} else if c.distinct == 0 {
+	if c.distinct == 0 {
 		c.distinct = unknownDistinct
+		if c.scan != nil {
+			e.load(c)
+		}
 	}
 	return *c
+}
+
+func (e *Estimator) load(c *column) {
+	table := c.scan.Table
+	rows := e.tableRows(table)
+	if c.stored == catalog.RowID {
+		c.distinct, c.skew = rows, 1
+		return
+	}
+	stats := e.stats.Column(table, c.stored)
+	if c.isKey() {
+		stats.Distinct = rows
+	}
+	c.distinct, c.nulls = max(min(cmp.Or(stats.Distinct, unknownDistinct), rows), 1), stats.NullFraction
+	c.skew = skew(table, c.stored, rows, c.distinct)
+	low, lowOK := position(stats.Min)
+	high, highOK := position(stats.Max)
+	c.low, c.high, c.ranged = low, high, lowOK && highOK
+}
+
+// isKey reports whether the column copies all of a primary key.
+func (c column) isKey() bool {
+	return c.scan != nil && len(c.scan.Table.Key) == 1 && c.scan.Table.Key[0] == c.stored
 }
 
 // skew guards against the sizes of tenants, or of whatever else leads a sort key

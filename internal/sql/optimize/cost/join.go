@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
@@ -19,6 +21,15 @@ func (e *Estimator) HashJoin(op *plan.HashJoin, probe, build, result Shape) Work
 		probing = min(probing, pairs)
 	}
 	work.Upfront += build.Rows * perProbe // Inserting a row finds its place as a probe does.
+	switch left, right := e.column(op.Keys[0].Left), e.column(op.Keys[0].Right); {
+	case len(op.Keys) > 1:
+	case build.Scanned && build.Rows <= dimensionRows &&
+		right.isKey() && perProbe == denseProbeCost && slices.Equal(right.scan.Table.SortKey, right.scan.Table.Key):
+		work.Upfront = build.Rows * (ascendingBuildCost + build.Columns*gatherCost + build.Texts*payloadCost)
+	case probe.Scanned && probe.Rows <= dimensionRows && left.isKey() && !right.isKey():
+		// The side that refers to a key is the one that may be far larger than it seems.
+		work.Upfront *= doubt
+	}
 	work.Flowing += probing*perProbe + max(pairs-probing, 0)*chainCost
 	return work
 }
@@ -35,7 +46,8 @@ func (e *Estimator) LookupJoin(op *plan.LookupJoin, scan *plan.Scan, left, right
 	values, _ := e.jointDomain(rightColumns(op.Keys), right.Estimate)
 	found := left.Rows * table.Rows * e.Selectivity(table, Sought(scan)...) / values
 	fetching := found * fetchCost * (right.Columns + float64(len(scan.Filter)))
-	return Work{Flowing: left.Rows*seekCost*runs + fetching + emitCost(left.Rows*right.Rows/values, op.Residual, result)}
+	// The few rows for which lookups pay seldom fill more than one core.
+	return Work{Flowing: serial*left.Rows*seekCost*runs + fetching + emitCost(left.Rows*right.Rows/values, op.Residual, result)}
 }
 
 func rightColumns(keys []plan.JoinKey) []plan.ColumnID {

@@ -147,11 +147,12 @@ func (e *Estimator) equalShare(a, b plan.Expr, of Estimate) float64 {
 	if isColumn {
 		present = 1 - e.column(c.ID).nulls
 	}
-	if b != nil && !plan.IsConstant(b) {
+	switch {
+	case b != nil && !plan.IsConstant(b):
 		values = max(values, e.exprDomain(b, of))
-	} else if !isColumn {
+	case !isColumn:
 		values = min(values, computedValues)
-	} else {
+	default:
 		values = max(values/max(e.column(c.ID).skew, 1), 1)
 	}
 	return max(present, leastShare) / values
@@ -212,28 +213,28 @@ func (e *Estimator) Ordered(of Estimate, conditions []plan.Expr) []plan.Expr {
 	if len(conditions) < 2 {
 		return conditions
 	}
+	// The bounds of one column are tested together, as one range.
+	bounds, shares := map[plan.ColumnID][]plan.Expr{}, map[plan.ColumnID]float64{}
+	for _, c := range conditions {
+		if id, _, ok := bound(c); ok {
+			bounds[id] = append(bounds[id], c)
+		}
+	}
+	for id, tests := range bounds {
+		shares[id] = e.Selectivity(of, tests...)
+	}
 	ranks := make(map[plan.Expr]float64, len(conditions))
 	for _, c := range conditions {
-		switch {
+		switch id, _, isBound := bound(c); {
 		case plan.CanFail(c) || plan.IsVolatile(c):
 			ranks[c] = math.Inf(1)
 		case plan.IsConstant(c):
 			ranks[c] = math.Inf(-1)
+		case isBound:
+			ranks[c] = (shares[id] - 1) / perRow(c)
 		default:
-			ranks[c] = (e.Selectivity(of, sameSpan(c, conditions)...) - 1) / perRow(c)
+			ranks[c] = (e.Selectivity(of, c) - 1) / perRow(c)
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(conditions), func(a, b plan.Expr) int { return cmp.Compare(ranks[a], ranks[b]) })
-}
-
-// sameSpan returns the conditions that bound the column that c bounds, or just c.
-func sameSpan(c plan.Expr, conditions []plan.Expr) []plan.Expr {
-	id, _, ok := bound(c)
-	if !ok {
-		return []plan.Expr{c}
-	}
-	return slices.DeleteFunc(slices.Clone(conditions), func(other plan.Expr) bool {
-		otherID, _, _ := bound(other)
-		return otherID != id
-	})
 }

@@ -12,14 +12,15 @@ const (
 	likeCost    = 15
 	gatherCost  = 0.4
 
-	buildCost       = 6
-	payloadCost     = 1.5
-	textPayloadCost = 10
-	keyFilterCost   = 0.5
-	denseProbeCost  = 1.5
-	cachedProbeCost = 4
-	farProbeCost    = 12
-	chainCost       = 2
+	buildCost          = 6
+	ascendingBuildCost = 1
+	payloadCost        = 1.5
+	textPayloadCost    = 10
+	keyFilterCost      = 0.5
+	denseProbeCost     = 1.5
+	cachedProbeCost    = 4
+	farProbeCost       = 12
+	chainCost          = 2
 
 	mergeCost = 4
 	seekCost  = 300
@@ -36,8 +37,13 @@ const (
 const (
 	// serial weighs work that leaves the other cores idle.
 	serial = 2
+	// doubt weighs work that rests on an estimate which is often too low.
+	doubt = 2
 	// cachedRows is the size of the largest hash table that stays in cache.
 	cachedRows = 50_000
+	// dimensionRows is the size of the largest table that is nearly free to build.
+	// A larger one does better on the probe side, where the keys filter its scan.
+	dimensionRows = 100_000
 	// runs is how many sorted runs a table is taken to have.
 	runs = 5
 	// mergeSetup is the cost of starting an ordered scan.
@@ -63,6 +69,8 @@ type Shape struct {
 	Estimate
 	// Columns and Texts count the columns that are read, and those that are text.
 	Columns, Texts float64
+	// Scanned says that the rows come straight from a table.
+	Scanned bool
 }
 
 func (s Shape) copyCost() float64 {

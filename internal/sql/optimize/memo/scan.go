@@ -32,6 +32,7 @@ func (m *Memo) insertScan(rel *normalize.Rel, scan *plan.Scan, conditions []plan
 		return g
 	}
 	g := m.newGroup(rel.Logical, m.estimator.Derive(&plan.Filter{Conditions: conditions}, table), needed)
+	g.shape.Scanned = true
 	m.addPath(g, scan, conditions, "", nil)
 	if key := scan.Table.Key; len(key) > len(scan.Table.SortKey) || !slices.Equal(key, scan.Table.SortKey[:len(key)]) {
 		m.addPath(g, scan, conditions, scan.Table.KeyName, key)

@@ -15,6 +15,7 @@ var unbounded = math.Inf(1)
 // expressions hold no subquery.
 func Derive(op plan.Operator, inputs ...*Logical) *Logical {
 	l := deriveRows(op, inputs)
+	l.dependencies = l.dependencies[max(len(l.dependencies)-maxDependencies, 0):]
 	l.Outer = plan.Reads(op)
 	for _, input := range inputs {
 		l.Outer = l.Outer.Minus(input.Columns)

@@ -9,6 +9,12 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
+// To know less is always safe, so these keep huge queries quick to plan.
+const (
+	maxDependencies = 256
+	maxSweeps       = 16
+)
+
 // Logical holds the properties that every way to compute a relation shares. It
 // never changes once derived. Keys and dependencies treat NULLs as equal.
 type Logical struct {
@@ -60,9 +66,10 @@ func (l *Logical) Closure(columns plan.ColumnSet) plan.ColumnSet {
 func (l *Logical) Equals(id plan.ColumnID) plan.ColumnSet { return l.follow(plan.SetOf(id), true) }
 
 func (l *Logical) follow(columns plan.ColumnSet, equalOnly bool) plan.ColumnSet {
-	for grown := true; grown; {
+	for sweep, grown := 0, true; grown && sweep < maxSweeps; sweep++ {
 		grown = false
-		for _, d := range l.dependencies {
+		for i := range l.dependencies {
+			d := &l.dependencies[i]
 			if (d.equal || !equalOnly) && d.from.SubsetOf(columns) && !d.to.SubsetOf(columns) &&
 				(!d.lax || d.from.SubsetOf(l.NotNull)) {
 				columns, grown = columns.Union(d.to), true
