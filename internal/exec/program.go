@@ -30,8 +30,8 @@ type Run struct {
 	Snapshot  *storage.Snapshot
 	Arena     *memory.Arena
 	Scheduler *Scheduler
-	// Tenant is whose share of the cores the execution takes.
-	Tenant uint64
+	// Database and Tenant say whose share of the cores the execution takes.
+	Database, Tenant uint64
 	// Spill is where rows go that do not fit. Without it they are an error.
 	Spill *spill.Dir
 }
@@ -66,7 +66,8 @@ func Compile(q *plan.Query, analyze bool) *Program {
 func (p *Program) Start(run Run) {
 	debug.SetPanicOnFault(true)
 	run.Env.Arena = run.Arena
-	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Tenant: run.Tenant, Spill: &p.spill}
+	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Spill: &p.spill}
+	p.execution.Owner = flow.Owner{Database: run.Database, Tenant: run.Tenant}
 	p.snapshot, p.spill.Dir = run.Snapshot, run.Spill
 	for _, arena := range p.arenas {
 		arena.Within(run.Arena)

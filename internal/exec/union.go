@@ -19,7 +19,7 @@ func newUnion(site *flow.Site, op *plan.UnionAll, inputs []*flow.Stream, output 
 	for _, input := range inputs {
 		u.cursors = append(u.cursors, flow.NewCursor(site, input))
 	}
-	return flow.NewSerialStream(site, u, output)
+	return flow.NewStream(site, u, output).Pulling()
 }
 
 // mergingUnion is the source of a union that keeps its inputs' order.

@@ -11,6 +11,8 @@ type Arena struct {
 	mu         sync.Mutex
 	slabs      []*slab
 	used, peak int64
+	// limit is zero where only those of the parents and the pool hold.
+	limit int64
 }
 
 // A slab is memory with its owner: an arena, or none on the Go heap.
@@ -36,8 +38,28 @@ func (a *Arena) Peak() int64 {
 	return a.peak
 }
 
-// Pool returns the pool that the arena draws on.
-func (a *Arena) Pool() *Pool { return a.pool }
+// SetLimit caps what the arena and those within it may hold; zero lifts the cap.
+// An arena that holds no slab itself can so be the budget of many statements.
+func (a *Arena) SetLimit(bytes int64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.limit = bytes
+}
+
+// Budgets yields the use and the size of each limit that holds for the arena.
+func (a *Arena) Budgets(yield func(used, limit int64) bool) {
+	if !yield(a.pool.Used(), a.pool.limit) {
+		return
+	}
+	for ; a != nil; a = a.parent {
+		a.mu.Lock()
+		used, limit := a.used, a.limit
+		a.mu.Unlock()
+		if limit > 0 && !yield(used, limit) {
+			return
+		}
+	}
+}
 
 // Release frees every slab. The buffers that held one are empty afterwards,
 // and both they and the arena can be used again.
@@ -48,8 +70,16 @@ func (a *Arena) Release() {
 }
 
 func (a *Arena) take(n int) (s *slab, zero bool) {
-	bytes, zero := a.pool.take(n)
-	a.count(len(bytes))
+	size := slabSize(n)
+	if limit := a.count(size); limit > 0 {
+		a.count(-size)
+		panic(exhausted(size, limit).WithHint("Narrow the statement, or ask for a higher limit for this database or role."))
+	}
+	bytes, zero, err := a.pool.take(size)
+	if err != nil {
+		a.count(-size)
+		panic(err)
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s = &slab{bytes: bytes, arena: a, index: len(a.slabs)}
@@ -70,11 +100,17 @@ func (a *Arena) free(s *slab) {
 	a.pool.give(bytes)
 }
 
-func (a *Arena) count(delta int) {
+// count adds to the use of the arena and its parents, and returns a limit that
+// this passes, or zero.
+func (a *Arena) count(delta int) (passed int64) {
 	for ; a != nil; a = a.parent {
 		a.mu.Lock()
 		a.used += int64(delta)
 		a.peak = max(a.peak, a.used)
+		if a.limit > 0 && a.used > a.limit {
+			passed = a.limit
+		}
 		a.mu.Unlock()
 	}
+	return passed
 }

@@ -68,3 +68,23 @@ func TestPassingTheLimitIsAnError(t *testing.T) {
 		t.Errorf("got %v, want 53200 and the buffer as it was", err)
 	}
 }
+
+func TestStatementsShareTheirParentsLimit(t *testing.T) {
+	database := newPool(t, 64<<20).NewArena()
+	database.SetLimit(3 << 20)
+	var statements [2]memory.Arena
+	take := func(a *memory.Arena) (err error) {
+		defer pgerr.Recover(&err)
+		a.Within(database)
+		new(memory.Buffer[byte]).Make(a, 2<<20)
+		return nil
+	}
+	if first, second := take(&statements[0]), take(&statements[1]); first != nil || !pgerr.Is(second, pgerr.OutOfMemory) {
+		t.Errorf("got %v and %v, want only the second refused", first, second)
+	}
+	statements[0].Release()
+	if err := take(&statements[1]); err != nil {
+		t.Errorf("after the first has ended: %v", err)
+	}
+	statements[1].Release()
+}

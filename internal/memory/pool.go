@@ -53,29 +53,30 @@ func slabSize(n int) int {
 	return (n + step - 1) &^ (step - 1)
 }
 
-// take returns a slab of at least n bytes, and whether it is known to be zero.
-func (p *Pool) take(n int) (slab []byte, zero bool) {
-	size := slabSize(n)
+func exhausted(size int, limit int64) *pgerr.Error {
+	return pgerr.New(pgerr.OutOfMemory, "out of memory").WithDetail("A request for %d bytes would pass the limit of %d.", size, limit)
+}
+
+// take returns a slab, and whether it is known to be zero.
+func (p *Pool) take(size int) (slab []byte, zero bool, _ *pgerr.Error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.used+int64(size) > p.limit {
-		panic(pgerr.New(pgerr.OutOfMemory, "out of memory").
-			WithDetail("A request for %d bytes would pass the limit of %d.", size, p.limit).
-			WithHint("Narrow the statement, or start the server with a larger --memory."))
+		return nil, false, exhausted(size, p.limit).WithHint("Narrow the statement, or start the server with a larger --memory.")
 	}
 	if spare := p.spare[size]; len(spare) > 0 {
 		slab, p.spare[size] = spare[len(spare)-1], spare[:len(spare)-1]
 		p.spared -= int64(size)
 		p.used += int64(size)
-		return slab, false
+		return slab, false, nil
 	}
 	p.trim(p.limit - p.used - int64(size))
 	slab, err := mapSlab(size)
 	if err != nil {
-		panic(pgerr.New(pgerr.OutOfMemory, "out of memory: %w", err))
+		return nil, false, pgerr.New(pgerr.OutOfMemory, "out of memory: %w", err)
 	}
 	p.used += int64(size)
-	return slab, true
+	return slab, true, nil
 }
 
 func (p *Pool) give(slab []byte) {

@@ -60,8 +60,8 @@ func Is(err error, code Code) bool {
 	return ok && e.Code == code
 }
 
-// Recover, when deferred, turns a panic into *err. An *Error passes as it is,
-// which is how exhausted memory unwinds; anything else is logged as a fault.
+// Recover turns a panic into *err when it is deferred. An *Error passes as it
+// is, which is how exhausted memory unwinds; anything else is logged as a fault.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

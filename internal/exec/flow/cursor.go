@@ -25,6 +25,11 @@ type Cursor struct {
 	turn   int
 	offset int
 	out    *vector.Batch
+
+	// pull has seek work on lane until there is a batch in pulled.
+	seek   turn
+	lane   int
+	pulled *vector.Batch
 }
 
 // output is what a lane has computed of one morsel.
@@ -35,7 +40,18 @@ type output struct {
 }
 
 // NewCursor returns a cursor at the start of a stream.
-func NewCursor(site *Site, stream *Stream) *Cursor { return &Cursor{site: site, stream: stream} }
+func NewCursor(site *Site, stream *Stream) *Cursor {
+	c := &Cursor{site: site, stream: stream}
+	c.seek = func(int) (more bool, err error) {
+		for range turnBatches {
+			if c.pulled, err = c.current.lanes[c.lane].advance(); c.pulled != nil || err != nil || !c.current.busy(c.lane) {
+				return false, err
+			}
+		}
+		return true, nil
+	}
+	return c
+}
 
 // Rewind readies the cursor for another execution.
 func (c *Cursor) Rewind() { c.next, c.current, c.size, c.turn, c.offset = 0, nil, 0, 0, 0 }
@@ -49,7 +65,7 @@ func (c *Cursor) Next() (*vector.Batch, error) {
 		case c.turn < c.size:
 			batch, err = c.readWave()
 		case p != nil && p.busy(0):
-			batch, err = p.lanes[0].advance()
+			batch, err = c.pull(0)
 		case p != nil && int(p.claimed.Load()) < p.work.Morsels:
 			err = c.beginMorsels()
 		case c.next < len(c.stream.pipelines):
@@ -81,6 +97,14 @@ func (c *Cursor) Each(take func(*vector.Batch) error) error {
 	}
 }
 
+// pull returns the next batch of a busy lane, or nil at the end of its morsel.
+// If that takes long, the work moves to the pool like any other.
+func (c *Cursor) pull(lane int) (*vector.Batch, error) {
+	c.lane, c.pulled = lane, nil
+	err := c.current.run(1, 0, c.seek)
+	return c.pulled, err
+}
+
 func (c *Cursor) beginMorsels() error {
 	p := c.current
 	first := int(p.claimed.Load())
@@ -96,7 +120,7 @@ func (c *Cursor) beginMorsels() error {
 	// The source seems to end with the wave, so that no lane claims past it.
 	all := p.work.Morsels
 	p.work.Morsels = first + c.size
-	err := c.site.Scheduler.run(c.site.Tenant, p.width(), p.work.Rows, func(lane int) (bool, error) {
+	err := p.run(p.width(), p.work.Rows, func(lane int) (bool, error) {
 		morsel, ok := p.claim()
 		if !ok {
 			return false, nil
@@ -145,7 +169,7 @@ func (c *Cursor) readWave() (*vector.Batch, error) {
 		c.offset += c.out.Rows
 		return c.out, nil
 	case o.lane >= 0 && c.current.busy(o.lane):
-		return c.current.lanes[o.lane].advance()
+		return c.pull(o.lane)
 	default:
 		c.turn, c.offset = c.turn+1, 0
 		return nil, nil

@@ -13,16 +13,7 @@ func (s *Site) Drain(stream *Stream, sink Sink) error {
 		if err := p.open(); err != nil {
 			return err
 		}
-		var err error
-		if p.serial {
-			for more := true; more; {
-				more, err = s.turn(p, 0, sink)
-			}
-		} else {
-			err = s.Scheduler.run(s.Tenant, p.width(), p.work.Rows, func(lane int) (bool, error) {
-				return s.turn(p, lane, sink)
-			})
-		}
+		err := p.run(p.width(), p.work.Rows, func(lane int) (bool, error) { return s.turn(p, lane, sink) })
 		if err != nil {
 			return err
 		}
@@ -58,7 +49,7 @@ func (s *Site) turn(p *pipeline, lane int, sink Sink) (more bool, err error) {
 // Parallel runs tasks that cover about the given number of rows between them.
 func (s *Site) Parallel(tasks, rows int, run func(task int) error) error {
 	var claimed atomic.Int64
-	return s.Scheduler.run(s.Tenant, min(tasks, s.Scheduler.Lanes()), rows, func(int) (bool, error) {
+	return s.Scheduler.run(s.Owner, min(tasks, s.Scheduler.Lanes()), rows, func(int) (bool, error) {
 		task := int(claimed.Add(1)) - 1
 		if task >= tasks {
 			return false, nil

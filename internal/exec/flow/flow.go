@@ -84,9 +84,8 @@ type Sink interface {
 type Execution struct {
 	Env       *eval.Env
 	Scheduler *Scheduler
-	// Tenant is whose share of the cores the run takes.
-	Tenant uint64
-	Spill  *spill.File
+	Owner     Owner
+	Spill     *spill.File
 }
 
 // Err returns why the statement was cancelled, if it was.
@@ -112,15 +111,26 @@ func (s *Site) Unmetered() *Site {
 	return &Site{Execution: s.Execution, Columns: s.Columns, Arena: s.Arena}
 }
 
+// minSpillBytes is about what spilling itself takes.
+const minSpillBytes = 1 << 20
+
 // MustSpill reports whether an operator should move rows to disk, rather than
-// hold so many bytes in each lane. It may take a quarter of the process's
+// hold so many bytes in each lane. It may take a quarter of any limit on its
 // memory, less when others have taken theirs, and needs room to double.
 func (s *Site) MustSpill(laneBytes int) bool {
 	if dir := s.Spill.Dir; dir == nil || dir.Eager {
 		return dir != nil
 	}
-	pool, bytes := s.Arena.Pool(), int64(laneBytes*s.Scheduler.Lanes())
-	return bytes > pool.Limit()/64 && (bytes > pool.Limit()/4 || pool.Used()+bytes > pool.Limit()*5/8)
+	bytes := int64(laneBytes * s.Scheduler.Lanes())
+	if bytes < minSpillBytes {
+		return false
+	}
+	for used, limit := range s.Arena.Budgets {
+		if bytes > limit/64 && (bytes > limit/4 || used+bytes > limit*5/8) {
+			return true
+		}
+	}
+	return false
 }
 
 // Classes returns the class of each column.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,10 +19,10 @@ type step struct {
 }
 
 type pipeline struct {
-	site   *Site
-	source Source
-	steps  []*step
-	serial bool
+	site          *Site
+	source        Source
+	steps         []*step
+	serial, pulls bool
 
 	work    Work
 	claimed atomic.Int64
@@ -63,9 +64,23 @@ func (p *pipeline) open() error {
 // width returns how many lanes could be kept busy.
 func (p *pipeline) width() int {
 	if p.serial {
-		return 1
+		return min(1, p.work.Morsels)
 	}
 	return min(len(p.lanes), p.work.Morsels)
+}
+
+// run takes turns on some lanes, which cover about so many rows, until they end.
+func (p *pipeline) run(lanes, rows int, t turn) error {
+	if !p.pulls {
+		return p.site.Scheduler.run(p.site.Owner, lanes, rows, t)
+	}
+	for {
+		if more, err := t(0); err != nil || !more {
+			return err
+		}
+		runtime.Gosched()
+		yieldThread()
+	}
 }
 
 // claim returns the next morsel that no lane has taken.

@@ -17,8 +17,12 @@ const (
 	largeRows = 400_000
 )
 
-// Scheduler is the pool that runs large work: a goroutine for each core, which
-// gives each turn to the tenant that has had the least time.
+// Owner is whose share of the cores some work takes.
+type Owner struct{ Database, Tenant uint64 }
+
+// Scheduler is the pool that runs large work: a goroutine for each core. Each
+// turn goes to the database that has had the least time, within it to such a
+// tenant, and within that to such a job, which favors short queries.
 type Scheduler struct {
 	cores int
 	// Eager sends even the smallest work to the pool, for tests.
@@ -27,15 +31,9 @@ type Scheduler struct {
 	mu      sync.Mutex
 	ready   sync.Cond
 	jobs    []*job
-	shares  map[uint64]*share
+	shares  share
 	closed  bool
 	workers sync.WaitGroup
-}
-
-// A share is the time that a tenant has had while it has had jobs.
-type share struct {
-	used time.Duration
-	jobs int
 }
 
 // A turn does a little work on a lane, and reports whether the lane has more.
@@ -54,7 +52,7 @@ type job struct {
 
 // NewScheduler starts a pool.
 func NewScheduler(cores int) *Scheduler {
-	s := &Scheduler{cores: max(cores, 1), shares: map[uint64]*share{}}
+	s := &Scheduler{cores: max(cores, 1)}
 	s.ready.L = &s.mu
 	for range s.cores {
 		s.workers.Go(s.work)
@@ -78,7 +76,7 @@ func (s *Scheduler) isLarge(rows int) bool { return rows >= largeRows || s.Eager
 
 // run takes turns on each lane until none has more. Small work starts on the
 // caller's goroutine with lane 0 alone, and is over if that lane ends there.
-func (s *Scheduler) run(tenant uint64, lanes, rows int, t turn) error {
+func (s *Scheduler) run(owner Owner, lanes, rows int, t turn) error {
 	if lanes == 0 {
 		return nil
 	}
@@ -93,35 +91,17 @@ func (s *Scheduler) run(tenant uint64, lanes, rows int, t turn) error {
 	for lane := lanes - 1; lane >= 0; lane-- {
 		j.idle = append(j.idle, lane)
 	}
-	s.add(tenant, j)
-	<-j.done
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if j.share.jobs--; j.share.jobs == 0 {
-		delete(s.shares, tenant)
-	}
+	j.share = s.shares.join(owner.Database).join(owner.Tenant)
+	s.jobs = append(s.jobs, j)
+	s.mu.Unlock()
+	s.ready.Broadcast()
+	<-j.done
 	return j.err
 }
 
-func (s *Scheduler) add(tenant uint64, j *job) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if j.share = s.shares[tenant]; j.share == nil {
-		// A newcomer starts level with the tenant that is furthest behind.
-		j.share = new(share)
-		if len(s.jobs) > 0 {
-			j.share.used = slices.MinFunc(s.jobs, byTimeUsed).share.used
-		}
-		s.shares[tenant] = j.share
-	}
-	j.share.jobs++
-	s.jobs = append(s.jobs, j)
-	s.ready.Broadcast()
-}
-
-// byTimeUsed puts first the tenant that has had least, and its shortest job.
 func byTimeUsed(a, b *job) int {
-	return cmp.Or(cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.used, b.used))
+	return cmp.Or(cmp.Compare(a.share.parent.used, b.share.parent.used), cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.used, b.used))
 }
 
 func (s *Scheduler) work() {
@@ -152,11 +132,12 @@ func (s *Scheduler) give(j *job) {
 	began := time.Now()
 	more, err := j.take(lane)
 	took := time.Since(began)
+	yieldThread()
 	s.mu.Lock()
 
 	j.running--
 	j.used += took
-	j.share.used += took
+	j.share.charge(took)
 	if j.err = cmp.Or(j.err, err); j.err != nil {
 		j.idle = nil
 	} else if more {
@@ -164,6 +145,7 @@ func (s *Scheduler) give(j *job) {
 	}
 	if j.running == 0 && len(j.idle) == 0 {
 		s.jobs = slices.DeleteFunc(s.jobs, func(other *job) bool { return other == j })
+		j.share.leave()
 		close(j.done)
 	}
 }

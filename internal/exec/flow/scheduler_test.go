@@ -9,18 +9,20 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-func TestTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
+func TestDatabasesThenTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := NewScheduler(1)
 		defer s.Close()
-		var turns [2]int
+		busy, neighbor, other := Owner{1, 1}, Owner{1, 2}, Owner{2, 1}
+		turns, all := map[Owner]int{}, 0
 		var jobs sync.WaitGroup
-		for _, tenant := range []uint64{0, 0, 0, 1} {
+		for _, owner := range []Owner{busy, busy, busy, neighbor, other} {
 			jobs.Go(func() {
-				err := s.run(tenant, 1, largeRows, func(int) (bool, error) {
+				err := s.run(owner, 1, largeRows, func(int) (bool, error) {
 					time.Sleep(time.Millisecond)
-					turns[tenant]++
-					return turns[0]+turns[1] < 1000, nil
+					turns[owner]++
+					all++
+					return all < 1000, nil
 				})
 				if err != nil {
 					t.Error(err)
@@ -28,8 +30,10 @@ func TestTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 			})
 		}
 		jobs.Wait()
-		if gap := turns[0] - turns[1]; gap < -5 || gap > 5 {
-			t.Errorf("three jobs of one tenant had %d turns, and one of another %d", turns[0], turns[1])
+		for owner, want := range map[Owner]int{busy: 250, neighbor: 250, other: 500} {
+			if gap := turns[owner] - want; gap < -5 || gap > 5 {
+				t.Errorf("%v had %d turns, want about %d", owner, turns[owner], want)
+			}
 		}
 	})
 }
@@ -37,7 +41,7 @@ func TestTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	s := NewScheduler(2)
 	defer s.Close()
-	err := s.run(0, 2, largeRows, func(lane int) (bool, error) {
+	err := s.run(Owner{}, 2, largeRows, func(lane int) (bool, error) {
 		if lane == 1 {
 			panic(pgerr.New(pgerr.OutOfMemory, "out of memory"))
 		}
@@ -46,7 +50,7 @@ func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	if !pgerr.Is(err, pgerr.OutOfMemory) {
 		t.Errorf("got %v, want 53200", err)
 	}
-	if err := s.run(0, 2, largeRows, func(int) (bool, error) { return false, nil }); err != nil {
+	if err := s.run(Owner{}, 2, largeRows, func(int) (bool, error) { return false, nil }); err != nil {
 		t.Errorf("the next job: %v", err)
 	}
 }

@@ -21,11 +21,12 @@ func NewStream(site *Site, source Source, columns []plan.ColumnID) *Stream {
 	return &Stream{Columns: columns, pipelines: []*pipeline{{site: site, source: source}}}
 }
 
-// NewSerialStream returns the stream of a source that reads cursors, as a
-// serial stage may.
-func NewSerialStream(site *Site, source Source, columns []plan.ColumnID) *Stream {
-	s := NewStream(site, source, columns)
-	s.pipelines[0].serial = true
+// Pulling says that the stream's source or last stage reads cursors. Those may
+// wait for the pool, so the stream must then run outside it, on one lane.
+func (s *Stream) Pulling() *Stream {
+	for _, p := range s.pipelines {
+		p.serial, p.pulls = true, true
+	}
 	return s
 }
 
@@ -35,8 +36,7 @@ func (s *Stream) Then(site *Site, stage Stage, columns []plan.ColumnID) *Stream 
 }
 
 // ThenInOrder adds a serial stage: one that sees all batches in order, and so
-// may keep its state in one place. It runs outside the pool, so it may also
-// read a cursor, which may have to wait for the pool.
+// may keep its state in one place.
 func (s *Stream) ThenInOrder(site *Site, stage Stage, columns []plan.ColumnID) *Stream {
 	return s.then(&step{site: site, stage: stage, serial: true}, columns)
 }

@@ -208,7 +208,8 @@ func (t *Table) runHeads(words [][]uint64) []uint32 {
 			return nil
 		}
 	}
-	heads := append(t.heads.Make(rows)[:0], 0)
+	heads := t.heads.Make(rows)[:1]
+	heads[0] = 0
 	for row := range vector.Bitmap(t.changes[:vector.Words(rows-1)]).All() {
 		heads = append(heads, uint32(row)+1)
 	}

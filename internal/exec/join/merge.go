@@ -38,7 +38,7 @@ func NewMerge(site *flow.Site, op *plan.MergeJoin, left, right *flow.Stream, out
 		leftKeys: flow.NewPicker(s.probeKeys), rightKeys: flow.NewPicker(s.buildKeys),
 		window: site.NewBatch(right.Columns), spare: site.NewBatch(right.Columns), slice: site.NewBatch(right.Columns),
 		part: site.NewBatch(left.Columns),
-	}, output)
+	}, output).Pulling()
 }
 
 // Open implements flow.Stage.
