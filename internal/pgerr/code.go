@@ -83,6 +83,7 @@ const (
 	ProgramLimitExceeded            Code = "54000"
 	StatementTooComplex             Code = "54001"
 	TooManyColumns                  Code = "54011"
+	QuotaExceeded                   Code = "54T01"
 	ObjectNotInPrerequisiteState    Code = "55000"
 	TooManyArguments                Code = "54023"
 	ObjectInUse                     Code = "55006"
