@@ -28,6 +28,8 @@ type Database struct {
 	// Version differs between any two descriptions that a process has held.
 	Version uint64
 	Schemas map[string]*Schema
+	// Defaults holds the default privileges.
+	Defaults []Defaults
 
 	// lastID is the highest id that a schema or a table has had.
 	lastID uint32
@@ -40,6 +42,7 @@ type Schema struct {
 	Tables map[string]*Table
 	// Temporary marks the schema of one session's temporary tables.
 	Temporary bool
+	Access
 }
 
 // Table describes one table.
@@ -67,6 +70,7 @@ type Table struct {
 	RetentionColumn ColumnID
 	Indexes         []Index
 	Checks          []Check
+	Access
 
 	// lastColumn is the highest id that a column has had.
 	lastColumn ColumnID
@@ -118,6 +122,8 @@ type Column struct {
 	// Missing is the value in the rows that are older than the column.
 	Missing  types.Value
 	Identity Identity
+	// ACL adds to the privileges on the whole table.
+	ACL ACL
 }
 
 // ColumnStats estimates a column's values. It may steer a plan, but never

@@ -22,7 +22,7 @@ func history(t testing.TB) []*Database {
 	all := []*Database{New()}
 	for _, change := range []func(*Database) (*Database, error){
 		func(d *Database) (*Database, error) { return d.CreateTable("public", orders) },
-		func(d *Database) (*Database, error) { return d.CreateSchema("shop") },
+		func(d *Database) (*Database, error) { return d.CreateSchema("shop", 7) },
 		func(d *Database) (*Database, error) { return d.CreateTable("shop", orders) },
 		func(d *Database) (*Database, error) { return d.DropTable(d.Tables()[0].ID) },
 		func(d *Database) (*Database, error) { return d.DropSchema("shop", true) },
@@ -85,8 +85,8 @@ func TestRefusals(t *testing.T) {
 	d := history(t)[3]
 	second := func(_ *Database, err error) error { return err }
 	for code, err := range map[pgerr.Code]error{
-		pgerr.DuplicateSchema:            second(d.CreateSchema("shop")),
-		pgerr.ReservedName:               second(d.CreateSchema("pg_x")),
+		pgerr.DuplicateSchema:            second(d.CreateSchema("shop", 7)),
+		pgerr.ReservedName:               second(d.CreateSchema("pg_x", 7)),
 		pgerr.DuplicateTable:             second(d.CreateTable("shop", orders)),
 		pgerr.InvalidSchemaName:          second(d.CreateTable("none", orders)),
 		pgerr.DependentObjectsStillExist: second(d.DropSchema("shop", false)),

@@ -19,12 +19,12 @@ var lastVersion atomic.Uint64
 // New returns the description of a new database.
 func New() *Database {
 	d := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}}
-	d.addSchema(DefaultSchema)
+	d.addSchema(DefaultSchema, Access{Owner: DatabaseOwner, ACL: ACL{{Grantee: Public, Privileges: Usage}}})
 	return d
 }
 
 // CreateSchema returns d with one more, empty schema.
-func (d *Database) CreateSchema(name string) (*Database, error) {
+func (d *Database) CreateSchema(name string, owner RoleID) (*Database, error) {
 	if strings.HasPrefix(name, "pg_") {
 		return nil, pgerr.New(pgerr.ReservedName, "unacceptable schema name \"%s\"", name).
 			WithDetail("The prefix \"pg_\" is reserved for system schemas.")
@@ -33,7 +33,7 @@ func (d *Database) CreateSchema(name string) (*Database, error) {
 		return nil, pgerr.New(pgerr.DuplicateSchema, "schema \"%s\" already exists", name)
 	}
 	next := d.next()
-	next.addSchema(name)
+	next.addSchema(name, d.DefaultsFor(owner, true, 0).Access)
 	return next, nil
 }
 
@@ -41,7 +41,8 @@ func (d *Database) CreateSchema(name string) (*Database, error) {
 // tables, and its name.
 func (d *Database) CreateTemporarySchema() (*Database, string) {
 	next, name := d.next(), "pg_temp_"+strconv.FormatUint(uint64(d.lastID)+1, 10)
-	next.addSchema(name)
+	// No other session sees the schema, and this one may change its role.
+	next.addSchema(name, Access{ACL: ACL{{Grantee: Public, Privileges: SchemaPrivileges}}})
 	next.Schemas[name].Temporary = true
 	return next, name
 }
@@ -66,11 +67,13 @@ func (d *Database) DropSchema(name string, cascade bool) (*Database, error) {
 	}
 	next := d.next()
 	delete(next.Schemas, name)
+	next.Defaults = slices.DeleteFunc(slices.Clone(d.Defaults), func(x Defaults) bool { return x.Schema == schema.ID })
 	return next, nil
 }
 
 // CreateTable returns d with one more table, to which it gives its ids. That of
 // a column is its position plus one, and Key and SortKey must say so already.
+// The table gets its owner's default privileges.
 func (d *Database) CreateTable(schemaName string, table Table) (*Database, error) {
 	schema := d.Schemas[schemaName]
 	if schema == nil {
@@ -79,7 +82,7 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 	next := d.next()
 	next.lastID++
 	table = table.Clone()
-	table.ID, table.Schema = TableID(next.lastID), schema.ID
+	table.ID, table.Schema, table.Access = TableID(next.lastID), schema.ID, d.tableAccess(table.Owner, schema.ID)
 	for i := range table.Columns {
 		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}
@@ -141,12 +144,12 @@ func (s *Schema) add(table *Table) error {
 
 // next returns a copy of d that shares its schemas.
 func (d *Database) next() *Database {
-	return &Database{Version: lastVersion.Add(1), Schemas: maps.Clone(d.Schemas), lastID: d.lastID}
+	return &Database{Version: lastVersion.Add(1), Schemas: maps.Clone(d.Schemas), Defaults: d.Defaults, lastID: d.lastID}
 }
 
-func (d *Database) addSchema(name string) {
+func (d *Database) addSchema(name string, access Access) {
 	d.lastID++
-	d.Schemas[name] = &Schema{ID: SchemaID(d.lastID), Name: name, Tables: map[string]*Table{}}
+	d.Schemas[name] = &Schema{ID: SchemaID(d.lastID), Name: name, Tables: map[string]*Table{}, Access: access}
 }
 
 // edit gives d its own copy of a schema.

@@ -18,19 +18,22 @@ type changes struct {
 	Schemas []storedSchema `json:"schemas"`
 	Tables  []storedTable  `json:"tables,omitempty"`
 	Dropped []TableID      `json:"dropped,omitempty"`
+	// Defaults lists all default privileges.
+	Defaults []Defaults `json:"defaults,omitempty"`
 }
 
 type storedSchema struct {
 	ID        SchemaID `json:"id"`
 	Name      string   `json:"name"`
 	Temporary bool     `json:"temporary,omitempty"`
+	Access
 }
 
 // EncodeChanges returns what Apply needs to turn old into d.
 func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
-	c := changes{Format: formatVersion, LastID: d.lastID}
+	c := changes{Format: formatVersion, LastID: d.lastID, Defaults: d.Defaults}
 	for _, schema := range d.Schemas {
-		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary})
+		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary, Access: schema.Access})
 	}
 	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
 	before := old.tablesByID()
@@ -56,10 +59,10 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	if c.Format != formatVersion {
 		return nil, fmt.Errorf("the catalog has format %d, and this release reads only format %d", c.Format, formatVersion)
 	}
-	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, lastID: c.LastID}
+	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, Defaults: c.Defaults, lastID: c.LastID}
 	schemas := map[SchemaID]*Schema{}
 	for _, s := range c.Schemas {
-		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Temporary: s.Temporary, Tables: map[string]*Table{}}
+		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Temporary: s.Temporary, Access: s.Access, Tables: map[string]*Table{}}
 		next.Schemas[s.Name] = schemas[s.ID]
 	}
 	tables := d.tablesByID()

@@ -24,6 +24,7 @@ type storedTable struct {
 	RetentionColumn    ColumnID       `json:"retentionColumn,omitempty"`
 	Indexes            []storedIndex  `json:"indexes,omitempty"`
 	Checks             []storedCheck  `json:"checks,omitempty"`
+	Access
 }
 
 type storedColumn struct {
@@ -36,6 +37,7 @@ type storedColumn struct {
 	// Missing is in the type's text form, in UTC.
 	Missing  *string        `json:"missing,omitempty"`
 	Identity storedIdentity `json:"identity,omitzero"`
+	ACL      ACL            `json:"acl,omitempty"`
 }
 
 type storedIdentity struct {
@@ -62,12 +64,12 @@ func storeTable(t *Table) storedTable {
 		ID: t.ID, Schema: t.Schema, Name: t.Name, LastColumn: t.lastColumn,
 		Key: t.Key, KeyName: t.KeyName, SortKey: t.SortKey, Upsert: t.Upsert,
 		VersionColumn: t.VersionColumn, TombstoneRetention: t.TombstoneRetention,
-		Retention: t.Retention, RetentionColumn: t.RetentionColumn,
+		Retention: t.Retention, RetentionColumn: t.RetentionColumn, Access: t.Access,
 	}
 	for _, c := range t.Columns {
 		stored := storedColumn{
 			ID: c.ID, Name: c.Name, Kind: c.Type.Kind, Mod: c.Type.Mod,
-			NotNull: c.NotNull, Default: c.Default, Identity: storedIdentity(c.Identity),
+			NotNull: c.NotNull, Default: c.Default, Identity: storedIdentity(c.Identity), ACL: c.ACL,
 		}
 		if !c.Missing.IsNull() {
 			stored.Missing = new(string(types.AppendText(nil, c.Missing, c.Type, nil)))
@@ -88,7 +90,7 @@ func (s storedTable) table() (*Table, error) {
 		ID: s.ID, Schema: s.Schema, Name: s.Name, lastColumn: s.LastColumn,
 		Key: s.Key, KeyName: s.KeyName, SortKey: s.SortKey, Upsert: s.Upsert,
 		VersionColumn: s.VersionColumn, TombstoneRetention: s.TombstoneRetention,
-		Retention: s.Retention, RetentionColumn: s.RetentionColumn,
+		Retention: s.Retention, RetentionColumn: s.RetentionColumn, Access: s.Access,
 	}
 	for _, stored := range s.Columns {
 		c, err := stored.column()
@@ -115,7 +117,7 @@ func (s storedColumn) column() (c Column, err error) {
 	}
 	c = Column{
 		ID: s.ID, Name: s.Name, Type: types.Type{Kind: s.Kind, Mod: s.Mod},
-		NotNull: s.NotNull, Default: s.Default, Identity: Identity(s.Identity),
+		NotNull: s.NotNull, Default: s.Default, Identity: Identity(s.Identity), ACL: s.ACL,
 	}
 	if s.Missing != nil {
 		c.Missing, err = types.Parse(*s.Missing, c.Type, nil)

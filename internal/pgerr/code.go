@@ -6,10 +6,14 @@ type Code string
 // The codes in use, under PostgreSQL's names and in its order.
 const (
 	SuccessfulCompletion            Code = "00000"
+	Warning                         Code = "01000"
+	PrivilegeNotRevoked             Code = "01006"
+	PrivilegeNotGranted             Code = "01007"
 	ConnectionFailure               Code = "08006"
 	TransactionResolutionUnknown    Code = "08007"
 	ProtocolViolation               Code = "08P01"
 	FeatureNotSupported             Code = "0A000"
+	InvalidGrantOperation           Code = "0LP01"
 	CardinalityViolation            Code = "21000"
 	StringDataRightTruncation       Code = "22001"
 	NumericValueOutOfRange          Code = "22003"

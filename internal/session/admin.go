@@ -16,8 +16,8 @@ func (s *Session) administer(command string, run func() error) (Tag, error) {
 	return Tag{Command: command}, run()
 }
 
-func (s *Session) alterPassword(alter *parse.AlterPassword) error {
-	return s.engine.registry.SetPassword(cmp.Or(alter.Role, s.role.Name), alter.Password)
+func (s *Session) alterPassword(alter *parse.AlterRole) error {
+	return s.engine.registry.SetPassword(cmp.Or(alter.Role.Name, s.role.Name), *alter.Password)
 }
 
 func (p *Portal) vacuum(vacuum *parse.Vacuum) error {

@@ -123,7 +123,7 @@ func missingTable(database *catalog.Database, name parse.TableName) error {
 
 func (s *Session) createSchema(create *parse.CreateSchema) change {
 	return func(database *catalog.Database) (*catalog.Database, error) {
-		next, err := database.CreateSchema(create.Name)
+		next, err := database.CreateSchema(create.Name, catalog.RoleID(s.role.ID))
 		if create.IfNotExists && pgerr.Is(err, pgerr.DuplicateSchema) {
 			s.skip(pgerr.DuplicateSchema, err)
 			return database, nil

@@ -96,7 +96,7 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return s.administer("CREATE DATABASE", func() error { return s.engine.registry.CreateDatabase(syntax.Name) })
 	case *parse.DropDatabase:
 		return s.administer("DROP DATABASE", func() error { return s.dropDatabase(syntax) })
-	case *parse.AlterPassword:
+	case *parse.AlterRole:
 		return s.administer("ALTER ROLE", func() error { return s.alterPassword(syntax) })
 	case *parse.Backup:
 		p.stop()

@@ -61,8 +61,9 @@ type Explain struct {
 	Statement           Statement
 }
 
-// CreateSchema is CREATE SCHEMA.
+// CreateSchema is CREATE SCHEMA. Without a name, it takes that of its owner.
 type CreateSchema struct {
+	Owner       RoleSpec
 	Name        string
 	IfNotExists bool
 }
@@ -74,17 +75,16 @@ type DropSchema struct {
 }
 
 // CreateDatabase is CREATE DATABASE.
-type CreateDatabase struct{ Name string }
+type CreateDatabase struct {
+	Name  string
+	Owner RoleSpec
+}
 
 // DropDatabase is DROP DATABASE.
 type DropDatabase struct {
 	Name     string
 	IfExists bool
 }
-
-// AlterPassword is ALTER ROLE ... PASSWORD. An empty Role is the current one,
-// and an empty Password, also written NULL, removes it.
-type AlterPassword struct{ Role, Password string }
 
 // TransactionModes are the modes of BEGIN and SET TRANSACTION.
 type TransactionModes struct {
@@ -122,8 +122,9 @@ type SetTransaction struct {
 	Session bool
 }
 
-// Set is SET. Name is in lower case; TIME ZONE, NAMES and SCHEMA appear as
-// timezone, client_encoding and search_path. Values is empty for DEFAULT.
+// Set is SET. Name is in lower case; TIME ZONE, NAMES, SCHEMA, ROLE and SESSION
+// AUTHORIZATION appear as the settings that they stand for. Values is empty for
+// DEFAULT.
 type Set struct {
 	Name   string
 	Values []string
@@ -155,7 +156,6 @@ func (*CreateSchema) statement()   {}
 func (*DropSchema) statement()     {}
 func (*CreateDatabase) statement() {}
 func (*DropDatabase) statement()   {}
-func (*AlterPassword) statement()  {}
 func (*Begin) statement()          {}
 func (*Commit) statement()         {}
 func (*Rollback) statement()       {}

@@ -13,7 +13,11 @@ var objectKinds = []string{
 
 func (p *parser) create() Statement {
 	p.next()
-	switch p.takeAny("table", "index", "unique", "schema", "database") {
+	switch p.takeAny("table", "index", "unique", "schema", "database", "role", "group", "user") {
+	case "role", "group":
+		return p.createRole(false)
+	case "user":
+		return p.createRole(true)
 	case "table":
 		return p.createTable(false)
 	case "index":
@@ -23,13 +27,21 @@ func (p *parser) create() Statement {
 		return p.createIndex(true)
 	case "schema":
 		s := &CreateSchema{IfNotExists: p.take("if", "not", "exists")}
-		p.refuse("CREATE SCHEMA ... ", "authorization")
-		s.Name = p.objectName()
-		p.refuse("CREATE SCHEMA ... ", "authorization", "create", "grant")
+		if !p.sees("authorization") {
+			s.Name = p.objectName()
+		}
+		if p.take("authorization") {
+			s.Owner = p.roleSpec()
+		}
+		p.refuse("CREATE SCHEMA ... ", "create", "grant")
 		return s
 	case "database":
 		s := &CreateDatabase{Name: p.objectName()}
-		if p.take("with"); p.peek().kind == tokenWord {
+		if p.take("with"); p.take("owner") {
+			p.acceptOperator("=")
+			s.Owner = p.roleSpec()
+		}
+		if p.peek().kind == tokenWord {
 			p.refuse("CREATE DATABASE ... ", p.peek().text)
 		}
 		return s
@@ -49,7 +61,10 @@ func (p *parser) drop() Statement {
 	if p.take("index") {
 		return p.dropIndex()
 	}
-	kind := p.takeAny("table", "schema", "database")
+	if p.take("owned", "by") {
+		return &DropOwned{Roles: p.roleSpecs(), Cascade: p.cascade()}
+	}
+	kind := p.takeAny("table", "schema", "database", "role", "user", "group")
 	if kind == "" {
 		p.refuse("DROP ", objectKinds...)
 		panic(p.unexpected())
@@ -58,6 +73,8 @@ func (p *parser) drop() Statement {
 	switch kind {
 	case "table":
 		return &DropTable{IfExists: ifExists, Tables: list(p, p.tableName), Cascade: p.cascade()}
+	case "role", "user", "group":
+		return &DropRole{IfExists: ifExists, Names: list(p, p.objectName)}
 	case "schema":
 		return &DropSchema{IfExists: ifExists, Names: list(p, p.objectName), Cascade: p.cascade()}
 	}
@@ -72,7 +89,19 @@ func (p *parser) cascade() bool { return p.takeAny("cascade", "restrict") == "ca
 
 func (p *parser) alter() Statement {
 	p.next()
-	switch p.takeAny("table", "index", "role", "user") {
+	if s := p.alterOwner(); s != nil {
+		return s
+	}
+	if p.take("default", "privileges") {
+		return p.alterDefaultPrivileges()
+	}
+	switch p.takeAny("table", "index", "role", "user", "database", "system", "tenant") {
+	case "database":
+		return p.alterDatabase()
+	case "system":
+		return p.configure(&Configure{Scope: SystemScope})
+	case "tenant":
+		return p.configure(&Configure{Scope: TenantScope, Tenant: p.stringValue()})
 	case "table":
 		return p.alterTable()
 	case "index":
@@ -83,24 +112,3 @@ func (p *parser) alter() Statement {
 	p.refuse("ALTER ", objectKinds...)
 	panic(p.unexpected())
 }
-
-func (p *parser) alterRole() *AlterPassword {
-	s := &AlterPassword{}
-	p.refuse("ALTER ROLE ", "all")
-	if p.takeAny("current_user", "current_role", "session_user") == "" {
-		s.Role = p.objectName()
-	}
-	p.take("with")
-	p.take("encrypted")
-	if !p.take("password") {
-		p.refuseRoleOption()
-		panic(p.unexpected())
-	}
-	if !p.take("null") {
-		s.Password = p.stringValue()
-	}
-	p.refuseRoleOption()
-	return s
-}
-
-func (p *parser) refuseRoleOption() { p.refuse("ALTER ROLE ... ", p.peek().text) }

@@ -103,7 +103,7 @@ func TestStatements(t *testing.T) {
 		"set terrace.tenant = default":   &Set{Name: "terrace.tenant"},
 		"reset all":                      &Reset{},
 		"show time zone":                 &Show{Name: "timezone"},
-		"alter user u with password 'p'": &AlterPassword{Role: "u", Password: "p"},
+		"alter user u with password 'p'": &AlterRole{Role: RoleSpec{Name: "u"}, RoleOptions: RoleOptions{Attributes: map[string]bool{}, Password: new("p")}},
 		"drop schema if exists a, b cascade": &DropSchema{
 			Names: []string{"a", "b"}, IfExists: true, Cascade: true,
 		},

@@ -60,38 +60,49 @@ func (p *parser) savepointName() string {
 
 func (p *parser) set() Statement {
 	p.next()
-	p.refuse("SET ", "session authorization", "constraints")
+	p.refuse("SET ", "constraints")
 	if p.take("session", "characteristics") {
 		p.need("as", "transaction")
 		return &SetTransaction{Session: true, TransactionModes: p.transactionModes()}
 	}
-	s := &Set{Local: p.takeAny("local", "session") == "local"}
-	p.refuse("SET ", "session authorization", "role", "transaction snapshot", "xml option", "catalog")
-	switch {
-	case p.take("transaction"):
+	s := &Set{Local: !p.sees("session", "authorization") && p.takeAny("local", "session") == "local"}
+	p.refuse("SET ", "transaction snapshot", "xml option", "catalog")
+	if p.take("transaction") {
 		return &SetTransaction{TransactionModes: p.transactionModes()}
+	}
+	s.Name, s.Values = p.settingValues()
+	return s
+}
+
+// settingValues reads what follows SET.
+func (p *parser) settingValues() (name string, values []string) {
+	switch next := p.ahead(1); {
 	case p.take("time", "zone"):
 		p.refuse("SET TIME ZONE ", "interval")
-		if s.Name = "timezone"; p.take("local") {
-			return s
+		if name = "timezone"; p.take("local") {
+			return name, nil
 		}
 	case p.take("names"):
-		if s.Name = "client_encoding"; p.peek().kind == tokenEnd {
-			return s
+		if name = "client_encoding"; p.peek().kind == tokenEnd {
+			return name, nil
 		}
 	case p.take("schema"):
-		s.Name = "search_path"
+		name = "search_path"
+	case p.take("session", "authorization"):
+		name = "session_authorization"
+	case !next.is("to") && !next.isOperator("=") && next.kind != '.' && p.take("role"):
+		name = "role"
 	default:
-		s.Name = p.settingName()
+		name = p.settingName()
 		p.refuse("SET ... ", "from current")
 		if !p.acceptOperator("=") {
 			p.need("to")
 		}
 	}
-	if !p.take("default") {
-		s.Values = list(p, p.optionValue)
+	if p.take("default") {
+		return name, nil
 	}
-	return s
+	return name, list(p, p.optionValue)
 }
 
 func (p *parser) settingName() string {

@@ -39,15 +39,22 @@ func (p *parser) statement() Statement {
 		return &Show{Name: p.settingOrAll()}
 	case "backup", "restore", "check":
 		return p.backup()
+	case "grant", "revoke":
+		return p.grant()
+	case "reassign":
+		return p.reassignOwned()
+	case "discard":
+		return p.discard()
+	case "deallocate":
+		return p.deallocate()
 	case "checkpoint":
 		p.next()
 		return &Checkpoint{}
 	case "vacuum", "analyze", "analyse":
 		return p.maintenance()
 	}
-	p.refuse("", "call", "close", "cluster", "comment", "deallocate", "discard", "do", "fetch", "grant",
-		"import foreign schema", "listen", "load", "lock", "move", "notify", "prepare", "reassign owned",
-		"reindex", "revoke", "security label", "unlisten")
+	p.refuse("", "call", "close", "cluster", "comment", "do", "fetch", "import foreign schema", "listen", "load",
+		"lock", "move", "notify", "prepare", "reindex", "security label", "unlisten")
 	return p.plannable()
 }
 

@@ -13,19 +13,16 @@ with w as (delete from t returning a) table w
 explain verbose select
 explain (format yaml) select
 explain (costs off) select
-grant select on t to r
+grant usage on sequence s to r
 prepare p as select
 execute p
 declare c cursor for select
-discard all
-set role r
-set session authorization r
 set a from current
 set time zone interval '1' hour
-alter role r superuser
-alter role r password 'p' valid until 'infinity'
-alter system set a = 1
-alter table t owner to r
+alter role r replication
+alter role all set a = 1
+alter database d rename to e
+alter table t add a int, owner to r
 alter table t add check (a) not valid
 alter table t add unique using index i
 alter table t alter a set statistics 1
@@ -49,8 +46,8 @@ create table t (a text collate "C")
 create table t (a int, primary key (a) include (a))
 create table t (a int[])
 create table t (a int) partition by range (a)
-create schema authorization r
-create database d owner r
+create schema s create table t ()
+create database d template t
 drop view v
 drop database d with (force)
 vacuum analyze t (a)

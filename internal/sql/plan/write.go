@@ -24,7 +24,15 @@ type Write struct {
 	// Assigned lists the columns that an update in an UPDATE or MERGE may change.
 	Assigned   []catalog.ColumnID
 	OnConflict *OnConflict
-	Checks     Checks
+	// Replace is set for a plain INSERT into an upsert table whose writer may not
+	// replace every row.
+	Replace *Replace
+	// Checks are for inserted rows, and UpdateChecks for those that an update or a
+	// replacement writes. Without a Row, UpdateChecks are the same as Checks.
+	Checks, UpdateChecks Checks
+	// Hidden says that the writer may not read all of the table, so that an error
+	// must not quote a row.
+	Hidden bool
 	// Returning is nil without that clause. Its expressions read the source's
 	// result, hold no subquery, and are for the rows that are really written. After
 	// DO UPDATE, the row as written stands in the result for the proposed one,
@@ -60,6 +68,15 @@ type OnConflict struct {
 	Set []Expr
 	// Where holds the conjuncts that a row must pass to be updated.
 	Where []Expr
+	// Guards are the policies that the existing row must pass, before Where.
+	Guards []Check
+}
+
+// Replace holds the policies that a stored row must pass to be replaced.
+type Replace struct {
+	// Existing names the columns of the stored row, in the table's order.
+	Existing []ColumnID
+	Guards   []Check
 }
 
 // Checks holds a table's CHECK constraints, in the order in which to try them.
@@ -69,10 +86,13 @@ type Checks struct {
 	List []Check
 }
 
-// Check is a CHECK constraint.
+// Check is a CHECK constraint, or a condition that policies make.
 type Check struct {
+	// Name is empty for the union of the permissive policies.
 	Name string
-	// Violated is true for a row that breaks it, and reads no slot.
+	// Policy marks the latter, which are tried before any constraint.
+	Policy bool
+	// Violated is true for a row that breaks it. That of a constraint reads no slot.
 	Violated Expr
 }
 
