@@ -83,6 +83,8 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return passOn(site, c.stream(n.Inputs[0]))
 	case *plan.Shared:
 		return flow.NewStream(site, c.shared[op.ID], op.Columns)
+	case *plan.Ensure:
+		return newEnsure(site, op, c.stream(n.Inputs[0]))
 	case *plan.Let:
 		return newLet(site, op, c.stream(n.Inputs[1]), c.stream(n.Inputs[0]))
 	default:

@@ -61,7 +61,7 @@ func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 			}
 		}
 		t.trace(n.Inputs[0], column)
-	case *plan.Filter, *plan.Series, *plan.With, *plan.Let, *plan.MergeJoin, *plan.LookupJoin:
+	case *plan.Filter, *plan.Series, *plan.With, *plan.Let, *plan.Ensure, *plan.MergeJoin, *plan.LookupJoin:
 		t.trace(n.Inputs[0], column)
 	case *plan.Aggregate, *plan.Sort:
 		if t.isSettled {

@@ -35,7 +35,7 @@ func Write(write *plan.Write, opts Options) []string {
 	source, command := d.node(write.Source.Root), write.Command.String()
 	root := &item{
 		Type: command[:1] + strings.ToLower(command[1:]), Relation: write.Table.Name,
-		Rows: source.Rows, Cost: source.Cost, Inputs: []*item{source},
+		Estimate: source.Estimate, Inputs: []*item{source},
 	}
 	if conflict := write.OnConflict; conflict != nil {
 		root.Conflict = "UPDATE"
@@ -56,16 +56,15 @@ func render(root *item, opts Options) []string {
 
 // item is a node as it is shown. The tags are the names of the JSON form.
 type item struct {
-	Type      string  `json:"Node Type"`
-	JoinType  string  `json:"Join Type,omitempty"`
-	Unique    bool    `json:"N:1,omitempty"`
-	Direction string  `json:"Scan Direction,omitempty"`
-	Relation  string  `json:"Relation Name,omitempty"`
-	Alias     string  `json:"Alias,omitempty"`
-	Index     string  `json:"Index Name,omitempty"`
-	Name      string  `json:"Name,omitempty"`
-	Rows      float64 `json:"Plan Rows"`
-	Cost      float64 `json:"Total Cost"`
+	Type      string `json:"Node Type"`
+	JoinType  string `json:"Join Type,omitempty"`
+	Unique    bool   `json:"N:1,omitempty"`
+	Direction string `json:"Scan Direction,omitempty"`
+	Relation  string `json:"Relation Name,omitempty"`
+	Alias     string `json:"Alias,omitempty"`
+	Index     string `json:"Index Name,omitempty"`
+	Name      string `json:"Name,omitempty"`
+	*Estimate
 
 	Conflict   string `json:"Conflict Resolution,omitempty"`
 	Keys       string `json:"Keys,omitempty"`
@@ -83,14 +82,20 @@ type item struct {
 	Inputs []*item `json:"Plans,omitempty"`
 }
 
+// Estimate is what the optimizer expects of a node. It is left out of a plan with secrets.
+type Estimate struct {
+	Rows float64 `json:"Plan Rows"`
+	Cost float64 `json:"Total Cost"`
+}
+
 type actual struct {
-	Rows            int64   `json:"Rows"`
-	Milliseconds    float64 `json:"Time"`
-	PeakMemory      int64   `json:"Peak Memory"`
-	Segments        int64   `json:"Segments,omitempty"`
-	SegmentsSkipped int64   `json:"Segments Skipped,omitempty"`
-	Blocks          int64   `json:"Blocks,omitempty"`
-	BlocksSkipped   int64   `json:"Blocks Skipped,omitempty"`
+	Rows            int64    `json:"Rows"`
+	Milliseconds    *float64 `json:"Time,omitempty"`
+	PeakMemory      *int64   `json:"Peak Memory,omitempty"`
+	Segments        int64    `json:"Segments,omitempty"`
+	SegmentsSkipped int64    `json:"Segments Skipped,omitempty"`
+	Blocks          int64    `json:"Blocks,omitempty"`
+	BlocksSkipped   int64    `json:"Blocks Skipped,omitempty"`
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -47,6 +47,27 @@ Execution Time: 2.000 ms`
 	}
 }
 
+func TestSecretsAreLeftOut(t *testing.T) {
+	const want = `Sort (actual rows=2)
+  Order: body DESC NULLS LAST
+  -> Scan on notes n
+       Filter: body < 'it''s'
+       Columns: body
+Planning Time: 0.050 ms
+Execution Time: 2.000 ms`
+	insert, opts := analyzed()
+	q := insert.Source
+	q.HasSecrets, q.Root.Secrecy, q.Root.Inputs[0].Secrecy = true, plan.Border, plan.Secret
+	opts.Actuals[q.Root] = &plan.Actual{Rows: 2, PeakMemory: 1 << 20, Blocks: 9}
+	if got := strings.Join(Query(q, opts), "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	opts.JSON = true
+	if got := Query(q, opts)[0]; strings.Contains(got, "Plan Rows") || strings.Contains(got, "Memory") || strings.Contains(got, "Blocks") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestJSON(t *testing.T) {
 	insert, opts := analyzed()
 	opts.JSON, opts.Slots = true, nil

@@ -55,9 +55,14 @@ func (it *item) heading() string {
 	if it.Index != "" {
 		words = append(words, "using", it.Index)
 	}
-	text := fmt.Sprintf("%s  (rows=%.0f cost=%.0f)", strings.Join(words, " "), it.Rows, it.Cost)
-	if a := it.Actual; a != nil {
-		text += fmt.Sprintf(" (actual rows=%d time=%.3f ms memory=%d kB)", a.Rows, a.Milliseconds, (a.PeakMemory+1023)/1024)
+	text := strings.Join(words, " ")
+	if it.Estimate != nil {
+		text += fmt.Sprintf("  (rows=%.0f cost=%.0f)", it.Rows, it.Cost)
+	}
+	if a := it.Actual; a != nil && a.Milliseconds == nil {
+		text += fmt.Sprintf(" (actual rows=%d)", a.Rows)
+	} else if a != nil {
+		text += fmt.Sprintf(" (actual rows=%d time=%.3f ms memory=%d kB)", a.Rows, *a.Milliseconds, (*a.PeakMemory+1023)/1024)
 	}
 	return text
 }

@@ -29,10 +29,14 @@ func leaves(n *plan.Node) int {
 
 func (d *describer) node(n *plan.Node) *item {
 	it := d.operator(n)
-	it.Rows, it.Cost = math.Round(n.Rows), math.Round(n.Cost)
-	if a := d.opts.Actuals[n]; a != nil {
+	if !d.query.HasSecrets {
+		it.Estimate = &Estimate{Rows: math.Round(n.Rows), Cost: math.Round(n.Cost)}
+	}
+	if a := d.opts.Actuals[n]; a != nil && n.Secrecy == plan.Border {
+		it.Actual = &actual{Rows: a.Rows}
+	} else if a != nil && n.Secrecy == plan.Open {
 		it.Actual = &actual{
-			Rows: a.Rows, Milliseconds: milliseconds(a.Time), PeakMemory: a.PeakMemory,
+			Rows: a.Rows, Milliseconds: new(milliseconds(a.Time)), PeakMemory: new(a.PeakMemory),
 			Segments: a.Segments, SegmentsSkipped: a.SegmentsSkipped,
 			Blocks: a.Blocks, BlocksSkipped: a.BlocksSkipped,
 		}
@@ -79,6 +83,8 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
 	case *plan.Shared:
 		return &item{Type: "Shared", Name: sharedName(op.Name, op.ID)}
+	case *plan.Ensure:
+		return &item{Type: "Ensure", Computes: d.list(op.Constants)}
 	case *plan.Let:
 		return &item{Type: "Let", Computes: letName(op.Slot) + " := " + d.column(op.Column)}
 	}

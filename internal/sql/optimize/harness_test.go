@@ -139,7 +139,21 @@ func (db *database) parse(text string) (*bind.Env, parse.Statement) {
 
 func (db *database) bind(text string) *plan.Query {
 	env, statement := db.parse(text)
-	return must(env.Query(statement.(*parse.Query)))
+	q := must(env.Query(statement.(*parse.Query)))
+	addBarriers(q.Root)
+	return q
+}
+
+// addBarriers takes a WHERE on a lone table with the alias "secret" for its policy.
+func addBarriers(n *plan.Node) {
+	for _, input := range n.Inputs {
+		addBarriers(input)
+	}
+	if _, ok := n.Op.(*plan.Filter); ok {
+		if scan, ok := n.Inputs[0].Op.(*plan.Scan); ok && scan.Alias == "secret" {
+			*n = *plan.NewNode(&plan.Barrier{}, plan.NewNode(n.Op, n.Inputs...))
+		}
+	}
 }
 
 func (db *database) optimize(ctx context.Context, q *plan.Query, memo bool) (optimize.Result, error) {

@@ -69,6 +69,7 @@ func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err
 	root, preludes := factory.Normalize(q.Root, needed)
 	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots), q.Columns, hints, noise)
 	physical := *q
+	physical.HasSecrets = factory.HasBarrier()
 	physical.Root = m.Plan(root, preludes, needed)
 
 	if physical.Root.Cost >= guardedCost && joins(physical.Root) >= guardedJoins {

@@ -14,6 +14,9 @@ type Query struct {
 	Columns *Columns
 	Slots   *Slots
 	Hints   []Hint
+	// HasSecrets (physical) says that there was a Barrier, so that the estimates
+	// would tell of hidden rows.
+	HasSecrets bool
 }
 
 // ResultColumn is one column of a query's result.
@@ -36,6 +39,7 @@ type Node struct {
 	// Rows and Cost are estimates; Cost includes the inputs, and is roughly
 	// nanoseconds of one core.
 	Rows, Cost float64
+	Secrecy    Secrecy
 }
 
 // NewNode returns a node with no estimates.

@@ -30,6 +30,8 @@ func Expressions(op Operator) []Expr {
 		return present(op.Count, op.Offset)
 	case *TopN:
 		return present(op.Count, op.Offset)
+	case *Ensure:
+		return op.Constants
 	case *Join:
 		return op.On
 	case *HashJoin:

@@ -22,6 +22,7 @@ type column struct {
 	// scan and stored name the column of a table that this one copies, if any.
 	scan   *plan.Scan
 	stored catalog.ColumnID
+	secret bool
 }
 
 func (e *Estimator) define(id plan.ColumnID, c column) {
@@ -61,7 +62,7 @@ func (e *Estimator) load(c *column) {
 	c.skew = skew(table, c.stored, rows, c.distinct)
 	low, lowOK := position(stats.Min)
 	high, highOK := position(stats.Max)
-	c.low, c.high, c.ranged = low, high, lowOK && highOK
+	c.low, c.high, c.ranged = low, high, lowOK && highOK && !c.secret
 }
 
 // isKey reports whether the column copies all of a primary key.

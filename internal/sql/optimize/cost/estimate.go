@@ -50,6 +50,10 @@ func Clamp(rows float64) float64 { return max(min(rows, maxRows), 1) }
 // Estimator makes the estimates of one statement. It must see the operator that
 // defines a column before any that reads it.
 type Estimator struct {
+	// Secret is set while the scans that it sees may read hidden rows. Their least
+	// and greatest values are not used, as the choice of a plan would give them away.
+	Secret bool
+
 	stats Stats
 	env   *function.Env
 	slots *plan.Slots
@@ -67,7 +71,7 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 	switch op := op.(type) {
 	case *plan.Scan:
 		for i, id := range op.Columns {
-			e.define(id, column{scan: op, stored: op.Table.Columns[i].ID})
+			e.define(id, column{scan: op, secret: e.Secret, stored: op.Table.Columns[i].ID})
 		}
 		return Estimate{Rows: e.tableRows(op.Table)}
 	case *plan.Values:

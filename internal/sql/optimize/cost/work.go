@@ -127,6 +127,8 @@ func Operator(op plan.Operator, input, result Shape) Work {
 		return Work{Upfront: input.Rows*topNCost + result.Rows*(sortCost-topNCost) + result.copyCost()}
 	case *plan.UnionAll:
 		return Work{Flowing: result.Rows * exprCost}
+	case *plan.Ensure:
+		return Work{}
 	case *plan.With:
 		return Work{Upfront: input.copyCost()}
 	case *plan.Limit:

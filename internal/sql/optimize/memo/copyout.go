@@ -13,7 +13,7 @@ func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Nod
 	w := m.best(g, want)
 	needed = needed.Intersect(g.Columns)
 	node := func(op plan.Operator, output plan.ColumnSet, inputs ...*plan.Node) *plan.Node {
-		return &plan.Node{Op: op, Inputs: inputs, Output: output.List(), Rows: g.shape.Rows, Cost: w.cost}
+		return &plan.Node{Op: op, Inputs: inputs, Output: output.List(), Rows: g.shape.Rows, Cost: w.cost, Secrecy: g.secrecy}
 	}
 	if w.member == nil {
 		return node(&plan.Sort{Keys: w.order}, needed, m.copyOut(g, everything, needed.Union(plan.ColumnsOfOrder(w.order))))
@@ -29,7 +29,11 @@ func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Nod
 		inputs[i] = m.copyKeyed(input, w.asked[i], below, sideOf(joinKeys(op), i))
 	}
 	if len(w.member.after) > 0 {
-		return node(&plan.Filter{Conditions: w.member.after}, needed, node(op, output, inputs...))
+		join := node(op, output, inputs...)
+		if g.secrecy == plan.Border {
+			join.Secrecy = plan.Secret
+		}
+		return node(&plan.Filter{Conditions: w.member.after}, needed, join)
 	}
 	return node(op, output, inputs...)
 }
@@ -100,5 +104,5 @@ func (m *Memo) copyKeyed(g *group, want required, needed, keys plan.ColumnSet) *
 	}
 	input := m.copyOut(g, want, needed.Union(plan.Reads(project)))
 	output := needed.Intersect(g.Columns).Union(keys).List()
-	return &plan.Node{Op: project, Inputs: []*plan.Node{input}, Output: output, Rows: input.Rows, Cost: input.Cost}
+	return &plan.Node{Op: project, Inputs: []*plan.Node{input}, Output: output, Rows: input.Rows, Cost: input.Cost, Secrecy: g.secrecy}
 }

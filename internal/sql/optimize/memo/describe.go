@@ -16,7 +16,7 @@ func (m *Memo) Describe() []string {
 		if len(g.winners) == 0 {
 			continue
 		}
-		heading := fmt.Sprintf("G%d: rows=%.0f", g.id, g.shape.Rows)
+		heading := fmt.Sprintf("G%d:%s", g.id, m.figure(" rows=%.0f", g.shape.Rows))
 		if !math.IsInf(g.MaxRows, 1) {
 			heading += fmt.Sprintf(" bound=%.0f", g.MaxRows)
 		}
@@ -29,10 +29,18 @@ func (m *Memo) Describe() []string {
 			if w.member != nil {
 				choice = m.describeMember(w.member, w.asked)
 			}
-			lines = append(lines, fmt.Sprintf("  winner %s: %s cost=%.0f", m.describeRequired(w.required), choice, w.cost))
+			lines = append(lines, "  winner "+m.describeRequired(w.required)+": "+choice+m.figure(" cost=%.0f", w.cost))
 		}
 	}
 	return lines
+}
+
+// figure formats an estimate, unless it would tell of hidden rows.
+func (m *Memo) figure(format string, value float64) string {
+	if m.factory.HasBarrier() {
+		return ""
+	}
+	return fmt.Sprintf(format, value)
 }
 
 func (m *Memo) describeRequired(want required) string {
@@ -45,7 +53,7 @@ func (m *Memo) describeRequired(want required) string {
 		text = "any order"
 	}
 	if want.share < 1 {
-		text += fmt.Sprintf("; first %.2g%%", 100*want.share)
+		text += m.figure("; first %.2g%%", 100*want.share)
 	}
 	return "[" + text + "]"
 }

@@ -27,6 +27,20 @@ func (m *Memo) insert(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	return g
 }
 
+// secretly is insert for a relation that may hold hidden rows.
+func (m *Memo) secretly(rel *normalize.Rel, needed plan.ColumnSet) *group {
+	defer func(was bool) { m.estimator.Secret = was }(m.estimator.Secret)
+	m.estimator.Secret = m.factory.HasBarrier()
+	return m.insert(rel, needed)
+}
+
+func (m *Memo) secrecy() plan.Secrecy {
+	if m.estimator.Secret {
+		return plan.Secret
+	}
+	return plan.Open
+}
+
 func (m *Memo) implement(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	if _, isJoin := rel.Op.(*plan.Join); isJoin || flattens(rel) {
 		return m.insertRegion(rel, needed)
@@ -34,6 +48,14 @@ func (m *Memo) implement(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	switch op := rel.Op.(type) {
 	case *plan.Scan:
 		return m.insertScan(rel, op, nil, needed)
+	case *plan.Barrier:
+		// Nothing moves between groups, so the barrier needs no operator.
+		g := m.secretly(rel.Inputs[0], needed)
+		g.secrecy = m.secrecy()
+		if g.secrecy == plan.Open {
+			g.secrecy = plan.Border
+		}
+		return g
 	case *plan.Shared:
 		from := m.shared[op.ID]
 		g := m.newGroup(rel.Logical, m.estimator.Share(from.group.shape.Estimate, from.columns, op.Columns), needed)

@@ -143,6 +143,7 @@ func (m *Memo) lookupJoin(join *plan.HashJoin, p *path) *plan.LookupJoin {
 func (m *Memo) sought(g *group, p *path) *group {
 	if p.sought == nil {
 		p.sought = m.newGroup(g.Logical, g.shape.Estimate, plan.ColumnSet{})
+		p.sought.secrecy = g.secrecy
 		m.addMember(p.sought, &member{op: p.scan})
 	}
 	return p.sought

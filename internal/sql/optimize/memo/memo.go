@@ -42,7 +42,8 @@ type source struct {
 type group struct {
 	id int
 	*props.Logical
-	shape cost.Shape
+	shape   cost.Shape
+	secrecy plan.Secrecy
 	// enforcer is the cost of sorting the rows.
 	enforcer float64
 	members  []*member
@@ -79,20 +80,20 @@ func (m *Memo) Plan(root *normalize.Rel, preludes []normalize.Prelude, needed pl
 		return m.copyOut(m.insert(root, needed), everything, needed)
 	}
 	op, reads := preludes[0].Op, plan.Reads(preludes[0].Op)
-	g := m.insert(preludes[0].Input, reads)
+	g := m.secretly(preludes[0].Input, reads) // Its reader may stand behind a barrier.
 	if with, ok := op.(*plan.With); ok {
 		m.shared[with.ID] = source{g, with.Columns}
 	}
 	prelude, body := m.copyOut(g, everything, reads), m.Plan(root, preludes[1:], needed)
 	return &plan.Node{
-		Op: op, Inputs: []*plan.Node{body, prelude}, Output: body.Output,
+		Secrecy: g.secrecy, Op: op, Inputs: []*plan.Node{body, prelude}, Output: body.Output,
 		Rows: body.Rows, Cost: body.Cost + prelude.Cost + cost.Operator(op, g.shape, g.shape).For(1),
 	}
 }
 
 // newGroup adds a group of whose columns only the needed ones count toward its size.
 func (m *Memo) newGroup(logical *props.Logical, estimate cost.Estimate, needed plan.ColumnSet) *group {
-	g := &group{id: len(m.groups) + 1, Logical: logical, shape: cost.Shape{Estimate: estimate.Within(logical)}}
+	g := &group{id: len(m.groups) + 1, Logical: logical, secrecy: m.secrecy(), shape: cost.Shape{Estimate: estimate.Within(logical)}}
 	for id := range needed.All() {
 		if logical.Columns.Has(id) {
 			g.shape.Columns++

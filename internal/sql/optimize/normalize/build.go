@@ -25,17 +25,25 @@ func (f *Factory) build(n *plan.Node) *Rel {
 	case *plan.Aggregate:
 		return f.buildAggregate(op, f.build(n.Inputs[0]))
 	case *plan.Sort:
-		return f.sort(f.build(n.Inputs[0]), op.Keys)
+		input := f.build(n.Inputs[0])
+		return f.sort(input, mapped(op.Keys, func(key plan.SortKey) plan.SortKey {
+			key.Column = f.resolve(key.Column)
+			return key
+		}))
+	case *plan.Barrier:
+		return f.barrier(f.build(n.Inputs[0]))
 	case *plan.Limit:
 		return f.buildLimit(op, f.build(n.Inputs[0]))
 	case *plan.Join:
 		return f.buildJoin(*op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
 	case *plan.UnionAll:
-		return f.unionAll(op.Columns, op.Sources, mapped(n.Inputs, f.build))
+		inputs := mapped(n.Inputs, f.build)
+		return f.unionAll(op.Columns, mapped(op.Sources, f.resolveAll), inputs)
 	case *plan.SetOp:
 		return f.setOp(op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
 	case *plan.With:
-		rel, columns := f.own(f.build(n.Inputs[1]), op.Columns)
+		rel := f.build(n.Inputs[1])
+		rel, columns := f.own(rel, f.resolveAll(op.Columns))
 		f.ctes[op.ID] = f.share(op.Name, rel, columns)
 		return f.build(n.Inputs[0])
 	case *plan.Shared:
@@ -57,7 +65,8 @@ func (f *Factory) buildValues(op *plan.Values) *Rel {
 	var inputs []*Rel
 	for _, row := range op.Rows {
 		columns := f.copyColumns(op.Columns)
-		sources, inputs = append(sources, columns), append(inputs, f.buildProject(f.unit(), assign(columns, row)))
+		inputs = append(inputs, f.buildProject(f.unit(), assign(columns, row)))
+		sources = append(sources, f.resolveAll(columns))
 	}
 	return f.unionAll(op.Columns, sources, inputs)
 }
@@ -82,7 +91,7 @@ func (f *Factory) buildFilter(input *Rel, conditions []plan.Expr) *Rel {
 func (f *Factory) buildProject(input *Rel, computed []plan.Assignment) *Rel {
 	h := f.hoistInto(input)
 	computed = mapAssignments(computed, h.value)
-	return f.project(h.result(), computed...)
+	return f.project(h.result(), f.withoutRenames(computed, h.rel)...)
 }
 
 func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
@@ -99,7 +108,7 @@ func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
 		return a
 	})
 	// A column of an enclosing query is constant here, so it splits no group.
-	input, keys := h.rel, kept(slices.Concat(op.Keys, op.Carried), input.Columns.Has)
+	input, keys := h.rel, kept(f.resolveAll(slices.Concat(op.Keys, op.Carried)), h.rel.Columns.Has)
 	if len(keys) == 0 && len(op.Keys) > 0 {
 		keys = make([]plan.ColumnID, 1)
 		input, keys[0] = f.compute(input, plan.Bool(true))
@@ -110,7 +119,7 @@ func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
 func (f *Factory) buildLimit(op *plan.Limit, input *Rel) *Rel {
 	return f.limit(input, plan.Limit{
 		Count: f.constant(op.Count), Offset: f.constant(op.Offset),
-		PartitionBy: kept(op.PartitionBy, input.Columns.Has),
+		PartitionBy: kept(f.resolveAll(op.PartitionBy), input.Columns.Has),
 	})
 }
 
@@ -160,7 +169,7 @@ func hoistIntoEither(sides [2]*hoister, e plan.Expr) plan.Expr {
 	if _, ok := e.(*plan.Subquery); !ok {
 		return plan.MapOperands(e, func(e plan.Expr) plan.Expr { return hoistIntoEither(sides, e) })
 	}
-	reads := readsWithin(e)
+	reads := plan.SetOf(sides[0].resolveAll(readsWithin(e).List())...)
 	for i, side := range sides {
 		if !reads.Intersects(sides[1-i].rel.Columns) {
 			return side.value(e)

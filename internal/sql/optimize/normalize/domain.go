@@ -81,7 +81,8 @@ func (d *domain) reaches(rel *Rel) bool {
 
 // isLeaf reports whether there is nothing under rel to push a domain into.
 func isLeaf(rel *Rel, outer plan.ColumnSet) bool {
-	return len(rel.Inputs) == 0 && !rel.Outer.Intersects(outer)
+	_, isBarrier := rel.Op.(*plan.Barrier)
+	return (isBarrier || len(rel.Inputs) == 0) && !rel.Outer.Intersects(outer)
 }
 
 // push returns the rows of rel for every value of the domain, and the new

@@ -53,7 +53,7 @@ func isTable(rel *Rel) bool {
 	switch rel.Op.(type) {
 	case *plan.Scan:
 		return true
-	case *plan.Filter:
+	case *plan.Filter, *plan.Barrier:
 		return isTable(rel.Inputs[0])
 	}
 	return false

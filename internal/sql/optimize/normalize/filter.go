@@ -84,6 +84,10 @@ func (f *Factory) push(rel *Rel, conditions []plan.Expr) (*Rel, []plan.Expr) {
 			inputs[i] = f.filter(input, mapped(moved, renaming(op.Columns, op.Sources[i]))...)
 		}
 		return f.node(op, inputs...), stay
+	case *plan.Barrier:
+		for _, c := range moved {
+			f.ensure(c)
+		}
 	}
 	return f.node(rel.Op, f.filter(rel.Inputs[0], moved...)), stay
 }
@@ -101,6 +105,8 @@ func (f *Factory) passage(rel *Rel) (plan.ColumnSet, func(plan.Expr) plan.Expr) 
 			}
 			return nil
 		}
+	case *plan.Barrier:
+		return rel.Columns, moveLeakproof
 	case *plan.Series:
 		return rel.Inputs[0].Columns, moveSafe
 	case *plan.Aggregate:
@@ -152,6 +158,10 @@ func (f *Factory) withoutNulls(rel *Rel, columns plan.ColumnSet) *Rel {
 				columns = columns.Union(props.StrictIn(a.Expr))
 			}
 		}
+		if input := f.withoutNulls(rel.Inputs[0], columns); input != rel.Inputs[0] {
+			return f.node(op, input)
+		}
+	case *plan.Barrier:
 		if input := f.withoutNulls(rel.Inputs[0], columns); input != rel.Inputs[0] {
 			return f.node(op, input)
 		}

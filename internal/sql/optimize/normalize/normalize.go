@@ -44,18 +44,33 @@ type Factory struct {
 	ctes map[int]*plan.With
 	// split holds the ORs from which conditions on single inputs have been drawn.
 	split map[*plan.Or]bool
+	// aliases gives, for a column of the binder that only renames another, that one.
+	aliases map[plan.ColumnID]plan.ColumnID
+
+	hasBarrier bool
+	// ensured holds the constants for a plan.Ensure, those of subqueries first.
+	ensured   []plan.Expr
+	isEnsured map[plan.Expr]bool
 }
 
 // NewFactory returns a factory that adds to the columns and slots of q, and
 // does without some rules.
 func NewFactory(ctx context.Context, q *plan.Query, off Rules) *Factory {
-	return &Factory{ctx: ctx, columns: q.Columns, slots: q.Slots, off: off, ctes: map[int]*plan.With{}, split: map[*plan.Or]bool{}}
+	return &Factory{
+		ctx: ctx, columns: q.Columns, slots: q.Slots, off: off,
+		ctes: map[int]*plan.With{}, split: map[*plan.Or]bool{},
+		aliases: map[plan.ColumnID]plan.ColumnID{}, isEnsured: map[plan.Expr]bool{},
+	}
 }
 
 // Normalize rewrites the binder's tree, of which only the needed columns are
 // read. Each prelude comes after those that it reads.
 func (f *Factory) Normalize(root *plan.Node, needed plan.ColumnSet) (*Rel, []Prelude) {
-	return f.pruneAll(f.build(root), needed)
+	rel := f.restoreNames(f.build(root), needed)
+	if len(f.ensured) > 0 {
+		rel = f.node(&plan.Ensure{Constants: f.ensured}, rel)
+	}
+	return f.pruneAll(rel, needed)
 }
 
 // CheckCancel panics with a *pgerr.Error if the statement has been cancelled.

@@ -59,7 +59,7 @@ func (f *Factory) unordered(rel *Rel) *Rel {
 	switch rel.Op.(type) {
 	case *plan.Sort:
 		return rel.Inputs[0]
-	case *plan.Filter, *plan.Project, *plan.Series:
+	case *plan.Filter, *plan.Project, *plan.Series, *plan.Barrier:
 		return f.node(rel.Op, f.unordered(rel.Inputs[0]))
 	}
 	return rel
@@ -139,7 +139,7 @@ func (f *Factory) setOp(op *plan.SetOp, left, right *Rel) *Rel {
 	right, rightTag := f.compute(f.unordered(right), plan.Bool(false))
 	tag := f.copyColumn(leftTag)
 	rel := f.unionAll(append(slices.Clip(op.Columns), tag), [][]plan.ColumnID{
-		append(slices.Clip(op.Sources[0]), leftTag), append(slices.Clip(op.Sources[1]), rightTag),
+		append(f.resolveAll(op.Sources[0]), leftTag), append(f.resolveAll(op.Sources[1]), rightTag),
 	}, []*Rel{left, right})
 
 	count := func() *plan.Column { return f.columns.Ref(f.columns.Add(plan.ColumnInfo{Name: "count", Type: bigint})) }

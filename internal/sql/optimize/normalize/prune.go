@@ -86,8 +86,8 @@ func (p *pruner) prune(rel *Rel, needed plan.ColumnSet) *Rel {
 }
 
 func (p *pruner) noteSlot(e plan.Expr) bool {
-	if param, ok := e.(*plan.Param); ok && p.slots.List[param.Slot].Origin == plan.FromSubquery {
-		p.filled[param.Slot] = true
+	if p.isLet(e) {
+		p.filled[e.(*plan.Param).Slot] = true
 	}
 	return false
 }

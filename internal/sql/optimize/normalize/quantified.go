@@ -20,7 +20,8 @@ func (h *hoister) buildMatch(sub *plan.Subquery, guard plan.Expr) match {
 	if sub.Kind == plan.ExistsSubquery {
 		right = h.emptyAlike(right)
 	}
-	right, test = h.peel(right, test)
+	// Only now are the subquery's own aliases known.
+	right, test = h.peel(right, conjuncts(mapped(test, h.simplify)))
 	return h.extremes(match{right: right, test: test})
 }
 

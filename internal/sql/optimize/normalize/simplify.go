@@ -11,6 +11,11 @@ import (
 // NOT stands low, constants stand on the right, and ORs are factored.
 func (f *Factory) simplify(e plan.Expr) plan.Expr {
 	switch e := plan.MapOperands(e, f.simplify).(type) {
+	case *plan.Column:
+		if id := f.resolve(e.ID); id != e.ID {
+			return &plan.Column{ID: id, Of: e.Of}
+		}
+		return e
 	case *plan.Not:
 		return f.not(e.Input)
 	case *plan.And:
