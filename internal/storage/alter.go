@@ -65,6 +65,10 @@ func (txn *Txn) redefine(ctx context.Context, before, after *catalog.Table) erro
 		if err := txn.buildIndexes(ctx, c.after, before); err != nil {
 			return err
 		}
+	case after.ID&tombstonesBit != 0 && c.after.rows > 0:
+		// Without them a late write would bring a deleted row back.
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "cannot change the primary key, the version column or their types while the table remembers deleted keys").
+			WithHint("Run VACUUM once tombstone_retention has passed, or forget the keys by resetting version_column first.")
 	case after.ID&tombstonesBit != 0:
 		c.after = c.after.changed(nil).redefined(after)
 	default:

@@ -28,6 +28,19 @@ type job struct {
 	err         error
 }
 
+// Activity counts the flushes and compactions since a store was opened.
+type Activity struct {
+	// Merges counts those that succeeded, and MergedRows their input.
+	Merges, MergedRows int64
+	// MergeTime is how long all of them took to build.
+	MergeTime time.Duration
+}
+
+// Activity returns the counts so far.
+func (s *Store) Activity() Activity {
+	return Activity{Merges: s.merges.Load(), MergedRows: s.mergedRows.Load(), MergeTime: time.Duration(s.mergeTime.Load())}
+}
+
 func claimed(jobs []*job, run Run) bool {
 	for _, j := range jobs {
 		if run.from >= j.inputs[0].from && run.from < j.inputs[len(j.inputs)-1].to {
@@ -60,13 +73,18 @@ func (j *job) work() {
 	// Deletes that are only queued could be undone, and the merge would lose
 	// their rows for good.
 	if j.err = inherited(j.db.await(j.base.group)); j.err == nil {
+		began := time.Now()
 		_, j.err = j.toSegments(ctx)
+		j.db.store.mergeTime.Add(int64(time.Since(began)))
 	}
 	close(j.built)
 	if j.err == nil {
 		j.err = j.publish(ctx)
 	}
-	if j.err != nil && ctx.Err() == nil {
+	if j.err == nil {
+		j.db.store.merges.Add(1)
+		j.db.store.mergedRows.Add(int64(sizeOf(j.inputs).rows))
+	} else if ctx.Err() == nil {
 		slog.Warn("a merge failed and will be tried again", "table", j.def.Name, "error", j.err)
 		j.db.mergeLater()
 	}

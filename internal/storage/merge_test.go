@@ -90,6 +90,9 @@ func TestFailedMergeIsTriedAgainWithoutAnotherWrite(t *testing.T) {
 		if runs := f.table(def).runs; len(runs) != 1 || runs[0].inMemory() || f.files.Handles() != len(f.names(t, cacheDir)) {
 			t.Fatalf("the runs are %+v, and %d files are open or mapped", runs, f.files.Handles())
 		}
+		if got := f.store.Activity(); got.Merges != 1 || got.MergedRows != 40 {
+			t.Fatalf("the activity is %+v", got)
+		}
 		f.expect(def, sequence(0, 40, "a"))
 		f.stop()
 	})

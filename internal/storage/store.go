@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/memory"
@@ -73,6 +74,8 @@ type Store struct {
 	builders chan struct{}
 	// owned is closed last, in order.
 	owned []io.Closer
+	// merges, mergedRows and mergeTime are what Activity reports.
+	merges, mergedRows, mergeTime atomic.Int64
 
 	mu        sync.Mutex
 	databases map[uint64]*Database

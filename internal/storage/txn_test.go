@@ -135,7 +135,7 @@ func TestUniqueIndexLooksOnlyAtLiveRows(t *testing.T) {
 	}
 }
 
-func TestRewriteToAnotherSortKeyKeepsTombstones(t *testing.T) {
+func TestRewriteKeepsTombstonesOrIsRefused(t *testing.T) {
 	f := start(t, newDisk(), tiny)
 	def, txn := f.create("versioned"), f.Begin()
 	check(t, f.upsert(def, sequence(0, 100, "a")...), f.delete(txn, def, func(r row) bool { return r.id >= 90 }))
@@ -150,6 +150,11 @@ func TestRewriteToAnotherSortKeyKeepsTombstones(t *testing.T) {
 
 	f = start(t, f.disk, tiny)
 	defer f.stop()
+	txn = f.Begin()
+	check(t, txn.Truncate(t.Context(), f.def("versioned"), true))
+	widen := altering(def, func(t *catalog.Table) { t.Columns[0].Type = types.Of(types.Int8) })
+	expectCode(t, txn.Alter(t.Context(), widen), pgerr.ObjectNotInPrerequisiteState)
+	txn.Rollback()
 	check(t, f.upsert(f.def("versioned"), row{tenant: 95 % 3, id: 95, at: 1}))
 	f.expect(def, sequence(0, 90, "a"))
 }
