@@ -4,8 +4,12 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// aheadRows is the most rows that a lane computes ahead of the consumer.
-const aheadRows = 8 * vector.BlockRows
+// A lane computes at most aheadRows ahead of the consumer, from at most
+// aheadSteps batches.
+const (
+	aheadRows  = 8 * vector.BlockRows
+	aheadSteps = 64
+)
 
 // Cursor reads a stream in order, a batch at a time. Where a pipeline drops
 // most of its rows, so that its consumer would mostly wait, the cursor runs
@@ -143,7 +147,7 @@ func (c *Cursor) runAhead(lane, morsel int, out *output) (free bool, err error) 
 		return false, err
 	}
 	for steps := 0; p.busy(lane); steps++ {
-		if out.rows.Rows >= aheadRows || steps > 16*turnBatches {
+		if out.rows.Rows >= aheadRows || steps > aheadSteps {
 			return false, nil
 		}
 		batch, err := p.lanes[lane].advance()

@@ -4,8 +4,8 @@ import (
 	"sync/atomic"
 )
 
-// turnBatches is how many batches a lane moves before others may have its core.
-const turnBatches = 16
+// turnBatches is how many batches a lane moves between looks at the clock.
+const turnBatches = 2
 
 // Drain runs a stream into a sink, in no particular order if it is large.
 func (s *Site) Drain(stream *Stream, sink Sink) error {
@@ -49,7 +49,7 @@ func (s *Site) turn(p *pipeline, lane int, sink Sink) (more bool, err error) {
 // Parallel runs tasks that cover about the given number of rows between them.
 func (s *Site) Parallel(tasks, rows int, run func(task int) error) error {
 	var claimed atomic.Int64
-	return s.Scheduler.run(s.Owner, min(tasks, s.Scheduler.Lanes()), rows, func(int) (bool, error) {
+	return s.Scheduler.run(&s.Owner, min(tasks, s.Scheduler.Lanes()), rows, func(int) (bool, error) {
 		task := int(claimed.Add(1)) - 1
 		if task >= tasks {
 			return false, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -72,14 +73,17 @@ func (p *pipeline) width() int {
 // run takes turns on some lanes, which cover about so many rows, until they end.
 func (p *pipeline) run(lanes, rows int, t turn) error {
 	if !p.pulls {
-		return p.site.Scheduler.run(p.site.Owner, lanes, rows, t)
+		return p.site.Scheduler.run(&p.site.Owner, lanes, rows, t)
 	}
-	for {
+	for began := time.Now(); ; {
 		if more, err := t(0); err != nil || !more {
 			return err
 		}
-		runtime.Gosched()
-		yieldThread()
+		if time.Since(began) >= inlineTime {
+			runtime.Gosched()
+			yieldThread()
+			began = time.Now()
+		}
 	}
 }
 

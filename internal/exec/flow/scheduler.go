@@ -13,16 +13,24 @@ import (
 const (
 	// inlineTime is how long work may stay on its connection's goroutine.
 	inlineTime = 400 * time.Microsecond
+	// sliceTime is how long a worker stays with one job before it chooses again.
+	sliceTime = 100 * time.Microsecond
+	// shortTime is how much a statement may use before it gives way to other threads.
+	shortTime = time.Millisecond
 	// largeRows is the size from which work goes to the pool at once.
 	largeRows = 400_000
 )
 
-// Owner is whose share of the cores some work takes.
-type Owner struct{ Database, Tenant uint64 }
+// Owner is a statement, with whose share of the cores it takes.
+type Owner struct {
+	Database, Tenant uint64
+	// used is its time in the pool, guarded by the scheduler's lock.
+	used time.Duration
+}
 
 // Scheduler is the pool that runs large work: a goroutine for each core. Each
-// turn goes to the database that has had the least time, within it to such a
-// tenant, and within that to such a job, which favors short queries.
+// slice of time goes to the database that has had the least time, within it to such a
+// tenant, and within that to such a statement, which favors short queries.
 type Scheduler struct {
 	cores int
 	// Eager sends even the smallest work to the pool, for tests.
@@ -41,8 +49,8 @@ type turn func(lane int) (more bool, err error)
 
 type job struct {
 	turn  turn
+	owner *Owner
 	share *share
-	used  time.Duration
 	// idle lists the lanes that wait for a turn; running counts those in one.
 	idle    []int
 	running int
@@ -76,7 +84,7 @@ func (s *Scheduler) isLarge(rows int) bool { return rows >= largeRows || s.Eager
 
 // run takes turns on each lane until none has more. Small work starts on the
 // caller's goroutine with lane 0 alone, and is over if that lane ends there.
-func (s *Scheduler) run(owner Owner, lanes, rows int, t turn) error {
+func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 	if lanes == 0 {
 		return nil
 	}
@@ -87,7 +95,7 @@ func (s *Scheduler) run(owner Owner, lanes, rows int, t turn) error {
 			}
 		}
 	}
-	j := &job{turn: t, done: make(chan struct{})}
+	j := &job{turn: t, owner: owner, done: make(chan struct{})}
 	for lane := lanes - 1; lane >= 0; lane-- {
 		j.idle = append(j.idle, lane)
 	}
@@ -101,7 +109,7 @@ func (s *Scheduler) run(owner Owner, lanes, rows int, t turn) error {
 }
 
 func byTimeUsed(a, b *job) int {
-	return cmp.Or(cmp.Compare(a.share.parent.used, b.share.parent.used), cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.used, b.used))
+	return cmp.Or(cmp.Compare(a.share.parent.used, b.share.parent.used), cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.owner.used, b.owner.used))
 }
 
 func (s *Scheduler) work() {
@@ -123,20 +131,23 @@ func (s *Scheduler) work() {
 	}
 }
 
-// give runs one turn of a job, with the lock released meanwhile.
+// give runs a job for a slice of time, with the lock released meanwhile.
 func (s *Scheduler) give(j *job) {
 	lane := j.idle[len(j.idle)-1]
 	j.idle = j.idle[:len(j.idle)-1]
 	j.running++
+	isLong := j.owner.used > shortTime
 	s.mu.Unlock()
+	if isLong {
+		yieldThread()
+	}
 	began := time.Now()
-	more, err := j.take(lane)
+	more, err := j.take(lane, began)
 	took := time.Since(began)
-	yieldThread()
 	s.mu.Lock()
 
 	j.running--
-	j.used += took
+	j.owner.used += took
 	j.share.charge(took)
 	if j.err = cmp.Or(j.err, err); j.err != nil {
 		j.idle = nil
@@ -150,7 +161,11 @@ func (s *Scheduler) give(j *job) {
 	}
 }
 
-func (j *job) take(lane int) (more bool, err error) {
+func (j *job) take(lane int, began time.Time) (more bool, err error) {
 	defer pgerr.Recover(&err)
-	return j.turn(lane)
+	for {
+		if more, err = j.turn(lane); !more || err != nil || time.Since(began) >= sliceTime {
+			return more, err
+		}
+	}
 }

@@ -13,12 +13,12 @@ func TestDatabasesThenTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := NewScheduler(1)
 		defer s.Close()
-		busy, neighbor, other := Owner{1, 1}, Owner{1, 2}, Owner{2, 1}
+		busy, neighbor, other := Owner{Database: 1, Tenant: 1}, Owner{Database: 1, Tenant: 2}, Owner{Database: 2, Tenant: 1}
 		turns, all := map[Owner]int{}, 0
 		var jobs sync.WaitGroup
 		for _, owner := range []Owner{busy, busy, busy, neighbor, other} {
 			jobs.Go(func() {
-				err := s.run(owner, 1, largeRows, func(int) (bool, error) {
+				err := s.run(new(owner), 1, largeRows, func(int) (bool, error) {
 					time.Sleep(time.Millisecond)
 					turns[owner]++
 					all++
@@ -41,7 +41,7 @@ func TestDatabasesThenTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	s := NewScheduler(2)
 	defer s.Close()
-	err := s.run(Owner{}, 2, largeRows, func(lane int) (bool, error) {
+	err := s.run(new(Owner), 2, largeRows, func(lane int) (bool, error) {
 		if lane == 1 {
 			panic(pgerr.New(pgerr.OutOfMemory, "out of memory"))
 		}
@@ -50,7 +50,7 @@ func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	if !pgerr.Is(err, pgerr.OutOfMemory) {
 		t.Errorf("got %v, want 53200", err)
 	}
-	if err := s.run(Owner{}, 2, largeRows, func(int) (bool, error) { return false, nil }); err != nil {
+	if err := s.run(new(Owner), 2, largeRows, func(int) (bool, error) { return false, nil }); err != nil {
 		t.Errorf("the next job: %v", err)
 	}
 }
