@@ -16,7 +16,7 @@ type Buffer[T any] struct {
 
 // Items returns the contents.
 func (b *Buffer[T]) Items() []T {
-	if b.slab == nil || b.slab.bytes == nil {
+	if b.n == 0 || b.slab.bytes == nil {
 		return nil
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b.slab.bytes))), b.n)
@@ -90,6 +90,9 @@ func (b *Buffer[T]) grow(a *Arena, n int) bool {
 // Cast views the memory of s as items of another pointer-free type. It must be
 // aligned for that type.
 func Cast[To, From any](s []From) []To {
+	if len(s) == 0 {
+		return nil
+	}
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*sizeOf[From]()/sizeOf[To]())
 }
 
