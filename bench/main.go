@@ -18,7 +18,7 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
+const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits|churn|bulk [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving": (*workload.Bench).Serving,
@@ -27,6 +27,8 @@ var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"writer":  (*workload.Bench).WriterCost,
 	"upserts": (*workload.Bench).Upserts,
 	"commits": (*workload.Bench).Commits,
+	"churn":   (*workload.Bench).Churn,
+	"bulk":    (*workload.Bench).Bulk,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
