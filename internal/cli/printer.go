@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -29,10 +28,7 @@ func newPrinter(format string, out io.Writer) (printer, error) {
 	case "csv":
 		return &csvPrinter{lineWriter: lineWriter{out: out}}, nil
 	case "json":
-		p := &jsonPrinter{lineWriter: lineWriter{out: out}}
-		p.encoder = json.NewEncoder(&p.quoted)
-		p.encoder.SetEscapeHTML(false)
-		return p, nil
+		return &jsonPrinter{lineWriter: lineWriter{out: out}}, nil
 	}
 	return nil, fmt.Errorf("--format must be table, csv or json, not %q", format)
 }
@@ -97,15 +93,13 @@ type jsonPrinter struct {
 	columns []ingest.Column
 	keys    [][]byte
 	// before goes in front of the next row.
-	before  string
-	encoder *json.Encoder
-	quoted  bytes.Buffer
+	before string
 }
 
 func (p *jsonPrinter) start(columns []ingest.Column) {
 	p.columns, p.keys, p.before = columns, nil, "[{"
 	for _, column := range columns {
-		p.keys = append(p.keys, append(p.appendString(nil, column.Name), ':'))
+		p.keys = append(p.keys, append(ingest.AppendJSONString(nil, column.Name), ':'))
 	}
 }
 
@@ -126,7 +120,7 @@ func (p *jsonPrinter) row(values [][]byte) error {
 		case isNumber(t) && json.Valid(value):
 			line = append(line, value...)
 		default:
-			line = p.appendString(line, string(value))
+			line = ingest.AppendJSONString(line, string(value))
 		}
 	}
 	return p.write(append(line, '}'))
@@ -137,10 +131,4 @@ func (p *jsonPrinter) finish() error {
 		return p.write([]byte("[]\n"))
 	}
 	return p.write([]byte("]\n"))
-}
-
-func (p *jsonPrinter) appendString(dst []byte, text string) []byte {
-	p.quoted.Reset()
-	_ = p.encoder.Encode(text) // Any string can be encoded.
-	return append(dst, bytes.TrimSuffix(p.quoted.Bytes(), []byte("\n"))...)
 }

@@ -17,12 +17,10 @@ import (
 	"github.com/terrace/terrace/internal/httpapi"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/tenant/login"
 )
 
-const (
-	httpHeaderTimeout = 10 * time.Second
-	httpIdleTimeout   = 2 * time.Minute
-)
+const profilerHeaderTimeout = 10 * time.Second
 
 // serviceFlags are the flags of each command that listens.
 type serviceFlags struct {
@@ -41,7 +39,7 @@ func (f *serviceFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.cert, "tls-cert", "", "PEM `file` of the certificate chain")
 	flags.StringVar(&f.key, "tls-key", "", "PEM `file` of the private key")
 	flags.BoolVar(&f.allowPlaintext, "allow-plaintext", false, "allow connections without TLS beyond loopback")
-	flags.Uint16Var(&f.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "the most `clients` logged in at once")
+	flags.Uint16Var(&f.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "the most `clients` at once, on each of the two ports")
 	f.memory.register(command)
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 }
@@ -59,7 +57,8 @@ type service struct {
 	wire            *pgwire.Server
 	tls             *tls.Config
 	pg, http, pprof door
-	servers         []*http.Server
+	web             *httpapi.Server
+	profiler        *http.Server
 	failed          chan error
 }
 
@@ -73,9 +72,11 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 	if s.engine, err = openEngine(dir, f.memory, logger); err != nil {
 		return nil, err
 	}
+	guard := login.NewGuard(logger)
+	s.web = httpapi.NewServer(s.engine, httpapi.Config{TLS: s.tls, MaxConnections: int(f.maxConnections), Guard: guard, Logger: logger})
 	s.wire = pgwire.NewServer(s.engine, pgwire.Config{
 		TLS: s.tls, RequireTLS: !s.pg.address.IP.IsLoopback() && !f.allowPlaintext,
-		MaxConnections: int(f.maxConnections), Logger: logger,
+		MaxConnections: int(f.maxConnections), Guard: guard, Logger: logger,
 	})
 	if err = s.listen(); err == nil {
 		err = s.engine.InitPassword(password)
@@ -84,12 +85,10 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 		return nil, errors.Join(err, s.close())
 	}
 	go s.wire.Serve(s.pg.listener)
-	if s.tls != nil {
-		s.http.listener = tls.NewListener(s.http.listener, s.tls)
-	}
-	s.serveHTTP(s.http.listener, httpapi.Handler(), logger)
+	go func() { s.failed <- s.web.Serve(s.http.listener) }()
 	if s.pprof.listener != nil {
-		s.serveHTTP(s.pprof.listener, profiler(), logger)
+		s.profiler = newProfiler()
+		go func() { s.failed <- s.profiler.Serve(s.pprof.listener) }()
 	}
 	return s, nil
 }
@@ -155,21 +154,12 @@ func (s *service) listen() error {
 	return nil
 }
 
-func (s *service) serveHTTP(listener net.Listener, handler http.Handler, logger *slog.Logger) {
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: httpHeaderTimeout, IdleTimeout: httpIdleTimeout,
-		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
-	}
-	s.servers = append(s.servers, server)
-	go func() { s.failed <- server.Serve(listener) }()
-}
-
-func profiler() http.Handler {
+func newProfiler() *http.Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/debug/pprof/", pprof.Index)
 	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
-	return mux
+	return &http.Server{Handler: mux, ReadHeaderTimeout: profilerHeaderTimeout}
 }
 
 func (s *service) printAddresses(out io.Writer) {
@@ -189,9 +179,10 @@ func (s *service) wait(ctx context.Context) error {
 }
 
 func (s *service) close() error {
-	for _, server := range s.servers {
-		server.Close()
+	if s.profiler != nil {
+		s.profiler.Close()
 	}
+	s.web.Close()
 	for _, d := range s.doors() {
 		if d.listener != nil {
 			d.listener.Close()

@@ -1,6 +1,7 @@
 // Package ingest owns the forms that rows take outside the server: it reads
 // COPY's text, CSV and binary formats into batches, and writes batches in them,
-// by PostgreSQL's rules. It knows no table beyond the names and types given.
+// by PostgreSQL's rules, and as JSON and Arrow. It knows no table beyond the
+// names and types given.
 package ingest
 
 import (

@@ -33,12 +33,8 @@ func (w *Writer) Write(batch *vector.Batch) error {
 		return err
 	}
 	w.encoder.Load(batch, 0, batch.Rows)
-	appendRow := w.appendLine
-	if w.format.Binary() {
-		appendRow = w.encoder.AppendTuple
-	}
 	for row := range batch.Rows {
-		line, err := appendRow(w.line, row)
+		line, err := w.encoder.AppendRow(w.line, w.format, row)
 		if err != nil {
 			return err
 		}
@@ -80,21 +76,25 @@ func (w *Writer) start() error {
 	return w.emit(f.AppendHeader(nil))
 }
 
-func (w *Writer) appendLine(dst []byte, row int) ([]byte, error) {
-	f := w.format
-	for i := range w.encoder.columns {
+// AppendRow appends a loaded row in one of COPY's formats.
+func (e *Encoder) AppendRow(dst []byte, f *Format, row int) ([]byte, error) {
+	if f.Binary() {
+		return e.AppendTuple(dst, row)
+	}
+	limit := len(dst) + MaxRow
+	for i := range e.columns {
 		if i > 0 {
 			dst = append(dst, f.delimiter)
 		}
-		switch c := &w.encoder.columns[i]; {
+		switch c := &e.columns[i]; {
 		case c.isNull(row):
 			dst = append(dst, f.null...)
 		case f.forceQuote.has(i):
-			dst = f.appendQuoted(dst, w.encoder.value(c, row))
+			dst = f.appendQuoted(dst, e.value(c, row))
 		default:
-			dst = f.AppendField(dst, w.encoder.value(c, row))
+			dst = f.AppendField(dst, e.value(c, row))
 		}
-		if len(dst) > MaxRow {
+		if len(dst) > limit {
 			return nil, errLongRow
 		}
 	}

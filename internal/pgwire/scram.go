@@ -47,10 +47,13 @@ func (c *conn) authenticate(role string) error {
 	if err := c.ask(&pgproto3.AuthenticationSASLContinue{Data: []byte(challenge)}, &proof); err != nil {
 		return err
 	}
-	signature, err := exchange.Step(string(proof.Data))
-	if err != nil || !exchange.Valid() {
-		c.server.config.Logger.Warn("password authentication failed", "role", role, "client", c.socket.RemoteAddr())
-		return pgerr.New(pgerr.InvalidPassword, `password authentication failed for user "%s"`, role)
+	var signature string
+	err = c.server.config.Guard.Try(c.server.ctx, c.socket.RemoteAddr().String(), role, func() bool {
+		signature, err = exchange.Step(string(proof.Data))
+		return err == nil && exchange.Valid()
+	})
+	if err != nil {
+		return err
 	}
 	return c.out.send(&pgproto3.AuthenticationSASLFinal{Data: []byte(signature)})
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/tenant/login"
 )
 
 const (
@@ -39,7 +40,9 @@ type Config struct {
 	MaxConnections int
 	// LoginTimeout limits the time from connecting to having logged in.
 	LoginTimeout time.Duration
-	Logger       *slog.Logger
+	// Guard slows guessing. All doors of an engine should share one.
+	Guard  *login.Guard
+	Logger *slog.Logger
 }
 
 // Server answers the connections to one engine.
@@ -62,6 +65,7 @@ func NewServer(engine *session.Engine, config Config) *Server {
 	config.MaxConnections = cmp.Or(config.MaxConnections, DefaultMaxConnections)
 	config.LoginTimeout = cmp.Or(config.LoginTimeout, defaultLoginTimeout)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
+	config.Guard = cmp.Or(config.Guard, login.NewGuard(config.Logger))
 	s := &Server{engine: engine, config: config, loggedIn: map[uint32]*conn{}}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	return s

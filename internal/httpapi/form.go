@@ -1,0 +1,198 @@
+package httpapi
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/munnerz/goautoneg"
+
+	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/ingest/arrow"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+const arrowMedia = "application/vnd.apache.arrow.stream"
+
+var errNotAcceptable = rejection{http.StatusNotAcceptable, pgerr.Unsupported("the type that Accept asks for").
+	WithHint("Ask for application/json, text/csv or %s.", arrowMedia)}
+
+// form writes an answer into its buffer in one media type.
+type form interface {
+	contentType() []string
+	begin(a *answer, columns []session.Column)
+	rows(a *answer, batch *vector.Batch, from, to int) error
+	// end is given a failure only after begin.
+	end(a *answer, failure error)
+}
+
+func negotiate(accept []string) (form, error) {
+	if len(accept) == 0 {
+		return jsonForm{}, nil
+	}
+	for _, wanted := range goautoneg.ParseAccept(strings.ToLower(strings.Join(accept, ","))) {
+		if wanted.Q == 0 {
+			continue
+		}
+		switch wanted.Type + "/" + wanted.SubType {
+		case "application/json", "application/*", "*/*":
+			return jsonForm{}, nil
+		case "text/csv", "text/*":
+			return new(csvForm), nil
+		case arrowMedia:
+			return new(arrowForm), nil
+		}
+	}
+	return nil, errNotAcceptable
+}
+
+// abortOn drops the connection, which is all that a form without errors can do
+// to keep a part of a result from passing for the whole.
+func abortOn(failure error) {
+	if failure != nil {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func (a *answer) beginText(columns []session.Column) {
+	a.encoder.Reset(a.session.Zone())
+	for _, column := range columns {
+		a.encoder.AddColumn(column.Type, false)
+	}
+}
+
+func (a *answer) textRows(batch *vector.Batch, from, to int, appendRow func(dst []byte, row int) ([]byte, error)) error {
+	a.encoder.Load(batch, from, to)
+	defer a.encoder.Release()
+	for row := from; row < to; row++ {
+		buffer, err := appendRow(a.buffer, row)
+		if err == nil {
+			err = a.add(buffer, 1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonForm is the shape of an Apache Pinot broker's answer.
+type jsonForm struct{}
+
+func (jsonForm) contentType() []string { return jsonType }
+
+func (jsonForm) begin(a *answer, columns []session.Column) {
+	a.beginText(columns)
+	list := func(key string, item func(session.Column) string) {
+		a.buffer = append(a.buffer, key...)
+		for i, column := range columns {
+			if i > 0 {
+				a.buffer = append(a.buffer, ',')
+			}
+			a.buffer = ingest.AppendJSONString(a.buffer, item(column))
+		}
+	}
+	list(`{"resultTable":{"dataSchema":{"columnNames":[`, func(c session.Column) string { return c.Name })
+	list(`],"columnDataTypes":[`, pinotType)
+	a.buffer = append(a.buffer, `]},"rows":[`...)
+}
+
+func pinotType(column session.Column) string {
+	switch column.Type.Kind {
+	case types.Bool:
+		return "BOOLEAN"
+	case types.Int2, types.Int4:
+		return "INT"
+	case types.Int8:
+		return "LONG"
+	case types.Float4:
+		return "FLOAT"
+	case types.Float8:
+		return "DOUBLE"
+	case types.Numeric:
+		return "BIG_DECIMAL"
+	case types.Timestamp, types.TimestampTZ:
+		return "TIMESTAMP"
+	}
+	return "STRING"
+}
+
+func (jsonForm) rows(a *answer, batch *vector.Batch, from, to int) error {
+	return a.textRows(batch, from, to, func(dst []byte, row int) ([]byte, error) {
+		if a.rows > 0 {
+			dst = append(dst, ',')
+		}
+		return a.encoder.AppendJSON(dst, row)
+	})
+}
+
+func (jsonForm) end(a *answer, failure error) {
+	b := a.buffer
+	if a.hasResult {
+		b = append(b, "]},"...)
+	} else {
+		b = append(a.tag.Append(append(b, `{"command":"`...)), `",`...)
+	}
+	if a.notices != nil {
+		b = append(appendReports(append(b, `"notices":`...), a.notices...), ',')
+	}
+	b = strconv.AppendInt(append(b, `"numRowsResultSet":`...), a.rows, 10)
+	b = strconv.AppendInt(append(b, `,"timeUsedMs":`...), time.Since(a.start).Milliseconds(), 10)
+	// Pinot's clients take an answer without these two for a partial one.
+	b = append(b, `,"numServersQueried":1,"numServersResponded":1,`...)
+	if failure != nil {
+		a.buffer = appendException(b, failure)
+	} else {
+		a.buffer = append(b, `"exceptions":[]}`+"\n"...)
+	}
+}
+
+// csvForm is COPY's FORMAT csv with HEADER.
+type csvForm struct{ format *ingest.Format }
+
+func (*csvForm) contentType() []string { return []string{"text/csv; charset=utf-8; header=present"} }
+
+func (f *csvForm) begin(a *answer, columns []session.Column) {
+	a.beginText(columns)
+	f.format = ingest.CSV(columns)
+	a.buffer = f.format.AppendHeader(a.buffer)
+}
+
+func (f *csvForm) rows(a *answer, batch *vector.Batch, from, to int) error {
+	return a.textRows(batch, from, to, func(dst []byte, row int) ([]byte, error) { return a.encoder.AppendRow(dst, f.format, row) })
+}
+
+func (*csvForm) end(_ *answer, failure error) { abortOn(failure) }
+
+// arrowForm is Arrow's IPC streaming format.
+type arrowForm struct{ encoder arrow.Encoder }
+
+func (*arrowForm) contentType() []string { return []string{arrowMedia} }
+
+func (f *arrowForm) begin(a *answer, columns []session.Column) {
+	a.buffer = f.encoder.AppendSchema(a.buffer, columns)
+}
+
+func (f *arrowForm) rows(a *answer, batch *vector.Batch, from, to int) error {
+	for from < to {
+		buffer, next, err := f.encoder.AppendBatch(a.buffer, batch, from, to)
+		if err == nil {
+			err = a.add(buffer, next-from)
+		}
+		if err != nil {
+			return err
+		}
+		from = next
+	}
+	return nil
+}
+
+func (*arrowForm) end(a *answer, failure error) {
+	if abortOn(failure); a.hasResult {
+		a.buffer = arrow.AppendEnd(a.buffer)
+	}
+}
