@@ -35,7 +35,7 @@ type Database struct {
 	lastID uint32
 }
 
-// Schema is a name space of tables.
+// Schema is a name space of tables and views.
 type Schema struct {
 	ID     SchemaID
 	Name   string
@@ -45,7 +45,7 @@ type Schema struct {
 	Access
 }
 
-// Table describes one table.
+// Table describes one table, or one view.
 type Table struct {
 	ID      TableID
 	Schema  SchemaID
@@ -70,6 +70,14 @@ type Table struct {
 	RetentionColumn ColumnID
 	Indexes         []Index
 	Checks          []Check
+	// MaxQPS, if not zero, is the table's query quota.
+	MaxQPS float64
+	// RowSecurity makes the policies hold, and ForceRowSecurity for the owner too.
+	RowSecurity, ForceRowSecurity bool
+	// Policies is in the order of their names.
+	Policies []Policy
+	// View is nil for a table.
+	View *View
 	Access
 
 	// lastColumn is the highest id that a column has had.
@@ -135,7 +143,7 @@ type ColumnStats struct {
 	Min, Max types.Value
 }
 
-// Table returns the table with an id, or nil. It visits every table.
+// Table returns the table or view with an id, or nil. It visits every table.
 func (d *Database) Table(id TableID) *Table {
 	for _, schema := range d.Schemas {
 		for _, table := range schema.Tables {
@@ -147,8 +155,13 @@ func (d *Database) Table(id TableID) *Table {
 	return nil
 }
 
-// Tables returns the tables of all schemas, in the order of their ids.
+// Tables returns the Relations that are not views.
 func (d *Database) Tables() []*Table {
+	return slices.DeleteFunc(d.Relations(), func(t *Table) bool { return t.View != nil })
+}
+
+// Relations returns the tables and views of all schemas, in the order of their ids.
+func (d *Database) Relations() []*Table {
 	var tables []*Table
 	for _, schema := range d.Schemas {
 		tables = slices.AppendSeq(tables, maps.Values(schema.Tables))
@@ -183,7 +196,7 @@ func (t *Table) NextColumnID() ColumnID {
 func (t *Table) Clone() Table {
 	c := *t
 	c.Columns, c.Key, c.SortKey = slices.Clone(t.Columns), slices.Clone(t.Key), slices.Clone(t.SortKey)
-	c.Indexes, c.Checks = slices.Clone(t.Indexes), slices.Clone(t.Checks)
+	c.Indexes, c.Checks, c.Policies = slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.Policies)
 	return c
 }
 
@@ -216,7 +229,8 @@ func (d *Database) Schema(id SchemaID) *Schema {
 }
 
 // ChangedTables yields each table of d that next has changed or lacks, with what
-// next has in its place, and then nil with each table that only next has.
+// next has in its place, and then nil with each table that only next has. It leaves
+// out views.
 func (d *Database) ChangedTables(next *Database) iter.Seq2[*Table, *Table] {
 	return func(yield func(before, after *Table) bool) {
 		old, now := d.tablesByID(), next.tablesByID()

@@ -65,7 +65,7 @@ func (d *Database) DropSchema(name string, cascade bool) (*Database, error) {
 			WithDetail("%s", strings.Join(lines, "\n")).
 			WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 	}
-	next := d.next()
+	next := d.Drop(schema.Contents()...).next()
 	delete(next.Schemas, name)
 	next.Defaults = slices.DeleteFunc(slices.Clone(d.Defaults), func(x Defaults) bool { return x.Schema == schema.ID })
 	return next, nil
@@ -96,27 +96,30 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 // AlterTable returns d with table in place of the one that has its id. A new
 // column has its id already, from NextColumnID.
 func (d *Database) AlterTable(table Table) (*Database, error) {
-	next, err := d.DropTable(table.ID)
-	if err != nil {
-		return nil, err
+	old := d.Table(table.ID)
+	if old == nil {
+		return nil, undefinedTable(table.ID)
 	}
+	next := d.next()
+	delete(next.edit(d.Schema(old.Schema)).Tables, old.Name)
 	table = table.Clone()
-	table.lastColumn = d.Table(table.ID).NextColumnID() - 1
+	table.lastColumn = old.NextColumnID() - 1
 	if err := next.edit(next.Schema(table.Schema)).add(&table); err != nil {
 		return nil, err
 	}
 	return next, nil
 }
 
-// DropTable returns d without a table.
+// DropTable returns d without a table, and without all that depends on it.
 func (d *Database) DropTable(id TableID) (*Database, error) {
-	table := d.Table(id)
-	if table == nil {
-		return nil, pgerr.New(pgerr.UndefinedTable, "table with id %d does not exist", id)
+	if d.Table(id) == nil {
+		return nil, undefinedTable(id)
 	}
-	next := d.next()
-	delete(next.edit(d.Schema(table.Schema)).Tables, table.Name)
-	return next, nil
+	return d.Drop(Object{Table: id}), nil
+}
+
+func undefinedTable(id TableID) error {
+	return pgerr.New(pgerr.UndefinedTable, "table with id %d does not exist", id)
 }
 
 // add adds a table, unless one of its names is taken. A primary key yields its

@@ -37,7 +37,7 @@ func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
 	}
 	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
 	before := old.tablesByID()
-	for _, table := range d.Tables() {
+	for _, table := range d.Relations() {
 		if before[table.ID] != table {
 			c.Tables = append(c.Tables, storeTable(table))
 		}
@@ -88,8 +88,10 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 
 func (d *Database) tablesByID() map[TableID]*Table {
 	tables := map[TableID]*Table{}
-	for _, table := range d.Tables() {
-		tables[table.ID] = table
+	for _, schema := range d.Schemas {
+		for _, table := range schema.Tables {
+			tables[table.ID] = table
+		}
 	}
 	return tables
 }

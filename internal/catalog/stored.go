@@ -24,6 +24,11 @@ type storedTable struct {
 	RetentionColumn    ColumnID       `json:"retentionColumn,omitempty"`
 	Indexes            []storedIndex  `json:"indexes,omitempty"`
 	Checks             []storedCheck  `json:"checks,omitempty"`
+	MaxQPS             float64        `json:"maxQps,omitempty"`
+	RowSecurity        bool           `json:"rowSecurity,omitempty"`
+	ForceRowSecurity   bool           `json:"forceRowSecurity,omitempty"`
+	Policies           []Policy       `json:"policies,omitempty"`
+	View               *View          `json:"view,omitempty"`
 	Access
 }
 
@@ -64,7 +69,8 @@ func storeTable(t *Table) storedTable {
 		ID: t.ID, Schema: t.Schema, Name: t.Name, LastColumn: t.lastColumn,
 		Key: t.Key, KeyName: t.KeyName, SortKey: t.SortKey, Upsert: t.Upsert,
 		VersionColumn: t.VersionColumn, TombstoneRetention: t.TombstoneRetention,
-		Retention: t.Retention, RetentionColumn: t.RetentionColumn, Access: t.Access,
+		Retention: t.Retention, RetentionColumn: t.RetentionColumn, Access: t.Access, MaxQPS: t.MaxQPS,
+		RowSecurity: t.RowSecurity, ForceRowSecurity: t.ForceRowSecurity, Policies: t.Policies, View: t.View,
 	}
 	for _, c := range t.Columns {
 		stored := storedColumn{
@@ -90,7 +96,8 @@ func (s storedTable) table() (*Table, error) {
 		ID: s.ID, Schema: s.Schema, Name: s.Name, lastColumn: s.LastColumn,
 		Key: s.Key, KeyName: s.KeyName, SortKey: s.SortKey, Upsert: s.Upsert,
 		VersionColumn: s.VersionColumn, TombstoneRetention: s.TombstoneRetention,
-		Retention: s.Retention, RetentionColumn: s.RetentionColumn, Access: s.Access,
+		Retention: s.Retention, RetentionColumn: s.RetentionColumn, Access: s.Access, MaxQPS: s.MaxQPS,
+		RowSecurity: s.RowSecurity, ForceRowSecurity: s.ForceRowSecurity, Policies: s.Policies, View: s.View,
 	}
 	for _, stored := range s.Columns {
 		c, err := stored.column()

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -17,6 +18,7 @@ type call struct {
 	fn       *function.Function
 	kernel   function.Kernel
 	class    types.Class
+	where    string
 	operands []node
 	args     []*vector.Vector
 	out      vector.Vector
@@ -33,7 +35,7 @@ type knownRows struct {
 }
 
 func (c compiler) call(e *plan.Call) *call {
-	n := &call{fn: e.Fn, class: e.Of.Class(), args: make([]*vector.Vector, len(e.Args))}
+	n := &call{fn: e.Fn, class: e.Of.Class(), where: e.Where, args: make([]*vector.Vector, len(e.Args))}
 	argTypes := make([]types.Type, len(e.Args))
 	for i, arg := range e.Args {
 		n.operands = append(n.operands, c.node(arg))
@@ -64,6 +66,9 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 		err = c.skipNulls(env, in.Rows, nulls)
 	} else {
 		err = c.kernel(&env.Env, in.Rows, c.args, &c.out)
+	}
+	if err != nil && c.where != "" {
+		return nil, pgerr.From(err).WithWhere("%s", c.where)
 	}
 	if err != nil {
 		return nil, err

@@ -13,6 +13,8 @@ import (
 type Alteration struct {
 	// Table is the new description, under the same id.
 	Table *catalog.Table
+	// Cascade lists the views and policies to drop first.
+	Cascade []catalog.Object
 	// Rows, if set, reads the table as it was, and yields the rows that replace
 	// all of its own.
 	Rows *plan.Query
@@ -62,16 +64,27 @@ func (e *Env) alter(schema *catalog.Schema, old *catalog.Table, change func(*alt
 // those before it. It returns nil if there is no table and need be none.
 func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alteration, err error) {
 	defer pgerr.Recover(&err)
+	if s.View {
+		e.checkViews()
+	}
+	s.Table.Pos = nowhere
 	schema := e.holder(s.Table)
+	if s.View && schema != nil && (schema.Tables[s.Table.Name] == nil || schema.Tables[s.Table.Name].View == nil) {
+		return nil, notA("view", s.Table.Name)
+	}
 	if schema == nil && s.IfExists {
 		e.skip(pgerr.New(pgerr.UndefinedTable, `relation "%s" does not exist`, s.Table.Name))
 		return nil, nil
 	}
 	if rename, ok := action.(*parse.Rename); ok && schema != nil && schema.Tables[s.Table.Name] == nil {
 		table, i := schema.Index(s.Table.Name)
+		e.mustOwn(table.Access, "index", s.Table.Name)
 		return e.alter(schema, table, func(a *alteration) { a.renameIndex(i, rename.To) }), nil
 	}
-	schema, table := e.definedTable(s.Table)
+	schema, table := e.ownTable(s.Table)
+	if table.View != nil {
+		checkViewAction(table, action)
+	}
 	return e.alter(schema, table, func(a *alteration) { a.apply(action) }), nil
 }
 
@@ -80,7 +93,14 @@ func (e *Env) definedTable(name parse.TableName) (*catalog.Schema, *catalog.Tabl
 	if name.Pos = nowhere; name.Schema != "" && e.schema(name.Schema) == nil && !isSystemTable(name) {
 		panic(undefinedSchema(name.Schema))
 	}
-	return e.table(name)
+	return e.relation(name)
+}
+
+// ownTable is definedTable for what only the owner may do.
+func (e *Env) ownTable(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+	schema, table := e.definedTable(name)
+	e.mustOwn(table.Access, table.Kind(), table.Name)
+	return schema, table
 }
 
 // skip tells of an error that IF EXISTS or IF NOT EXISTS has excused.
@@ -112,7 +132,7 @@ func (a *alteration) apply(action parse.TableAction) {
 			a.setType(change)
 		}
 	case *parse.SetDefault:
-		defer withoutPlace()
+		defer amendError(withoutPlace)
 		a.setDefault(a.plainColumn(action.Column), action.Default)
 	case *parse.SetNotNull:
 		a.setNotNull(action)
@@ -134,7 +154,14 @@ func (a *alteration) apply(action parse.TableAction) {
 		} else {
 			a.setOptions(action.Options)
 		}
+	case *parse.SetRowSecurity:
+		if action.Force {
+			a.table.ForceRowSecurity = action.On
+		} else {
+			a.table.RowSecurity = action.On
+		}
 	case *parse.Rename:
+		a.checkSchema(a.schema, catalog.Create, nowhere)
 		a.checkRelationName(action.To)
 		a.table.Name = action.To
 	case *parse.SetSchema:
@@ -151,26 +178,16 @@ func (a *alteration) addConstraint(c parse.Constraint) {
 		}
 	}
 	if c.Check != nil || c.Primary && len(a.table.Key) > 0 {
-		defer withoutPlace()
+		defer amendError(withoutPlace)
 	}
 	a.addConstraints([]parse.Constraint{c})
-}
-
-// withoutPlace, deferred, takes the position from an error.
-func withoutPlace() {
-	if r := recover(); r != nil {
-		if err, ok := r.(*pgerr.Error); ok {
-			placeless := *err
-			placeless.Position, r = 0, &placeless
-		}
-		panic(r)
-	}
 }
 
 func (a *alteration) dropConstraint(action *parse.DropConstraint) {
 	table, name := a.table, action.Name
 	switch unique, check := uniqueIndex(table, name), checkIndex(table, name); {
 	case isKeyName(table, name):
+		a.dropPart(catalog.Object{Key: true}, action.Cascade)
 		dropKey(table)
 	case unique >= 0:
 		table.Indexes = slices.Delete(table.Indexes, unique, unique+1)
@@ -211,6 +228,7 @@ func (a *alteration) setSchema(name string) {
 	case to == a.schema:
 		return
 	}
+	a.checkSchema(to, catalog.Create, nowhere)
 	names := []string{a.table.Name, a.table.KeyName}
 	for _, index := range a.table.Indexes {
 		names = append(names, index.Name)

@@ -36,7 +36,7 @@ func (a *alteration) addColumn(action *parse.AddColumn) {
 		return
 	}
 	column := a.defineColumn(action.Column)
-	defer withoutPlace()
+	defer amendError(withoutPlace)
 	a.setDefault(column, action.Column.Default)
 	a.values[column.ID] = a.defaultOf(a.table, column)
 	a.addConstraints(action.Constraints)
@@ -56,6 +56,7 @@ func (a *alteration) dropColumn(action *parse.DropColumn) {
 		panic(pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop column %s of table %s because an option of the table names it",
 			parse.Quote(action.Name), parse.Quote(table.Name)).WithHint("Use ALTER TABLE ... RESET (...) first."))
 	}
+	a.dropPart(catalog.Object{Column: id}, action.Cascade)
 	table.Columns = slices.Delete(table.Columns, i, i+1)
 	table.Indexes = slices.DeleteFunc(table.Indexes, func(x catalog.Index) bool { return slices.Contains(x.Columns, id) })
 	table.Checks = slices.DeleteFunc(table.Checks, func(c catalog.Check) bool { return slices.Contains(c.Columns, id) })
@@ -108,6 +109,7 @@ func (a *alteration) setType(change parse.SetType) {
 		column.Missing = types.Value{}
 	}
 	a.retypeDefault(column, to)
+	a.checkRetype(column)
 	if column.Type = to; column.IsIdentity() {
 		checkIdentity(column, "START", column.Identity.Start)
 	}

@@ -60,7 +60,7 @@ func (a *alteration) planViolations() {
 }
 
 func (a *alteration) forbid(err *pgerr.Error, test func(*binder, *rangeVar) plan.Expr) {
-	defer withoutPlace()
+	defer amendError(withoutPlace)
 	b := a.Env.binder()
 	row := b.tableRange(a.table, a.table.Name, nowhere)
 	first := plan.NewNode(&plan.Limit{Count: one}, b.filter(scanOf(row), test(b, row)))

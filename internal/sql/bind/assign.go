@@ -30,6 +30,11 @@ func (w *writer) setList(s *scope, assignments []parse.Assignment) *setList {
 				set.values[i] = w.assigned(s, a.Value, w.table, &w.table.Columns[i])
 			}
 		}
+		for i, value := range set.values {
+			if value != nil {
+				w.target.fields[i].use.need(catalog.Update)
+			}
+		}
 		return set
 	})
 }

@@ -1,7 +1,7 @@
 // Package bind owns the meaning of a statement: it resolves names and types
-// against a catalog, as PostgreSQL does, and turns a syntax tree into a logical
-// plan. It is the only reader of query syntax, and may assume that the parser
-// has limited a tree's depth.
+// against a catalog, as PostgreSQL does, checks privileges, expands views and
+// policies, and turns a syntax tree into a logical plan. It is the only reader of
+// query syntax, and may assume that the parser has limited a tree's depth.
 //
 // A plan serves every statement with the same fingerprint, so a literal's text
 // is read only through plan.Slots, which records a guard.
@@ -14,6 +14,7 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -26,6 +27,11 @@ type Env struct {
 	// Temporary names the schema of the session's temporary tables, if it has one.
 	Temporary string
 	Zone      *time.Location
+	// Role is the current one of Roles. If it is nil, nothing is forbidden or hidden.
+	Role  *tenant.Role
+	Roles *tenant.Roles
+	// ViewsOff makes any use of a view an error.
+	ViewsOff bool
 	// Slots starts with the texts of the statement's literals.
 	Slots *plan.Slots
 	// Params holds the parameters' types. Binding infers those that are Unknown,
@@ -44,6 +50,12 @@ type Env struct {
 type binder struct {
 	*Env
 	columns *plan.Columns
+	// frame is the text being bound, and texts holds those parsed so far.
+	frame      *frame
+	texts      map[*catalog.Definition]*keptText
+	expansions int
+	accesses   []*access
+	trace      *trace
 	// newest is the column that was defined last.
 	newest plan.ColumnID
 	params map[int]*plan.Param
@@ -78,6 +90,8 @@ func (e *Env) binder() *binder {
 	return &binder{
 		Env:        e,
 		columns:    new(plan.Columns),
+		frame:      &frame{role: e.Role, zone: e.Zone},
+		texts:      map[*catalog.Definition]*keptText{},
 		params:     map[int]*plan.Param{},
 		captures:   map[*plan.Node][]reference{},
 		labels:     map[*parse.Subquery]string{},
@@ -101,6 +115,7 @@ func (b *binder) finish(r relation) *plan.Query {
 			panic(pgerr.New(pgerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1))
 		}
 	}
+	b.checkPrivileges()
 	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots, Hints: b.hints}
 	for _, f := range r.fields {
 		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type()})
@@ -128,6 +143,20 @@ func check(at place, err error) {
 		panic(pgerr.From(err).At(at.Offset()))
 	}
 }
+
+// amendError, deferred, changes a copy of the error that is being raised.
+func amendError(change func(*pgerr.Error)) {
+	if r := recover(); r != nil {
+		if err, ok := r.(*pgerr.Error); ok {
+			amended := *err
+			change(&amended)
+			r = &amended
+		}
+		panic(r)
+	}
+}
+
+func withoutPlace(err *pgerr.Error) { err.Position = 0 }
 
 // start returns where an expression begins.
 func start(e parse.Expr) place {

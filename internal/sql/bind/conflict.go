@@ -20,7 +20,7 @@ func (w *writer) onConflict(c *parse.OnConflict) {
 
 // doUpdate binds DO UPDATE, and the statement's RETURNING.
 func (w *writer) doUpdate(c *parse.OnConflict) {
-	excluded, conflict := w.tableRange(w.table, "excluded", c), w.plan.OnConflict
+	excluded, conflict := w.target.access.expose("excluded", w.tableRange(w.table, "excluded", c).fields), w.plan.OnConflict
 	conflict.Excluded = idsOf(excluded.fields)
 	s := w.scope.seeing([]*rangeVar{w.target, excluded})
 	s.level.ranges = s.ranges
@@ -30,13 +30,18 @@ func (w *writer) doUpdate(c *parse.OnConflict) {
 		written = w.copies(w.target.name, w.target.fields)
 		list = w.returningList(states{old: w.target.fields, new: written}, nil, nil)
 	}
-	if set.rows != nil || slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.needsOperators) {
+	rules, checks := w.targetRules(w.target.row, rewriting, false), w.rowChecks(rewriting)
+	if set.rows != nil || w.hasSubquery(asChecks(rules)) || w.hasSubquery(checks.List) ||
+		slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.needsOperators) {
 		w.result = w.renamedAs(excluded.fields, w.result)
-		w.renamedAs(written, w.updateInSource(set, where))
+		row := w.updateInSource(set, where, rules)
+		w.plan.UpdateChecks = w.testInSource(checks, row)
+		w.renamedAs(written, row)
 		w.deliver(list)
 		return
 	}
 	conflict.Set, conflict.Where = set.orElse(w.target.fields), conjuncts(where)
+	conflict.Guards, w.plan.UpdateChecks = asChecks(rules), checks
 	if written != nil {
 		w.result = w.renamedAs(written, w.result)
 	}
@@ -55,11 +60,11 @@ func (w *writer) renamedAs(copies, originals []field) []field {
 
 // updateInSource makes the source work out each row to write, from the stored
 // one that it joins. That is the one in conflict, as no row may change twice.
-func (w *writer) updateInSource(set *setList, where plan.Expr) (written []field) {
+func (w *writer) updateInSource(set *setList, where plan.Expr, rules []rule) (written []field) {
 	conflict := w.plan.OnConflict
-	updates := w.joinStored(conflict.Arbiters[0])
-	existing := w.copies(w.target.name, w.target.fields)
-	if conflict.Existing = idsOf(existing); where != nil {
+	updates := w.joinStored(conflict.Arbiters[0], rules)
+	existing, guards := w.guards(rules, updates)
+	if conflict.Existing, conflict.Guards = idsOf(existing), guards; where != nil {
 		updates = w.compute("", ifElse(updates, where, plan.Bool(false))).expr
 		conflict.Where = []plan.Expr{w.overResult(updates)}
 	}
@@ -78,14 +83,15 @@ func (w *writer) updateInSource(set *setList, where plan.Expr) (written []field)
 }
 
 // joinStored joins each proposed row with the stored one that has its values in
-// some unique columns, and returns the test of whether there is one.
-func (w *writer) joinStored(unique []catalog.ColumnID) (found plan.Expr) {
+// some unique columns, and returns the test of whether there is one that passes
+// the rules.
+func (w *writer) joinStored(unique []catalog.ColumnID, rules []rule) (found plan.Expr) {
 	op := &plan.Join{Kind: plan.LeftJoin}
 	for _, id := range unique {
 		i := w.table.Position(id)
 		op.On = append(op.On, &plan.Compare{Op: plan.Eq, Left: w.result[i].expr, Right: w.target.fields[i].expr})
 	}
-	w.node = plan.NewNode(op, w.node, scanOf(w.target))
+	w.node = plan.NewNode(op, w.node, w.behind(scanOf(w.target), rules))
 	return notNull(w.target.fields[w.table.Position(unique[0])].expr)
 }
 
@@ -94,7 +100,11 @@ func (w *writer) arbiters(s *scope, c *parse.OnConflict) [][]catalog.ColumnID {
 	all := uniqueColumns(w.table)
 	switch {
 	case c.Constraint != "":
-		return [][]catalog.ColumnID{constraintColumns(w.table, c.Constraint)}
+		ids := constraintColumns(w.table, c.Constraint)
+		for _, id := range ids {
+			w.read(w.target.fields[w.table.Position(id)])
+		}
+		return [][]catalog.ColumnID{ids}
 	case c.Columns == nil && c.Set != nil:
 		panic(errorAt(c, pgerr.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name)."))

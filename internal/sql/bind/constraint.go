@@ -110,17 +110,12 @@ func (b *binder) violated(row *rangeVar, c catalog.Check) plan.Expr {
 	return &plan.Not{Input: b.bindCheck(&storedExpr{row: row, kept: true}, keptSyntax(c.SQL))}
 }
 
-// checks returns a table's constraints in PostgreSQL's order, that of their names.
-func (b *binder) checks(table *catalog.Table) (checks plan.Checks) {
-	if len(table.Checks) == 0 {
-		return checks
+// constraints returns the checks of a row in PostgreSQL's order, that of their names.
+func (b *binder) constraints(row *rangeVar) (checks []plan.Check) {
+	for _, c := range row.table.Checks {
+		checks = append(checks, plan.Check{Name: c.Name, Violated: b.violated(row, c)})
 	}
-	row := b.tableRange(table, table.Name, nowhere)
-	checks.Row = idsOf(row.fields)
-	for _, c := range table.Checks {
-		checks.List = append(checks.List, plan.Check{Name: c.Name, Violated: b.violated(row, c)})
-	}
-	slices.SortFunc(checks.List, func(x, y plan.Check) int { return strings.Compare(x.Name, y.Name) })
+	slices.SortFunc(checks, func(x, y plan.Check) int { return strings.Compare(x.Name, y.Name) })
 	return checks
 }
 

@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -11,27 +9,38 @@ import (
 
 // CopyFrom says how the data of a COPY FROM becomes rows of its table.
 type CopyFrom struct {
-	Table *catalog.Table
+	// Write has no Source.
+	*plan.Write
 	// Columns holds the position in the table of each column of the data.
 	Columns []int
 	// Defaults has an entry for each of the table's columns, which is nil for
 	// those in the data. They read no column and no slot.
 	Defaults []plan.Expr
-	Checks   plan.Checks
 }
 
 // CopyFrom binds the table and columns of a COPY FROM.
 func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	defer pgerr.Recover(&err)
-	b := e.binder()
-	_, table := b.table(s.Table)
-	c := &CopyFrom{Table: table, Columns: positions(table, s.Columns), Defaults: make([]plan.Expr, len(table.Columns))}
-	for i := range table.Columns {
-		if !slices.Contains(c.Columns, i) {
-			c.Defaults[i] = b.defaultOf(table, &table.Columns[i])
-		}
+	w := e.binder().writer(&parse.WriteHead{Table: s.Table})
+	if w.table.View != nil {
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, w.table.Name)
 	}
-	c.Checks = b.checks(table)
+	in := w.insertion(&parse.NewRows{Columns: s.Columns})
+	c := &CopyFrom{Write: w.plan, Columns: in.positions}
+	w.result = w.copies(w.table.Name, w.target.row)
+	var given []plan.Expr
+	for _, i := range c.Columns {
+		given = append(given, w.result[i].expr)
+	}
+	c.Defaults = in.complete(given)
+	for _, i := range c.Columns {
+		c.Defaults[i] = nil
+	}
+	if w.table.Upsert {
+		w.replace(false)
+	}
+	c.Checks = w.newRowChecks(catalog.Insert)
+	w.checkPrivileges()
 	return c, nil
 }
 
@@ -42,9 +51,10 @@ func (e *Env) CopyTo(s *parse.Copy) (_ *plan.Query, err error) {
 	}
 	defer pgerr.Recover(&err)
 	b := e.binder()
-	node, all := b.scan(s.Table, "")
+	node, all := b.scan(0, &parse.TableRef{Table: s.Table})
 	r := relation{node: node}
 	for _, i := range positions(all.table, s.Columns) {
+		b.read(all.fields[i])
 		r.fields = append(r.fields, all.fields[i])
 	}
 	return b.finish(r), nil

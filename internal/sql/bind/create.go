@@ -24,7 +24,7 @@ type definition struct {
 // be made.
 func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog.Table, rows *plan.Query, err error) {
 	defer pgerr.Recover(&err)
-	d := definition{binder: e.binder(), schema: e.creationSchema(s), table: &catalog.Table{Name: s.Table.Name}}
+	d := definition{binder: e.binder(), schema: e.creationSchema(s.Table, s.Temporary), table: &catalog.Table{Name: s.Table.Name, Access: e.newOwner()}}
 	if s.OnCommit != "" && !d.schema.Temporary {
 		panic(pgerr.New(pgerr.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables"))
 	}
@@ -42,20 +42,20 @@ func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog
 	return d.schema, d.table, rows, nil
 }
 
-func (e *Env) creationSchema(s *parse.CreateTable) *catalog.Schema {
-	name := s.Table
+func (e *Env) creationSchema(name parse.TableName, temporary bool) *catalog.Schema {
 	path := e.path(name)
-	if s.Temporary && name.Schema == "" {
+	if temporary && name.Schema == "" {
 		path = []string{temporaryAlias}
 	}
 	for _, schemaName := range path {
 		switch schema := e.schema(schemaName); {
 		case schema == nil && schemaName == temporaryAlias:
 			return &catalog.Schema{Temporary: true}
-		case schema == nil:
-		case s.Temporary && !schema.Temporary:
+		case schema == nil, name.Schema == "" && !e.may(schema, catalog.Usage):
+		case temporary && !schema.Temporary:
 			panic(errorAt(name, pgerr.InvalidTableDefinition, "cannot create temporary relation in non-temporary schema"))
 		default:
+			e.checkSchema(schema, catalog.Create, name)
 			return schema
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -54,7 +53,7 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 			r = b.readCTE(c, item.Table, cmp.Or(alias.Name, c.syntax.Name))
 			v = newRange(c.syntax.Name, r.fields)
 		} else {
-			r.node, v = b.scan(item.Table, alias.Name)
+			r.node, v = b.scan(s.level.depth, item)
 		}
 	case *parse.DerivedTable:
 		visible := s
@@ -72,27 +71,6 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 	b.addRelation(s, v.name, r.node)
 	s.level.ranges = append(s.level.ranges, v)
 	return source{node: r.node, ranges: []*rangeVar{v}}
-}
-
-func (b *binder) scan(name parse.TableName, alias string) (*plan.Node, *rangeVar) {
-	schema, table := b.table(name)
-	v := b.tableRange(table, cmp.Or(alias, table.Name), name)
-	v.schema = schema.Name
-	return scanOf(v), v
-}
-
-func scanOf(v *rangeVar) *plan.Node {
-	return plan.NewNode(&plan.Scan{Table: v.table, Alias: v.name, Columns: idsOf(v.fields)})
-}
-
-// tableRange returns new columns for a row of a table.
-func (b *binder) tableRange(table *catalog.Table, name string, at place) *rangeVar {
-	v := newRange(name, make([]field, len(table.Columns)))
-	v.table = table
-	for i, c := range table.Columns {
-		v.fields[i] = b.newField(name, c.Name, c.Type, at)
-	}
-	return v
 }
 
 func (r *rangeVar) rename(alias parse.Alias) {

@@ -142,11 +142,11 @@ func (g *grouping) keeps(id plan.ColumnID) bool {
 		return false
 	}
 	for _, key := range r.table.Key {
-		if !slices.Contains(g.op.Keys, r.fields[r.table.Position(key)].id()) {
+		if !slices.Contains(g.op.Keys, r.row[r.table.Position(key)].id()) {
 			return false
 		}
 	}
-	g.op.Carried = append(g.op.Carried, id)
+	g.op.Carried, r.access.key = append(g.op.Carried, id), true
 	return true
 }
 

@@ -11,7 +11,11 @@ import (
 // CreateIndex binds a CREATE INDEX. It returns nil if the name is taken and may be.
 func (e *Env) CreateIndex(s *parse.CreateIndex) (_ *Alteration, err error) {
 	defer pgerr.Recover(&err)
-	schema, table := e.definedTable(s.Table)
+	schema, table := e.ownTable(s.Table)
+	if table.View != nil {
+		return nil, notForViews(`cannot create index on relation "%s"`, table)
+	}
+	e.checkSchema(schema, catalog.Create, nowhere)
 	checkKeyWidth(s.Columns)
 	index := catalog.Index{Name: s.Name, Unique: s.Unique}
 	for _, name := range s.Columns {
@@ -39,14 +43,13 @@ func (e *Env) CreateIndex(s *parse.CreateIndex) (_ *Alteration, err error) {
 func (e *Env) index(name parse.TableName, ifExists bool) (*catalog.Schema, *catalog.Table, int) {
 	schema := e.holder(name)
 	switch {
-	case schema == nil && name.Schema != "" && e.schema(name.Schema) == nil:
-		e.failOrSkip(undefinedSchema(name.Schema), ifExists)
 	case schema == nil:
-		e.failOrSkip(pgerr.New(pgerr.UndefinedObject, `index "%s" does not exist`, name.Name), ifExists)
+		e.failOrSkip(e.missing("index", name), ifExists)
 	case schema.Tables[name.Name] != nil:
-		panic(pgerr.New(pgerr.WrongObjectType, `"%s" is not an index`, name.Name).WithHint("Use DROP TABLE to remove a table."))
+		panic(pgerr.New(pgerr.WrongObjectType, `"%s" is not an index`, name.Name).WithHint("%s", dropHint(schema.Tables[name.Name])))
 	default:
 		table, i := schema.Index(name.Name)
+		e.mustOwn(table.Access, "index", name.Name)
 		return schema, table, i
 	}
 	return nil, nil, 0

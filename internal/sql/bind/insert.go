@@ -22,18 +22,19 @@ func (w *writer) insert(s *parse.Insert) {
 		w.doUpdate(s.OnConflict)
 	case s.OnConflict == nil && s.Returning != nil && w.table.Upsert:
 		w.returnUpserted()
+	case s.OnConflict == nil && w.table.Upsert:
+		w.replace(false)
 	default:
 		w.returning(states{new: w.newRow()}, nil, nil)
 	}
+	w.plan.Checks = w.newRowChecks(w.commands(catalog.Insert))
 }
 
 // returnUpserted looks up the rows to be replaced only if RETURNING reads them.
 func (w *writer) returnUpserted() {
 	mark, old := len(w.refs), idsOf(w.target.fields)
 	list := w.returningList(states{old: w.target.fields, new: w.newRow()}, nil, nil)
-	if slices.ContainsFunc(w.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }) {
-		w.joinStored(w.table.Key)
-	}
+	w.replace(slices.ContainsFunc(w.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }))
 	w.deliver(list)
 }
 
@@ -42,12 +43,13 @@ type insertion struct {
 	*binder
 	syntax *parse.NewRows
 	table  *catalog.Table
+	record *access
 	// positions gives the table's column for each field of the source.
 	positions []int
 }
 
 func (w *writer) insertion(rows *parse.NewRows) *insertion {
-	return &insertion{binder: w.binder, syntax: rows, table: w.table, positions: positions(w.table, rows.Columns)}
+	return &insertion{binder: w.binder, syntax: rows, table: w.table, record: w.target.access, positions: positions(w.table, rows.Columns)}
 }
 
 func (in *insertion) target(i int) *catalog.Column { return &in.table.Columns[in.positions[i]] }
@@ -132,8 +134,10 @@ func (in *insertion) oneRow(s *scope) []plan.Expr {
 // complete puts some values in the table's order, among the defaults.
 func (in *insertion) complete(values []plan.Expr) []plan.Expr {
 	all := make([]plan.Expr, len(in.table.Columns))
+	in.record.needs |= catalog.Insert
 	for i, value := range values {
 		all[in.positions[i]] = value
+		in.record.uses[in.positions[i]].need(catalog.Insert)
 	}
 	for i := range all {
 		if all[i] == nil {

@@ -110,6 +110,8 @@ func usingNames(j *parse.Join, left, right []field) (names []string) {
 func (b *binder) using(p *projection, op *plan.Join, names []string, left, right []field) (merged, rest []field) {
 	for _, name := range names {
 		l, r := usingField(name, "left", left), usingField(name, "right", right)
+		b.read(l)
+		b.read(r)
 		op.On = append(op.On, b.compare(nowhere, plan.Eq, l.expr, r.expr))
 		t := b.commonType("JOIN/USING", []field{{expr: l.expr, at: nowhere}, {expr: r.expr, at: nowhere}})
 		switch {

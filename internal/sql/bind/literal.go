@@ -69,15 +69,20 @@ func (b *binder) typed(l *literal, t types.Type) plan.Expr {
 	return &plan.Const{Of: t}
 }
 
+// isSlot reports whether a literal may differ between executions of the plan.
+func (b *binder) isSlot(c *parse.Const) bool {
+	return b.stored == nil && b.frame.isStatement() && c.Index >= 0
+}
+
 func (b *binder) constant(c *parse.Const, t types.Type) plan.Expr {
-	if b.stored == nil && c.Index >= 0 {
+	if b.isSlot(c) {
 		slot, err := b.Slots.Literal(c.Index, t, b.Zone)
 		if err != nil {
 			panic(b.literalError(c, t, err))
 		}
 		return slot
 	}
-	value, err := types.Parse(c.Text, t, b.Zone)
+	value, err := b.frame.literal(c, t)
 	if err != nil {
 		panic(b.literalError(c, t, err))
 	}
@@ -102,7 +107,7 @@ func (b *binder) literalError(c *parse.Const, t types.Type, err error) *pgerr.Er
 // integer returns a literal that shapes the plan, such as an ordinal.
 func (b *binder) integer(c *parse.Const) int {
 	text := c.Text
-	if b.stored == nil && c.Index >= 0 && b.Slots != nil {
+	if b.isSlot(c) && b.Slots != nil {
 		text = b.Slots.PeekText(c.Index)
 	}
 	value, err := types.Parse(text, types.Of(types.Int4), nil)
@@ -114,7 +119,7 @@ func (b *binder) param(e *parse.Param) plan.Expr {
 	if b.stored != nil && b.stored.kept {
 		return b.stored.keptColumn(e)
 	}
-	if b.stored != nil || b.NoParams {
+	if b.stored != nil || !b.frame.isStatement() || b.NoParams {
 		panic(errorAt(e, pgerr.UndefinedParameter, "there is no parameter $%d", e.Number))
 	}
 	i := e.Number - 1

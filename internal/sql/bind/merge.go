@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -34,6 +35,14 @@ func (w *writer) merge(s *parse.Merge) {
 	if s.Returning != nil {
 		m.returning(action.expr, others)
 	}
+	for _, when := range s.Whens {
+		if command, acts := commandOf(when); !acts {
+			w.target.access.needs |= catalog.Select
+		} else if command == plan.DeleteCommand {
+			w.target.access.needs |= catalog.Delete
+		}
+	}
+	m.secure(action.expr)
 }
 
 func checkReachable(whens []parse.MergeWhen) {
@@ -165,8 +174,12 @@ func (m *merger) byCommand(value func(plan.Command) plan.Expr) plan.Expr {
 	return firstOf(arms, value(plan.UpdateCommand))
 }
 
+func isCommand(action plan.Expr, c plan.Command) plan.Expr {
+	return &plan.Compare{Op: plan.Eq, Left: action, Right: bigint(int64(c))}
+}
+
 func (m *merger) returning(action plan.Expr, others []*rangeVar) {
-	deleted := &plan.Compare{Op: plan.Eq, Left: action, Right: bigint(int64(plan.DeleteCommand))}
+	deleted := isCommand(action, plan.DeleteCommand)
 	remaining := m.nulls()
 	for i, f := range m.newRow() {
 		remaining[i] = ifElse(deleted, remaining[i], f.expr)

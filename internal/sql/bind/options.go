@@ -1,7 +1,9 @@
 package bind
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -42,15 +44,23 @@ var tableOptions = map[string]tableOption{
 		func(t *catalog.Table, o parse.Option) { t.RetentionColumn = optionColumn(t, o) },
 		func(t *catalog.Table) { t.RetentionColumn = 0 },
 	},
+	"max_qps": {
+		func(t *catalog.Table, o parse.Option) { t.MaxQPS = optionRate(o) },
+		func(t *catalog.Table) { t.MaxQPS = 0 },
+	},
 }
 
-func findOption(o parse.Option) tableOption {
-	option, ok := tableOptions[o.Name]
+func findOption(table *catalog.Table, o parse.Option) tableOption {
+	options, unbuilt := tableOptions, []string{"fillfactor", "autovacuum_enabled"}
+	if table.View != nil {
+		options, unbuilt = viewOptions, []string{"check_option"}
+	}
+	option, ok := options[o.Name]
 	switch {
 	case ok:
 		return option
-	case o.Name == "max_qps", o.Name == "fillfactor", o.Name == "autovacuum_enabled":
-		panic(unsupported(o, "the table option "+o.Name))
+	case slices.Contains(unbuilt, o.Name):
+		panic(unsupported(o, "the "+table.Kind()+" option "+o.Name))
 	}
 	panic(errorAt(o, pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, o.Name))
 }
@@ -65,7 +75,7 @@ func (d *definition) setOptions(options []parse.Option) {
 			panic(errorAt(o, pgerr.InvalidParameterValue, `parameter "%s" specified more than once`, o.Name))
 		}
 		seen[o.Name] = true
-		findOption(o).set(table, o)
+		findOption(table, o).set(table, o)
 	}
 	if seen["tombstone_retention"] && table.VersionColumn == 0 {
 		panic(pgerr.New(pgerr.InvalidTableDefinition, `table "%s" needs a version_column for tombstone_retention`, table.Name))
@@ -78,7 +88,7 @@ func (d *definition) resetOptions(options []parse.Option) {
 		if o.HasValue {
 			panic(pgerr.New(pgerr.SyntaxError, "RESET must not include values for parameters"))
 		}
-		findOption(o).reset(d.table)
+		findOption(d.table, o).reset(d.table)
 	}
 }
 
@@ -134,6 +144,14 @@ func optionBool(o parse.Option) bool {
 		panic(errorAt(o, pgerr.InvalidParameterValue, `invalid value for boolean option "%s": %s`, o.Name, o.Value))
 	}
 	return !o.HasValue || value.Bool()
+}
+
+func optionRate(o parse.Option) float64 {
+	rate, err := strconv.ParseFloat(o.Value, 64)
+	if err != nil || !(rate > 0) || math.IsInf(rate, 0) {
+		panic(invalidOption(o).WithHint("Give a positive number of queries a second."))
+	}
+	return rate
 }
 
 func optionColumns(t *catalog.Table, o parse.Option) []catalog.ColumnID {

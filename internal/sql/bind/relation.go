@@ -15,6 +15,8 @@ type field struct {
 	name string
 	expr plan.Expr
 	at   place
+	// use is set for a column of a table or a view, as a FROM item shows it.
+	use *use
 }
 
 // id returns the column of a field that is one.

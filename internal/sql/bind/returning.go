@@ -30,9 +30,9 @@ func (w *writer) returningList(row states, before, after []*rangeVar) []field {
 	r, target := w.head.Returning, *w.target
 	switch target.origin = &target; {
 	case row.last != nil:
-		target.fields = row.last
+		target.fields = w.asTarget(row.last)
 	case row.new != nil:
-		target.fields = row.new
+		target.fields = w.asTarget(row.new)
 	}
 	s := w.scope.seeing(slices.Concat(before, []*rangeVar{&target}, after))
 	w.addState(s, r.Old, "old", row.old, r.New)
@@ -58,8 +58,11 @@ func (w *writer) addState(s *scope, given parse.Ident, usual string, fields []fi
 	if v.qualified = true; fields == nil {
 		v.fields = w.row(w.nulls())
 	}
-	s.ranges = append(s.ranges, v)
+	v.fields, s.ranges = w.asTarget(v.fields), append(s.ranges, v)
 }
+
+// asTarget makes reading a state of the row need what reading the table does.
+func (w *writer) asTarget(row []field) []field { return w.target.access.expose("", row).fields }
 
 func (w *writer) nulls() []plan.Expr {
 	values := make([]plan.Expr, len(w.table.Columns))

@@ -39,6 +39,9 @@ type rangeVar struct {
 	schema string
 	table  *catalog.Table
 	fields []field
+	// row holds the columns of table, in its order, and access their record.
+	row    []field
+	access *access
 	// qualified hides the fields from a bare name, as a join around them does.
 	qualified bool
 	// origin is the item of which this is a qualified copy, or else itself.
@@ -107,16 +110,18 @@ func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
 		panic(unsupported(ref, "a whole-row reference"))
 	}
 	if ref.Table.Name != "" {
-		l, r := b.findRange(s, ref.Table)
-		id := r.find(ref, 0)
-		if id == 0 {
+		in, r := b.findRange(s, ref.Table)
+		f := r.find(ref, nil)
+		if f == nil {
 			panic(undefinedColumn(s, ref))
 		}
-		return b.refer(l, r.origin, id, ref)
+		b.trace.mention(ref, in, *f)
+		return b.refer(in.level, r.origin, b.read(*f), ref)
 	}
 	for in := s; in != nil; in = in.parent {
-		if r, id := in.findColumn(ref); id != 0 {
-			return b.refer(in.level, r.origin, id, ref)
+		if r, f := in.findColumn(ref); f != nil {
+			b.trace.mention(ref, in, *f)
+			return b.refer(in.level, r.origin, b.read(*f), ref)
 		}
 	}
 	for in := s; in != nil; in = in.parent {
@@ -128,34 +133,36 @@ func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
 }
 
 // findColumn looks for a bare name at the level of s alone.
-func (s *scope) findColumn(ref *parse.ColumnRef) (from *rangeVar, id plan.ColumnID) {
+func (s *scope) findColumn(ref *parse.ColumnRef) (from *rangeVar, f *field) {
 	for _, r := range s.ranges {
 		if r.qualified {
 			continue
 		}
-		if found := r.find(ref, id); found != id {
-			from, id = r, found
+		if found := r.find(ref, f); found != f {
+			from, f = r, found
 		}
 	}
-	return from, id
+	return from, f
 }
 
 // find returns the column with a name, or else found, the match so far.
-func (r *rangeVar) find(ref *parse.ColumnRef, found plan.ColumnID) plan.ColumnID {
-	for _, f := range r.fields {
+func (r *rangeVar) find(ref *parse.ColumnRef, found *field) *field {
+	for i, f := range r.fields {
 		if f.name != ref.Name {
 			continue
 		}
-		if found != 0 {
+		if found != nil {
 			panic(errorAt(ref, pgerr.AmbiguousColumn, `column reference "%s" is ambiguous`, ref.Name))
 		}
-		found = f.id()
+		found = &r.fields[i]
 	}
 	return found
 }
 
-func (b *binder) findRange(s *scope, name parse.TableName) (*level, *rangeVar) {
-	b.path(name)
+func (b *binder) findRange(s *scope, name parse.TableName) (*scope, *rangeVar) {
+	if b.frame.kept == nil {
+		b.path(name)
+	}
 	for in := s; in != nil; in = in.parent {
 		var found *rangeVar
 		for _, r := range in.ranges {
@@ -168,7 +175,7 @@ func (b *binder) findRange(s *scope, name parse.TableName) (*level, *rangeVar) {
 			found = r
 		}
 		if found != nil {
-			return in.level, found
+			return in, found
 		}
 	}
 	panic(undefinedRange(s, name))
@@ -176,22 +183,21 @@ func (b *binder) findRange(s *scope, name parse.TableName) (*level, *rangeVar) {
 
 // expand returns the columns that * or t.* stands for.
 func (b *binder) expand(s *scope, star *parse.ColumnRef) (fields []field) {
-	add := func(l *level, r *rangeVar) {
-		for _, f := range r.fields {
-			fields = append(fields, field{name: f.name, expr: b.refer(l, r.origin, f.id(), star), at: star})
-		}
-	}
+	ranges := slices.DeleteFunc(slices.Clone(s.ranges), func(r *rangeVar) bool { return r.qualified })
 	if star.Table.Name != "" {
-		add(b.findRange(s, star.Table))
-		return fields
-	}
-	if len(s.ranges) == 0 {
+		var named *rangeVar
+		s, named = b.findRange(s, star.Table)
+		ranges = []*rangeVar{named}
+	} else if len(s.ranges) == 0 {
 		panic(errorAt(star, pgerr.SyntaxError, "SELECT * with no tables specified is not valid"))
 	}
-	for _, r := range s.ranges {
-		if !r.qualified {
-			add(s.level, r)
+	var shown []field
+	for _, r := range ranges {
+		shown = append(shown, r.fields...)
+		for _, f := range r.fields {
+			fields = append(fields, field{name: f.name, expr: b.refer(s.level, r.origin, b.read(f), star), at: star})
 		}
 	}
+	b.trace.mention(star, s, shown...)
 	return fields
 }

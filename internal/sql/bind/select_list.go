@@ -38,6 +38,7 @@ func (b *binder) selectList(s *scope, targets []parse.Target) *selectList {
 		}
 		if f.name == "" {
 			f.name, _ = b.label(t.Expr)
+			b.trace.label(t.Expr, t.End)
 		}
 		l.add(f)
 	}
@@ -115,7 +116,7 @@ func (l *selectList) byNameOrPosition(clause string, e parse.Expr) int {
 
 func (l *selectList) byName(clause string, ref *parse.ColumnRef) int {
 	if clause == "GROUP BY" {
-		if _, id := l.scope.findColumn(ref); id != 0 {
+		if _, f := l.scope.findColumn(ref); f != nil {
 			return -1
 		}
 	}
@@ -128,6 +129,9 @@ func (l *selectList) byName(clause string, ref *parse.ColumnRef) int {
 		case !plan.Equal(l.settle(f.expr), l.settle(l.fields[found].expr), l.Slots):
 			panic(errorAt(ref, pgerr.AmbiguousColumn, `%s "%s" is ambiguous`, clause, ref.Name))
 		}
+	}
+	if found >= 0 {
+		l.trace.note(uint32(found))
 	}
 	return found
 }

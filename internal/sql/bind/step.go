@@ -75,9 +75,12 @@ const maxRepeated = 1 << 18
 
 func (b *binder) repeat(exprs int, at place) {
 	if b.repeated += exprs; b.repeated > maxRepeated {
-		panic(errorAt(at, pgerr.StatementTooComplex, "statement is too complex").
-			WithDetail("Its expansion repeats more than %d expressions.", maxRepeated))
+		panic(tooComplex("Its expansion repeats more than %d expressions.", maxRepeated).At(at.Offset()))
 	}
+}
+
+func tooComplex(detail string, limit int) *pgerr.Error {
+	return pgerr.New(pgerr.StatementTooComplex, "statement is too complex").WithDetail(detail, limit)
 }
 
 // operand is an expression that the plan may read several times.

@@ -1,10 +1,8 @@
 package bind
 
 import (
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -24,21 +22,17 @@ type storedExpr struct {
 	row *rangeVar
 	// kept says that the text comes from the catalog.
 	kept bool
-	// edits holds, by where each begins, the changes that give the text that form.
-	edits map[parse.Pos]edit
+	// edits holds the changes that give the text that form.
+	edits edits
 	// reads lists the columns that the expression names.
 	reads []catalog.ColumnID
-}
-
-type edit struct {
-	end  parse.Pos
-	text string
 }
 
 // bindStored runs bind for an expression that messages call by two names.
 func (b *binder) bindStored(stored *storedExpr, singular, plural string, bind func(*scope) plan.Expr) (e plan.Expr) {
 	s, steps, mark := b.open(nil), len(b.steps), len(b.refs)
-	if stored.edits = map[parse.Pos]edit{}; stored.row != nil {
+	stored.edits = edits{}
+	if stored.row != nil {
 		s.ranges = []*rangeVar{stored.row}
 		s.level.ranges = s.ranges
 	}
@@ -85,25 +79,4 @@ func (s *storedExpr) keptColumn(p *parse.Param) plan.Expr {
 }
 
 // text returns what the catalog keeps of an expression that has been bound.
-func (s *storedExpr) text(source *parse.Source) string {
-	var kept strings.Builder
-	write := func(piece string) {
-		// Only quotes may have kept two tokens apart.
-		if before := kept.String(); before != "" && piece != "" && isWordByte(before[len(before)-1]) && isWordByte(piece[0]) {
-			kept.WriteByte(' ')
-		}
-		kept.WriteString(piece)
-	}
-	done := source.Pos
-	for _, at := range slices.Sorted(maps.Keys(s.edits)) {
-		write(source.Text[done-source.Pos : at-source.Pos])
-		write(s.edits[at].text)
-		done = s.edits[at].end
-	}
-	write(source.Text[done-source.Pos:])
-	return kept.String()
-}
-
-func isWordByte(c byte) bool {
-	return c == '$' || c == '_' || c-'0' < 10 || c|0x20-'a' < 26 || c >= 0x80
-}
+func (s *storedExpr) text(source *parse.Source) string { return s.edits.apply(source.Text, source.Pos) }

@@ -15,11 +15,21 @@ const temporaryAlias = "pg_temp"
 // Table returns the table that a name stands for.
 func (e *Env) Table(name parse.TableName) (_ *catalog.Table, err error) {
 	defer pgerr.Recover(&err)
-	_, table := e.table(name)
+	_, table := e.relation(name)
+	if table.View != nil {
+		return nil, notA("table", table.Name)
+	}
 	return table, nil
 }
 
-func (e *Env) table(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+// Relation returns the table or view that a name stands for.
+func (e *Env) Relation(name parse.TableName) (_ *catalog.Table, err error) {
+	defer pgerr.Recover(&err)
+	_, table := e.relation(name)
+	return table, nil
+}
+
+func (e *Env) relation(name parse.TableName) (*catalog.Schema, *catalog.Table) {
 	schema := e.holder(name)
 	switch {
 	case schema == nil && isSystemTable(name):
@@ -29,8 +39,26 @@ func (e *Env) table(name parse.TableName) (*catalog.Schema, *catalog.Table) {
 	case schema.Tables[name.Name] == nil:
 		panic(errorAt(name, pgerr.WrongObjectType, `cannot open relation "%s"`, name.Name).
 			WithDetail("This operation is not supported for indexes."))
+	case schema.Tables[name.Name].View != nil:
+		e.checkViews()
 	}
 	return schema, schema.Tables[name.Name]
+}
+
+func notA(kind, name string) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, `"%s" is not a %s`, name, kind)
+}
+
+// missing returns the error for a name that has no holder.
+func (e *Env) missing(kind string, name parse.TableName) *pgerr.Error {
+	if name.Schema != "" && e.schema(name.Schema) == nil {
+		return undefinedSchema(name.Schema)
+	}
+	code := pgerr.UndefinedTable
+	if kind == "index" {
+		code = pgerr.UndefinedObject
+	}
+	return pgerr.New(code, `%s "%s" does not exist`, kind, name.Name)
 }
 
 // holder returns the schema of the table or index with a name, or nil.
@@ -41,7 +69,7 @@ func (e *Env) holder(name parse.TableName) *catalog.Schema {
 		path = append([]string{temporaryAlias}, path...)
 	}
 	for _, schemaName := range path {
-		if schema := e.schema(schemaName); schema != nil && (schema.Tables[name.Name] != nil || schema.Has(name.Name)) {
+		if schema := e.searched(schemaName, name); schema != nil && (schema.Tables[name.Name] != nil || schema.Has(name.Name)) {
 			return schema
 		}
 	}
@@ -68,6 +96,17 @@ func (e *Env) path(name parse.TableName) []string {
 		return []string{name.Schema}
 	}
 	return e.SearchPath
+}
+
+// searched returns a schema of a name's path, or nil. One that the role may not
+// use is left out of the search path, and an error if it is spelled out.
+func (e *Env) searched(schemaName string, name parse.TableName) *catalog.Schema {
+	schema := e.schema(schemaName)
+	if schema == nil || name.Schema == "" && !e.may(schema, catalog.Usage) {
+		return nil
+	}
+	e.checkSchema(schema, catalog.Usage, name)
+	return schema
 }
 
 func isSystemTable(name parse.TableName) bool {

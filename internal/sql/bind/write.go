@@ -19,6 +19,8 @@ type writer struct {
 	table *catalog.Table
 	// target is the stored row, under the statement's name for the table.
 	target *rangeVar
+	// storedRows is the scan of the rows to update or delete.
+	storedRows *plan.Node
 	// node is the source so far, and result the columns that it is to yield.
 	node   *plan.Node
 	result []field
@@ -29,12 +31,9 @@ type writer struct {
 func (e *Env) Write(s parse.Write) (_ *plan.Write, err error) {
 	defer pgerr.Recover(&err)
 	b, head := e.binder(), s.Head()
-	w := &writer{binder: b, head: head, scope: b.open(b.with(nil, head.With))}
-	schema, table := b.table(head.Table)
-	w.table, w.plan = table, &plan.Write{Table: table}
-	w.target = b.tableRange(table, cmp.Or(head.Alias, table.Name), head.Table)
-	if head.Alias == "" {
-		w.target.schema = schema.Name
+	w := b.writer(head)
+	if w.table.View != nil {
+		return nil, unsupported(head.Table, "writing through a view").WithHint("Write to its table instead.")
 	}
 	switch s := s.(type) {
 	case *parse.Insert:
@@ -46,12 +45,21 @@ func (e *Env) Write(s parse.Write) (_ *plan.Write, err error) {
 	case *parse.Merge:
 		w.merge(s)
 	}
-	if w.plan.Command != plan.DeleteCommand {
-		w.plan.Checks = b.checks(table)
-	}
 	b.addHints(head.Hints, 0)
 	w.plan.Source = b.finish(relation{node: w.node, fields: w.result})
 	return w.plan, nil
+}
+
+func (b *binder) writer(head *parse.WriteHead) *writer {
+	w := &writer{binder: b, head: head, scope: b.open(b.with(nil, head.With))}
+	schema, table := b.relation(head.Table)
+	name := cmp.Or(head.Alias, table.Name)
+	w.table, w.target = table, b.access(table, nil).expose(name, b.tableRange(table, name, head.Table).fields)
+	if head.Alias == "" {
+		w.target.schema = schema.Name
+	}
+	w.plan = &plan.Write{Table: table, Hidden: w.isHidden()}
+	return w
 }
 
 func (w *writer) update(s *parse.Update) {
@@ -63,6 +71,8 @@ func (w *writer) update(s *parse.Update) {
 	w.plan.Assigned = set.assigned(w.table, nil)
 	w.plan.RowID = w.yield(rowID)
 	w.returning(states{old: w.target.fields, new: w.newRow()}, nil, others)
+	w.hideStored(w.commands(catalog.Update))
+	w.plan.Checks = w.newRowChecks(w.commands(catalog.Update))
 }
 
 func (w *writer) delete(s *parse.Delete) {
@@ -70,6 +80,8 @@ func (w *writer) delete(s *parse.Delete) {
 	others, rowID := w.choose(s.Using, s.Where)
 	w.plan.RowID = w.yield(rowID)
 	w.returning(states{old: w.target.fields}, nil, others)
+	w.target.access.needs |= catalog.Delete
+	w.hideStored(w.commands(catalog.Delete))
 }
 
 // choose makes the source yield each stored row that an UPDATE or a DELETE is
@@ -99,6 +111,7 @@ func (w *writer) scanTarget() (node *plan.Node, rowID field) {
 	node = plan.NewNode(&plan.Scan{Table: &table, Alias: w.target.name, Columns: append(idsOf(w.target.fields), rowID.id())})
 	w.scope.level.ranges = append(w.scope.level.ranges, w.target)
 	w.addRelation(w.scope, w.target.name, node)
+	w.storedRows = node
 	return node, rowID
 }
 

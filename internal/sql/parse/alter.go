@@ -2,9 +2,9 @@ package parse
 
 import "slices"
 
-func (p *parser) alterTable() *AlterTable {
+func (p *parser) alterTable(view bool) *AlterTable {
 	p.refuse("ALTER TABLE ", "all")
-	s := &AlterTable{IfExists: p.take("if", "exists"), Table: p.relation()}
+	s := &AlterTable{View: view, IfExists: p.take("if", "exists"), Table: p.relation()}
 	switch {
 	case p.take("rename"):
 		s.Actions = []TableAction{p.rename()}
@@ -70,8 +70,11 @@ func (p *parser) rename() TableAction {
 }
 
 func (p *parser) tableAction(table string) TableAction {
+	if action := p.rowSecurity(); action != nil {
+		return action
+	}
 	p.refuse("ALTER TABLE ... ", "alter constraint", "validate constraint", "owner to", "enable", "disable",
-		"force row level security", "no force", "cluster on", "set without", "set access method", "set tablespace",
+		"cluster on", "set without", "set access method", "set tablespace",
 		"set logged", "set unlogged", "inherit", "no inherit", "of", "not of", "replica identity",
 		"attach partition", "detach partition")
 	switch verb := p.needAny("add", "drop", "alter", "set", "reset"); verb {
@@ -86,11 +89,10 @@ func (p *parser) tableAction(table string) TableAction {
 	case "drop":
 		constraint := p.takeAny("constraint", "column") == "constraint"
 		ifExists, name := p.take("if", "exists"), p.objectName()
-		p.cascade() // Nothing outside a table can depend on a part of it.
 		if constraint {
-			return &DropConstraint{Name: name, IfExists: ifExists}
+			return &DropConstraint{Name: name, IfExists: ifExists, Cascade: p.cascade()}
 		}
-		return &DropColumn{Name: name, IfExists: ifExists}
+		return &DropColumn{Name: name, IfExists: ifExists, Cascade: p.cascade()}
 	case "alter":
 		p.take("column")
 		return p.columnAction(p.objectName())

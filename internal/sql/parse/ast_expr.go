@@ -60,8 +60,9 @@ type ColumnRef struct {
 	Table TableName
 	Name  string
 	Star  bool
-	// End is the offset just past its spelling.
-	End Pos
+	// Last is where its name begins, and End the offset just past its spelling.
+	// The star of TABLE t is spelled TABLE.
+	Last, End Pos
 }
 
 // Operator applies a prefix operator, if Left is nil, or an infix one. Pattern

@@ -50,6 +50,8 @@ type Select struct {
 type Target struct {
 	Expr  Expr
 	Alias string
+	// End is the offset just past Expr, and AliasEnd that past any alias too.
+	End, AliasEnd Pos
 }
 
 // Values is a VALUES list.
@@ -85,10 +87,12 @@ type Alias struct {
 	Columns []Ident
 }
 
-// TableRef reads a table or a CTE.
+// TableRef reads a table, a view or a CTE.
 type TableRef struct {
 	Table TableName
 	Alias Alias
+	// The item runs from Start to End, and the table's name ends at NameEnd.
+	Start, NameEnd, End Pos
 }
 
 // DerivedTable is a subquery in FROM.

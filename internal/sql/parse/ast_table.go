@@ -54,10 +54,10 @@ type Constraint struct {
 	Check   *Source
 }
 
-// DropTable is DROP TABLE.
+// DropTable is DROP TABLE, or with View set DROP VIEW.
 type DropTable struct {
-	Tables            []TableName
-	IfExists, Cascade bool
+	Tables                  []TableName
+	View, IfExists, Cascade bool
 }
 
 // CreateIndex is CREATE INDEX. Name may be empty.
@@ -74,10 +74,10 @@ type DropIndex struct {
 	Concurrently, IfExists bool
 }
 
-// AlterTable is ALTER TABLE, or with Index set ALTER INDEX ... RENAME.
+// AlterTable is ALTER TABLE, ALTER VIEW, or ALTER INDEX ... RENAME.
 type AlterTable struct {
-	Table           TableName
-	Index, IfExists bool
+	Table                 TableName
+	View, Index, IfExists bool
 	// Actions are in the order in which to apply them, which is PostgreSQL's:
 	// drops, then types, new columns, and the rest.
 	Actions []TableAction
@@ -95,8 +95,8 @@ type AddColumn struct {
 
 // DropColumn is DROP COLUMN.
 type DropColumn struct {
-	Name     string
-	IfExists bool
+	Name              string
+	IfExists, Cascade bool
 }
 
 // SetType is ALTER COLUMN ... TYPE. Using may be nil.
@@ -146,8 +146,8 @@ type AddConstraint struct{ Constraint Constraint }
 
 // DropConstraint is DROP CONSTRAINT.
 type DropConstraint struct {
-	Name     string
-	IfExists bool
+	Name              string
+	IfExists, Cascade bool
 }
 
 // SetOptions is SET (...), or RESET (...) if Reset is set.

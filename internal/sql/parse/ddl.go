@@ -13,7 +13,9 @@ var objectKinds = []string{
 
 func (p *parser) create() Statement {
 	p.next()
-	switch p.takeAny("table", "index", "unique", "schema", "database", "role", "group", "user") {
+	switch p.takeAny("table", "index", "unique", "schema", "database", "role", "group", "user", "policy") {
+	case "policy":
+		return p.createPolicy()
 	case "role", "group":
 		return p.createRole(false)
 	case "user":
@@ -48,7 +50,11 @@ func (p *parser) create() Statement {
 	}
 	replace := p.take("or", "replace")
 	p.takeAny("global", "local")
-	if p.takeAny("temp", "temporary") != "" && !replace && p.take("table") {
+	temporary := p.takeAny("temp", "temporary") != ""
+	if p.take("view") {
+		return p.createView(replace, temporary)
+	}
+	if temporary && !replace && p.take("table") {
 		return p.createTable(true)
 	}
 	p.refuse("CREATE ", "unlogged")
@@ -61,18 +67,21 @@ func (p *parser) drop() Statement {
 	if p.take("index") {
 		return p.dropIndex()
 	}
+	if p.take("policy") {
+		return p.dropPolicy()
+	}
 	if p.take("owned", "by") {
 		return &DropOwned{Roles: p.roleSpecs(), Cascade: p.cascade()}
 	}
-	kind := p.takeAny("table", "schema", "database", "role", "user", "group")
+	kind := p.takeAny("table", "view", "schema", "database", "role", "user", "group")
 	if kind == "" {
 		p.refuse("DROP ", objectKinds...)
 		panic(p.unexpected())
 	}
 	ifExists := p.take("if", "exists")
 	switch kind {
-	case "table":
-		return &DropTable{IfExists: ifExists, Tables: list(p, p.tableName), Cascade: p.cascade()}
+	case "table", "view":
+		return &DropTable{View: kind == "view", IfExists: ifExists, Tables: list(p, p.tableName), Cascade: p.cascade()}
 	case "role", "user", "group":
 		return &DropRole{IfExists: ifExists, Names: list(p, p.objectName)}
 	case "schema":
@@ -95,15 +104,17 @@ func (p *parser) alter() Statement {
 	if p.take("default", "privileges") {
 		return p.alterDefaultPrivileges()
 	}
-	switch p.takeAny("table", "index", "role", "user", "database", "system", "tenant") {
+	switch kind := p.takeAny("table", "view", "policy", "index", "role", "user", "database", "system", "tenant"); kind {
 	case "database":
 		return p.alterDatabase()
 	case "system":
 		return p.configure(&Configure{Scope: SystemScope})
 	case "tenant":
 		return p.configure(&Configure{Scope: TenantScope, Tenant: p.stringValue()})
-	case "table":
-		return p.alterTable()
+	case "table", "view":
+		return p.alterTable(kind == "view")
+	case "policy":
+		return p.alterPolicy()
 	case "index":
 		return p.alterIndex()
 	case "role", "user":

@@ -55,7 +55,8 @@ func (p *parser) fromPrimary() FromItem {
 	case lateral || p.seesCall():
 		return p.functionTable()
 	}
-	ref := &TableRef{Table: p.relation(), Alias: p.alias()}
+	ref := p.tableRef()
+	ref.Alias, ref.End = p.alias(), p.end()
 	p.refuse("", "tablesample")
 	return ref
 }
@@ -104,17 +105,20 @@ func (p *parser) seesColumnDefinitions() bool {
 	return p.ahead(n).kind == '(' && p.ahead(n+1).isName(notColumn) && p.ahead(n+2).isName(0)
 }
 
-// relation reads a table's name. With no inheritance, ONLY and * change nothing.
-func (p *parser) relation() TableName {
-	only := p.take("only")
+func (p *parser) relation() TableName { return p.tableRef().Table }
+
+// tableRef reads a table's name. With no inheritance, ONLY and * change nothing.
+func (p *parser) tableRef() *TableRef {
+	start, only := p.pos(), p.take("only")
 	wrapped := only && p.accept('(')
-	name := p.tableName()
+	ref := &TableRef{Start: start, Table: p.tableName(), NameEnd: p.end()}
 	if wrapped {
 		p.expect(')')
 	} else if !only {
 		p.acceptOperator("*")
 	}
-	return name
+	ref.End = p.end()
+	return ref
 }
 
 func (p *parser) alias() Alias {

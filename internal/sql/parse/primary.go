@@ -122,7 +122,7 @@ func (p *parser) named() Expr {
 	parts := []string{p.name(excluded)}
 	for p.accept('.') {
 		if p.acceptOperator("*") {
-			return &ColumnRef{Pos: at, Table: qualified(at, parts), Star: true}
+			return &ColumnRef{Pos: at, Table: qualified(at, parts), Star: true, End: p.end()}
 		}
 		parts = append(parts, p.label())
 	}
@@ -131,5 +131,5 @@ func (p *parser) named() Expr {
 		return p.call(&Call{Pos: at, Schema: name.Schema, Name: name.Name})
 	}
 	last := len(parts) - 1
-	return &ColumnRef{Pos: at, Table: qualified(at, parts[:last]), Name: parts[last], End: p.end()}
+	return &ColumnRef{Pos: at, Table: qualified(at, parts[:last]), Name: parts[last], Last: Pos(p.tokens[p.at-1].start), End: p.end()}
 }

@@ -87,8 +87,8 @@ func (p *parser) simpleQuery() *Query {
 		q.Body = p.values()
 	default:
 		q.Body = &Select{
-			Targets: []Target{{Expr: &ColumnRef{Pos: q.Pos, Star: true}}},
-			From:    []FromItem{&TableRef{Table: p.relation()}},
+			Targets: []Target{{Expr: &ColumnRef{Pos: q.Pos, Star: true, End: p.end()}}},
+			From:    []FromItem{p.tableRef()},
 		}
 	}
 	return q
@@ -134,12 +134,13 @@ func (p *parser) selectBody() *Select {
 
 func (p *parser) target() Target {
 	if at := p.pos(); p.acceptOperator("*") {
-		return Target{Expr: &ColumnRef{Pos: at, Star: true}}
+		return Target{Expr: &ColumnRef{Pos: at, Star: true, End: p.end()}}
 	}
-	t := Target{Expr: p.expr()}
+	t := Target{Expr: p.expr(), End: p.end()}
 	if p.take("as") || p.peek().isName(needsAs) {
 		t.Alias = p.label()
 	}
+	t.AliasEnd = p.end()
 	return t
 }
 

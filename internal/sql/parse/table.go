@@ -82,9 +82,7 @@ func (p *parser) constraint(c *Constraint, columns func() []Ident) {
 		p.nullsDistinct()
 		c.Columns = columns()
 	default:
-		p.expect('(')
-		c.Check = p.source()
-		p.expect(')')
+		c.Check = p.parenthesizedSource()
 	}
 	// These spell out what holds anyway.
 	for more := true; more; {
@@ -102,6 +100,13 @@ func (p *parser) nullsDistinct() {
 func (p *parser) source() *Source {
 	s := &Source{Pos: p.pos(), Expr: p.expr()}
 	s.Text = strings.Clone(p.text[s.Pos:p.end()])
+	return s
+}
+
+func (p *parser) parenthesizedSource() *Source {
+	p.expect('(')
+	s := p.source()
+	p.expect(')')
 	return s
 }
 

@@ -33,7 +33,8 @@ create index on t (a text_pattern_ops)
 create index on t using hash (a)
 create index on t (a) where b
 create unique index on t (a) nulls not distinct
-create temp view v as select
+create recursive view v (a) as select 1
+create view v as table t with check option
 create unlogged table t ()
 create table t as execute p
 create table t (a int unique deferrable)
@@ -48,7 +49,7 @@ create table t (a int[])
 create table t (a int) partition by range (a)
 create schema s create table t ()
 create database d template t
-drop view v
+drop materialized view v
 drop database d with (force)
 vacuum analyze t (a)
 copy t from 'file'

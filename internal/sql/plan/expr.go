@@ -32,6 +32,8 @@ type Call struct {
 	Fn   *function.Function
 	Args []Expr
 	Of   types.Type
+	// Where is the context of its errors: the views within which it stands.
+	Where string
 }
 
 // Compare compares two values of one class.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // Write is a plan that changes a table. Its source makes every choice and
@@ -30,6 +31,9 @@ type Write struct {
 	// Checks are for inserted rows, and UpdateChecks for those that an update or a
 	// replacement writes. Without a Row, UpdateChecks are the same as Checks.
 	Checks, UpdateChecks Checks
+	// Guards are the policies that the stored row of a MERGE must pass. They read
+	// only the source's result, and are tried first, for every row of it.
+	Guards []Check
 	// Hidden says that the writer may not read all of the table, so that an error
 	// must not quote a row.
 	Hidden bool
@@ -77,6 +81,8 @@ type Replace struct {
 	// Existing names the columns of the stored row, in the table's order.
 	Existing []ColumnID
 	Guards   []Check
+	// Denied, if set, is the error for any row that would be replaced.
+	Denied *pgerr.Error
 }
 
 // Checks holds a table's CHECK constraints, in the order in which to try them.
@@ -92,7 +98,8 @@ type Check struct {
 	Name string
 	// Policy marks the latter, which are tried before any constraint.
 	Policy bool
-	// Violated is true for a row that breaks it. That of a constraint reads no slot.
+	// Violated is true for a row that breaks it. That of a constraint reads no slot;
+	// that of a policy may also read the source's result.
 	Violated Expr
 }
 

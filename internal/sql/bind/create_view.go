@@ -1,0 +1,118 @@
+package bind
+
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+// CreateView returns the catalog with a new or replaced view. If that needs a
+// schema for temporary tables, it makes one and sets Temporary.
+func (e *Env) CreateView(s *parse.CreateView) (_ *catalog.Database, err error) {
+	defer pgerr.Recover(&err)
+	e.checkViews()
+	d := definition{binder: e.binder(), table: &catalog.Table{Name: s.Name.Name, View: new(catalog.View), Access: e.newOwner()}}
+	d.defineView(s)
+	temporary := s.Temporary
+	if !temporary && d.readsTemporary() {
+		temporary = true
+		e.Notices = append(e.Notices, pgerr.New(pgerr.SuccessfulCompletion, `view "%s" will be a temporary view`, s.Name.Name))
+	}
+	s.Name.Pos = nowhere
+	d.schema = e.creationSchema(s.Name, temporary)
+	d.setOptions(s.Options)
+	if old := d.schema.Tables[s.Name.Name]; s.Replace && d.schema.Has(s.Name.Name) {
+		return e.Catalog.AlterTable(d.replacement(old))
+	}
+	if d.schema.Name != "" {
+		return e.Catalog.CreateTable(d.schema.Name, *d.table)
+	}
+	next, name := e.Catalog.CreateTemporarySchema()
+	e.Temporary = name
+	return next.CreateTable(name, *d.table)
+}
+
+func (d *definition) defineView(s *parse.CreateView) {
+	var fields []field
+	view := d.table.View
+	view.Query = *d.draft(s.Text, s.Start, func() {
+		d.frame.nesting, d.expansions = 1, 1
+		fields = d.settled(d.query(nil, s.Query)).fields
+	})
+	if len(s.Columns) > len(fields) {
+		panic(pgerr.New(pgerr.SyntaxError, "CREATE VIEW specifies more column names than columns"))
+	}
+	for _, f := range renamed(fields, s.Columns) {
+		d.addColumn(f.name, f.expr.Type())
+		view.Names = append(view.Names, f.name)
+	}
+}
+
+func (d *definition) readsTemporary() bool {
+	own := d.Catalog.Schemas[d.Temporary]
+	return own != nil && slices.ContainsFunc(d.accesses, func(a *access) bool { return a.table.Schema == own.ID })
+}
+
+// replacement returns a view with the new query, which may only add columns.
+func (d *definition) replacement(old *catalog.Table) catalog.Table {
+	if old == nil || old.View == nil {
+		panic(notA("view", d.table.Name))
+	}
+	d.mustOwn(old.Access, "view", old.Name)
+	columns := d.table.Columns
+	if len(columns) < len(old.Columns) {
+		panic(pgerr.New(pgerr.InvalidTableDefinition, "cannot drop columns from view"))
+	}
+	for i, was := range old.Columns {
+		switch now := columns[i]; {
+		case now.Name != was.Name:
+			panic(pgerr.New(pgerr.InvalidTableDefinition, `cannot change name of view column "%s" to "%s"`, was.Name, now.Name).
+				WithHint("Use ALTER VIEW ... RENAME COLUMN ... to change name of view column instead."))
+		case now.Type != was.Type:
+			panic(pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`, was.Name, was.Type, now.Type))
+		}
+	}
+	if i := slices.IndexFunc(d.accesses, func(a *access) bool { return a.table == old }); i >= 0 {
+		panic(viewCycle(old).WithWhere("%s", d.accesses[i].frame.where))
+	}
+	view := old.Clone()
+	view.View, view.Columns = d.table.View, append(view.Columns, columns[len(old.Columns):]...)
+	return view
+}
+
+func viewCycle(view *catalog.Table) *pgerr.Error {
+	return pgerr.New(pgerr.InvalidObjectDefinition, `infinite recursion detected in rules for relation "%s"`, view.Name)
+}
+
+var viewOptions = map[string]tableOption{
+	"security_invoker": viewFlag(func(v *catalog.View) *bool { return &v.Invoker }),
+	"security_barrier": viewFlag(func(v *catalog.View) *bool { return &v.Barrier }),
+}
+
+func viewFlag(flag func(*catalog.View) *bool) tableOption {
+	set := func(t *catalog.Table, on bool) {
+		t.View = new(*t.View)
+		*flag(t.View) = on
+	}
+	return tableOption{
+		func(t *catalog.Table, o parse.Option) { set(t, optionBool(o)) },
+		func(t *catalog.Table) { set(t, false) },
+	}
+}
+
+// checkViewAction refuses what only a table can have done to it.
+func checkViewAction(view *catalog.Table, action parse.TableAction) {
+	switch action.(type) {
+	case *parse.Rename, *parse.RenameColumn, *parse.RenameConstraint, *parse.SetSchema, *parse.SetOptions:
+	case *parse.SetDefault:
+		panic(pgerr.Unsupported("a default for a view's column"))
+	default:
+		panic(notForViews(`this ALTER action cannot be performed on relation "%s"`, view))
+	}
+}
+
+func notForViews(format string, view *catalog.Table) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, format, view.Name).WithDetail("This operation is not supported for views.")
+}
