@@ -18,17 +18,22 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits|churn|bulk [--terrace URL] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]"
+const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
+	"       bench idle --binary FILE [--databases N]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
-	"serving": (*workload.Bench).Serving,
-	"tpch":    (*workload.Bench).TPCH,
-	"mixed":   (*workload.Bench).Mixed,
-	"writer":  (*workload.Bench).WriterCost,
-	"upserts": (*workload.Bench).Upserts,
-	"commits": (*workload.Bench).Commits,
-	"churn":   (*workload.Bench).Churn,
-	"bulk":    (*workload.Bench).Bulk,
+	"serving":   (*workload.Bench).Serving,
+	"tpch":      (*workload.Bench).TPCH,
+	"mixed":     (*workload.Bench).Mixed,
+	"writer":    (*workload.Bench).WriterCost,
+	"upserts":   (*workload.Bench).Upserts,
+	"commits":   (*workload.Bench).Commits,
+	"churn":     (*workload.Bench).Churn,
+	"bulk":      (*workload.Bench).Bulk,
+	"views":     (*workload.Bench).Views,
+	"flood":     (*workload.Bench).Flood,
+	"neighbors": (*workload.Bench).Neighbors,
+	"idle":      (*workload.Bench).Idle,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
@@ -58,7 +63,7 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	b, addresses := parseFlags()
+	b, addresses, web := parseFlags()
 	measure := workloads[pflag.Arg(0)]
 	if measure == nil || pflag.NArg() != 1 {
 		return errors.New(usage)
@@ -77,19 +82,27 @@ func run(ctx context.Context) error {
 		defer s.Close()
 		b.Systems = append(b.Systems, s)
 	}
-	if len(b.Systems) == 0 {
+	if idle := pflag.Arg(0) == "idle"; idle != (b.Binary != "") || idle != (len(b.Systems) == 0) || web != "" && addresses[0] == "" {
 		return errors.New(usage)
+	}
+	if web != "" {
+		var err error
+		if b.HTTP, err = system.OpenHTTP(web); err != nil {
+			return fmt.Errorf("--http: %w", err)
+		}
+		b.Modes = append(b.Modes, workload.HTTP)
 	}
 	return measure(b, ctx)
 }
 
-// parseFlags returns the settings, and an address or "" for each of targets.
-func parseFlags() (*workload.Bench, []string) {
+// parseFlags returns the settings, an address or "" for each of targets, and that of --http.
+func parseFlags() (*workload.Bench, []string, string) {
 	b := &workload.Bench{Out: os.Stdout}
 	addresses := make([]string, len(targets))
 	for i, target := range targets {
 		pflag.StringVar(&addresses[i], target.flag, "", target.help)
 	}
+	web := pflag.String("http", "", "http:// `URL` of the same Terrace, to measure that door too")
 	pflag.StringVar(&b.Dir, "dir", filepath.Join(os.TempDir(), "terrace-bench"), "folder for generated files")
 	pflag.BoolVar(&b.Reuse, "reuse", false, "do not load data that a system already holds")
 	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "number of orders")
@@ -100,13 +113,15 @@ func parseFlags() (*workload.Bench, []string) {
 	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, mixed: scale factor")
 	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, mixed: numbers of the queries to run (default all)")
 	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch: when to give a query up")
+	pflag.StringVar(&b.Binary, "binary", "", "idle: the terrace command's `FILE`")
+	pflag.IntVar(&b.Databases, "databases", 10_000, "idle: number of databases")
 	pflag.CommandLine.SortFlags = false
 	pflag.Usage = func() { fmt.Fprintf(os.Stderr, "%s\n%s", usage, pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
 	for _, mode := range *modes {
 		b.Modes = append(b.Modes, workload.Mode(mode))
 	}
-	return b, addresses
+	return b, addresses, *web
 }
 
 func validate(b *workload.Bench) error {

@@ -2,18 +2,12 @@ package system
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
-)
-
-const (
-	wireDatabase      = "terrace_bench"
-	duplicateDatabase = "42P04"
 )
 
 // wire is a system that speaks PostgreSQL's protocol.
@@ -24,7 +18,7 @@ type wire struct {
 
 // OpenWire reaches Terrace or PostgreSQL at url. It works in a database of its
 // own, which it creates if need be.
-func OpenWire(ctx context.Context, kind Kind, url string) (System, error) {
+func OpenWire(ctx context.Context, kind Kind, url string) (Server, error) {
 	config, err := pgconn.ParseConfig(url)
 	if err != nil {
 		return nil, err
@@ -40,12 +34,17 @@ func OpenWire(ctx context.Context, kind Kind, url string) (System, error) {
 		return nil, err
 	}
 	defer conn.Close()
-	err = Exec(ctx, conn, "CREATE DATABASE "+wireDatabase)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == duplicateDatabase {
-		err = nil
+	return w.As(Login{Database: Database}), Ensure(ctx, conn, "CREATE DATABASE "+Database)
+}
+
+func (w wire) As(login Login) Server {
+	config := w.config.Copy()
+	login = login.over(Login{Database: config.Database, Role: config.User, Password: config.Password})
+	config.Database, config.User, config.Password = login.Database, login.Role, login.Password
+	if login.Tenant != "" {
+		config.RuntimeParams["terrace.tenant"] = login.Tenant
 	}
-	config.Database = wireDatabase
-	return w, err
+	return wire{w.kind, config}
 }
 
 func (w wire) Kind() Kind { return w.kind }
@@ -60,13 +59,17 @@ func (w wire) Connect(ctx context.Context) (Conn, error) {
 type wireConn struct {
 	conn     *pgconn.PgConn
 	prepared int
+	// prefix goes before each query.
+	prefix string
 }
 
 func (c *wireConn) Close() error { return c.conn.Close(context.Background()) }
 
+func (c *wireConn) SetTenant(tenant string) { c.prefix = "SET terrace.tenant = " + Quote(tenant) + ";" }
+
 func (c *wireConn) Query(ctx context.Context, sql string, answer *Answer) error {
-	results := c.conn.Exec(ctx, sql)
-	if answer != nil && results.NextResult() {
+	results := c.conn.Exec(ctx, c.prefix+sql)
+	for answer != nil && results.NextResult() {
 		if err := readRows(results.ResultReader(), answer); err != nil {
 			_ = results.Close()
 			return err

@@ -14,6 +14,8 @@ type Mode string
 const (
 	Literals Mode = "literals"
 	Prepared Mode = "prepared"
+	// HTTP is Literals through Terrace's HTTP API.
+	HTTP Mode = "http"
 )
 
 const (
@@ -29,6 +31,22 @@ type visit struct {
 	// from is where the range starts; it ends at the present.
 	from   int64
 	status string
+}
+
+// draw returns a visit by the tenant of a random order, which is one drawn in
+// proportion to its size.
+func (s shop) draw(d *dice) visit {
+	o := s.order(1 + d.below(s.rows))
+	for !s.has(o) {
+		o = s.order(1 + d.below(s.rows))
+	}
+	return visit{
+		tenant: o.tenant,
+		id:     o.id,
+		offset: d.skewed(pages) * pageRows,
+		from:   present - 7*day - d.below((180-7)*day),
+		status: d.status(),
+	}
 }
 
 // panel is one query of the dashboard.
@@ -99,7 +117,7 @@ func newClient(ctx context.Context, s shop, kind system.Kind, conn system.Conn, 
 	c := &client{shop: s, dice: newDice(seed, -4), statements: make([]system.Statement, len(panels))}
 	for i, p := range panels {
 		var err error
-		if mode == Literals {
+		if mode != Prepared {
 			c.statements[i] = system.WithLiterals(conn, p.sql)
 		} else if c.statements[i], err = conn.Prepare(ctx, p.sql); err != nil {
 			return nil, fmt.Errorf("preparing %s: %w", p.name, err)
@@ -110,15 +128,7 @@ func newClient(ctx context.Context, s shop, kind system.Kind, conn system.Conn, 
 
 // ask runs a panel's query for a new tenant and range.
 func (c *client) ask(ctx context.Context, panel int, answer *system.Answer) error {
-	// The tenant of a random order is one drawn in proportion to its size.
-	id := 1 + c.dice.below(c.shop.rows)
-	c.arguments = panels[panel].arguments(c.arguments[:0], visit{
-		tenant: c.shop.order(id).tenant,
-		id:     id,
-		offset: c.dice.skewed(pages) * pageRows,
-		from:   present - 7*day - c.dice.below((180-7)*day),
-		status: c.dice.status(),
-	})
+	c.arguments = panels[panel].arguments(c.arguments[:0], c.shop.draw(&c.dice))
 	if err := c.statements[panel](ctx, c.arguments, answer); err != nil {
 		return fmt.Errorf("%s: %w", panels[panel].name, err)
 	}

@@ -60,19 +60,23 @@ func (b *Bench) mix(ctx context.Context, target system.System, c *client, querie
 		finished atomic.Int64
 	)
 	span := b.newWindow()
-	for i := range busy {
-		// The clients start at different queries.
-		first := i * len(queries) / busy
-		group.Go(func() error {
-			return analyze(ctx, target, slices.Concat(queries[first:], queries[:first]), span, &finished)
-		})
-	}
+	startAnalysts(ctx, &group, target, queries, busy, span, &finished)
 	group.Go(func() (err error) {
 		times, err = c.probe(ctx, span)
 		return err
 	})
 	err := group.Wait()
 	return times, int(finished.Load()), err
+}
+
+func startAnalysts(ctx context.Context, group *errgroup.Group, target system.System, queries []tpchQuery, busy int, span window, finished *atomic.Int64) {
+	for i := range busy {
+		// The clients start at different queries.
+		first := i * len(queries) / busy
+		group.Go(func() error {
+			return analyze(ctx, target, slices.Concat(queries[first:], queries[:first]), span, finished)
+		})
+	}
 }
 
 // analyze runs the queries over and over until the window ends.
@@ -100,9 +104,14 @@ func analyze(ctx context.Context, target system.System, queries []tpchQuery, spa
 
 func (c *client) probe(ctx context.Context, span window) (latencies, error) {
 	lookup := slices.IndexFunc(panels, func(p panel) bool { return p.name == oneOrder })
+	return c.probeWith(ctx, span, func() int { return lookup })
+}
+
+// probeWith asks the panels that next picks, with a pause after each.
+func (c *client) probeWith(ctx context.Context, span window, next func() int) (latencies, error) {
 	var times latencies
 	for start := time.Now(); start.Before(span.end); start = time.Now() {
-		if err := c.ask(ctx, lookup, nil); err != nil {
+		if err := c.ask(ctx, next(), nil); err != nil {
 			return nil, err
 		}
 		if start.After(span.start) {

@@ -81,7 +81,7 @@ func (b *Bench) serve(ctx context.Context, target system.System, w *writer, at s
 	result := served{kind: target.Kind(), byPanel: make([]latencies, len(panels))}
 	clients := make([]*client, at.clients)
 	for i := range clients {
-		conn, err := target.Connect(ctx)
+		conn, err := b.connect(ctx, target, at.mode)
 		if err != nil {
 			return result, err
 		}
@@ -140,22 +140,27 @@ func (b *Bench) checkServing(ctx context.Context, s shop) error {
 	}
 	var answers agreement
 	for _, mode := range b.Modes {
-		err := b.each(ctx, func(_ int, kind system.Kind, conn system.Conn) error {
-			c, err := newClient(ctx, s, kind, conn, mode, -1)
-			for turn := 0; err == nil && turn < checkedRounds*len(panels); turn++ {
-				var answer system.Answer
-				panel := turn % len(panels)
-				err = c.ask(ctx, panel, &answer)
-				answers.add(fmt.Sprintf("%s, round %d", panels[panel].name, turn/len(panels)), kind, answer)
+		for _, target := range b.Systems {
+			if err := b.collect(ctx, target, s, mode, &answers); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+				return fmt.Errorf("%s: %w", target.Kind(), err)
 			}
-			if errors.Is(err, errors.ErrUnsupported) {
-				return nil
-			}
-			return err
-		})
-		if err != nil {
-			return err
 		}
 	}
 	return answers.report(b.Out)
+}
+
+func (b *Bench) collect(ctx context.Context, target system.System, s shop, mode Mode, answers *agreement) error {
+	conn, err := b.connect(ctx, target, mode)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	c, err := newClient(ctx, s, target.Kind(), conn, mode, -1)
+	for turn := 0; err == nil && turn < checkedRounds*len(panels); turn++ {
+		var answer system.Answer
+		panel := turn % len(panels)
+		err = c.ask(ctx, panel, &answer)
+		answers.add(fmt.Sprintf("%s, round %d", panels[panel].name, turn/len(panels)), target.Kind(), answer)
+	}
+	return err
 }

@@ -36,7 +36,20 @@ func (b *Bench) reportServing(settings []setting, results map[setting][]served) 
 	if len(ratios) > 1 {
 		b.print(fmt.Sprintf("How many times better %s is than the best of the others:", b.Systems[0].Kind()), ratios)
 	}
+	b.reportHTTP(results)
 	b.print("Each query, as mean / p99 in ms:", byPanel)
+}
+
+func (b *Bench) reportHTTP(results map[setting][]served) {
+	report := table{{"Clients", "Ratio"}}
+	for _, clients := range b.Clients {
+		if web, wire := results[setting{HTTP, clients}], results[setting{Literals, clients}]; web != nil && wire != nil {
+			report.add(fmt.Sprint(clients), figure(float64(len(web[0].all))/float64(len(wire[0].all))))
+		}
+	}
+	if len(report) > 1 {
+		b.print("Terrace's queries a second over HTTP, against those over PostgreSQL's protocol:", report)
+	}
 }
 
 // againstBest returns how many times higher r's rate is than any other, and how

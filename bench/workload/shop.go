@@ -46,7 +46,11 @@ type shop struct {
 	// rows is the number of orders before the first batch. Ids count from 1.
 	rows int64
 	dir  string
+	// only, unless zero, is the one tenant whose orders are loaded and asked for.
+	only int64
 }
+
+func (s shop) has(o order) bool { return s.only == 0 || o.tenant == s.only }
 
 type order struct {
 	tenant, id, placedAt, customer, product, quantity, cents int64

@@ -69,15 +69,7 @@ var shopDialects = map[system.Kind]shopDialect{
 // openShop makes the shop's files, loads them, and brings all systems to the same batch.
 func (b *Bench) openShop(ctx context.Context) (shop, error) {
 	s := shop{rows: b.Rows, dir: b.Dir}
-	err := errors.Join(
-		generate(s.file("orders"), writeLines(s.rows, func(dst []byte, id int64) []byte {
-			return s.order(id).appendTo(dst, system.Argument.AppendText)
-		})),
-		generate(s.file("products"), writeLines(products, func(dst []byte, id int64) []byte {
-			d := newDice(id, -3)
-			return fmt.Appendf(dst, "%d,Product %d,Category %d", id, id, 1+d.below(categories))
-		})))
-	if err != nil {
+	if err := s.generate(); err != nil {
 		return s, err
 	}
 	if err := b.load(ctx, s); err != nil {
@@ -86,9 +78,26 @@ func (b *Bench) openShop(ctx context.Context) (shop, error) {
 	return s, b.alignWriters(ctx, s)
 }
 
+func (s shop) generate() error {
+	return errors.Join(
+		generate(s.file("orders"), writeLines(s.rows, func(dst []byte, id int64) []byte {
+			if o := s.order(id); s.has(o) {
+				return o.appendTo(dst, system.Argument.AppendText)
+			}
+			return dst
+		})),
+		generate(s.file("products"), writeLines(products, func(dst []byte, id int64) []byte {
+			d := newDice(id, -3)
+			return fmt.Appendf(dst, "%d,Product %d,Category %d", id, id, 1+d.below(categories))
+		})))
+}
+
 func (s shop) identity() (name, size string) { return "shop", fmt.Sprint(s.rows) }
 
 func (s shop) file(table string) string {
+	if s.only != 0 {
+		table += fmt.Sprint("-of-", s.only)
+	}
 	return filepath.Join(s.dir, fmt.Sprintf("shop-%d-%s.csv", s.rows, table))
 }
 
@@ -107,7 +116,8 @@ func (s shop) load(ctx context.Context, kind system.Kind, conn system.Conn) erro
 	return system.Exec(ctx, conn, dialect.finish...)
 }
 
-// writeLines returns a writer of a file with a line for each id from 1 to count.
+// writeLines returns a writer of a file with a line for each id from 1 to count,
+// unless that line is empty.
 func writeLines(count int64, appendLine func(dst []byte, id int64) []byte) func(path string) error {
 	return func(path string) error {
 		file, err := os.Create(path)
@@ -116,7 +126,9 @@ func writeLines(count int64, appendLine func(dst []byte, id int64) []byte) func(
 		}
 		w := bufio.NewWriterSize(file, 1<<20)
 		for id := range count {
-			_, _ = w.Write(append(appendLine(w.AvailableBuffer(), id+1), '\n')) // Flush reports a failure.
+			if line := appendLine(w.AvailableBuffer(), id+1); len(line) > 0 {
+				_, _ = w.Write(append(line, '\n')) // Flush reports a failure.
+			}
 		}
 		return errors.Join(w.Flush(), file.Close())
 	}

@@ -19,6 +19,8 @@ import (
 type Bench struct {
 	// Systems are measured in this order. Ratios are those of the first to the others.
 	Systems []system.System
+	// HTTP, unless nil, is another door of the Terrace among them.
+	HTTP system.Server
 	// Out receives the report.
 	Out io.Writer
 	// Dir keeps generated files between runs.
@@ -43,6 +45,10 @@ type Bench struct {
 	Queries []int
 	// Timeout is when a TPC-H query is given up.
 	Timeout time.Duration
+
+	// Binary is the terrace command, which Idle starts with that many Databases.
+	Binary    string
+	Databases int
 }
 
 // dataset is tables that a workload needs.
