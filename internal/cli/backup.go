@@ -176,10 +176,11 @@ func checkBackups(ctx context.Context, out io.Writer, path string) error {
 
 func describe(b *backup.Backup) string {
 	// An index has a checksum, so only a store's own damage can make this list short.
-	databases, _ := tenant.DatabasesIn(b.Meta)
-	names := make([]string, len(databases))
-	for i, database := range databases {
-		names[i] = visible(database.Name)
+	var names []string
+	if state, err := tenant.StateOf(b.Meta); err == nil {
+		for _, database := range state.Databases() {
+			names = append(names, visible(database.Name))
+		}
 	}
 	return fmt.Sprintf("backup %d of %s, %s, with %s", b.Number, b.Time.Format(time.RFC3339), humanize.IBytes(uint64(b.Size())), strings.Join(names, ", "))
 }

@@ -27,7 +27,7 @@ func (p *Portal) alterTable(alter *parse.AlterTable) (Tag, error) {
 	if alter.Index {
 		return p.alterEach("ALTER INDEX", false, steps...)
 	}
-	return p.alterEach("ALTER TABLE", false, steps...)
+	return p.alterEach("ALTER "+kindOf(alter.View), false, steps...)
 }
 
 func (p *Portal) createIndex(create *parse.CreateIndex) (Tag, error) {
@@ -87,7 +87,7 @@ func (p *Portal) apply(a *bind.Alteration) error {
 	}
 	var altered *catalog.Table
 	err := p.alter(func(database *catalog.Database) (*catalog.Database, error) {
-		next, err := database.AlterTable(table)
+		next, err := database.Drop(a.Cascade...).AlterTable(table)
 		if err == nil {
 			altered = next.Table(table.ID)
 		}

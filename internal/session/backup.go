@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -18,8 +17,8 @@ import (
 // backup runs a statement on the whole store. It tells what it has done in notices.
 func (s *Session) backup(statement *parse.Backup) (Tag, error) {
 	command := statement.Command
-	if s.role.Name != Superuser {
-		return Tag{}, pgerr.New(pgerr.InsufficientPrivilege, "permission denied to run %s", command).WithDetail("Only a superuser may.")
+	if err := s.role().CheckSuperuser("run " + command); err != nil {
+		return Tag{}, err
 	}
 	if command != "CHECK" && !filepath.IsAbs(statement.Dir) {
 		return Tag{}, pgerr.New(pgerr.InvalidParameterValue, "the backup directory must be an absolute path on the server")
@@ -67,28 +66,25 @@ func (s *Session) restoreDatabase(statement *parse.Backup) error {
 	if err != nil {
 		return err
 	}
-	databases, err := tenant.DatabasesIn(b.Meta)
-	if err != nil {
+	if err := s.engine.restore(s.Context(), statement, b); err != nil {
 		return err
 	}
-	i := slices.IndexFunc(databases, func(d tenant.Database) bool { return d.Name == statement.Database })
-	if i < 0 {
-		return pgerr.New(pgerr.InvalidCatalogName, `database "%s" is not in backup %d`, statement.Database, b.Number)
-	}
-	database := databases[i]
-	database.Name = statement.As
-	if err := s.engine.restore(s.Context(), database, b); err != nil {
-		return err
-	}
-	s.inform(`database "%s" is restored from backup %d of %s`, database.Name, b.Number, b.Time.Format(time.RFC3339))
+	s.inform(`database "%s" is restored from backup %d of %s`, statement.As, b.Number, b.Time.Format(time.RFC3339))
 	return nil
 }
 
-// restore adds a database that still has the id under which a backup holds it.
-func (e *Engine) restore(ctx context.Context, database tenant.Database, b *backup.Backup) error {
+func (e *Engine) restore(ctx context.Context, statement *parse.Backup, b *backup.Backup) error {
+	then, err := tenant.StateOf(b.Meta)
+	if err != nil {
+		return err
+	}
+	database, err := then.Database(statement.Database)
+	if err != nil {
+		return pgerr.New(pgerr.InvalidCatalogName, `database "%s" is not in backup %d`, statement.Database, b.Number)
+	}
 	image := b.Image().Databases[database.ID]
 	var restored uint64
-	err := e.registry.RestoreDatabase(database, func(id uint64) error {
+	err = e.registry.RestoreDatabase(then, database, statement.As, func(id uint64) error {
 		if restored = id; image == nil {
 			return nil
 		}
@@ -106,12 +102,8 @@ func (s *Session) checkStore() error {
 	if err := s.engine.registry.Check(); err != nil {
 		return err
 	}
-	databases, err := s.engine.registry.Databases()
-	if err != nil {
-		return err
-	}
 	faults := 0
-	for _, database := range databases {
+	for _, database := range s.standing.state.Databases() {
 		checked, err := s.engine.store.Check(s.Context(), database.ID, func(fault error) {
 			faults++
 			s.warn(pgerr.New(pgerr.From(fault).Code, `database "%s": %w`, database.Name, fault))

@@ -15,6 +15,7 @@ import (
 	"github.com/terrace/terrace/internal/sql/optimize"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/tenant/quota"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -35,7 +36,10 @@ type compiled struct {
 	// columns describes the result, which a write has only with RETURNING.
 	columns []Column
 	notices []*pgerr.Error
-	reads   []catalog.TableID
+	reads   []*catalog.Table
+	// counted says that the statement names a table to read, and quotas holds those that have one.
+	counted bool
+	quotas  []quota.Table
 	// sizes holds the tables as the optimizer saw them.
 	sizes []tableSize
 	bytes int
@@ -86,7 +90,7 @@ func (e *execution) cacheKey(st *Statement, stage stage) []byte {
 	key := binary.AppendUvarint(s.key[:0], s.database.ID)
 	key = append(key, byte(stage))
 	key = binary.AppendUvarint(key, e.snapshot.Catalog().Version)
-	key = binary.AppendUvarint(key, s.role.ID)
+	key = append(key, e.standing.key...)
 	key = binary.AppendUvarint(key, uint64(len(st.Parameters)))
 	for _, t := range st.Parameters {
 		key = binary.AppendVarint(append(key, byte(t.Kind)), int64(t.Mod))
@@ -119,6 +123,7 @@ func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env 
 	return &bind.Env{
 		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.session.temporary.schema, Zone: e.env.Zone,
 		Slots: plan.NewSlots(st.literals), Params: slices.Clone(st.Parameters), NoParams: true,
+		Roles: e.standing.roles, Role: e.standing.roles.Current, ViewsOff: e.standing.state.System.ViewsOff,
 	}
 }
 
@@ -159,6 +164,11 @@ func (p *Portal) compile(syntax parse.Statement, withMemo bool) (c *compiled, me
 
 // optimize makes a bound plan physical, and fills its slots.
 func (p *Portal) optimize(c *compiled, withMemo bool) (memo []string, err error) {
+	for _, table := range appendReads(nil, c.query.Root) {
+		if c.counted = true; table.MaxQPS != 0 {
+			c.quotas = append(c.quotas, quota.Table{ID: uint32(table.ID), Name: table.Name, Rate: quota.Rate(table.MaxQPS)})
+		}
+	}
 	stats := &statistics{snapshot: p.snapshot}
 	result, err := optimize.Query(p.env.Context, c.query,
 		optimize.Options{Stats: stats, Env: &p.env.Env, Memo: withMemo, Shuffle: p.settings.Current.OptimizerSeed})
@@ -172,15 +182,27 @@ func (p *Portal) optimize(c *compiled, withMemo bool) (memo []string, err error)
 	return result.Memo, p.fill(c)
 }
 
-// appendReads adds the tables that a plan scans.
-func appendReads(tables []catalog.TableID, node *plan.Node) []catalog.TableID {
-	if scan, ok := node.Op.(*plan.Scan); ok && !slices.Contains(tables, scan.Table.ID) {
-		tables = append(tables, scan.Table.ID)
+// appendReads adds the tables that a plan scans, in its subqueries too.
+func appendReads(tables []*catalog.Table, node *plan.Node) []*catalog.Table {
+	if scan, ok := node.Op.(*plan.Scan); ok && !slices.ContainsFunc(tables, hasID(scan.Table.ID)) {
+		tables = append(tables, scan.Table)
+	}
+	for _, e := range plan.Expressions(node.Op) {
+		plan.Contains(e, func(e plan.Expr) bool {
+			if subquery, ok := e.(*plan.Subquery); ok {
+				tables = appendReads(tables, subquery.Input)
+			}
+			return false
+		})
 	}
 	for _, input := range node.Inputs {
 		tables = appendReads(tables, input)
 	}
 	return tables
+}
+
+func hasID(id catalog.TableID) func(*catalog.Table) bool {
+	return func(table *catalog.Table) bool { return table.ID == id }
 }
 
 func (p *Portal) fill(c *compiled) (err error) {

@@ -39,6 +39,10 @@ func (p *Portal) control(syntax parse.Statement) (Tag, error) {
 		return Tag{Command: "SET"}, s.set(syntax)
 	case *parse.Reset:
 		return Tag{Command: "RESET"}, s.reset(syntax)
+	case *parse.Discard:
+		return Tag{Command: "DISCARD " + syntax.What}, s.discard(syntax)
+	case *parse.Deallocate:
+		return s.deallocate(syntax)
 	case *parse.Show:
 		columns, values, err := s.show(syntax)
 		p.columns, p.source = columns, &textRows{values}

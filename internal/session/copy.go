@@ -10,7 +10,6 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/parse"
-	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -26,6 +25,9 @@ func (p *Portal) copy(statement *parse.Copy) (tag Tag, err error) {
 
 func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	c, _, err := p.compile(statement, false)
+	if err == nil {
+		err = p.admit(c)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -79,7 +81,7 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	reader := ingest.NewReader(src, format, p.env.Zone)
 	defer reader.Close()
 	source := newCopySource(reader, target, &p.env)
-	result, err := write.Compile(&plan.Write{Table: target.Table, Checks: target.Checks}).Write(&p.env, txn, source)
+	result, err := write.Compile(target.Write).Write(&p.env, txn, source)
 	if err != nil {
 		return 0, source.locate(err)
 	}

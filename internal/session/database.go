@@ -6,6 +6,7 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/tenant"
 )
 
 // dropPatience is how long DROP DATABASE waits for other sessions to leave. A
@@ -14,10 +15,7 @@ const dropPatience = 5 * time.Second
 
 // finishDrops removes the data of databases whose drop a crash cut short.
 func (e *Engine) finishDrops() error {
-	databases, err := e.registry.Databases()
-	if err != nil {
-		return err
-	}
+	databases := e.registry.State().Databases()
 	listed := make(map[uint64]bool, len(databases))
 	for _, database := range databases {
 		listed[database.ID] = true
@@ -33,10 +31,11 @@ func (e *Engine) finishDrops() error {
 }
 
 func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
-	if drop.Name == s.database.Name {
-		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
+	var id uint64
+	_, err := s.standing.roles.OwnedDatabase(drop.Name)
+	if err == nil {
+		id, err = s.unlist(drop.Name)
 	}
-	id, err := s.engine.unlist(s.Context(), drop.Name)
 	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
 		s.skip(pgerr.SuccessfulCompletion, err)
 		return nil
@@ -48,9 +47,13 @@ func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 }
 
 // unlist takes a database's name away once it has no session, and returns its id.
-func (e *Engine) unlist(ctx context.Context, name string) (uint64, error) {
+func (s *Session) unlist(name string) (id uint64, err error) {
+	if name == s.database.Name {
+		return 0, pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
+	}
+	e := s.engine
 	inUse := pgerr.New(pgerr.ObjectInUse, "database \"%s\" is being accessed by other users", name)
-	ctx, cancel := context.WithTimeoutCause(ctx, dropPatience, inUse)
+	ctx, cancel := context.WithTimeoutCause(s.Context(), dropPatience, inUse)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		e.mu.Lock()
@@ -66,15 +69,18 @@ func (e *Engine) unlist(ctx context.Context, name string) (uint64, error) {
 		}
 		e.left.Wait()
 	}
-	database, err := e.registry.Database(name)
-	if err != nil {
-		return 0, err
+	err = e.registry.Edit(s.standing.roles, func(edit *tenant.Edit) (err error) {
+		id, err = edit.DropDatabase(name)
+		return err
+	})
+	if err == nil {
+		delete(e.databases, id)
 	}
-	return database.ID, e.registry.DropDatabase(name)
+	return id, err
 }
 
 func (e *Engine) hasSession(database string) bool {
-	for s := range e.sessions {
+	for _, s := range e.sessions {
 		if s.database.Name == database {
 			return true
 		}

@@ -2,12 +2,13 @@ package session
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/tenant"
 )
 
 // A change returns the catalog after a statement. It is given the newest one,
@@ -15,6 +16,63 @@ import (
 type change = func(*catalog.Database) (*catalog.Database, error)
 
 func unchanged(database *catalog.Database) (*catalog.Database, error) { return database, nil }
+
+// definition runs a statement that defines an object, of this database or of the store.
+func (p *Portal) definition(syntax parse.Statement) (Tag, error) {
+	switch syntax := syntax.(type) {
+	case *parse.CreateTable:
+		return p.createTable(syntax)
+	case *parse.CreateView:
+		return p.change("CREATE VIEW", p.createView(syntax))
+	case *parse.DropTable:
+		return p.change("DROP "+kindOf(syntax.View), by(p, (*bind.Env).DropTables, syntax))
+	case *parse.AlterTable:
+		return p.alterTable(syntax)
+	case *parse.CreateIndex:
+		return p.createIndex(syntax)
+	case *parse.DropIndex:
+		return p.dropIndexes(syntax)
+	case *parse.CreatePolicy:
+		return p.change("CREATE POLICY", by(p, (*bind.Env).CreatePolicy, syntax))
+	case *parse.AlterPolicy:
+		return p.change("ALTER POLICY", by(p, (*bind.Env).AlterPolicy, syntax))
+	case *parse.DropPolicy:
+		return p.change("DROP POLICY", by(p, (*bind.Env).DropPolicy, syntax))
+	case *parse.CreateSchema:
+		return p.change("CREATE SCHEMA", p.session.createSchema(syntax))
+	case *parse.DropSchema:
+		return p.change("DROP SCHEMA", by(p, (*bind.Env).DropSchemas, syntax))
+	}
+	p.stop()
+	return p.session.storeCommand(syntax)
+}
+
+func kindOf(view bool) string {
+	if view {
+		return "VIEW"
+	}
+	return "TABLE"
+}
+
+// bound returns a change that the binder makes.
+func (p *Portal) bound(define func(*bind.Env) (*catalog.Database, error)) change {
+	return func(database *catalog.Database) (*catalog.Database, error) {
+		env := p.binder(p.Statement, database)
+		next, err := define(env)
+		p.session.notices(env.Notices)
+		return next, err
+	}
+}
+
+// by is bound for one method of the binder.
+func by[S parse.Statement](p *Portal, define func(*bind.Env, S) (*catalog.Database, error), syntax S) change {
+	return p.bound(func(env *bind.Env) (*catalog.Database, error) { return define(env, syntax) })
+}
+
+// change runs a command of DDL that is one change.
+func (p *Portal) change(command string, change change) (Tag, error) {
+	return p.define(command, func() error { return p.alter(change) })
+}
 
 // define runs a command of DDL.
 func (p *Portal) define(command string, run func() error) (Tag, error) {
@@ -66,6 +124,9 @@ func (p *Portal) createTable(create *parse.CreateTable) (Tag, error) {
 func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Query, error) {
 	env := p.binder(p.Statement, p.snapshot.Catalog())
 	schema, table, rows, err := env.CreateTableAs(create)
+	if err == nil && schema.Temporary {
+		err = p.session.checkTemporary()
+	}
 	if err == nil && schema.Temporary && schema.Name == "" {
 		if err := p.alterAndLook(p.session.withTemporarySchema); err != nil {
 			return nil, nil, err
@@ -91,84 +152,37 @@ func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Quer
 	return table, rows, nil
 }
 
-func (p *Portal) dropTables(drop *parse.DropTable) change {
-	return func(database *catalog.Database) (*catalog.Database, error) {
-		env := p.binder(p.Statement, database)
-		for _, name := range drop.Tables {
-			table, err := env.Table(name)
-			if pgerr.Is(err, pgerr.UndefinedTable) {
-				if err = missingTable(database, name); drop.IfExists {
-					p.session.skip(pgerr.SuccessfulCompletion, err)
-					continue
-				}
-			}
-			// A table may be named twice.
-			if err == nil && database.Table(table.ID) != nil {
-				database, err = database.DropTable(table.ID)
-			}
-			if err != nil {
-				return nil, err
-			}
+func (p *Portal) createView(create *parse.CreateView) change {
+	s := p.session
+	return p.bound(func(env *bind.Env) (*catalog.Database, error) {
+		before := env.Catalog.Schemas[env.Temporary]
+		next, err := env.CreateView(create)
+		if err != nil || next.Schemas[env.Temporary] == before {
+			return next, err
 		}
-		return database, nil
-	}
+		s.temporary.schema = env.Temporary
+		return next, s.checkTemporary()
+	})
 }
 
-func missingTable(database *catalog.Database, name parse.TableName) error {
-	if name.Schema != "" && database.Schemas[name.Schema] == nil {
-		return pgerr.New(pgerr.InvalidSchemaName, "schema \"%s\" does not exist", name.Schema)
+func (s *Session) checkTemporary() error {
+	if s.checkDatabase(catalog.Temporary) != nil {
+		return tenant.Denied("to create temporary tables in database \"%s\"", s.database.Name)
 	}
-	return pgerr.New(pgerr.UndefinedTable, "table \"%s\" does not exist", name.Name)
+	return nil
 }
 
 func (s *Session) createSchema(create *parse.CreateSchema) change {
 	return func(database *catalog.Database) (*catalog.Database, error) {
-		next, err := database.CreateSchema(create.Name, catalog.RoleID(s.role.ID))
+		owner, err := s.standing.roles.Owner(create.Owner)
+		if err := cmp.Or(s.checkDatabase(catalog.Create), err); err != nil {
+			return nil, err
+		}
+		next, err := database.CreateSchema(cmp.Or(create.Name, owner.Name), owner.ID)
 		if create.IfNotExists && pgerr.Is(err, pgerr.DuplicateSchema) {
 			s.skip(pgerr.DuplicateSchema, err)
 			return database, nil
 		}
 		return next, err
-	}
-}
-
-func (s *Session) dropSchemas(drop *parse.DropSchema) change {
-	return func(before *catalog.Database) (*catalog.Database, error) {
-		database := before
-		var dropped []string
-		for _, name := range drop.Names {
-			schema := database.Schemas[name]
-			if schema == nil && before.Schemas[name] != nil {
-				continue
-			}
-			if schema != nil && schema.Temporary {
-				return nil, pgerr.Unsupported("dropping a temporary schema")
-			}
-			next, err := database.DropSchema(name, drop.Cascade)
-			if drop.IfExists && schema == nil {
-				s.skip(pgerr.SuccessfulCompletion, err)
-				continue
-			}
-			if err != nil {
-				return nil, err
-			}
-			for _, table := range database.Tables() {
-				if table.Schema == schema.ID {
-					dropped = append(dropped, "drop cascades to table "+name+"."+table.Name)
-				}
-			}
-			database = next
-		}
-		s.noticeCascade(dropped)
-		return database, nil
-	}
-}
-
-func (s *Session) noticeCascade(lines []string) {
-	if len(lines) == 1 {
-		s.notice(pgerr.New(pgerr.SuccessfulCompletion, "%s", lines[0]))
-	} else if len(lines) > 1 {
-		s.notice(pgerr.New(pgerr.SuccessfulCompletion, "drop cascades to %d other objects", len(lines)).
-			WithDetail("%s", strings.Join(lines, "\n")))
 	}
 }

@@ -13,6 +13,7 @@ func (s *Session) describe(st *Statement) error {
 	if err := s.checkNotFailed(st); err != nil || st.isEmpty() {
 		return err
 	}
+	denied := s.catchUp()
 	if st.isControl() {
 		var err error
 		if show, ok := st.syntax.(*parse.Show); ok {
@@ -20,6 +21,9 @@ func (s *Session) describe(st *Statement) error {
 			st.HasRows = true
 		}
 		return cmp.Or(err, checkTyped(st.Parameters))
+	}
+	if denied != nil {
+		return denied
 	}
 	e := &s.describer
 	defer e.stop()

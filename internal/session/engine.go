@@ -8,18 +8,22 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"math"
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/xdg-go/scram"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
+	"github.com/terrace/terrace/internal/tenant/quota"
 )
 
 // What a new store has.
@@ -59,10 +63,18 @@ type Engine struct {
 	scheduler *exec.Scheduler
 	spill     *spill.Dir
 	plans     *planCache
+	server    atomic.Pointer[serverSettings]
+	brokers   quota.Brokers
+	// unlimited is the budget of superusers' statements.
+	unlimited *memory.Arena
+	budgets   sync.Mutex
 
 	// mu also keeps a database from being dropped while a session enters it.
-	mu       sync.Mutex
-	sessions map[*Session]struct{}
+	mu          sync.Mutex
+	sessions    map[int32]*Session
+	lastSession int32
+	databases   map[uint64]*databaseUsage
+	roles       map[catalog.RoleID]*usage
 	// left is signalled whenever a session closes.
 	left   sync.Cond
 	closed bool
@@ -71,12 +83,14 @@ type Engine struct {
 // Open opens a data directory, and recovers what it holds.
 func Open(config Config) (*Engine, error) {
 	e := &Engine{
-		logger:   cmp.Or(config.Logger, slog.Default()),
-		pool:     memory.NewPool(cmp.Or(config.Memory, defaultMemory)),
-		plans:    newPlanCache(planCacheBytes),
-		sessions: map[*Session]struct{}{},
+		logger:    cmp.Or(config.Logger, slog.Default()),
+		pool:      memory.NewPool(cmp.Or(config.Memory, defaultMemory)),
+		plans:     newPlanCache(planCacheBytes),
+		sessions:  map[int32]*Session{},
+		databases: map[uint64]*databaseUsage{},
+		roles:     map[catalog.RoleID]*usage{},
 	}
-	e.left.L = &e.mu
+	e.left.L, e.unlimited = &e.mu, e.pool.NewArena()
 	var err error
 	if e.store, err = storage.Open(config.Dir, storage.Options{Memory: e.pool}); err != nil {
 		e.pool.Close()
@@ -106,7 +120,7 @@ func (e *Engine) Close() error {
 		return nil
 	}
 	e.closed = true
-	for s := range e.sessions {
+	for _, s := range e.sessions {
 		s.terminate(errShutdown)
 	}
 	for len(e.sessions) > 0 {
@@ -118,13 +132,10 @@ func (e *Engine) Close() error {
 }
 
 // Credentials returns what SCRAM-SHA-256 needs to check a role's password. For
-// an unknown role, or one without a password, no password matches them.
+// an unknown role, or one that has no valid password or may not log in, no password
+// matches them.
 func (e *Engine) Credentials(role string) scram.StoredCredentials {
-	credentials, err := e.registry.Credentials(role)
-	if err != nil {
-		e.logger.Error("could not read a role", "role", role, "error", err)
-	}
-	return credentials
+	return e.registry.State().Credentials(role)
 }
 
 // InitPassword gives the superuser its first password. It calls password only
@@ -153,13 +164,24 @@ func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
 	if err != nil {
 		return nil, pgerr.From(err)
 	}
-	e.sessions[s] = struct{}{}
+	if err := s.admitConnection(); err != nil {
+		s.terminate(err)
+		return nil, err
+	}
+	for s.id == 0 || e.sessions[s.id] != nil {
+		e.lastSession = (e.lastSession + 1) & math.MaxInt32
+		s.id = e.lastSession
+	}
+	e.sessions[s.id] = s
 	return s, nil
 }
 
 func (e *Engine) forget(s *Session) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	delete(e.sessions, s)
+	if e.sessions[s.id] == s {
+		delete(e.sessions, s.id)
+		s.countConnection(-1)
+	}
 	e.left.Broadcast()
 }

@@ -23,6 +23,7 @@ type execution struct {
 	session  *Session
 	env      eval.Env
 	settings setting.View
+	standing *standing
 	snapshot *storage.Snapshot
 	// newer, if not nil, has a table that the statement has defined and now fills.
 	newer *storage.Snapshot
@@ -50,7 +51,8 @@ func (e *execution) look() (err error) {
 		return nil
 	}
 	s := e.session
-	e.settings = s.settings.View
+	e.settings, e.standing = s.settings.View, s.standing
+	e.env.Arena.Within(e.standing.budget)
 	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
 	e.env.Renew()
 	e.snapshot, err = s.snapshot()
@@ -61,31 +63,25 @@ func (e *execution) look() (err error) {
 func (e *execution) launch(plan *compiled, programs *programs) {
 	if txn := &e.session.txn; txn.data != nil && txn.isolation == storage.Serializable {
 		for _, table := range plan.reads {
-			txn.data.Read(table)
+			txn.data.Read(table.ID)
 		}
 	}
 	e.plan, e.programs = plan, programs
 	programs.sound = false
 	programs.rows.Start(exec.Run{
 		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
-		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill, Tenant: e.tenant(),
+		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill,
+		Database: e.session.database.ID, Tenant: e.tenant(),
 	})
-}
-
-type tenantName struct {
-	database, role uint64
-	name           string
 }
 
 var tenantSeed = maphash.MakeSeed()
 
-// tenant identifies whose share of the cores the statement uses.
+// tenantName returns whose quota and share of the cores the statement uses.
+func (e *execution) tenantName() string { return cmp.Or(e.settings.Tenant(), e.Role()) }
+
 func (e *execution) tenant() uint64 {
-	name := tenantName{database: e.session.database.ID, name: e.settings.Current.Tenant}
-	if name.name == "" {
-		name.role = e.session.role.ID
-	}
-	return maphash.Comparable(tenantSeed, name)
+	return maphash.String(tenantSeed, e.tenantName()) ^ e.session.database.ID
 }
 
 // deliver sends the client rows: all, or as many as a positive limit.
@@ -153,12 +149,12 @@ func (e *execution) stopPrograms() {
 func (e *execution) Database() string { return e.session.database.Name }
 
 // Role implements function.Session.
-func (e *execution) Role() string { return e.session.role.Name }
+func (e *execution) Role() string { return e.standing.roles.Current.Name }
 
 // Schema implements function.Session.
 func (e *execution) Schema() string {
 	for _, name := range e.searchPath() {
-		if e.snapshot.Catalog().Schemas[name] != nil {
+		if schema := e.snapshot.Catalog().Schemas[name]; schema != nil && e.standing.roles.Current.Can(schema.Access, catalog.Usage) {
 			return name
 		}
 	}

@@ -36,6 +36,9 @@ func (p *Portal) explain(statement *parse.Explain) error {
 
 // analyze runs a plan to its end, and records what that took.
 func (p *Portal) analyze(c *compiled, options *explain.Options) (err error) {
+	if err := p.admit(c); err != nil {
+		return err
+	}
 	began := time.Now()
 	programs := c.newPrograms(true)
 	if c.write != nil {

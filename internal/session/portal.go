@@ -23,6 +23,10 @@ type Portal struct {
 	marks int
 	// tag is known once the statement has started, but for a SELECT's rows.
 	tag Tag
+	// admitted says that it has been counted against its quotas, and occupied where
+	// it counts as running.
+	admitted bool
+	occupied [2]*usage
 	execution
 }
 
@@ -120,12 +124,13 @@ func (s *Session) closePortalsSince(marks int) {
 
 func (p *Portal) open(statement *Statement, arguments []types.Value, formats []int16) {
 	p.close()
-	p.Statement, p.started, p.marks = statement, false, p.session.txn.marks
+	p.Statement, p.started, p.admitted, p.marks = statement, false, false, p.session.txn.marks
 	p.arguments, p.Formats = append(p.arguments, arguments...), append(p.Formats[:0], formats...)
 }
 
 func (p *Portal) close() {
 	p.stop()
+	p.vacate()
 	clear(p.arguments)
 	p.Statement, p.arguments = nil, p.arguments[:0]
 }
@@ -137,7 +142,10 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 	if statement.isEmpty() {
 		return Tag{}, false, nil
 	}
-	if timeout := s.settings.Current.Timeout; timeout > 0 {
+	if err := s.catchUp(); err != nil && !statement.isControl() {
+		return Tag{}, false, err
+	}
+	if timeout := s.timeout(); timeout > 0 {
 		s.interrupt.arm(&s.interrupt.timeout, timeout, errTimeout)
 		defer s.interrupt.disarm(&s.interrupt.timeout)
 	}
@@ -161,6 +169,7 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 		}
 	}
 	p.stop()
+	p.vacate()
 	return tag, false, nil
 }
 

@@ -18,12 +18,20 @@ import (
 // Every error that it returns is a *pgerr.Error, whose position counts bytes,
 // and has already failed the transaction.
 type Session struct {
-	engine   *Engine
-	client   Client
-	database tenant.Database
-	role     tenant.Role
+	engine *Engine
+	client Client
+	// id is what SQL knows as the process id.
+	id int32
+	// database is as it was at the start, and so good only for its id and name.
+	database *tenant.Database
 	data     *storage.Database
-	settings *setting.Store
+	settings setting.Store
+	// system is what the settings have as their base.
+	system   *tenant.System
+	standing *standing
+
+	databaseUsage *databaseUsage
+	roleUsage     *usage
 
 	terminate context.CancelCauseFunc
 	interrupt interrupt
@@ -46,17 +54,7 @@ type Session struct {
 
 func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err error) {
 	s = &Session{engine: e, statements: map[string]*Statement{}, portals: map[string]*Portal{}}
-	s.role, err = e.registry.Role(login.Role)
-	if pgerr.Is(err, pgerr.UndefinedObject) {
-		err = pgerr.New(pgerr.InvalidAuthorization, "%w", err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if s.database, err = e.registry.Database(login.Database); err != nil {
-		return nil, err
-	}
-	if s.settings, err = setting.NewStore(s.role.Name, login.Settings); err != nil {
+	if err := s.logIn(login); err != nil {
 		return nil, err
 	}
 	if s.data, err = e.store.Database(s.database.ID); err != nil {
@@ -68,6 +66,28 @@ func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err er
 	s.unnamed = s.newPortal()
 	s.describer.init(s)
 	return s, nil
+}
+
+// logIn gives the session its database, its roles and its settings.
+func (s *Session) logIn(login Login) error {
+	state := s.engine.registry.State()
+	role, err := state.RoleID(login.Role)
+	if err != nil {
+		return pgerr.New(pgerr.InvalidAuthorization, "%w", err)
+	}
+	if s.database, err = state.Database(login.Database); err != nil {
+		return err
+	}
+	server, err := s.engine.serverSettings(state.System)
+	if err != nil {
+		return err
+	}
+	s.settings, s.system = setting.NewStore(server.base), state.System
+	s.databaseUsage, s.roleUsage = s.engine.usageOf(s.database.ID, role)
+	if s.stand(state, role); s.standing.denied != nil {
+		return s.standing.denied
+	}
+	return s.startSettings(login.Settings)
 }
 
 // Close rolls back any transaction, and ends the session.
@@ -89,7 +109,11 @@ func (s *Session) Zone() *time.Location { return s.settings.Current.Zone }
 
 // ChangedSettings returns those of the settings that the protocol reports which
 // have changed since the last call; at first that is all of them.
-func (s *Session) ChangedSettings() []Setting { return s.settings.Changed() }
+func (s *Session) ChangedSettings() []Setting {
+	// A denial is reported by the next statement.
+	_ = s.refresh()
+	return s.settings.Changed()
+}
 
 // Context returns that of the running statement, for a Client that blocks.
 func (s *Session) Context() context.Context { return s.interrupt.ctx }

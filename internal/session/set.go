@@ -17,16 +17,29 @@ func (s *Session) reset(reset *parse.Reset) error {
 	if reset.Name != "" {
 		return s.assign(reset.Name, nil, false)
 	}
-	s.settings.ResetAll()
-	return nil
+	return s.settings.ResetAll()
 }
 
-// assign changes a setting. What a transaction has promised holds once it has
-// run a query or made a savepoint.
 func (s *Session) assign(name string, values []string, local bool) error {
-	before := s.settings.View
-	if err := s.settings.Set(name, values, local); err != nil || !s.txn.queried && s.txn.data == nil {
+	change, err := setting.ChangeOf(name, values, local)
+	if err != nil {
 		return err
+	}
+	return s.apply(change)
+}
+
+// apply changes a setting. What a transaction has promised holds once it has
+// run a query or made a savepoint.
+func (s *Session) apply(change setting.Change) error {
+	before := s.settings.View
+	if err := s.settings.Set(change); err != nil {
+		return err
+	}
+	if now := s.settings.Current; now.Role != before.Current.Role || now.User != before.Current.User {
+		return s.refresh()
+	}
+	if !s.txn.queried && s.txn.data == nil {
+		return nil
 	}
 	if before.ReadOnly() && !s.settings.ReadOnly() {
 		return pgerr.New(pgerr.ActiveSQLTransaction, "transaction read-write mode must be set before any query")

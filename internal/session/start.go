@@ -1,7 +1,6 @@
 package session
 
 import (
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
@@ -19,6 +18,9 @@ func (p *Portal) start() error {
 	if st.isControl() {
 		var err error
 		p.tag, err = p.control(st.syntax)
+		return err
+	}
+	if err := p.occupy(); err != nil {
 		return err
 	}
 	s.txn.queried = true
@@ -56,6 +58,9 @@ func (p *Portal) attempt() error {
 }
 
 func (p *Portal) startPlan(c *compiled) error {
+	if err := p.admit(c); err != nil {
+		return err
+	}
 	p.session.notices(c.notices)
 	p.columns = c.columns
 	if c.write == nil {
@@ -70,7 +75,6 @@ func (p *Portal) startPlan(c *compiled) error {
 
 // command runs a statement that has no place in the plan cache.
 func (p *Portal) command(syntax parse.Statement) (Tag, error) {
-	s := p.session
 	switch syntax := syntax.(type) {
 	case *parse.Explain:
 		return Tag{Command: "EXPLAIN"}, p.explain(syntax)
@@ -78,38 +82,24 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return p.copy(syntax)
 	case *parse.Truncate:
 		return Tag{Command: "TRUNCATE TABLE"}, p.truncate(syntax)
-	case *parse.CreateTable:
-		return p.createTable(syntax)
-	case *parse.DropTable:
-		return p.define("DROP TABLE", func() error { return p.alter(p.dropTables(syntax)) })
-	case *parse.AlterTable:
-		return p.alterTable(syntax)
-	case *parse.CreateIndex:
-		return p.createIndex(syntax)
-	case *parse.DropIndex:
-		return p.dropIndexes(syntax)
-	case *parse.CreateSchema:
-		return p.define("CREATE SCHEMA", func() error { return p.alter(s.createSchema(syntax)) })
-	case *parse.DropSchema:
-		return p.define("DROP SCHEMA", func() error { return p.alter(s.dropSchemas(syntax)) })
-	case *parse.CreateDatabase:
-		return s.administer("CREATE DATABASE", func() error { return s.engine.registry.CreateDatabase(syntax.Name) })
-	case *parse.DropDatabase:
-		return s.administer("DROP DATABASE", func() error { return s.dropDatabase(syntax) })
-	case *parse.AlterRole:
-		return s.administer("ALTER ROLE", func() error { return s.alterPassword(syntax) })
-	case *parse.Backup:
-		p.stop()
-		return s.backup(syntax)
 	case *parse.Checkpoint:
-		p.stop()
-		return Tag{Command: "CHECKPOINT"}, s.data.Checkpoint(s.Context())
+		return Tag{Command: "CHECKPOINT"}, p.checkpoint()
 	case *parse.Vacuum:
 		return Tag{Command: "VACUUM"}, p.vacuum(syntax)
 	case *parse.Analyze:
 		// Statistics are always current, so only the names are checked.
-		_, err := p.tables(syntax.Tables)
+		_, err := p.maintained("analyze", syntax.Tables)
 		return Tag{Command: "ANALYZE"}, err
+	case *parse.Grant:
+		return p.grant(syntax)
+	case *parse.AlterDefaultPrivileges:
+		return p.change("ALTER DEFAULT PRIVILEGES", p.session.alterDefaults(syntax))
+	case *parse.AlterOwner:
+		return p.alterOwner(syntax)
+	case *parse.ReassignOwned:
+		return p.reassignOwned(syntax)
+	case *parse.DropOwned:
+		return p.dropOwned(syntax)
 	}
-	return Tag{}, pgerr.Internal("no way to run a %T", syntax)
+	return p.definition(syntax)
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -44,17 +43,22 @@ func (st *Statement) take(scanner *parse.Scanner, text string) {
 
 func (st *Statement) isEmpty() bool { return len(st.fingerprint) == 0 }
 
+var controlWords = []string{"begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release", "set", "reset", "show", "discard", "deallocate"}
+
+func (st *Statement) startsWith(word string) bool {
+	return len(st.fingerprint) >= len(word) && string(st.fingerprint[:len(word)]) == word
+}
+
 // isControl reports whether st is about the transaction or the settings. Such a
 // statement must not take the transaction's snapshot.
 func (st *Statement) isControl() bool {
 	// The statements that matter most are known without parsing.
-	switch word, _, _ := bytes.Cut(st.fingerprint, []byte(" ")); string(word) {
-	case "select", "with", "insert", "update", "delete", "merge":
+	if st.startsWith("select") || !slices.ContainsFunc(controlWords, st.startsWith) {
 		return false
 	}
 	switch syntax, _ := st.parse(); syntax.(type) {
 	case *parse.Begin, *parse.Commit, *parse.Rollback, *parse.Savepoint, *parse.Release, *parse.RollbackTo,
-		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show:
+		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show, *parse.Discard, *parse.Deallocate:
 		return true
 	}
 	return false
@@ -116,10 +120,14 @@ func (s *Session) Statement(name string) (*Statement, error) {
 		return st, nil
 	}
 	s.Fail()
+	return nil, undefinedStatement(name)
+}
+
+func undefinedStatement(name string) error {
 	if name == "" {
-		return nil, pgerr.New(pgerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
+		return pgerr.New(pgerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
 	}
-	return nil, pgerr.New(pgerr.InvalidSQLStatementName, "prepared statement \"%s\" does not exist", name)
+	return pgerr.New(pgerr.InvalidSQLStatementName, "prepared statement \"%s\" does not exist", name)
 }
 
 // CloseStatement forgets a prepared statement, if there is one of that name.

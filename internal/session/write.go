@@ -60,7 +60,7 @@ func (e *execution) write(c *compiled, programs *programs) (write.Result, error)
 		return write.Result{}, err
 	}
 	e.allowRetry()
-	if w := c.write; w.Command != plan.InsertCommand || w.OnConflict != nil && slices.Contains(c.reads, w.Table.ID) {
+	if w := c.write; w.Command != plan.InsertCommand || (w.OnConflict != nil || w.Replace != nil) && slices.ContainsFunc(c.reads, hasID(w.Table.ID)) {
 		if err := e.lockAndLook(txn, c.write.Table); err != nil {
 			return write.Result{}, err
 		}
@@ -97,6 +97,11 @@ func (e *execution) lockAndLook(txn *storage.Txn, table *catalog.Table) error {
 
 func (p *Portal) truncate(truncate *parse.Truncate) error {
 	tables, err := p.tables(truncate.Tables)
+	for i := 0; i < len(tables) && err == nil; i++ {
+		if err = p.session.role().CheckCan(tables[i].Access, catalog.Truncate, parse.TableObject, tables[i].Name); err == nil && truncate.RestartIdentity {
+			err = p.session.role().CheckOwns(tables[i].Access, parse.TableObject, tables[i].Name)
+		}
+	}
 	if err != nil {
 		return err
 	}

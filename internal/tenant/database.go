@@ -1,50 +1,140 @@
 package tenant
 
 import (
-	"github.com/terrace/terrace/internal/meta"
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/tenant/quota"
 )
 
 // Database names a database. Its data is stored under its ID.
 type Database struct {
 	ID   uint64 `json:"id"`
 	Name string `json:"name"`
+	catalog.Access
+	Limits Limits `json:"limits,omitzero"`
+	// Settings are those that its sessions start with.
+	Settings Settings `json:"settings,omitempty"`
+}
+
+// newDatabase gives PUBLIC no CONNECT, since a database is a tenant's.
+func newDatabase(id uint64, name string, owner catalog.RoleID) Database {
+	acl := catalog.ACL{{Grantee: catalog.Public, Privileges: catalog.Temporary}}
+	return Database{ID: id, Name: name, Access: catalog.Access{Owner: owner, ACL: acl}}
 }
 
 // Database returns the database that has a name.
-func (r *Registry) Database(name string) (Database, error) {
-	database, found, err := view[Database](r, databasePrefix+name)
-	if err == nil && !found {
-		err = pgerr.New(pgerr.InvalidCatalogName, "database \"%s\" does not exist", name)
+func (s *State) Database(name string) (*Database, error) {
+	if database := s.databases.items[name]; database != nil {
+		return database, nil
 	}
-	return database, err
+	return nil, pgerr.New(pgerr.InvalidCatalogName, "database \"%s\" does not exist", name)
 }
 
 // Databases returns all databases, in the order of their names.
-func (r *Registry) Databases() ([]Database, error) {
-	var databases []Database
-	err := r.store.View(func(tx meta.Reader) error {
-		entries, err := tx.List(databasePrefix)
-		databases = make([]Database, len(entries))
-		for i := 0; i < len(entries) && err == nil; i++ {
-			databases[i], err = decode[Database](entries[i].Key, entries[i].Value)
-		}
-		return err
-	})
-	return databases, err
+func (s *State) Databases() []*Database {
+	return slices.SortedFunc(maps.Values(s.databases.items), func(a, b *Database) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func (s *State) checkNameIsFree(name string) error {
+	if s.databases.items[name] != nil {
+		return pgerr.New(pgerr.DuplicateDatabase, "database \"%s\" already exists", name)
+	}
+	return nil
+}
+
+// OwnedDatabase returns the database with a name, if the current role owns it.
+func (r *Roles) OwnedDatabase(name string) (*Database, error) {
+	database, err := r.state.Database(name)
+	if err != nil {
+		return nil, err
+	}
+	return database, r.Current.CheckOwns(database.Access, parse.DatabaseObject, name)
 }
 
 // CreateDatabase gives a name to a new id.
-func (r *Registry) CreateDatabase(name string) error {
-	return r.update(func(tx meta.Tx, h *header) error {
-		if err := checkNameIsFree(tx, name); err != nil {
-			return err
-		}
-		return put(tx, databasePrefix+name, Database{ID: h.newID(), Name: name})
-	})
+func (e *Edit) CreateDatabase(create *parse.CreateDatabase) error {
+	if me := e.Roles.Current; !me.Superuser && !me.CreateDB {
+		return Denied("to create database")
+	}
+	owner, err := e.Roles.Owner(create.Owner)
+	if err := cmp.Or(err, e.checkNameIsFree(create.Name)); err != nil {
+		return err
+	}
+	e.PutDatabase(newDatabase(e.newID(), create.Name, owner.ID))
+	return nil
 }
 
-// DropDatabase forgets a database. Its data is the caller's to remove.
-func (r *Registry) DropDatabase(name string) error {
-	return r.store.Update(func(tx meta.Tx) error { return tx.Delete(databasePrefix + name) })
+// SetDatabaseOwner gives a database to another role.
+func (e *Edit) SetDatabaseOwner(name string, spec parse.RoleSpec) error {
+	old, err := e.Roles.OwnedDatabase(name)
+	if err != nil {
+		return err
+	}
+	owner, err := e.Roles.Owner(spec)
+	if err != nil {
+		return err
+	}
+	if me := e.Roles.Current; !me.Superuser && !me.CreateDB {
+		return Denied("to change owner of database")
+	}
+	database := *old
+	database.Access = old.OwnedBy(owner.ID)
+	e.PutDatabase(database)
+	return nil
+}
+
+// DropDatabase forgets a database with its quotas and settings, and returns its
+// id. Its data is the caller's to remove.
+func (e *Edit) DropDatabase(name string) (uint64, error) {
+	database, err := e.Roles.OwnedDatabase(name)
+	if err != nil {
+		return 0, err
+	}
+	delete(e.databases.edit(), name)
+	e.changed[databasePrefix+name] = nil
+	e.PutQuotas(name, quota.Settings{})
+	for _, role := range e.roles.items {
+		if role.Settings[database.ID] != nil {
+			e.PutRole(role.WithSettings(database.ID, nil))
+		}
+	}
+	return database.ID, nil
+}
+
+// RestoreDatabase adds a database of an earlier state under a new id and name.
+// It gets the name only after fill has stored its data under that id, so nobody
+// sees it half done.
+func (r *Registry) RestoreDatabase(from *State, old *Database, name string, fill func(id uint64) error) error {
+	database := *old
+	database.Name = name
+	err := r.edit(func(e *Edit) error {
+		database.ID = e.newID()
+		return e.checkNameIsFree(name)
+	})
+	if err != nil {
+		return err
+	}
+	if err := fill(database.ID); err != nil {
+		return err
+	}
+	return r.edit(func(e *Edit) error {
+		if err := e.checkNameIsFree(name); err != nil {
+			return err
+		}
+		e.PutDatabase(database)
+		if _, set := e.quotas.items[name]; !set {
+			e.PutQuotas(name, from.Quotas(old.Name))
+		}
+		for id, then := range from.roles.items {
+			if role := e.roles.items[id]; role != nil && then.Settings[old.ID] != nil {
+				e.PutRole(role.WithSettings(database.ID, then.Settings[old.ID]))
+			}
+		}
+		return nil
+	})
 }

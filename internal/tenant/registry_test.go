@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
 )
 
 func must[T any](v T, err error) T {
@@ -31,47 +32,72 @@ func open(t *testing.T) *Registry {
 // accepts runs a whole SCRAM exchange.
 func accepts(r *Registry, role, password string) bool {
 	client := must(scram.SHA256.NewClientUnprepped(role, password, "")).NewConversation()
-	server := must(scram.SHA256.NewServer(r.Credentials)).NewConversation()
+	server := must(scram.SHA256.NewServer(func(name string) (scram.StoredCredentials, error) { return r.State().Credentials(name), nil })).NewConversation()
 	challenge := must(server.Step(must(client.Step(""))))
 	_, err := server.Step(must(client.Step(challenge)))
 	return err == nil && server.Valid()
 }
 
+func edit(r *Registry, change func(*Edit) error) error {
+	return r.Edit(r.State().Roles(SuperuserID, SuperuserID, SuperuserID), change)
+}
+
+func setPassword(r *Registry, role, password string) error {
+	return edit(r, func(e *Edit) error {
+		return e.AlterRole(parse.RoleSpec{Name: role}, Options{Verifier: new(must(NewVerifier(password)))})
+	})
+}
+
 func TestDatabaseIDsAreNeverReused(t *testing.T) {
 	r := open(t)
-	check(r.CreateDatabase("shop"))
-	first := must(r.Database("shop"))
-	if err := r.CreateDatabase("shop"); !pgerr.Is(err, pgerr.DuplicateDatabase) {
+	create := func(e *Edit) error { return e.CreateDatabase(&parse.CreateDatabase{Name: "shop"}) }
+	check(edit(r, create))
+	first := must(r.State().Database("shop"))
+	if err := edit(r, create); !pgerr.Is(err, pgerr.DuplicateDatabase) {
 		t.Errorf("second create: %v", err)
 	}
-	check(r.DropDatabase("shop"))
-	if _, err := r.Database("shop"); !pgerr.Is(err, pgerr.InvalidCatalogName) {
+	check(edit(r, func(e *Edit) error {
+		_, err := e.DropDatabase("shop")
+		return err
+	}))
+	if _, err := r.State().Database("shop"); !pgerr.Is(err, pgerr.InvalidCatalogName) {
 		t.Errorf("after drop: %v", err)
 	}
 	r = must(Open(r.store))
-	check(r.CreateDatabase("shop"))
-	if all := must(r.Databases()); len(all) != 2 || all[0].Name != DefaultDatabase || all[1].ID <= first.ID {
+	check(edit(r, create))
+	if all := r.State().Databases(); len(all) != 2 || all[0].Name != DefaultDatabase || all[1].ID <= first.ID {
 		t.Errorf("databases are %v, after one with id %d", all, first.ID)
+	}
+}
+
+func TestFailedEditChangesNothing(t *testing.T) {
+	r := open(t)
+	before := r.State()
+	err := edit(r, func(e *Edit) error {
+		return e.CreateRole(&parse.CreateRole{Name: "ann", InRoles: []parse.RoleSpec{{Name: "nobody"}}}, Options{})
+	})
+	if _, missing := before.RoleID("ann"); err == nil || missing == nil || r.State() != before {
+		t.Errorf("the role was made: %v", err)
 	}
 }
 
 func TestPasswords(t *testing.T) {
 	r := open(t)
 	for _, password := range []string{"secret", "🔑 fails SASLprep"} {
-		check(r.SetPassword(Superuser, password))
+		check(setPassword(r, Superuser, password))
 		if !accepts(r, Superuser, password) || accepts(r, Superuser, "wrong") || accepts(r, "nobody", password) {
 			t.Errorf("%q is not the one password", password)
 		}
 	}
-	check(r.SetPassword(Superuser, must(newVerifier("hashed"))))
+	check(setPassword(r, Superuser, must(NewVerifier("hashed"))))
 	if !accepts(r, Superuser, "hashed") {
 		t.Error("a verifier was taken for a password")
 	}
-	check(r.SetPassword(Superuser, ""))
+	check(setPassword(r, Superuser, ""))
 	if accepts(r, Superuser, "") || accepts(r, Superuser, "hashed") {
 		t.Error("a role with no password was let in")
 	}
-	if err := r.SetPassword("nobody", "x"); !pgerr.Is(err, pgerr.UndefinedObject) {
+	if err := setPassword(r, "nobody", "x"); !pgerr.Is(err, pgerr.UndefinedObject) {
 		t.Errorf("unknown role: %v", err)
 	}
 }
@@ -88,13 +114,13 @@ func TestFirstPasswordIsSetOnce(t *testing.T) {
 
 func TestDecoyOutlivesRestart(t *testing.T) {
 	r := open(t)
-	if !reflect.DeepEqual(must(r.Credentials("nobody")), must(must(Open(r.store)).Credentials("nobody"))) {
+	if !reflect.DeepEqual(r.State().Credentials("nobody"), must(Open(r.store)).State().Credentials("nobody")) {
 		t.Error("a changed salt shows that the role does not exist")
 	}
 }
 
 func FuzzVerifier(f *testing.F) {
-	f.Add(must(newVerifier("secret")))
+	f.Add(must(NewVerifier("secret")))
 	f.Fuzz(func(t *testing.T, text string) {
 		if c, ok := parseVerifier(text); ok && (c.Iters < 1 || len(c.StoredKey) != 32) {
 			t.Errorf("accepted %+v", c)

@@ -12,6 +12,7 @@ import (
 	"github.com/xdg-go/scram"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/tenant/login"
 )
 
 // PostgreSQL's defaults.
@@ -25,25 +26,18 @@ var (
 	md5Form      = regexp.MustCompile(`^md5[0-9a-f]{32}$`)
 )
 
-// newVerifier returns the stored form of a password. Clients such as psql send
-// that form themselves, and it is kept as it is.
-func newVerifier(password string) (string, error) {
+// NewVerifier returns the stored form of a password. Clients such as psql send
+// that form themselves, and it is kept as it is. The empty password has none.
+func NewVerifier(password string) (string, error) {
 	if _, ok := parseVerifier(password); ok || password == "" {
 		return password, nil
 	}
 	if md5Form.MatchString(password) {
 		return "", pgerr.Unsupported("an MD5-encrypted password")
 	}
-	client, err := scram.SHA256.NewClient("", password, "")
-	if err != nil {
-		// As in PostgreSQL, a password that SASLprep refuses is used as it is.
-		if client, err = scram.SHA256.NewClientUnprepped("", password, ""); err != nil {
-			return "", err
-		}
-	}
 	salt := make([]byte, saltBytes)
 	rand.Read(salt)
-	c, err := client.GetStoredCredentialsWithError(scram.KeyFactors{Salt: string(salt), Iters: iterations})
+	c, err := login.Derive(password, scram.KeyFactors{Salt: string(salt), Iters: iterations})
 	if err != nil {
 		return "", err
 	}

@@ -40,5 +40,5 @@ func joinNames(names []string) string {
 		}
 		quoted[i] = name
 	}
-	return joinWords(quoted)
+	return JoinWords(quoted)
 }

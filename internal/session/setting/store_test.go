@@ -9,16 +9,29 @@ import (
 
 func newStore(t *testing.T, startup ...Setting) *Store {
 	t.Helper()
-	s, err := NewStore("admin", startup)
+	base, err := Base(nil)
+	s := NewStore(base)
+	for i := 0; i < len(startup) && err == nil; i++ {
+		err = s.Set(Change{Setting: startup[i]})
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s
+	s.Start()
+	return &s
+}
+
+func set(s *Store, name string, values []string, local bool) error {
+	change, err := ChangeOf(name, values, local)
+	if err != nil {
+		return err
+	}
+	return s.Set(change)
 }
 
 // shown returns what SHOW gives after a SET, or the SQLSTATE of either.
 func shown(s *Store, name string, values ...string) string {
-	if err := s.Set(name, values, false); err != nil {
+	if err := set(s, name, values, false); err != nil {
 		return string(pgerr.From(err).Code)
 	}
 	return get(s, name)
@@ -72,7 +85,7 @@ func TestSearchPath(t *testing.T) {
 	if want := []string{"$user", `A "b"`, "shop"}; !slices.Equal(s.Current.SearchPath, want) {
 		t.Errorf("got %q, want %q", s.Current.SearchPath, want)
 	}
-	if _, err := NewStore("admin", []Setting{{"search_path", "a,"}}); !pgerr.Is(err, pgerr.InvalidParameterValue) {
+	if err := s.Set(Change{Setting: Setting{"search_path", "a,"}}); !pgerr.Is(err, pgerr.InvalidParameterValue) {
 		t.Errorf("a list that ends in a comma: %v", err)
 	}
 }
@@ -90,13 +103,15 @@ func TestTransactions(t *testing.T) {
 	s.Rollback()
 	expect("start")
 	shown(s, name, "kept")
-	if err := s.Set(name, []string{"local"}, true); err != nil {
+	if err := set(s, name, []string{"local"}, true); err != nil {
 		t.Fatal(err)
 	}
 	expect("local")
 	s.Commit()
 	expect("kept")
-	s.ResetAll()
+	if err := s.ResetAll(); err != nil {
+		t.Fatal(err)
+	}
 	expect("start")
 	s.Rollback()
 	expect("kept")
@@ -116,6 +131,7 @@ func TestReadOnlyDefaultWaitsForNextTransaction(t *testing.T) {
 
 func TestChanged(t *testing.T) {
 	s := newStore(t)
+	s.Facts.User = "admin"
 	if first := s.Changed(); !slices.Contains(first, Setting{"session_authorization", "admin"}) {
 		t.Errorf("at first: %v", first)
 	}

@@ -23,7 +23,7 @@ var units = []unit{
 // timeout returns the applier of the timeout that is kept in a field.
 func timeout(field func(*Values) *time.Duration) applier {
 	return func(v *Values, name, text string) (string, error) {
-		length, err := parseTimeout(name, text)
+		length, err := ParseTimeout(name, text)
 		if *field(v) = length; err != nil || length == 0 {
 			return "0", err
 		}
@@ -33,15 +33,15 @@ func timeout(field func(*Values) *time.Duration) applier {
 }
 
 func noTimeout(_ *Values, name, text string) (string, error) {
-	length, err := parseTimeout(name, text)
+	length, err := ParseTimeout(name, text)
 	if err == nil && length != 0 {
 		err = unsupported(name, text, "0")
 	}
 	return "0", err
 }
 
-// parseTimeout reads a number with an optional unit, to whole milliseconds.
-func parseTimeout(name, text string) (time.Duration, error) {
+// ParseTimeout reads a number with an optional unit, to whole milliseconds.
+func ParseTimeout(name, text string) (time.Duration, error) {
 	trimmed := strings.TrimSpace(text)
 	digits := strings.TrimRight(trimmed, "abcdefghijklmnopqrstuvwxyz")
 	i := slices.IndexFunc(units, func(u unit) bool { return u.name == trimmed[len(digits):] })

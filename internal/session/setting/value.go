@@ -19,8 +19,23 @@ func unsupported(name, text string, supported ...string) error {
 
 func anyText(_ *Values, _, text string) (string, error) { return text, nil }
 
-func tenant(v *Values, _, text string) (string, error) {
-	v.Tenant = text
+// kept returns an applier that also keeps the text in a field.
+func kept(apply applier, field func(*Values) *string) applier {
+	return func(v *Values, name, text string) (_ string, err error) {
+		*field(v), err = apply(v, name, text)
+		return *field(v), err
+	}
+}
+
+func assumeRole(v *Values, _, text string) (string, error) {
+	if v.Role = text; text == "none" {
+		v.Role = ""
+	}
+	return text, nil
+}
+
+func assumeUser(v *Values, _, text string) (string, error) {
+	v.User, v.Role = text, ""
 	return text, nil
 }
 
@@ -43,12 +58,18 @@ func only(values ...string) applier {
 	}
 }
 
-func boolean(_ *Values, name, text string) (string, error) {
+// ParseBool reads the value of a Boolean setting.
+func ParseBool(name, text string) (bool, error) {
 	value, err := types.Parse(text, types.Of(types.Bool), nil)
 	if err != nil {
-		return "", pgerr.New(pgerr.InvalidParameterValue, "parameter \"%s\" requires a Boolean value", name)
+		return false, pgerr.New(pgerr.InvalidParameterValue, "parameter \"%s\" requires a Boolean value", name)
 	}
-	return onOff(value.Bool()), nil
+	return value.Bool(), nil
+}
+
+func boolean(_ *Values, name, text string) (string, error) {
+	on, err := ParseBool(name, text)
+	return onOff(on), err
 }
 
 func onOff(on bool) string {
@@ -109,7 +130,8 @@ func dateStyle(_ *Values, name, text string) (string, error) {
 	return "ISO, MDY", nil
 }
 
-func joinWords(words []string) string { return strings.Join(words, ", ") }
+// JoinWords makes one text of a list of values.
+func JoinWords(words []string) string { return strings.Join(words, ", ") }
 
 func minMessages(v *Values, name, text string) (string, error) {
 	levels := []string{"error", "warning", "notice", "info", "log", "debug", "debug1", "debug2", "debug3", "debug4", "debug5"}

@@ -1,0 +1,146 @@
+package session
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/tenant"
+	"github.com/terrace/terrace/internal/tenant/quota"
+)
+
+// usage is what the sessions of one database, or of one role, take together.
+type usage struct {
+	// connections is guarded by the engine's lock.
+	connections int
+	// statements counts only those that started under a limit.
+	statements atomic.Int64
+}
+
+// databaseUsage is that of a database. Its maps and budgets' limits are guarded by
+// the engine's budgets lock.
+type databaseUsage struct {
+	usage
+	limiter *quota.Limiter
+	budget  *memory.Arena
+	// roleBudgets are each within budget.
+	roleBudgets map[catalog.RoleID]*memory.Arena
+}
+
+// usageOf returns the usage of a database and of a role. The engine must be locked.
+func (e *Engine) usageOf(database uint64, role catalog.RoleID) (*databaseUsage, *usage) {
+	if e.databases[database] == nil {
+		e.databases[database] = &databaseUsage{
+			limiter: quota.NewLimiter(&e.brokers), budget: e.pool.NewArena(), roleBudgets: map[catalog.RoleID]*memory.Arena{},
+		}
+	}
+	if e.roles[role] == nil {
+		e.roles[role] = new(usage)
+	}
+	return e.databases[database], e.roles[role]
+}
+
+// usages returns those to which the limits of the session's standing apply.
+func (s *Session) usages() [2]*usage { return [2]*usage{&s.databaseUsage.usage, s.roleUsage} }
+
+// limited names what has the limits at an index.
+func (st *standing) limited(i int) (kind, name string) {
+	if i == 0 {
+		return "database", st.database.Name
+	}
+	return "role", st.login.Name
+}
+
+// budget returns the arena within which a role's statements take their memory.
+func (s *Session) budget(login *tenant.Role) *memory.Arena {
+	e, u := s.engine, s.databaseUsage
+	if login.Superuser {
+		return e.unlimited
+	}
+	e.budgets.Lock()
+	defer e.budgets.Unlock()
+	budget := u.roleBudgets[login.ID]
+	if budget == nil {
+		budget = new(memory.Arena)
+		budget.Within(u.budget)
+		u.roleBudgets[login.ID] = budget
+	}
+	// The state is read under the lock, so that no older limit replaces a newer.
+	state := e.registry.State()
+	database, _ := state.Database(s.database.Name)
+	u.budget.SetLimit(database.Limits.Memory)
+	budget.SetLimit(state.RoleLimits(login.ID).Memory)
+	return budget
+}
+
+// admitConnection counts a new session. The engine must be locked.
+func (s *Session) admitConnection() error {
+	for i, u := range s.usages() {
+		if limit := s.standing.limits[i].Connections; limit != 0 && u.connections+1 >= limit {
+			kind, name := s.standing.limited(i)
+			return pgerr.New(pgerr.TooManyConnections, "too many connections for %s \"%s\"", kind, name)
+		}
+	}
+	s.countConnection(1)
+	return nil
+}
+
+func (s *Session) countConnection(delta int) {
+	for _, u := range s.usages() {
+		u.connections += delta
+	}
+}
+
+// timeout returns how long a statement may take, or zero.
+func (s *Session) timeout() time.Duration {
+	timeout := s.settings.Current.Timeout
+	for _, limits := range &s.standing.limits {
+		if limit := limits.StatementTime; limit != 0 && (timeout == 0 || limit < timeout) {
+			timeout = limit
+		}
+	}
+	return timeout
+}
+
+// occupy counts the statement as running, until vacate.
+func (p *Portal) occupy() error {
+	st := p.session.standing
+	for i, u := range p.session.usages() {
+		limit := st.limits[i].Statements
+		if limit == 0 {
+			continue
+		}
+		if u.statements.Add(1) > int64(limit) {
+			u.statements.Add(-1)
+			kind, name := st.limited(i)
+			return pgerr.New(pgerr.QuotaExceeded, "%s \"%s\" has reached its limit of %d concurrent statements", kind, name, limit)
+		}
+		p.occupied[i] = u
+	}
+	return nil
+}
+
+func (p *Portal) vacate() {
+	for i, u := range p.occupied {
+		if u != nil {
+			u.statements.Add(-1)
+			p.occupied[i] = nil
+		}
+	}
+}
+
+// admit counts the statement against its quotas, if its plan reads a user's table.
+// All statements of all doors come here before they run, and each counts once.
+func (p *Portal) admit(c *compiled) error {
+	if !c.counted || p.admitted {
+		return nil
+	}
+	st := p.standing
+	err := p.session.databaseUsage.limiter.Admit(&quota.Statement{
+		Database: st.database.Name, Default: st.state.System.MaxQPS, Settings: st.quotas, Tenant: p.tenantName(), Tables: c.quotas,
+	})
+	p.admitted = err == nil
+	return err
+}

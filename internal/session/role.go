@@ -1,0 +1,86 @@
+package session
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/tenant"
+)
+
+// shownDependents is the most objects that an error lists.
+const shownDependents = 100
+
+// dropRoles drops roles that no object needs. One that a transaction yet to commit
+// gives to such a role is then nobody's, since ids are never reused.
+func (s *Session) dropRoles(drop *parse.DropRole) error {
+	var names []string
+	for _, name := range drop.Names {
+		role, err := s.standing.roles.Droppable(name)
+		if drop.IfExists && pgerr.Is(err, pgerr.UndefinedObject) {
+			s.skip(pgerr.SuccessfulCompletion, err)
+			continue
+		}
+		if err == nil {
+			err = s.checkUnneeded(role)
+		}
+		if err != nil {
+			return err
+		}
+		names = append(names, name)
+	}
+	return s.edit(func(e *tenant.Edit) (err error) {
+		for i := 0; i < len(names) && err == nil; i++ {
+			err = e.DropRole(names[i])
+		}
+		return err
+	})
+}
+
+// checkUnneeded fails if an object of any database needs a role. It names only
+// those of this one, and no database that the current role may not enter.
+func (s *Session) checkUnneeded(role *tenant.Role) error {
+	var lines []string
+	for _, database := range s.standing.state.Databases() {
+		if err := s.interrupt.err(); err != nil {
+			return err
+		}
+		needs, err := s.engine.needs(database, role.ID)
+		if err != nil {
+			return err
+		}
+		switch {
+		case len(needs) == 0:
+		case database.ID == s.database.ID:
+			lines = append(needs, lines...)
+		case s.role().Can(database.Access, catalog.Connect):
+			lines = append(lines, fmt.Sprintf("objects in database %s: %d", database.Name, len(needs)))
+		default:
+			lines = append(lines, "objects in another database")
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return pgerr.New(pgerr.DependentObjectsStillExist, "role \"%s\" cannot be dropped because some objects depend on it", role.Name).
+		WithDetail("%s", strings.Join(lines[:min(len(lines), shownDependents)], "\n"))
+}
+
+// needs describes each way in which a database needs a role.
+func (e *Engine) needs(database *tenant.Database, role catalog.RoleID) ([]string, error) {
+	// The lock keeps the database from being dropped, and so from being made anew here.
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if now, _ := e.registry.State().Database(database.Name); now == nil || now.ID != database.ID {
+		return nil, nil
+	}
+	data, err := e.store.Database(database.ID)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := data.Snapshot()
+	defer snapshot.Release()
+	return append(database.Needs(role, "database "+database.Name), snapshot.Catalog().Needs(role)...), nil
+}
