@@ -24,6 +24,7 @@ type call struct {
 	out      vector.Vector
 	nulls    vector.Mask
 	known    *knownRows
+	room     room
 }
 
 // knownRows is room for a call on only the rows that have no NULL.
@@ -36,6 +37,7 @@ type knownRows struct {
 
 func (c compiler) call(e *plan.Call) *call {
 	n := &call{fn: e.Fn, class: e.Of.Class(), where: e.Where, args: make([]*vector.Vector, len(e.Args))}
+	n.room.all = c.scratch
 	argTypes := make([]types.Type, len(e.Args))
 	for i, arg := range e.Args {
 		n.operands = append(n.operands, c.node(arg))
@@ -46,6 +48,7 @@ func (c compiler) call(e *plan.Call) *call {
 }
 
 func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
+	c.room.reserve(env, in.Rows)
 	var nulls vector.Bitmap
 	for i, operand := range c.operands {
 		arg, err := operand.eval(env, in)

@@ -14,6 +14,7 @@ type choice struct {
 	parts, out  vector.Vector
 	places      vector.Selection
 	open, taken vector.Mask
+	room        room
 }
 
 // A branch takes the open rows that pass its condition, or all if it has none.
@@ -30,7 +31,7 @@ func (c compiler) branch(value plan.Expr) branch {
 }
 
 func (c compiler) choice(e *plan.Case) *choice {
-	n := &choice{class: e.Of.Class()}
+	n := &choice{class: e.Of.Class(), room: room{all: c.scratch}}
 	for _, arm := range e.Arms {
 		b := c.branch(arm.Then)
 		b.when = c.test(arm.When)
@@ -41,7 +42,7 @@ func (c compiler) choice(e *plan.Case) *choice {
 }
 
 func (c compiler) coalesce(e *plan.Coalesce) *choice {
-	n := &choice{class: e.Of.Class()}
+	n := &choice{class: e.Of.Class(), room: room{all: c.scratch}}
 	for i, arg := range e.Args {
 		b := c.branch(arg)
 		b.leavesNulls = i < len(e.Args)-1
@@ -51,6 +52,7 @@ func (c compiler) coalesce(e *plan.Coalesce) *choice {
 }
 
 func (c *choice) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
+	c.room.reserve(env, in.Rows)
 	c.parts.Init(c.class, env.Arena)
 	places, open := c.places.Make(in.Rows), c.open.Fill(in.Rows)
 	for i := 0; open.Any(); i++ {

@@ -9,11 +9,16 @@ import (
 )
 
 type compiler struct {
-	input []plan.ColumnID
+	input   []plan.ColumnID
+	scratch *scratch
 	// folding is set within a constant, whose parts need no caches of their own.
 	folding bool
 	// memoized is set within a test that is decided once for each dictionary entry.
 	memoized bool
+}
+
+func newCompiler(input []plan.ColumnID) compiler {
+	return compiler{input: input, scratch: new(scratch)}
 }
 
 func (c compiler) position(id plan.ColumnID) int {

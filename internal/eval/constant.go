@@ -45,7 +45,7 @@ func (c *Constant) Value(env *Env) (types.Value, error) {
 	}
 	if !c.valued.done(env) {
 		if c.computed == nil {
-			c.computed = compiler{folding: true}.node(c.expr)
+			c.computed = compiler{folding: true, scratch: new(scratch)}.node(c.expr)
 		}
 		v, err := c.computed.eval(env, oneRow)
 		if err != nil {

@@ -52,7 +52,7 @@ type Expr struct{ root node }
 
 // Compile compiles e for batches that hold the given columns.
 func Compile(e plan.Expr, input []plan.ColumnID) *Expr {
-	return &Expr{root: compiler{input: input}.node(e)}
+	return &Expr{root: newCompiler(input).node(e)}
 }
 
 // Eval returns the value for each row, valid until the next call and no longer
@@ -68,8 +68,9 @@ type Projection struct {
 // NewProjection compiles exprs for batches that hold the given columns.
 func NewProjection(exprs []plan.Expr, input []plan.ColumnID) *Projection {
 	p := &Projection{out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
+	c := newCompiler(input)
 	for _, e := range exprs {
-		p.columns = append(p.columns, compiler{input: input}.node(e))
+		p.columns = append(p.columns, c.node(e))
 	}
 	return p
 }

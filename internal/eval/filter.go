@@ -17,7 +17,7 @@ type Filter struct {
 
 // NewFilter compiles conditions for batches that hold the given columns.
 func NewFilter(conditions []plan.Expr, input []plan.ColumnID) *Filter {
-	f, c := new(Filter), compiler{input: input}
+	f, c := new(Filter), newCompiler(input)
 	for _, e := range conditions {
 		switch {
 		case plan.IsConstant(e):

@@ -17,6 +17,9 @@ func (a *and) test(env *Env, in *vector.Batch, mask, unknown vector.Bitmap) erro
 	// A row with a NULL term stays open, since a later term may yet be false.
 	doubted := a.doubted.Zero(in.Rows)
 	for _, term := range a.terms {
+		if !mask.Any() {
+			break
+		}
 		nulls := a.nulls.Zero(in.Rows)
 		if err := term.test(env, in, mask, nulls); err != nil {
 			return err

@@ -43,13 +43,18 @@ type tracer struct {
 	// isSettled says that the values are known before the scans start. If not,
 	// only the scans that stream into the node count.
 	isSettled bool
-	found     func(*plan.Node, plan.ColumnID)
+	// mayFail says that an operator on the way can raise an error. It must not
+	// meet a row that the dropping made: part of a group, or one that lost its match.
+	mayFail bool
+	found   func(*plan.Node, plan.ColumnID)
 }
 
 func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 	if !slices.Contains(n.Output, column) {
 		return
 	}
+	above := t.mayFail
+	t.mayFail = above || canFail(n.Op)
 	switch op := n.Op.(type) {
 	case *plan.Scan:
 		t.found(n, column)
@@ -63,7 +68,11 @@ func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 		t.trace(n.Inputs[0], column)
 	case *plan.Filter, *plan.Series, *plan.With, *plan.Let, *plan.Ensure, *plan.MergeJoin, *plan.LookupJoin:
 		t.trace(n.Inputs[0], column)
-	case *plan.Aggregate, *plan.Sort:
+	case *plan.Aggregate:
+		if t.isSettled && (!above || len(op.Aggregates) == 0) {
+			t.trace(n.Inputs[0], column)
+		}
+	case *plan.Sort:
 		if t.isSettled {
 			t.trace(n.Inputs[0], column)
 		}
@@ -72,16 +81,17 @@ func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 			t.trace(input, op.Sources[i][slices.Index(op.Columns, column)])
 		}
 	case *plan.HashJoin:
-		t.traceJoin(n, op, column)
+		t.traceJoin(n, op, column, !above || join.DropsUnmatched(op.Kind))
 	}
 }
 
-func (t tracer) traceJoin(n *plan.Node, op *plan.HashJoin, column plan.ColumnID) {
+// traceJoin may follow a left key to the right input only if acrossKeys is set.
+func (t tracer) traceJoin(n *plan.Node, op *plan.HashJoin, column plan.ColumnID, acrossKeys bool) {
 	left, right := n.Inputs[0], n.Inputs[1]
 	if op.Kind != plan.RightJoin && op.Kind != plan.FullJoin {
 		t.trace(left, column)
 		for _, key := range op.Keys {
-			if key.Left == column && t.isSettled && !op.NullAware {
+			if key.Left == column && acrossKeys && t.isSettled && !op.NullAware {
 				t.trace(right, key.Right)
 			}
 		}
@@ -89,5 +99,32 @@ func (t tracer) traceJoin(n *plan.Node, op *plan.HashJoin, column plan.ColumnID)
 	if t.isSettled && join.DropsUnmatched(op.Kind) {
 		// The join passes what is left of its keys on to its left input by itself.
 		t.trace(right, column)
+	}
+}
+
+// canFail reports whether an operator may raise an error for some input row.
+func canFail(op plan.Operator) bool {
+	joinCanFail := func(kind plan.JoinKind, residual []plan.Expr) bool {
+		return kind == plan.SingleJoin || slices.ContainsFunc(residual, plan.CanFail)
+	}
+	switch op := op.(type) {
+	case *plan.Filter:
+		return slices.ContainsFunc(op.Conditions, plan.CanFail)
+	case *plan.Project:
+		return slices.ContainsFunc(op.Computed, func(a plan.Assignment) bool { return plan.CanFail(a.Expr) })
+	case *plan.Aggregate:
+		return slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool {
+			return a.Arg != nil && plan.CanFail(a.Arg) || a.Filter != nil && plan.CanFail(a.Filter)
+		})
+	case *plan.HashJoin:
+		return joinCanFail(op.Kind, op.Residual)
+	case *plan.MergeJoin:
+		return joinCanFail(op.Kind, op.Residual)
+	case *plan.LookupJoin:
+		return joinCanFail(op.Kind, op.Residual)
+	case *plan.Series:
+		return true
+	default:
+		return false
 	}
 }

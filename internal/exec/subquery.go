@@ -19,6 +19,8 @@ type shared struct {
 	cursor  *flow.Cursor
 	rows    *vector.Batch
 	epoch   uint64
+	// err is kept for later readers, since a stream runs only once in an execution.
+	err error
 }
 
 func newShared(site *flow.Site, input *flow.Stream) *shared {
@@ -29,14 +31,14 @@ func newShared(site *flow.Site, input *flow.Stream) *shared {
 func (s *shared) Open() (flow.Work, error) {
 	if epoch := s.site.Env.Epoch; s.epoch != epoch {
 		s.rows.Reset()
-		err := s.cursor.Each(func(in *vector.Batch) error {
+		s.err = s.cursor.Each(func(in *vector.Batch) error {
 			s.rows.AppendSharing(in)
 			return nil
 		})
-		if err != nil {
-			return flow.Work{}, err
-		}
 		s.epoch = epoch
+	}
+	if s.err != nil {
+		return flow.Work{}, s.err
 	}
 	return flow.WorkOf(s.rows.Rows), nil
 }

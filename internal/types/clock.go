@@ -1,6 +1,7 @@
 package types
 
 import (
+	"iter"
 	"math"
 	"time"
 )
@@ -81,6 +82,16 @@ func periodAt(instant int64, zone *time.Location) period {
 func (c *Clock) Steady(from, to int64) bool {
 	c.Offset(from)
 	return to < c.end
+}
+
+// Changes yields, in order, the instants before a limit at which the offset may change.
+func (c *Clock) Changes(limit int64) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for at := periodAt(MinTimestamp, c.zone).end; at < limit && yield(at); {
+			// The last period of a leap year can be said to end before it does.
+			at = max(periodAt(at, c.zone).end, at+MicrosPerHour)
+		}
+	}
 }
 
 // Local returns what the zone's clocks read at an instant.

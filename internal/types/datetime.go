@@ -15,12 +15,19 @@ type moment struct {
 	zone        *time.Location // otherwise, the zone that applies
 }
 
+// readClock stands for the present outside a transaction.
+const readClock = TimestampNegInfinity
+
 // ParseDate reads a date. The zone matters only to words such as today.
 func ParseDate(text string, zone *time.Location) (int64, error) {
+	return parseDate(text, zone, readClock)
+}
+
+func parseDate(text string, zone *time.Location, now int64) (int64, error) {
 	if days, ok := isoDate(text); ok && len(text) == len(time.DateOnly) {
 		return days, nil
 	}
-	m, err := parseMoment(text, zone)
+	m, err := parseMoment(text, zone, now)
 	switch {
 	case err != nil:
 		return 0, explain(err, Date, text)
@@ -37,7 +44,11 @@ func ParseDate(text string, zone *time.Location) (int64, error) {
 // ParseTimestamp reads a timestamp of type t, with or without time zone. Where
 // t has one and the text names none, the text is a local time of zone.
 func ParseTimestamp(text string, t Type, zone *time.Location) (int64, error) {
-	m, err := parseMoment(text, zone)
+	return parseTimestamp(text, t, zone, readClock)
+}
+
+func parseTimestamp(text string, t Type, zone *time.Location, now int64) (int64, error) {
+	m, err := parseMoment(text, zone, now)
 	switch {
 	case err != nil:
 		return 0, explain(err, t.Kind, text)
@@ -61,12 +72,12 @@ func ParseTimestamp(text string, t Type, zone *time.Location) (int64, error) {
 	return FitTimestamp(micros, t), nil
 }
 
-func parseMoment(text string, zone *time.Location) (moment, error) {
+func parseMoment(text string, zone *time.Location, now int64) (moment, error) {
 	m := moment{zone: zone}
 	if m.readISO(text) {
 		return m, nil
 	}
-	d := momentDecoder{moment: moment{zone: zone}}
+	d := momentDecoder{moment: moment{zone: zone}, now: now}
 	err := d.decode(text)
 	return d.moment, err
 }

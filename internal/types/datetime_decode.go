@@ -26,6 +26,7 @@ const (
 // with its DateStyle at MDY.
 type momentDecoder struct {
 	moment
+	now              int64
 	seen             parts
 	year, month, day int
 	yearDay          int
@@ -267,7 +268,10 @@ func (d *momentDecoder) word(w string) error {
 }
 
 func (d *momentDecoder) relative(w string) error {
-	now := TimestampFrom(time.Now())
+	now := d.now
+	if now == readClock {
+		now = TimestampFrom(time.Now())
+	}
 	offset := offsetAt(now, d.zone)
 	days, clock := SplitTimestamp(now + offset)
 	switch w {

@@ -34,6 +34,22 @@ func Parse(text string, t Type, zone *time.Location) (Value, error) {
 	}
 }
 
+// ParseAt is Parse within a transaction that began at now, which words such as
+// today then refer to.
+func ParseAt(text string, t Type, zone *time.Location, now int64) (Value, error) {
+	var i int64
+	var err error
+	switch t.Kind {
+	case Date:
+		i, err = parseDate(text, zone, now)
+	case Timestamp, TimestampTZ:
+		i, err = parseTimestamp(text, t, zone, now)
+	default:
+		return Parse(text, t, zone)
+	}
+	return IntValue(i), err
+}
+
 // ParseInteger reads a value of any type of IntegerClass.
 func ParseInteger(text string, t Type, zone *time.Location) (int64, error) {
 	switch t.Kind {

@@ -158,6 +158,9 @@ func (v *Vector) make(layout Layout, rows int) {
 // Data returns the elements of v, whose layout must be that of T.
 func Data[T Element](v *Vector) []T { return memory.Cast[T](v.data) }
 
+// Arena returns the arena within which v grows, or nil for the heap.
+func (v *Vector) Arena() *memory.Arena { return v.arena }
+
 // Len returns the number of rows.
 func (v *Vector) Len() int { return v.rows }
 

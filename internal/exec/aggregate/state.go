@@ -66,7 +66,13 @@ func (s *state) reset(expected int) {
 
 // size returns about how many bytes the state holds.
 func (s *state) size() int {
-	return s.table.Size() + s.carried.Size() + 12*len(s.accumulators)*s.table.Len()
+	size := s.table.Size() + s.carried.Size() + 12*len(s.accumulators)*s.table.Len()
+	for _, a := range s.accumulators {
+		if e, ok := a.(*extreme); ok {
+			size += e.candidates.Size()
+		}
+	}
+	return size
 }
 
 // group finds each row's group, and returns the columns after the carried ones.

@@ -32,7 +32,7 @@ func (s *Sort) lane(index int) *lane {
 		for _, batch := range [...]**vector.Batch{&l.rows, &l.spare, &l.gathered, &l.last} {
 			*batch = s.site.NewBatch(s.columns)
 		}
-		l.sorter.Arena = s.site.Arena
+		l.sorter = newSorter(s.site)
 	}
 	if fresh {
 		l.rows.Reset()

@@ -32,9 +32,7 @@ type head struct {
 
 // NewMerger returns a merger of batches that hold the given columns.
 func NewMerger(site *flow.Site, keys []plan.SortKey, columns []plan.ColumnID) *Merger {
-	m := &Merger{order: NewOrder(keys, columns), rows: site.NewBatch(columns), slice: site.NewBatch(columns)}
-	m.sorter.Arena = site.Arena
-	return m
+	return &Merger{order: NewOrder(keys, columns), rows: site.NewBatch(columns), slice: site.NewBatch(columns), sorter: newSorter(site)}
 }
 
 // Reset drops all inputs.

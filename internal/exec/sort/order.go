@@ -54,6 +54,10 @@ type sorter struct {
 	keys []order.Key
 }
 
+func newSorter(site *flow.Site) sorter {
+	return sorter{Sorter: order.Sorter{Arena: site.Arena, Check: func() { site.Env.CheckCancel() }}}
+}
+
 func (s *sorter) sort(o *Order, rows *vector.Batch) []uint32 {
 	s.keys = s.keys[:0]
 	for k, key := range o.keys {

@@ -97,8 +97,9 @@ func (f *Function) then(fit *Function) *Function {
 		if f.Relabel {
 			return second
 		}
-		first, between := f.New(args, unfitted), []*vector.Vector{vector.New(result.Class(), nil)}
+		first, between := f.New(args, unfitted), []*vector.Vector{new(vector.Vector)}
 		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+			between[0].Init(out.Class(), out.Arena())
 			if err := first(env, rows, args, between[0]); err != nil {
 				return err
 			}

@@ -23,7 +23,9 @@ func conversion(from, to types.Kind) *Function {
 		f.Relabel = from != types.Bool
 		return f
 	case source == types.TextClass:
-		parse := func(c *call, s string) (types.Value, error) { return types.Parse(s, types.Of(to), c.env.Zone) }
+		parse := func(c *call, s string) (types.Value, error) {
+			return types.ParseAt(s, types.Of(to), c.env.Zone, c.env.Now)
+		}
 		f := unary("", textShape(from), valueShape(to), parse)
 		if categoryOf(to) == datetimeCategory {
 			return f.stable()

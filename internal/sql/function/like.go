@@ -35,18 +35,18 @@ func like(symbol string, kind types.Kind) *Function {
 			c.buf = append(c.buf[:0], s...)
 		}
 		c.buf = types.AppendPadding(c.buf, c.buf, c.argTypes[0])
-		return c.pattern.match(vector.Borrow(c.buf)) != negated, nil
+		return c.pattern.match(c.env, vector.Borrow(c.buf)) != negated, nil
 	}).failsBy(1)
 	if folded || kind == types.Char {
 		return f
 	}
 	return f.tryFirst(func(types.Type) shortcut {
 		var p pattern
-		return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+		return func(env *Env, args []*vector.Vector, out *vector.Vector) bool {
 			if !uniform(args[1]) || p.compile(args[1].Text(0), false) != nil {
 				return false
 			}
-			p.matchAll(vector.Make[int8](out, args[0].Len()), args[0], negated)
+			p.matchAll(env, vector.Make[int8](out, args[0].Len()), args[0], negated)
 			out.SetBounds(0, 1)
 			return true
 		}

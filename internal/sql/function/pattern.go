@@ -61,14 +61,17 @@ func (p *pattern) compile(source string, folded bool) error {
 	return nil
 }
 
-func (p *pattern) matchAll(dst []int8, texts *vector.Vector, negated bool) {
+func (p *pattern) matchAll(env *Env, dst []int8, texts *vector.Vector, negated bool) {
 	bytes := texts.Bytes()
 	for row := range dst {
-		dst[row] = int8(types.BoolValue(p.match(texts.View(row).Text(bytes)) != negated).Int())
+		dst[row] = int8(types.BoolValue(p.match(env, texts.View(row).Text(bytes)) != negated).Int())
 	}
 }
 
-func (p *pattern) match(s string) bool {
+func (p *pattern) match(env *Env, s string) bool {
+	if len(s) >= stepsPerCheck {
+		env.CheckCancel()
+	}
 	ok, last := true, len(p.pieces)-1
 	if first := &p.pieces[0]; first.text != "" {
 		s, ok = first.cutPrefix(s)
@@ -80,7 +83,7 @@ func (p *pattern) match(s string) bool {
 		s, ok = final.cutSuffix(s)
 	}
 	for i := 1; ok && i < last; i++ {
-		s, ok = p.pieces[i].after(s)
+		s, ok = p.pieces[i].after(env, s)
 	}
 	return ok
 }
@@ -112,14 +115,19 @@ func (p *piece) cutSuffix(s string) (string, bool) {
 }
 
 // after returns what follows the first match in s.
-func (p *piece) after(s string) (string, bool) {
+func (p *piece) after(env *Env, s string) (string, bool) {
 	if !p.wild {
 		_, rest, ok := strings.Cut(s, p.text)
 		return rest, ok
 	}
+	steps := 0
 	for i := range s {
 		if rest, ok := p.cutPrefix(s[i:]); ok {
 			return rest, true
+		}
+		if steps += len(p.text); steps >= stepsPerCheck {
+			steps = 0
+			env.CheckCancel()
 		}
 	}
 	return "", false

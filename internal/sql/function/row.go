@@ -105,6 +105,9 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 			c.env, c.args, c.out = env, args, out
 			result.begin(c, rows)
 			for c.row = 0; c.row < rows; c.row++ {
+				if c.row%rowsPerCheck == rowsPerCheck-1 {
+					env.CheckCancel()
+				}
 				value, err := f(c)
 				if err != nil && !errors.Is(err, errNull) {
 					return err

@@ -44,16 +44,37 @@ func sliceFunctions() []*Function {
 		ternary("split_part", text, text, integer, slice, splitPart).failsBy(2),
 	}
 	for _, f := range []*Function{
-		total2("ltrim", text, text, slice, func(s, set string) extent { return extent{len(s) - len(strings.TrimLeft(s, set)), len(s)} }),
-		total2("rtrim", text, text, slice, func(s, set string) extent { return extent{0, len(strings.TrimRight(s, set))} }),
-		total2("btrim", text, text, slice, func(s, set string) extent {
-			s = strings.TrimRight(s, set)
-			return extent{len(s) - len(strings.TrimLeft(s, set)), len(s)}
-		}),
+		total2("ltrim", text, text, slice, func(s, set string) extent { return trim(s, set, true, false) }),
+		total2("rtrim", text, text, slice, func(s, set string) extent { return trim(s, set, false, true) }),
+		total2("btrim", text, text, slice, func(s, set string) extent { return trim(s, set, true, true) }),
 	} {
 		all = append(all, f, withSpaces(f))
 	}
 	return all
+}
+
+// maxScannedSet is the longest set of characters that is searched for each
+// character trimmed. A longer one is indexed, which keeps the cost linear.
+const maxScannedSet = 64
+
+func trim(s, set string, left, right bool) extent {
+	trimLeft, trimRight := strings.TrimLeft, strings.TrimRight
+	if len(set) > maxScannedSet {
+		members := map[rune]bool{}
+		for _, r := range set {
+			members[r] = true
+		}
+		has := func(r rune) bool { return members[r] }
+		trimLeft = func(s, _ string) string { return strings.TrimLeftFunc(s, has) }
+		trimRight = func(s, _ string) string { return strings.TrimRightFunc(s, has) }
+	}
+	if right {
+		s = trimRight(s, set)
+	}
+	if left {
+		return extent{len(s) - len(trimLeft(s, set)), len(s)}
+	}
+	return extent{0, len(s)}
 }
 
 func substring(_ *call, s string, start, length int64) (extent, error) {

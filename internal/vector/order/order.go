@@ -18,6 +18,9 @@ import (
 // fewRows is the most rows that are quicker to compare than to pack.
 const fewRows = 4
 
+// checkRows is how many rows are packed or compared between two checks.
+const checkRows = 1 << 14
+
 // Key is one column of an order. NullsFirst does not depend on Descending.
 type Key struct {
 	Values     *vector.Vector
@@ -29,11 +32,15 @@ type Key struct {
 // ready, and uses the heap.
 type Sorter struct {
 	Arena *memory.Arena
+	// Check, unless nil, is called now and then, and may end a long sort by panicking.
+	Check func()
 
 	keys      []Key
 	fields    []field
 	rowBits   int
 	wasSorted bool
+	// work counts the rows handled since the last check.
+	work int
 
 	words, spare, values memory.Buffer[uint64]
 	rows, counts         memory.Buffer[uint32]
@@ -82,18 +89,36 @@ func (s *Sorter) row(word uint64) uint32 { return uint32(word & (1<<(s.rowBits&6
 
 // sort orders words whose rows ascend, and are equal in all bits before at.
 func (s *Sorter) sort(words []uint64, at cursor) {
-	if at.field == len(s.fields) {
-		return
+	for shift := s.rowBits & 63; at.field < len(s.fields); {
+		if f := &s.fields[at.field]; len(words) <= fewRows || f.kind == opaqueField {
+			s.sortByComparing(words, s.keys[f.key:])
+			return
+		}
+		next, textBytes := s.pack(words, at)
+		s.count(len(words))
+		sortWords(words, s.spare.Items(), s.counts.Items())
+		if next.field == len(s.fields) {
+			return
+		}
+		packed := words[0] >> shift
+		if packed != words[len(words)-1]>>shift {
+			s.sortTies(words, next, textBytes)
+			return
+		}
+		// All rows tie, as long equal texts do at each piece, so the stack must not grow.
+		at = s.afterText(next, textBytes, packed)
 	}
-	if f := &s.fields[at.field]; len(words) <= fewRows || f.kind == opaqueField {
-		s.sortByComparing(words, s.keys[f.key:])
-		return
+}
+
+func (s *Sorter) count(rows int) {
+	if s.work += rows; s.work >= checkRows && s.Check != nil {
+		s.work = 0
+		s.Check()
 	}
-	next, textBytes := s.pack(words, at)
-	sortWords(words, s.spare.Items(), s.counts.Items())
-	if next.field == len(s.fields) {
-		return
-	}
+}
+
+// sortTies goes on with each stretch of equal words, given what pack returned.
+func (s *Sorter) sortTies(words []uint64, next cursor, textBytes int) {
 	shift := s.rowBits & 63
 	for start, end := 0, 1; start < len(words); start, end = end, end+1 {
 		packed := words[start] >> shift
@@ -108,6 +133,7 @@ func (s *Sorter) sort(words []uint64, at cursor) {
 
 func (s *Sorter) sortByComparing(words []uint64, keys []Key) {
 	slices.SortFunc(words, func(a, b uint64) int {
+		s.count(1)
 		i, j := int(s.row(a)), int(s.row(b))
 		for _, key := range keys {
 			if order := key.compare(i, j); order != 0 {

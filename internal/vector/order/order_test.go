@@ -2,8 +2,10 @@ package order
 
 import (
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/terrace/terrace/internal/memory"
@@ -112,5 +114,18 @@ func BenchmarkSort(b *testing.B) {
 				})
 			}
 		})
+	}
+}
+
+func TestLongEqualTextsNeedNoStack(t *testing.T) {
+	v := vector.New(types.TextClass, nil)
+	v.Fill(types.TextValue(strings.Repeat("x", 4<<20)), 2*fewRows)
+	copies := vector.New(types.TextClass, nil)
+	copies.Append(v)
+	checks := 0
+	s := Sorter{Check: func() { checks++ }}
+	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
+	if rows := s.Sort([]Key{{Values: copies}}); !slices.IsSorted(rows) || checks == 0 {
+		t.Errorf("got rows %v after %d checks", rows, checks)
 	}
 }
