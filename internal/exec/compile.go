@@ -50,6 +50,8 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return scan.New(site, &c.program.snapshot, op, n.Output, c.pushed[n])
 	case *plan.Values:
 		return newValues(site, op)
+	case *plan.SystemScan:
+		return newSystemScan(site, op, &c.program.system)
 	case *plan.Series:
 		return newSeries(site, op, c.stream(n.Inputs[0]))
 	case *plan.Filter:

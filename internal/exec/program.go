@@ -34,6 +34,8 @@ type Run struct {
 	Database, Tenant uint64
 	// Spill is where rows go that do not fit. Without it they are an error.
 	Spill *spill.Dir
+	// System is needed by a plan that has a SystemScan.
+	System System
 }
 
 // Program is a compiled plan. It runs one execution at a time, and keeps its
@@ -41,6 +43,7 @@ type Run struct {
 type Program struct {
 	execution flow.Execution
 	snapshot  *storage.Snapshot
+	system    System
 	spill     spill.File
 	sites     map[*plan.Node]*flow.Site
 	arenas    []*memory.Arena
@@ -68,7 +71,7 @@ func (p *Program) Start(run Run) {
 	run.Env.Arena = run.Arena
 	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Spill: &p.spill}
 	p.execution.Owner = flow.Owner{Database: run.Database, Tenant: run.Tenant}
-	p.snapshot, p.spill.Dir = run.Snapshot, run.Spill
+	p.snapshot, p.system, p.spill.Dir = run.Snapshot, run.System, run.Spill
 	for _, arena := range p.arenas {
 		arena.Within(run.Arena)
 	}
@@ -88,7 +91,7 @@ func (p *Program) Stop() {
 		arena.Release()
 	}
 	p.spill.Close()
-	p.execution, p.snapshot = flow.Execution{}, nil
+	p.execution, p.snapshot, p.system = flow.Execution{}, nil, nil
 }
 
 // Actuals returns what each node of an analyzed program has done.

@@ -17,6 +17,7 @@ const (
 	CardinalityViolation            Code = "21000"
 	StringDataRightTruncation       Code = "22001"
 	NumericValueOutOfRange          Code = "22003"
+	NullValueNotAllowed             Code = "22004"
 	InvalidDatetimeFormat           Code = "22007"
 	DatetimeFieldOverflow           Code = "22008"
 	InvalidTimeZoneDisplacement     Code = "22009"

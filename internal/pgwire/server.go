@@ -56,7 +56,6 @@ type Server struct {
 
 	mu       sync.Mutex
 	sockets  int
-	lastID   uint32
 	loggedIn map[uint32]*conn
 }
 
@@ -131,10 +130,7 @@ func (s *Server) admit(c *conn) error {
 	if len(s.loggedIn) >= s.config.MaxConnections {
 		return pgerr.New(pgerr.TooManyConnections, "sorry, too many clients already")
 	}
-	for c.id == 0 || s.loggedIn[c.id] != nil {
-		s.lastID++
-		c.id = s.lastID &^ (1 << 31)
-	}
+	c.id = uint32(c.session.ID())
 	s.loggedIn[c.id] = c
 	return nil
 }

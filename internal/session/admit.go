@@ -141,6 +141,8 @@ func (p *Portal) admit(c *compiled) error {
 	err := p.session.databaseUsage.limiter.Admit(&quota.Statement{
 		Database: st.database.Name, Default: st.state.System.MaxQPS, Settings: st.quotas, Tenant: p.tenantName(), Tables: c.quotas,
 	})
-	p.admitted = err == nil
+	if p.admitted = err == nil; p.admitted {
+		p.session.metrics.Admitted()
+	}
 	return err
 }

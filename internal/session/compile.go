@@ -15,6 +15,7 @@ import (
 	"github.com/terrace/terrace/internal/sql/optimize"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/tenant/quota"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -121,9 +122,9 @@ func (e *execution) cache(st *Statement, stage stage, c *compiled) {
 // binder returns the surroundings in which a statement is bound to a catalog.
 func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env {
 	return &bind.Env{
-		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.session.temporary.schema, Zone: e.env.Zone,
+		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.temporary, Zone: e.env.Zone,
 		Slots: plan.NewSlots(st.literals), Params: slices.Clone(st.Parameters), NoParams: true,
-		Roles: e.standing.roles, Role: e.standing.roles.Current, ViewsOff: e.standing.state.System.ViewsOff,
+		Roles: e.standing.roles, Role: e.standing.roles.Current, ViewsOff: e.standing.state.System.ViewsOff, System: system.Lookup,
 	}
 }
 

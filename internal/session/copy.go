@@ -85,6 +85,7 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	if err != nil {
 		return 0, source.locate(err)
 	}
+	s.metrics.Wrote(result.Rows)
 	return result.Rows, s.settle()
 }
 

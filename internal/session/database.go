@@ -75,6 +75,7 @@ func (s *Session) unlist(name string) (id uint64, err error) {
 	})
 	if err == nil {
 		delete(e.databases, id)
+		e.metrics.Forget(name)
 	}
 	return id, err
 }

@@ -21,7 +21,7 @@ func (s *Session) discard(discard *parse.Discard) error {
 		return nil
 	}
 	s.temporary = temporary{}
-	return s.storageTxn().Alter(s.Context(), func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name, true) })
+	return s.storageTxn().Alter(s.Context(), func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name) })
 }
 
 func (s *Session) deallocate(deallocate *parse.Deallocate) (Tag, error) {

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/xdg-go/scram"
 
@@ -20,7 +21,9 @@ import (
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
@@ -50,8 +53,10 @@ type Config struct {
 	// Eager sends even small queries to those cores, for tests to reach that path.
 	Eager bool
 	// Spill likewise makes every operator spill that can.
-	Spill  bool
-	Logger *slog.Logger
+	Spill bool
+	// SlowQuery, unless zero, is the time from which a statement is logged.
+	SlowQuery time.Duration
+	Logger    *slog.Logger
 }
 
 // Engine is an open data directory. It is safe for concurrent use.
@@ -63,6 +68,9 @@ type Engine struct {
 	scheduler *exec.Scheduler
 	spill     *spill.Dir
 	plans     *planCache
+	metrics   *metrics.Registry
+	slowQuery time.Duration
+	node      system.Node
 	server    atomic.Pointer[serverSettings]
 	brokers   quota.Brokers
 	// unlimited is the budget of superusers' statements.
@@ -85,6 +93,7 @@ func Open(config Config) (*Engine, error) {
 	e := &Engine{
 		logger:    cmp.Or(config.Logger, slog.Default()),
 		pool:      memory.NewPool(cmp.Or(config.Memory, defaultMemory)),
+		slowQuery: config.SlowQuery,
 		plans:     newPlanCache(planCacheBytes),
 		sessions:  map[int32]*Session{},
 		databases: map[uint64]*databaseUsage{},
@@ -96,7 +105,8 @@ func Open(config Config) (*Engine, error) {
 		e.pool.Close()
 		return nil, err
 	}
-	e.scheduler = exec.NewScheduler(cmp.Or(config.Cores, runtime.NumCPU()))
+	e.node = system.Node{Started: time.Now(), Cores: cmp.Or(config.Cores, runtime.NumCPU()), MemoryLimit: e.pool.Limit()}
+	e.metrics, e.scheduler = e.newMetrics(), exec.NewScheduler(e.node.Cores)
 	e.scheduler.Eager = config.Eager
 	if e.registry, err = tenant.Open(e.store.Meta()); err == nil {
 		err = e.finishDrops()
@@ -172,6 +182,7 @@ func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
 		e.lastSession = (e.lastSession + 1) & math.MaxInt32
 		s.id = e.lastSession
 	}
+	s.interrupt.query = system.Query{PID: s.id, Database: s.database, Role: s.standing.login, Current: s.role().ID, Tenant: s.settings.Tenant()}
 	e.sessions[s.id] = s
 	return s, nil
 }

@@ -3,9 +3,7 @@ package session
 import (
 	"cmp"
 	"hash/maphash"
-	"slices"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/write"
@@ -18,13 +16,16 @@ import (
 const keptSlots = 1 << 15
 
 // execution holds what a running statement has taken. It serves one statement
-// after another, and is the function.Session of each.
+// after another, and is the function.Session and the exec.System of each.
 type execution struct {
 	session  *Session
 	env      eval.Env
 	settings setting.View
 	standing *standing
-	snapshot *storage.Snapshot
+	// temporary is the name of the session's schema of temporary tables.
+	temporary string
+	draft     draft
+	snapshot  *storage.Snapshot
 	// newer, if not nil, has a table that the statement has defined and now fills.
 	newer *storage.Snapshot
 	retry retry
@@ -51,7 +52,7 @@ func (e *execution) look() (err error) {
 		return nil
 	}
 	s := e.session
-	e.settings, e.standing = s.settings.View, s.standing
+	e.settings, e.standing, e.temporary = s.settings.View, s.standing, s.temporary.schema
 	e.env.Arena.Within(e.standing.budget)
 	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
 	e.env.Renew()
@@ -71,7 +72,7 @@ func (e *execution) launch(plan *compiled, programs *programs) {
 	programs.rows.Start(exec.Run{
 		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
 		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill,
-		Database: e.session.database.ID, Tenant: e.tenant(),
+		Database: e.session.database.ID, Tenant: e.tenant(), System: e,
 	})
 }
 
@@ -143,41 +144,4 @@ func (e *execution) stopPrograms() {
 	if err == nil && programs.sound {
 		plan.idle.Put(programs)
 	}
-}
-
-// Database implements function.Session.
-func (e *execution) Database() string { return e.session.database.Name }
-
-// Role implements function.Session.
-func (e *execution) Role() string { return e.standing.roles.Current.Name }
-
-// Schema implements function.Session.
-func (e *execution) Schema() string {
-	for _, name := range e.searchPath() {
-		if schema := e.snapshot.Catalog().Schemas[name]; schema != nil && e.standing.roles.Current.Can(schema.Access, catalog.Usage) {
-			return name
-		}
-	}
-	return ""
-}
-
-// Setting implements function.Session.
-func (e *execution) Setting(name string) (string, bool) {
-	found, err := e.settings.Get(name)
-	return found.Value, err == nil
-}
-
-// NextIdentity implements function.Session.
-func (e *execution) NextIdentity(table, column uint32, n int) (int64, error) {
-	return cmp.Or(e.newer, e.snapshot).Table(catalog.TableID(table)).NextIdentity(catalog.ColumnID(column), n)
-}
-
-func (e *execution) searchPath() []string {
-	path := slices.Clone(e.settings.Current.SearchPath)
-	for i, name := range path {
-		if name == "$user" {
-			path[i] = e.Role()
-		}
-	}
-	return path
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/storage"
 )
 
@@ -24,6 +25,7 @@ type interrupt struct {
 	mu      sync.Mutex
 	cancel  context.CancelCauseFunc
 	running bool
+	query   system.Query
 	// timeout limits a statement, and patience a wait for the client.
 	timeout, patience alarm
 	// idle is what an alarm rolls back between calls, and expired is its cause.
@@ -58,7 +60,7 @@ func (i *interrupt) enter() (expired error) {
 // transaction expires.
 func (i *interrupt) leave(txn *storage.Txn, patience time.Duration, cause error) {
 	i.mu.Lock()
-	i.running, i.idle = false, txn
+	i.running, i.idle, i.query.Text = false, txn, ""
 	i.mu.Unlock()
 	if patience > 0 {
 		i.arm(&i.patience, patience, cause)

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -27,6 +28,7 @@ type Portal struct {
 	// it counts as running.
 	admitted bool
 	occupied [2]*usage
+	began    time.Time
 	execution
 }
 
@@ -95,6 +97,7 @@ func (s *Session) Execute(p *Portal, limit int64) (suspended bool, err error) {
 		if suspended = more; suspended {
 			return nil
 		}
+		s.ended(tag, nil)
 		return s.client.Complete(tag)
 	})
 	return suspended, err
@@ -131,6 +134,7 @@ func (p *Portal) open(statement *Statement, arguments []types.Value, formats []i
 func (p *Portal) close() {
 	p.stop()
 	p.vacate()
+	p.draft.view, p.draft.changes = nil, nil
 	clear(p.arguments)
 	p.Statement, p.arguments = nil, p.arguments[:0]
 }
@@ -145,6 +149,10 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 	if err := s.catchUp(); err != nil && !statement.isControl() {
 		return Tag{}, false, err
 	}
+	if !p.started {
+		p.began = time.Now()
+	}
+	s.announce(statement, p.began)
 	if timeout := s.timeout(); timeout > 0 {
 		s.interrupt.arm(&s.interrupt.timeout, timeout, errTimeout)
 		defer s.interrupt.disarm(&s.interrupt.timeout)
@@ -164,13 +172,17 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 		if err := p.introduce(statement, announce); err != nil {
 			return Tag{}, false, err
 		}
-		if tag.Rows, suspended, err = p.deliver(limit); suspended || err != nil {
-			return Tag{}, suspended, err
+		if tag.Rows, suspended, err = p.deliver(limit); err != nil {
+			return Tag{}, false, err
+		}
+		if suspended {
+			s.running = nil
+			return Tag{}, true, p.adoptDraft()
 		}
 	}
 	p.stop()
 	p.vacate()
-	return tag, false, nil
+	return tag, false, p.adoptDraft()
 }
 
 // introduce makes sure that the client knows the result's columns.

@@ -33,6 +33,7 @@ func (s *Session) query(text string) error {
 			err = s.commit()
 		}
 		if err == nil {
+			s.ended(tag, nil)
 			err = s.client.Complete(tag)
 		}
 		if err == nil && left > 1 {

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session/setting"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -36,6 +37,10 @@ type Session struct {
 	terminate context.CancelCauseFunc
 	interrupt interrupt
 	txn       transaction
+	// running is the statement that has yet to be observed, and began is when it did.
+	running *Statement
+	began   time.Time
+	metrics *metrics.Database
 
 	temporary, committedTemporary temporary
 
@@ -62,6 +67,7 @@ func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err er
 	}
 	s.interrupt.parent, s.terminate = context.WithCancelCause(ctx)
 	s.interrupt.renew()
+	s.metrics = e.metrics.Database(s.database.Name)
 	s.client, s.txn.status = awaited{login.Client, s}, Idle
 	s.unnamed = s.newPortal()
 	s.describer.init(s)
@@ -134,6 +140,7 @@ func (s *Session) call(work func() error) error {
 		s.txn.expired = expired
 	}
 	if err := protect(work); err != nil {
+		s.ended(Tag{}, err)
 		s.fail()
 		return pgerr.From(err)
 	}

@@ -14,7 +14,7 @@ func (p *Portal) start() error {
 	if err := s.checkNotFailed(st); err != nil {
 		return err
 	}
-	s.txn.startStatement()
+	s.txn.startStatement(p.began)
 	if st.isControl() {
 		var err error
 		p.tag, err = p.control(st.syntax)

@@ -84,7 +84,7 @@ func (s *Session) dropTemporary() error {
 	defer cancel()
 	txn := s.data.Begin()
 	defer txn.Rollback()
-	if err := txn.Alter(ctx, func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name, true) }); err != nil {
+	if err := txn.Alter(ctx, func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name) }); err != nil {
 		return err
 	}
 	return txn.Commit()

@@ -37,9 +37,9 @@ type transaction struct {
 	expired error
 }
 
-func (t *transaction) startStatement() {
+func (t *transaction) startStatement(now time.Time) {
 	if t.statements == 0 {
-		t.now = types.TimestampFrom(time.Now())
+		t.now = types.TimestampFrom(now)
 	}
 	t.statements++
 }

@@ -71,6 +71,7 @@ func (e *execution) write(c *compiled, programs *programs) (write.Result, error)
 		return write.Result{}, err
 	}
 	programs.sound = true
+	e.session.metrics.Wrote(result.Rows)
 	if result.Returned != nil {
 		return result, txn.Settle()
 	}

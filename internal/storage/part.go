@@ -90,6 +90,12 @@ func (p Part) Rows() int { return p.size.rows }
 // its rows is deleted. The caller must not change it.
 func (p Part) Deleted(block int) []uint64 { return p.deleted.Block(block) }
 
+// IsSegment reports whether the part is a segment, and not a chunk.
+func (p Part) IsSegment() bool { return p.file != nil }
+
+// DeletedRows returns the number of rows that are deleted.
+func (p Part) DeletedRows() int { return p.deleted.Len() }
+
 // HasDeletes reports whether any row is deleted.
 func (p Part) HasDeletes() bool { return p.deleted != nil }
 

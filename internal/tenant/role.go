@@ -112,6 +112,11 @@ func (r *Role) CanColumn(table *catalog.Table, column *catalog.Column, wanted ca
 	return r.Can(table.Access, wanted) || r.Can(catalog.Access{ACL: column.ACL}, wanted)
 }
 
+// IsBoundBy reports whether a table's policies hold for the role.
+func (r *Role) IsBoundBy(table *catalog.Table) bool {
+	return table.RowSecurity && !r.Superuser && !r.BypassRLS && (table.ForceRowSecurity || !r.Owns(table.Access))
+}
+
 // Grantor returns in whose name the role grants some privileges on an object,
 // and those of them that it can.
 func (r *Role) Grantor(a catalog.Access, wanted catalog.Privilege) (grantor catalog.RoleID, options catalog.Privilege) {

@@ -2,6 +2,7 @@ package write
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,16 +40,20 @@ func RowOf(err error) (row int64, ok bool) {
 	return 0, false
 }
 
-// checker holds the constraints that a row must meet by itself.
+// checker holds the policies and the constraints that a row must meet by itself.
 type checker struct {
 	table    *catalog.Table
+	policies *policies
 	names    []string
 	violated []*eval.Filter
 }
 
-func newChecker(table *catalog.Table, checks plan.Checks) *checker {
-	c := &checker{table: table}
+func newChecker(w *plan.Write, checks plan.Checks) *checker {
+	c := &checker{table: w.Table, policies: newPolicies(w.Table, checks.List, slices.Concat(checks.Row, sourceColumns(w)), newRowRefused)}
 	for _, check := range checks.List {
+		if check.Policy {
+			continue
+		}
 		c.names = append(c.names, check.Name)
 		c.violated = append(c.violated, eval.NewFilter([]plan.Expr{check.Violated}, checks.Row))
 	}
@@ -56,8 +61,15 @@ func newChecker(table *catalog.Table, checks plan.Checks) *checker {
 }
 
 // check fails for the first bad row of a batch, which begins with the table's
-// columns and follows some rows of its source.
-func (c *checker) check(env *eval.Env, batch *vector.Batch, before int64) error {
+// columns and follows some rows. Source has the source's result for each row.
+func (c *checker) check(env *eval.Env, batch, source *vector.Batch, before int64) error {
+	row, refusal, err := c.policies.enforce(env, batch.Columns[:len(c.table.Columns)], source)
+	if refusal != nil {
+		return &rowError{before + int64(row), refusal}
+	}
+	if err != nil {
+		return err
+	}
 	first, failure := c.firstNull(batch)
 	for i, violated := range c.violated {
 		rows, err := violated.Select(env, batch)

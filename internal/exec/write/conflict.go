@@ -25,7 +25,8 @@ func replaces(w *plan.Write) bool {
 			return false
 		}
 	}
-	return len(c.Where) == 0 && isKey(w.Table, c.Arbiters) && !returned(w).Intersects(plan.SetOf(c.Existing...))
+	return len(c.Where)+len(c.Guards) == 0 && !slices.ContainsFunc(w.UpdateChecks.List, func(c plan.Check) bool { return c.Policy }) &&
+		isKey(w.Table, c.Arbiters) && !returned(w).Intersects(plan.SetOf(c.Existing...))
 }
 
 func isColumn(e plan.Expr, id plan.ColumnID) bool {
@@ -44,7 +45,7 @@ func returned(w *plan.Write) (columns plan.ColumnSet) {
 // fetched returns the positions of the stored columns that a DO UPDATE reads.
 func fetched(w *plan.Write) (positions []int) {
 	if c := w.OnConflict; c != nil && c.Set != nil {
-		read := plan.ColumnsOf(slices.Concat(c.Set, c.Where)...).Union(returned(w))
+		read := plan.ColumnsOf(slices.Concat(c.Set, c.Where)...).Union(returned(w)).Union(readBy(c.Guards))
 		for i, id := range c.Existing {
 			if read.Has(id) {
 				positions = append(positions, i)

@@ -16,6 +16,7 @@ type modify struct {
 	*plan.Write
 	// movesKey says that an updated row may get another primary key.
 	movesKey bool
+	guards   *policies
 
 	rows    []uint32
 	ids     *vector.Vector
@@ -24,7 +25,8 @@ type modify struct {
 
 func newModify(w *plan.Write) *modify {
 	movesKey := slices.ContainsFunc(w.Assigned, func(id catalog.ColumnID) bool { return slices.Contains(w.Table.Key, id) })
-	return &modify{Write: w, movesKey: movesKey, ids: vector.New(types.IntegerClass, nil)}
+	guards := newPolicies(w.Table, w.Guards, sourceColumns(w), targetRowRefused)
+	return &modify{Write: w, movesKey: movesKey, guards: guards, ids: vector.New(types.IntegerClass, nil)}
 }
 
 func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
@@ -37,7 +39,7 @@ func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
 			err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], true)
 		case plan.UpdateCommand:
 			if err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], m.movesKey); err == nil {
-				err = j.storeChecked(batch)
+				err = j.storeChecked(j.updateChecker, batch)
 			}
 		default:
 			var n int
@@ -56,29 +58,41 @@ func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
 	return deleted, err
 }
 
-func (j *job) storeChecked(batch *vector.Batch) error {
-	if err := j.checker.check(j.env, batch, 0); err != nil {
+func (j *job) storeChecked(c *checker, batch *vector.Batch) error {
+	if err := c.check(j.env, batch, batch, 0); err != nil {
 		return err
 	}
 	return j.store(batch)
 }
 
 func (m *modify) merge(j *job, batch *vector.Batch, seen *proposals) (deleted int, err error) {
+	if err := m.guards.guard(j.env, nil, batch); err != nil {
+		return 0, err
+	}
 	actions := batch.Columns[m.Action]
-	for _, command := range []plan.Command{plan.UpdateCommand, plan.DeleteCommand} {
+	for _, command := range []plan.Command{plan.UpdateCommand, plan.DeleteCommand, plan.InsertCommand} {
 		m.rows = rowsWhere(m.rows, batch.Rows, func(row int) bool { return actions.Int(row) == int64(command) })
 		if len(m.rows) == 0 {
 			continue
 		}
-		m.ids.Gather(batch.Columns[m.RowID], m.rows)
-		seen.add(&vector.Batch{Rows: len(m.rows), Columns: []*vector.Vector{m.ids}})
-		if err := j.txn.Delete(j.env.Context, j.table, m.ids, m.movesKey || command == plan.DeleteCommand); err != nil {
+		if command != plan.InsertCommand {
+			m.ids.Gather(batch.Columns[m.RowID], m.rows)
+			seen.add(&vector.Batch{Rows: len(m.rows), Columns: []*vector.Vector{m.ids}})
+			if err := j.txn.Delete(j.env.Context, j.table, m.ids, m.movesKey || command == plan.DeleteCommand); err != nil {
+				return 0, err
+			}
+		}
+		switch command {
+		case plan.DeleteCommand:
+			deleted = len(m.rows)
+		case plan.UpdateCommand:
+			err = j.storeChecked(j.updateChecker, m.written.of(batch, m.rows))
+		default:
+			err = j.storeChecked(j.checker, m.written.of(batch, m.rows))
+		}
+		if err != nil {
 			return 0, err
 		}
 	}
-	m.rows = rowsWhere(m.rows, batch.Rows, func(row int) bool { return actions.Int(row) != int64(plan.DeleteCommand) })
-	if len(m.rows) > 0 {
-		err = j.storeChecked(m.written.of(batch, m.rows))
-	}
-	return batch.Rows - len(m.rows), err
+	return deleted, nil
 }

@@ -29,6 +29,9 @@ func newReturning(w *plan.Write) *returning {
 }
 
 func sourceColumns(w *plan.Write) []plan.ColumnID {
+	if w.Source == nil {
+		return nil
+	}
 	ids := make([]plan.ColumnID, len(w.Source.Result))
 	for i, column := range w.Source.Result {
 		ids[i] = column.ID

@@ -17,6 +17,7 @@ type doUpdate struct {
 	// movesKey says that an updated row may get another primary key.
 	movesKey bool
 	fetched  []int
+	guards   *policies
 	where    *eval.Filter
 	set      []*eval.Expr
 
@@ -47,6 +48,7 @@ func newDoUpdate(w *plan.Write) *doUpdate {
 		u.set = append(u.set, eval.Compile(e, input))
 		u.movesKey = u.movesKey || slices.Contains(w.Table.Key, w.Table.Columns[i].ID) && !isColumn(e, c.Existing[i])
 	}
+	u.guards = newPolicies(w.Table, c.Guards, input, conflictRefused)
 	u.where = eval.NewFilter(c.Where, input)
 	u.pairs, u.written, u.choices = vector.NewBatch(classes, nil), vector.NewBatch(classes, nil), vector.NewBatch(classes, nil)
 	u.updated.Columns = make([]*vector.Vector, len(c.Set))
@@ -83,13 +85,17 @@ func (u *doUpdate) update(j *job, batch, keys *vector.Batch) (matched, passed []
 			return nil, nil, err
 		}
 	}
+	if err := u.guards.guard(j.env, nil, u.pairs); err != nil {
+		return nil, nil, err
+	}
 	if passed, err = u.where.Select(j.env, u.pairs); len(passed) == 0 || err != nil {
 		return matched, nil, err
 	}
-	if err := evalAll(j.env, u.set, u.passed.of(u.pairs, passed), &u.updated); err != nil {
+	pairs := u.passed.of(u.pairs, passed)
+	if err := evalAll(j.env, u.set, pairs, &u.updated); err != nil {
 		return nil, nil, err
 	}
-	if err := j.checker.check(j.env, &u.updated, 0); err != nil {
+	if err := j.updateChecker.check(j.env, &u.updated, pairs, 0); err != nil {
 		return nil, nil, err
 	}
 	ids, err := matches.Fetch(catalog.RowID)

@@ -1,12 +1,13 @@
 // Package write owns the way of INSERT, UPDATE, DELETE, MERGE and COPY from
-// batches into a storage transaction: constraints, upserts, ON CONFLICT and
-// RETURNING. It may assume that a source's batches are as plan.Write says, and
+// batches into a storage transaction: constraints, policies, upserts, ON CONFLICT
+// and RETURNING. It may assume that a source's batches are as plan.Write says, and
 // that one which yields row ids was read under the table's lock.
 package write
 
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
@@ -15,6 +16,9 @@ import (
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
 )
+
+// integrityClass begins the SQLSTATE of each constraint's error, whose detail quotes a row.
+const integrityClass = "23"
 
 // Source yields batches, and nil after the last.
 type Source interface {
@@ -44,9 +48,13 @@ type Result struct {
 
 // Program changes one table. It can be used again, by one execution at a time.
 type Program struct {
-	table     *catalog.Table
-	mode      storage.Mode
-	checker   *checker
+	table *catalog.Table
+	mode  storage.Mode
+	// checker is for inserted rows, and updateChecker for updated ones.
+	checker, updateChecker *checker
+	// replacer is nil if an upsert may replace any row.
+	replacer  *replacer
+	hidden    bool
 	returning *returning
 	// apply is the part that differs between commands. It returns the rows that
 	// it deleted and did not write again.
@@ -61,18 +69,25 @@ type job struct {
 	writer *storage.Writer
 	// returned is nil until a row is.
 	returned *vector.Batch
+	// contenders is nil but for contend.
+	contenders *vector.Batch
 }
 
 // Compile returns the program for a plan. That of a plain INSERT with no
 // RETURNING needs no source.
 func Compile(w *plan.Write) *Program {
-	p := &Program{table: w.Table, mode: storage.Fail, checker: newChecker(w.Table, w.Checks), returning: newReturning(w), apply: insert}
+	p := &Program{table: w.Table, mode: storage.Fail, replacer: newReplacer(w), hidden: w.Hidden, returning: newReturning(w), apply: insert}
+	p.checker = newChecker(w, w.Checks)
+	if p.updateChecker = p.checker; w.UpdateChecks.Row != nil {
+		p.updateChecker = newChecker(w, w.UpdateChecks)
+	}
 	switch c := w.OnConflict; {
 	case w.Command != plan.InsertCommand:
 		p.apply = newModify(w).apply
+	case c == nil && !w.Table.Upsert:
 	case c == nil:
-		if w.Table.Upsert {
-			p.mode = storage.Replace
+		if p.mode = storage.Replace; p.returning != nil && w.Table.VersionColumn != 0 {
+			p.apply = contend
 		}
 	case c.Set == nil && p.returning == nil && isKey(w.Table, c.Arbiters):
 		p.mode = storage.Keep
@@ -102,9 +117,14 @@ func isKey(table *catalog.Table, arbiters [][]catalog.ColumnID) bool {
 // Write applies all rows of source. After an error the transaction must be
 // rolled back, and RowOf may tell which row was at fault.
 func (p *Program) Write(env *eval.Env, txn *storage.Txn, source Source) (Result, error) {
-	if p.returning != nil && p.mode == storage.Replace && p.table.VersionColumn != 0 {
-		return Result{}, pgerr.Unsupported("RETURNING from an upsert into a table with a version_column")
+	result, err := p.write(env, txn, source)
+	if err != nil && p.hidden && strings.HasPrefix(string(pgerr.From(err).Code), integrityClass) {
+		pgerr.From(err).Detail = ""
 	}
+	return result, err
+}
+
+func (p *Program) write(env *eval.Env, txn *storage.Txn, source Source) (Result, error) {
 	j := &job{Program: p, env: env, txn: txn, writer: txn.Write(env.Context, p.table, p.mode)}
 	defer j.writer.Close()
 	deleted, err := p.apply(j, source)
@@ -112,6 +132,9 @@ func (p *Program) Write(env *eval.Env, txn *storage.Txn, source Source) (Result,
 		return Result{}, err
 	}
 	written, err := j.writer.Finish()
+	if err == nil && j.contenders != nil {
+		err = j.keepWinners()
+	}
 	result := Result{Rows: deleted + written}
 	if p.returning != nil {
 		result.Returned = &blocks{all: j.returned}
@@ -126,8 +149,13 @@ func (j *job) proposed(source Source, use func(*vector.Batch) error) error {
 		if err := context.Cause(j.env.Context); err != nil {
 			return err
 		}
-		if err := j.checker.check(j.env, batch, before); err != nil {
+		if err := j.checker.check(j.env, batch, batch, before); err != nil {
 			return err
+		}
+		if j.replacer != nil {
+			if err := j.replacer.check(j, batch); err != nil {
+				return err
+			}
 		}
 		before += int64(batch.Rows)
 		return use(batch)

@@ -32,6 +32,8 @@ type Env struct {
 	Roles *tenant.Roles
 	// ViewsOff makes any use of a view an error.
 	ViewsOff bool
+	// System, if set, returns the server's own relation with a name, or nil.
+	System func(schema, name string) *catalog.Table
 	// Slots starts with the texts of the statement's literals.
 	Slots *plan.Slots
 	// Params holds the parameters' types. Binding infers those that are Unknown,

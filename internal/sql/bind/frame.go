@@ -148,7 +148,7 @@ func (b *binder) draft(sql string, start parse.Pos, bind func()) *catalog.Defini
 // record returns an access as the catalog keeps it.
 func (b *binder) record(a *access) catalog.Reference {
 	table := a.table
-	r := catalog.Reference{Offset: int(nowhere), Table: table.ID, Schema: b.Catalog.Schema(table.Schema).Name, Name: table.Name, Key: a.key}
+	r := catalog.Reference{Offset: int(nowhere), Table: table.ID, Schema: b.schemaOf(a), Name: table.Name, Key: a.key}
 	if a.syntax != nil {
 		r.Offset = int(a.syntax.Table.Pos - a.frame.start)
 	}

@@ -26,8 +26,7 @@ func (b *binder) viewRole(view *catalog.Table) *tenant.Role {
 
 // isSecured reports whether the table's policies hold for the role.
 func (a *access) isSecured() bool {
-	return a.table.RowSecurity && a.role != nil && !a.role.Superuser && !a.role.BypassRLS &&
-		(a.table.ForceRowSecurity || !a.role.Owns(a.table.Access))
+	return a.role != nil && a.role.IsBoundBy(a.table)
 }
 
 // rule is a condition that a row must pass: a restrictive policy or, with no

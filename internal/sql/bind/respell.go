@@ -43,11 +43,12 @@ func (e *Env) respell(sql string, t *trace, effort effort, allStars bool) string
 		edits: edits{}, aliases: map[*access]string{}, known: map[string]bool{}, novel: map[string]bool{},
 	}
 	for _, a := range t.tables {
+		old := map[int]string{}
 		for _, u := range a.uses {
-			r.known[u.name] = true
+			r.known[u.name], old[u.position] = true, u.name
 		}
 		for i, c := range a.table.Columns {
-			r.novel[c.Name] = r.novel[c.Name] || !slices.ContainsFunc(a.uses, func(u use) bool { return u.position == i && u.name == c.Name })
+			r.novel[c.Name] = r.novel[c.Name] || old[i] != c.Name
 		}
 	}
 	for _, a := range t.tables {
@@ -73,7 +74,7 @@ func (a *access) isReshaped() bool {
 func (r *respelling) item(a *access) {
 	item, name := a.syntax, r.sql[a.syntax.Table.Pos:a.syntax.NameEnd]
 	if typed := item.Table; cmp.Or(typed.Database, r.Database) != r.Database || typed.Name != a.table.Name ||
-		r.holder(typed) != r.Catalog.Schema(a.table.Schema) {
+		!r.isSystem(a.table) && r.holder(typed) != r.Catalog.Schema(a.table.Schema) {
 		name = r.spell(a.table, typed.Schema != "" || r.effort > newNames)
 	}
 	alias, twin := r.alias(a)
@@ -164,7 +165,7 @@ func (r *respelling) qualifier(m mention, f field) (prefix string, changed bool)
 	name := m.ranges[i].name
 	if a := m.ranges[i].access; a != nil && a.syntax.Alias.Name == "" {
 		name = cmp.Or(r.aliases[a], a.table.Name)
-		changed = typed.Schema != "" && (r.aliases[a] != "" || typed.Schema != r.Catalog.Schema(a.table.Schema).Name)
+		changed = typed.Schema != "" && (r.aliases[a] != "" || typed.Schema != r.schemaOf(a))
 	}
 	return parse.Quote(name) + ".", changed || name != typed.Name || cmp.Or(typed.Database, r.Database) != r.Database
 }

@@ -21,6 +21,9 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 	} else {
 		stored := b.tableRange(a.table, name, item.Table)
 		rows = relation{node: scanOf(stored), fields: stored.fields}
+		if b.isSystem(a.table) {
+			rows.node = plan.NewNode(&plan.SystemScan{Table: a.table, Columns: idsOf(stored.row)})
+		}
 	}
 	v := a.expose(item.Table.Name, rows.fields)
 	if v.schema = schema; a.isSecured() {
@@ -33,11 +36,17 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 // schema has to the text.
 func (b *binder) resolve(name parse.TableName) (string, *access) {
 	if b.frame.kept == nil {
+		if schema, table := b.systemTable(name); table != nil {
+			return schema, b.access(table, nil)
+		}
 		schema, table := b.relation(name)
 		return schema.Name, b.access(table, nil)
 	}
 	if reference := b.frame.reference(name.Pos); reference != nil {
-		if table := b.Catalog.Referent(reference); table != nil {
+		if schema := b.Catalog.Schemas[reference.Schema]; schema != nil && schema.Temporary && schema.Name != b.Temporary {
+			panic(pgerr.New(pgerr.FeatureNotSupported, "cannot access temporary tables of other sessions"))
+		}
+		if table := b.referent(reference); table != nil {
 			return reference.Schema, b.access(table, reference)
 		}
 	}

@@ -53,6 +53,8 @@ func (d *describer) operator(n *plan.Node) *item {
 		return d.scan(op, n.Output)
 	case *plan.Values:
 		return &item{Type: "Values"}
+	case *plan.SystemScan:
+		return &item{Type: "System Scan on " + op.Table.Name}
 	case *plan.Series:
 		return &item{Type: "Series", Computes: fmt.Sprintf("%s := generate_series(%s)",
 			d.column(op.Column), d.list(plan.Expressions(op)))}

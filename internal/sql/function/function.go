@@ -118,10 +118,19 @@ type Env struct {
 // Session tells functions about the connection.
 type Session interface {
 	Database() string
+	// Role is the one that the session acts as, and User the session's own.
 	Role() string
+	User() string
+	PID() int32
 	// Schema returns the first schema of the search path that exists, or "".
 	Schema() string
 	Setting(name string) (value string, ok bool)
+	// SetSetting sets a setting, or with nil resets it, and returns its new value.
+	SetSetting(name string, value *string, local bool) (string, error)
+	// ViewDefinition returns the query of a named view, or "" for a table.
+	ViewDefinition(name string) (string, error)
+	// Cancel cancels the statement of a session, and reports whether there is one.
+	Cancel(pid int32) (bool, error)
 	// NextIdentity takes n values of an identity column, and returns the first.
 	NextIdentity(table, column uint32, n int) (first int64, err error)
 }

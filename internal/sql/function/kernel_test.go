@@ -13,7 +13,7 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-type fakeSession struct{}
+type fakeSession struct{ Session }
 
 func (fakeSession) Database() string { return "shop" }
 func (fakeSession) Role() string     { return "ann" }

@@ -32,7 +32,7 @@ func isOperator(name string) bool { return name != "" && strings.Trim(name, "+-*
 var aliases = map[string]string{
 	"ceiling": "ceil", "char_length": "length", "character_length": "length", "current_catalog": "current_database",
 	"current_role": "current_user", "current_timestamp": "now", "log10": "log", "pow": "power",
-	"session_user": "current_user", "strpos": "position", "substr": "substring",
+	"strpos": "position", "substr": "substring",
 	"transaction_timestamp": "now", "user": "current_user",
 }
 
@@ -44,8 +44,9 @@ var unbuilt = strings.Fields(`~ ~* !~ !~* -> ->> #> #>> @> <@ && @@ ? & | # << >
 	first_value format gcd gen_random_uuid initcap json_agg json_build_object jsonb_agg jsonb_build_object
 	justify_days justify_hours justify_interval lag last_value lcm lead localtime make_interval make_time
 	make_timestamp make_timestamptz mode nextval nth_value ntile percent_rank percentile_cont percentile_disc
+	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend
 	pg_typeof quote_ident quote_literal radians rank regexp_like regexp_match regexp_matches regexp_replace
-	regexp_split_to_array row_number set_config setseed sha256 similar_to_escape sin statement_timestamp stddev stddev_pop
+	regexp_split_to_array row_number setseed sha256 similar_to_escape sin statement_timestamp stddev stddev_pop
 	stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb to_number translate unnest
 	var_pop var_samp variance width_bucket`)
 

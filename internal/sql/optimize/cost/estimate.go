@@ -74,6 +74,12 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 			e.define(id, column{scan: op, secret: e.Secret, stored: op.Table.Columns[i].ID})
 		}
 		return Estimate{Rows: e.tableRows(op.Table)}
+	case *plan.SystemScan:
+		const rows = 100
+		for _, id := range op.Columns {
+			e.define(id, column{distinct: rows})
+		}
+		return Estimate{Rows: rows}
 	case *plan.Values:
 		for _, id := range op.Columns {
 			e.define(id, column{distinct: float64(len(op.Rows))})

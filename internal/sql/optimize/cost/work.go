@@ -108,7 +108,7 @@ func perRow(exprs ...plan.Expr) float64 {
 func Operator(op plan.Operator, input, result Shape) Work {
 	evaluating := input.Rows * perRow(plan.Expressions(op)...)
 	switch op := op.(type) {
-	case *plan.Project, *plan.Values:
+	case *plan.Project, *plan.Values, *plan.SystemScan:
 		return Work{Flowing: evaluating}
 	case *plan.Aggregate:
 		evaluating += input.Rows * exprCost * float64(len(op.Aggregates))

@@ -95,6 +95,8 @@ func Sources(op plan.Operator) plan.ColumnSet {
 		return plan.SetOf(op.Columns...)
 	case *plan.Shared:
 		return plan.SetOf(op.Columns...)
+	case *plan.SystemScan:
+		return plan.SetOf(op.Columns...)
 	case *plan.Values:
 		return plan.SetOf(op.Columns...)
 	case *plan.Series:

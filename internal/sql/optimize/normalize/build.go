@@ -10,7 +10,7 @@ import (
 // build passes the binder's tree through the constructors, from the leaves up.
 func (f *Factory) build(n *plan.Node) *Rel {
 	switch op := n.Op.(type) {
-	case *plan.Scan:
+	case *plan.Scan, *plan.SystemScan:
 		return f.node(op)
 	case *plan.Values:
 		return f.buildValues(op)

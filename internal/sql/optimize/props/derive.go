@@ -35,6 +35,8 @@ func deriveRows(op plan.Operator, inputs []*Logical) *Logical {
 	switch op := op.(type) {
 	case *plan.Scan:
 		return scan(op)
+	case *plan.SystemScan:
+		return &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: math.Inf(1)}
 	case *plan.Values:
 		return values(op)
 	case *plan.Filter:

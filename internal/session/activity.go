@@ -1,0 +1,99 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/system"
+	"github.com/terrace/terrace/internal/tenant"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// shownBytes is the most of a statement that others are shown.
+const shownBytes = 4096
+
+// ID returns what SQL knows as the session's process id.
+func (s *Session) ID() int32 { return s.id }
+
+// announce shows other sessions what this one runs. A definition is shown without
+// its literals, since one may be a password.
+func (s *Session) announce(st *Statement, began time.Time) {
+	text := st.Text[st.start:st.end]
+	if st.startsWith("create") || st.startsWith("alter") {
+		text = st.shape()
+	}
+	s.running, s.began = st, began
+	i := &s.interrupt
+	i.mu.Lock()
+	i.query.Role, i.query.Current, i.query.Tenant = s.standing.login, s.role().ID, s.settings.Tenant()
+	i.query.Started, i.query.Text = began, text
+	i.mu.Unlock()
+}
+
+// ended closes the account of the statement that was announced, if there is one.
+func (s *Session) ended(tag Tag, err error) {
+	if st := s.running; st != nil {
+		s.running = nil
+		s.observe(st, time.Since(s.began), tag, err)
+	}
+}
+
+// activity returns the session's latest statement, which has a text while it runs.
+func (s *Session) activity() system.Query {
+	s.interrupt.mu.Lock()
+	defer s.interrupt.mu.Unlock()
+	return s.interrupt.query
+}
+
+func (e *Engine) queries() (running []system.Query) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, s := range e.sessions {
+		if q := s.activity(); q.Text != "" {
+			q.Text = strings.ToValidUTF8(q.Text[:min(len(q.Text), shownBytes)], "")
+			running = append(running, q)
+		}
+	}
+	slices.SortFunc(running, func(a, b system.Query) int { return cmp.Compare(a.PID, b.PID) })
+	return running
+}
+
+func (e *execution) reader() system.Reader {
+	return system.Reader{Database: e.standing.database, Roles: e.standing.roles, Tenant: e.settings.Tenant()}
+}
+
+// Cancel implements function.Session.
+func (e *execution) Cancel(pid int32) (bool, error) {
+	engine := e.session.engine
+	engine.mu.Lock()
+	defer engine.mu.Unlock()
+	other := engine.sessions[pid]
+	if other == nil {
+		return false, nil
+	}
+	// The lock keeps the session from going on to another tenant's statement.
+	i, reader := &other.interrupt, e.reader()
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if !reader.Reaches(&i.query) {
+		return false, tenant.Denied("to cancel query").WithDetail("Only roles that see it in terrace.queries may.")
+	}
+	if i.query.Text != "" {
+		i.cancel(errCanceled)
+	}
+	return true, nil
+}
+
+// SystemRows implements exec.System.
+func (e *execution) SystemRows(table *catalog.Table, emit func(row ...types.Value)) error {
+	engine := e.session.engine
+	source := system.Source{
+		Reader: e.reader(), State: e.standing.state, Snapshot: e.snapshot, Temporary: e.temporary,
+		ViewDefinition: e.viewDefinition, Queries: engine.queries, Node: engine.node,
+	}
+	source.Node.MemoryUsed = engine.pool.Used()
+	return source.Rows(table, emit)
+}

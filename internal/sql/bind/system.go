@@ -1,0 +1,47 @@
+package bind
+
+import (
+	"cmp"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+// systemTable returns the server's own relation with a name, and its schema, or
+// nil. Those of pg_catalog are found without a schema, before any other.
+func (e *Env) systemTable(name parse.TableName) (string, *catalog.Table) {
+	if e.System == nil || name.Database != "" && name.Database != e.Database {
+		return "", nil
+	}
+	schema := cmp.Or(name.Schema, parse.SystemSchema)
+	return schema, e.System(schema, name.Name)
+}
+
+// isSystem reports whether a table is one of the server's own, which belong to no
+// schema of the catalog.
+func (e *Env) isSystem(table *catalog.Table) bool { return e.System != nil && table.Schema == 0 }
+
+// schemaOf returns the name of the schema that now holds what is accessed.
+func (e *Env) schemaOf(a *access) string {
+	if e.isSystem(a.table) {
+		return cmp.Or(a.syntax.Table.Schema, parse.SystemSchema)
+	}
+	return e.Catalog.Schema(a.table.Schema).Name
+}
+
+// byName returns the arguments of a function that takes a relation. There is no
+// type regclass, so a name that is cast to it stays a name.
+func byName(args []parse.Expr) []parse.Expr {
+	if cast, ok := args[0].(*parse.Cast); ok && cast.Type.Name == "regclass" {
+		return append([]parse.Expr{cast.Arg}, args[1:]...)
+	}
+	return args
+}
+
+// referent returns the relation that a reference stands for, or nil.
+func (e *Env) referent(reference *catalog.Reference) *catalog.Table {
+	if _, table := e.systemTable(parse.TableName{Schema: reference.Schema, Name: reference.Name}); table != nil && table.ID == reference.Table {
+		return table
+	}
+	return e.Catalog.Referent(reference)
+}
