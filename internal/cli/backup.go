@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/spf13/cobra"
 
+	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/storage/backup"
 	"github.com/terrace/terrace/internal/tenant"
@@ -145,7 +146,7 @@ func restoreStore(command *cobra.Command, path string, number int, t target) err
 		return err
 	}
 	// Opening the store shows that this release can read it.
-	engine, err := openEngine(t.dir, t.memory, nil)
+	engine, err := openEngine(session.Config{Dir: t.dir}, t.memory)
 	if err == nil {
 		err = engine.Close()
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -66,7 +65,7 @@ func (m *memoryFlag) bytes() (int64, error) {
 
 // openEngine opens a store, and fits the Go runtime to it. A quarter of the
 // memory is for the heap, and the rest for the engine's own slabs.
-func openEngine(dir string, memory memoryFlag, logger *slog.Logger) (*session.Engine, error) {
+func openEngine(config session.Config, memory memoryFlag) (*session.Engine, error) {
 	total, err := memory.bytes()
 	if err != nil {
 		return nil, err
@@ -79,9 +78,6 @@ func openEngine(dir string, memory memoryFlag, logger *slog.Logger) (*session.En
 		heapFloor = make([]byte, min(heap/8, maxHeapFloor))
 	}
 	runtime.GOMAXPROCS(cores + spareThreads)
-	return session.Open(session.Config{Dir: dir, Memory: total - heap, Cores: cores, Logger: logger})
-}
-
-func newLogger(command *cobra.Command, level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	config.Memory, config.Cores = total-heap, cores
+	return session.Open(config)
 }

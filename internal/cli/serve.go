@@ -36,7 +36,7 @@ func serveCommand() *cobra.Command {
 			ctx, stop := untilSignal(command.Context())
 			defer stop()
 			out := command.OutOrStdout()
-			s, err := flags.start(dir, newLogger(command, slog.LevelInfo), func() (string, error) { return firstPassword(dir, out) })
+			s, err := flags.start(dir, flags.log.logger(command, slog.LevelInfo), func() (string, error) { return firstPassword(dir, out) })
 			if err != nil {
 				return err
 			}

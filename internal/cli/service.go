@@ -29,6 +29,8 @@ type serviceFlags struct {
 	allowPlaintext  bool
 	maxConnections  uint16
 	memory          memoryFlag
+	log             logFormat
+	slowQuery       time.Duration
 }
 
 func (f *serviceFlags) register(command *cobra.Command) {
@@ -40,6 +42,9 @@ func (f *serviceFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.key, "tls-key", "", "PEM `file` of the private key")
 	flags.BoolVar(&f.allowPlaintext, "allow-plaintext", false, "allow connections without TLS beyond loopback")
 	flags.Uint16Var(&f.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "the most `clients` at once, on each of the two ports")
+	f.log = textLog
+	flags.Var(&f.log, "log-format", "text or json")
+	flags.DurationVar(&f.slowQuery, "slow-query", time.Second, "log each statement that takes this `time` or more; 0 logs none")
 	f.memory.register(command)
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 }
@@ -69,7 +74,7 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 	if err != nil {
 		return nil, err
 	}
-	if s.engine, err = openEngine(dir, f.memory, logger); err != nil {
+	if s.engine, err = openEngine(session.Config{Dir: dir, Logger: logger, SlowQuery: f.slowQuery}, f.memory); err != nil {
 		return nil, err
 	}
 	guard := login.NewGuard(logger)
@@ -98,6 +103,9 @@ func (f *serviceFlags) check() (*service, error) {
 	s := &service{pg: door{name: "postgres"}, http: door{name: "http"}, pprof: door{name: "pprof"}, failed: make(chan error, 2)}
 	if f.maxConnections == 0 {
 		return nil, errors.New("--max-connections must be at least 1")
+	}
+	if f.slowQuery < 0 {
+		return nil, errors.New("--slow-query must not be negative")
 	}
 	if f.cert != "" {
 		certificate, err := tls.LoadX509KeyPair(f.cert, f.key)

@@ -39,8 +39,8 @@ func (t *target) connect(command *cobra.Command, c *client, database string, use
 		return errors.New("give a data directory with --data DIR, or a server with --url URL")
 	default:
 		var engine *session.Engine
-		logger := newLogger(command, slog.LevelWarn)
-		if engine, err = openEngine(t.dir, t.memory, logger); err != nil {
+		logger := textLog.logger(command, slog.LevelWarn)
+		if engine, err = openEngine(session.Config{Dir: t.dir, Logger: logger}, t.memory); err != nil {
 			return err
 		}
 		wire := pgwire.NewServer(engine, pgwire.Config{Logger: logger})

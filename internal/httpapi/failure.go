@@ -127,5 +127,5 @@ func retryAfter(err error) time.Duration {
 	if refusal, ok := errors.AsType[*quota.Refusal](err); ok {
 		return refusal.Wait
 	}
-	return login.Patience
+	return time.Second
 }

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"strings"
@@ -71,14 +70,16 @@ func TestStatuses(t *testing.T) {
 const endless = "SELECT count(*) FROM generate_series(1, 1000000000000)"
 
 var bodies = map[string]string{
-	``:                                   "400 08P01 100",
-	`{}`:                                 "400 08P01 100",
-	`[]`:                                 "400 08P01 100",
-	`{"sql": 1}`:                         "400 08P01 100",
-	`{"sql": "SELECT 1"} {}`:             "400 08P01 100",
-	`{"sql": "SELECT 1", "limit": 1}`:    "400 08P01 100",
-	"{\"sql\": \"SELECT '\xff'\"}":       "400 08P01 100",
-	`{"sql": "SELECT 1", "trace": true}`: "200 [[1]]",
+	``:                                       "400 08P01 100",
+	`{}`:                                     "400 08P01 100",
+	`[]`:                                     "400 08P01 100",
+	`{"sql": "SELECT 1", "sql": "SELECT 2"}`: "400 08P01 100",
+	`{"sql": "SELECT '\ud800'"}`:             "400 08P01 100",
+	`{"sql": 1}`:                             "400 08P01 100",
+	`{"sql": "SELECT 1"} {}`:                 "400 08P01 100",
+	`{"sql": "SELECT 1", "limit": 1}`:        "400 08P01 100",
+	"{\"sql\": \"SELECT '\xff'\"}":           "400 08P01 100",
+	`{"sql": "SELECT 1", "trace": true}`:     "200 [[1]]",
 
 	`{"sql": "SELECT $1 + 1, $2, NOT $3, $4::int, $5::numeric", "parameters": [41, "it's", true, null, 0.10000000000000000001]}`: `200 [[42,"it's",false,null,"0.10000000000000000001"]]`,
 
@@ -111,7 +112,7 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		var request queryRequest
-		err := decodeJSON(bytes.NewBufferString(body), &request)
+		err := decodeJSON([]byte(body), &request)
 		if err == nil {
 			_, err = request.login(nil, "admin")
 		}

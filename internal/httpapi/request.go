@@ -3,14 +3,13 @@ package httpapi
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"os"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
@@ -39,26 +38,22 @@ func readJSON[T any](w http.ResponseWriter, r *http.Request, scratch *bytes.Buff
 	} else if err != nil {
 		return malformed("could not read the request body: %w", err)
 	}
-	return decodeJSON(scratch, into)
+	return decodeJSON(scratch.Bytes(), into)
 }
 
-func decodeJSON[T any](body *bytes.Buffer, into *T) error {
-	// The decoder would replace what is not UTF-8 without a word.
-	if !utf8.Valid(body.Bytes()) {
-		return malformed("request body is not UTF-8")
+func decodeJSON[T any](body []byte, into *T) error {
+	err := json.Unmarshal(body, into, json.RejectUnknownMembers(true))
+	if err == nil {
+		return nil
 	}
-	decoder := json.NewDecoder(body)
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return malformed("invalid request body: %s cannot be a JSON %s", cmp.Or(mismatch.Field, "it"), mismatch.Value)
-	} else if err != nil {
-		return malformed("invalid request body: %s", strings.TrimPrefix(err.Error(), "json: "))
+	misfit, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return malformed("invalid request body: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+	case errors.Is(err, json.ErrUnknownName):
+		return malformed("invalid request body: unknown member \"%s\"", misfit.JSONPointer)
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return malformed("invalid request body: there is more after its object")
-	}
-	return nil
+	return malformed("invalid request body: \"%s\" has the wrong type", cmp.Or(misfit.JSONPointer, "/"))
 }
 
 // scalar is a JSON string, number or boolean as text, or else null.
@@ -75,7 +70,7 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 		s.present = true
 		return json.Unmarshal(data, &s.text)
 	case '[', '{':
-		return errors.New("a value must be a string, a number, a boolean or null")
+		return errors.New("not a scalar")
 	default:
 		*s = scalar{string(data), true}
 	}

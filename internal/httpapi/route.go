@@ -20,8 +20,13 @@ var description string
 type handler func(s *Server, w http.ResponseWriter, r *http.Request, role string) error
 
 var handlers = map[string]handler{
-	"POST /query/sql":   (*Server).query,
-	"GET /openapi.json": (*Server).describe,
+	"POST /query/sql":                   (*Server).query,
+	"GET /cluster/configs":              (*Server).configs,
+	"POST /cluster/configs":             (*Server).setConfigs,
+	"GET /databases/{database}/quotas":  (*Server).quotas,
+	"POST /databases/{database}/quotas": (*Server).setQuotas,
+	"GET /metrics":                      (*Server).metrics,
+	"GET /openapi.json":                 (*Server).describe,
 }
 
 var (

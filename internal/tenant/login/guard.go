@@ -15,8 +15,8 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// Patience is the longest that an attempt waits for its turn.
-const Patience = 5 * time.Second
+// patience is the longest that an attempt waits for its turn.
+const patience = 5 * time.Second
 
 // ErrSlowed answers an attempt whose turn did not come. Its password was not checked.
 var ErrSlowed = pgerr.New(pgerr.InvalidAuthorization, "too many failed logins from this address").
@@ -117,7 +117,7 @@ func (g *Guard) enter(ctx context.Context, from origin) (*gate, error) {
 		return at, nil
 	default:
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, Patience, ErrSlowed)
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrSlowed)
 	defer cancel()
 	select {
 	case at.turn <- struct{}{}:

@@ -78,7 +78,7 @@ func TestGuessingInParallelGainsNothing(t *testing.T) {
 				})
 			}
 			group.Wait()
-			if most := int64(allowed.free) + int64(Patience/allowed.pace); checked.Load() > most || checked.Load()+slowed.Load() != 1000 {
+			if most := int64(allowed.free) + int64(patience/allowed.pace); checked.Load() > most || checked.Load()+slowed.Load() != 1000 {
 				t.Errorf("checked %d, of at most %d, and slowed %d", checked.Load(), most, slowed.Load())
 			}
 		})
