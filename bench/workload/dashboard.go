@@ -91,7 +91,7 @@ FROM shop.orders WHERE tenant = $1 AND placed_at >= $2 GROUP BY country ORDER BY
 	arguments: tenantAndRange,
 }, {
 	name:      "counts by status",
-	sql:       `SELECT status, count(*) AS orders FROM shop.orders WHERE tenant = $1 AND placed_at >= $2 GROUP BY status ORDER BY status`,
+	sql:       `SELECT status, count(*) AS orders FROM shop.statuses WHERE tenant = $1 AND placed_at >= $2 GROUP BY status ORDER BY status`,
 	arguments: tenantAndRange,
 }, {
 	name: oneOrder,

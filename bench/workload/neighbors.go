@@ -33,9 +33,6 @@ func (b *Bench) Neighbors(ctx context.Context) error {
 	}
 	quiet := s
 	quiet.only = quietTenant
-	if err := quiet.generate(); err != nil {
-		return err
-	}
 	report := table{{"System", "Tenants", "Neighbor", "Its queries/s", "p50 ms", "p99 ms", "Times p99 alone", "ms over it"}}
 	err = b.eachServer(ctx, func(server system.Server, conn system.Conn) error {
 		if err := system.Ensure(ctx, conn, "CREATE DATABASE "+quietDatabase); err != nil {
@@ -43,7 +40,7 @@ func (b *Bench) Neighbors(ctx context.Context) error {
 		}
 		own := *b
 		own.Systems = []system.System{server.As(system.Login{Database: quietDatabase})}
-		if err := own.load(ctx, quiet); err != nil {
+		if err := own.loadShop(ctx, quiet); err != nil {
 			return err
 		}
 		n := neighborhood{b, server, conn, quiet, t.queries, &report}

@@ -25,6 +25,8 @@ type shopDialect struct {
 	session []string
 	// onConflict turns an INSERT into an upsert.
 	onConflict string
+	// cascade makes a DROP take with it the views that an interrupted run has left.
+	cascade string
 }
 
 const (
@@ -32,13 +34,15 @@ const (
 	createOrders = `CREATE TABLE shop.orders (tenant int, id bigint, placed_at %s NOT NULL, status text NOT NULL,
 		customer int NOT NULL, product int NOT NULL, country text NOT NULL, quantity int NOT NULL,
 		total numeric(12,2) NOT NULL, PRIMARY KEY (tenant, id))`
+	createView     = "CREATE OR REPLACE VIEW shop.statuses AS SELECT tenant, placed_at, status FROM shop.orders"
 	createProducts = "CREATE TABLE shop.products (id int, name text NOT NULL, category text NOT NULL, PRIMARY KEY (id))"
 	onConflict     = " ON CONFLICT (tenant, id) DO UPDATE SET status = excluded.status, quantity = excluded.quantity, total = excluded.total"
 )
 
 var shopDialects = map[system.Kind]shopDialect{
 	system.Terrace: {
-		create: []string{createSchema, fmt.Sprintf(createOrders, "timestamptz") + " WITH (sort_key = 'tenant, placed_at', upsert = true)"},
+		create:  []string{createSchema, fmt.Sprintf(createOrders, "timestamptz") + " WITH (sort_key = 'tenant, placed_at', upsert = true)"},
+		cascade: " CASCADE",
 	},
 	system.PostgreSQL: {
 		create: []string{createSchema, fmt.Sprintf(createOrders, "timestamptz")},
@@ -47,6 +51,7 @@ var shopDialects = map[system.Kind]shopDialect{
 			"VACUUM ANALYZE shop.orders, shop.products", "CHECKPOINT",
 		},
 		session:    []string{"SET max_parallel_workers_per_gather = 0"},
+		cascade:    " CASCADE",
 		onConflict: onConflict,
 	},
 	// A timestamp without a zone spares DuckDB its slow calendar library.
@@ -69,13 +74,21 @@ var shopDialects = map[system.Kind]shopDialect{
 // openShop makes the shop's files, loads them, and brings all systems to the same batch.
 func (b *Bench) openShop(ctx context.Context) (shop, error) {
 	s := shop{rows: b.Rows, dir: b.Dir}
-	if err := s.generate(); err != nil {
-		return s, err
-	}
-	if err := b.load(ctx, s); err != nil {
+	if err := b.loadShop(ctx, s); err != nil {
 		return s, err
 	}
 	return s, b.alignWriters(ctx, s)
+}
+
+// loadShop gives every system the shop's tables, and the view over them.
+func (b *Bench) loadShop(ctx context.Context, s shop) error {
+	if err := s.generate(); err != nil {
+		return err
+	}
+	if err := b.load(ctx, s); err != nil {
+		return err
+	}
+	return b.each(ctx, func(_ int, _ system.Kind, conn system.Conn) error { return system.Exec(ctx, conn, createView) })
 }
 
 func (s shop) generate() error {
@@ -103,7 +116,7 @@ func (s shop) file(table string) string {
 
 func (s shop) load(ctx context.Context, kind system.Kind, conn system.Conn) error {
 	dialect := shopDialects[kind]
-	ddl := append([]string{"DROP TABLE IF EXISTS shop.orders", "DROP TABLE IF EXISTS shop.products"}, dialect.create...)
+	ddl := append([]string{"DROP VIEW IF EXISTS shop.statuses", "DROP TABLE IF EXISTS shop.orders" + dialect.cascade, "DROP TABLE IF EXISTS shop.products"}, dialect.create...)
 	if err := system.Exec(ctx, conn, append(ddl, createProducts)...); err != nil {
 		return err
 	}
