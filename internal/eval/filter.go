@@ -83,6 +83,16 @@ func (f *Filter) Ranges(env *Env) (ranges []*Range, possible bool, err error) {
 	return f.resolved, true, nil
 }
 
+// RangeError returns the error of a limit for which Ranges left a column out, if any.
+func (f *Filter) RangeError(env *Env) error {
+	for _, r := range f.ranges {
+		if err := r.resolve(env); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // KeepSimple clears the rows of mask that fail a condition which only compares.
 // With KeepComputed it is the whole filter, once Ranges has said "possible".
 func (f *Filter) KeepSimple(env *Env, in *vector.Batch, mask vector.Bitmap) error {

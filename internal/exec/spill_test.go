@@ -101,3 +101,16 @@ func TestLargeOperatorsSpillWithinTheLimit(t *testing.T) {
 		b.run.Spill = dir
 	}
 }
+
+func TestAnEstimateCannotExhaustMemory(t *testing.T) {
+	const groups, gap = 2000, 7000
+	b := newBench(t, 12<<20)
+	input, key := b.series(groups), b.column()
+	spread := &plan.Project{Computed: []plan.Assignment{{ID: key, Expr: b.call("*", b.columns.Ref(input.Output[0]), constant(gap))}}}
+	root := b.aggregate(&plan.Node{Op: spread, Inputs: []*plan.Node{input}, Output: []plan.ColumnID{key, input.Output[0]}}, false, false)
+	root.Rows = 1e9
+	rows := 0
+	if err := b.each(b.compile(root), func(row) { rows++ }); err != nil || rows != groups {
+		t.Errorf("%d rows, error %v", rows, err)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -40,7 +41,12 @@ func (g *grouping) start(l *lane, expected int) {
 func (g *grouping) lane(index int) *lane {
 	l, fresh := g.lanes.Get(index)
 	if fresh {
-		g.start(l, g.expected)
+		// A mere estimate must not take more memory than the groups themselves may.
+		expected := g.expected
+		for expected > 0 && g.site.MustSpill(expected*group.ArrayBytesPerGroup) {
+			expected /= 2
+		}
+		g.start(l, expected)
 	}
 	return l
 }

@@ -64,12 +64,18 @@ func (s *state) reset(expected int) {
 	}
 }
 
+// excessBytes is about what a sum of over 38 digits takes.
+const excessBytes = 128
+
 // size returns about how many bytes the state holds.
 func (s *state) size() int {
 	size := s.table.Size() + s.carried.Size() + 12*len(s.accumulators)*s.table.Len()
 	for _, a := range s.accumulators {
-		if e, ok := a.(*extreme); ok {
-			size += e.candidates.Size()
+		switch a := a.(type) {
+		case *extreme:
+			size += a.candidates.Size()
+		case *exactSum:
+			size += excessBytes * len(a.excess)
 		}
 	}
 	return size

@@ -5,10 +5,10 @@ import (
 	"github.com/terrace/terrace/internal/memory"
 )
 
-// An array is used while it takes at most arrayBytesPerGroup for each group, or
+// An array is used while it takes at most ArrayBytesPerGroup for each group, or
 // minArrayBytes, which is quicker to clear than a block is to hash.
 const (
-	arrayBytesPerGroup = 64
+	ArrayBytesPerGroup = 64
 	minArrayBytes      = 32 << 10
 	minBitmapBytes     = 512 << 10
 )
@@ -30,9 +30,9 @@ type index struct {
 
 func (x *index) suitsArray(l layout, groups int) bool {
 	if x.isSet {
-		return l.words == 1 && l.last/8 < uint64(max(minBitmapBytes, arrayBytesPerGroup*groups))
+		return l.words == 1 && l.last/8 < uint64(max(minBitmapBytes, ArrayBytesPerGroup*groups))
 	}
-	return l.words == 1 && l.last < uint64(max(minArrayBytes, arrayBytesPerGroup*groups)/4)
+	return l.words == 1 && l.last < uint64(max(minArrayBytes, ArrayBytesPerGroup*groups)/4)
 }
 
 // isOutgrown reports whether, rather than grow, the index should become an array.

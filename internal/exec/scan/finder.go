@@ -58,6 +58,9 @@ func (f *Finder) Find(keys *vector.Batch, rows []uint32) error {
 	}
 	r.limits = r.limits[:own]
 	if slices.ContainsFunc(s.spans, func(sp span) bool { return sp.sought < f.depth }) {
+		if err := r.filter.RangeError(s.site.Env); err != nil {
+			return err
+		}
 		return pgerr.Internal("the keys of a lookup do not lead its order")
 	}
 	r.start(s.spans)

@@ -44,5 +44,5 @@ CREATE TABLE line (tenant integer, k integer, x integer, PRIMARY KEY (tenant, k)
 --> CREATE TABLE
 INSERT INTO line SELECT 1, g, g FROM generate_series(1, 50000) g;
 --> INSERT 0 50000
-SELECT /*+ Rows(few line #2) */ sum(x) FROM few JOIN line ON line.k = few.k WHERE tenant = (SELECT k FROM few);
+SELECT sum(x) FROM (VALUES (3), (5)) v (k) JOIN line ON line.k = v.k WHERE tenant = (SELECT k FROM few);
 --> ERROR 21000
