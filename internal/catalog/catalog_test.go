@@ -25,7 +25,7 @@ func history(t testing.TB) []*Database {
 		func(d *Database) (*Database, error) { return d.CreateSchema("shop", 7) },
 		func(d *Database) (*Database, error) { return d.CreateTable("shop", orders) },
 		func(d *Database) (*Database, error) { return d.DropTable(d.Tables()[0].ID) },
-		func(d *Database) (*Database, error) { return d.DropSchema("shop", true) },
+		func(d *Database) (*Database, error) { return d.DropSchema("shop") },
 		func(d *Database) (*Database, error) { return d.CreateTable("public", orders) },
 		func(d *Database) (*Database, error) {
 			t := d.Tables()[0].Clone()
@@ -35,6 +35,13 @@ func history(t testing.TB) []*Database {
 			t.Retention, t.RetentionColumn = 1e15, 4
 			t.Indexes = []Index{{Name: "by_note", Columns: []ColumnID{3}, Unique: true}}
 			t.Checks = []Check{{Name: "positive", SQL: "total > 0", Columns: []ColumnID{2}}}
+			return d.AlterTable(t)
+		},
+		func(d *Database) (*Database, error) { return d.CreateTable("public", viewOf("v", d.Tables()[0])) },
+		func(d *Database) (*Database, error) {
+			t := d.Tables()[0].Clone()
+			t.MaxQPS, t.RowSecurity, t.ForceRowSecurity = 0.5, true, true
+			t.Policies = []Policy{{Name: "p", Commands: Select, Restrictive: true, Roles: []RoleID{7}, Using: reading(&t)}}
 			return d.AlterTable(t)
 		},
 		func(d *Database) (*Database, error) {
@@ -54,7 +61,7 @@ func history(t testing.TB) []*Database {
 }
 
 func TestChangesLeaveOldDescriptionsAloneAndReuseNoID(t *testing.T) {
-	want := [][]TableID{nil, {2}, {2}, {2, 4}, {4}, nil, {5}, {5}, {5}}
+	want := [][]TableID{nil, {2}, {2}, {2, 4}, {4}, nil, {5}, {5}, {5}, {5}, {5}}
 	versions := map[uint64]bool{}
 	for i, d := range history(t) {
 		var got []TableID
@@ -69,7 +76,7 @@ func TestChangesLeaveOldDescriptionsAloneAndReuseNoID(t *testing.T) {
 }
 
 func TestNamesAndColumnIDsAreNotSharedOrReused(t *testing.T) {
-	d := history(t)[8]
+	d := history(t)[10]
 	if id := d.Tables()[0].NextColumnID(); id != 5 {
 		t.Errorf("after column 4 was dropped, the next is %d", id)
 	}
@@ -85,12 +92,11 @@ func TestRefusals(t *testing.T) {
 	d := history(t)[3]
 	second := func(_ *Database, err error) error { return err }
 	for code, err := range map[pgerr.Code]error{
-		pgerr.DuplicateSchema:            second(d.CreateSchema("shop", 7)),
-		pgerr.ReservedName:               second(d.CreateSchema("pg_x", 7)),
-		pgerr.DuplicateTable:             second(d.CreateTable("shop", orders)),
-		pgerr.InvalidSchemaName:          second(d.CreateTable("none", orders)),
-		pgerr.DependentObjectsStillExist: second(d.DropSchema("shop", false)),
-		pgerr.UndefinedTable:             second(d.DropTable(99)),
+		pgerr.DuplicateSchema:   second(d.CreateSchema("shop", 7)),
+		pgerr.ReservedName:      second(d.CreateSchema("pg_x", 7)),
+		pgerr.DuplicateTable:    second(d.CreateTable("shop", orders)),
+		pgerr.InvalidSchemaName: second(d.CreateTable("none", orders)),
+		pgerr.UndefinedTable:    second(d.DropTable(99)),
 	} {
 		if !pgerr.Is(err, code) {
 			t.Errorf("got %v, want %s", err, code)

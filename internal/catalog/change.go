@@ -47,23 +47,11 @@ func (d *Database) CreateTemporarySchema() (*Database, string) {
 	return next, name
 }
 
-// DropSchema returns d without a schema, which may have tables only if cascade
-// is set.
-func (d *Database) DropSchema(name string, cascade bool) (*Database, error) {
+// DropSchema returns d without a schema, its contents and all that depends on them.
+func (d *Database) DropSchema(name string) (*Database, error) {
 	schema := d.Schemas[name]
 	if schema == nil {
 		return nil, undefinedSchema(name)
-	}
-	if len(schema.Tables) > 0 && !cascade {
-		var lines []string
-		for _, table := range d.Tables() {
-			if table.Schema == schema.ID {
-				lines = append(lines, "table "+name+"."+table.Name+" depends on schema "+name)
-			}
-		}
-		return nil, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop schema %s because other objects depend on it", name).
-			WithDetail("%s", strings.Join(lines, "\n")).
-			WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 	}
 	next := d.Drop(schema.Contents()...).next()
 	delete(next.Schemas, name)

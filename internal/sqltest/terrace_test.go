@@ -62,13 +62,15 @@ func TestScripts(t *testing.T) {
 }
 
 func (c configuration) run(t *testing.T, path string, script sqltest.Script) {
-	terrace := c.connect(t)
+	// The script may take on a role that cannot run afterWrite.
+	url := c.start(t)
+	terrace, admin := c.join(t, url), connect(t, url, "")
 	for _, s := range script {
 		c.shuffle(t, terrace, uint64(s.Line))
 		passed := check(t, terrace, path, s)
 		switch {
 		case !s.IsQuery() && !terrace.InTransaction():
-			exec(t, terrace, c.afterWrite)
+			exec(t, admin, c.afterWrite)
 		case s.IsQuery() && passed && c.twice && !strings.HasPrefix(s.Answer[0], "ERROR"):
 			check(t, terrace, path, s)
 		}
@@ -84,7 +86,12 @@ func (c configuration) shuffle(t *testing.T, terrace *sqltest.Client, step uint6
 // connect connects to a new server in this configuration.
 func (c configuration) connect(t *testing.T) *sqltest.Client {
 	t.Helper()
-	terrace := connect(t, c.start(t), "")
+	return c.join(t, c.start(t))
+}
+
+func (c configuration) join(t *testing.T, url string) *sqltest.Client {
+	t.Helper()
+	terrace := connect(t, url, "")
 	terrace.Extended = c.extended
 	exec(t, terrace, c.setup)
 	return terrace

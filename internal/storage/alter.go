@@ -127,7 +127,7 @@ func (db *Database) dropTemporary() error {
 	err := txn.Alter(context.Background(), func(d *catalog.Database) (_ *catalog.Database, err error) {
 		for name, schema := range d.Schemas {
 			if schema.Temporary && err == nil {
-				d, err = d.DropSchema(name, true)
+				d, err = d.DropSchema(name)
 			}
 		}
 		return d, err

@@ -109,8 +109,24 @@ func checkViewAction(view *catalog.Table, action parse.TableAction) {
 	case *parse.SetDefault:
 		panic(pgerr.Unsupported("a default for a view's column"))
 	default:
-		panic(notForViews(`this ALTER action cannot be performed on relation "%s"`, view))
+		panic(notForViews("ALTER action "+actionName(action)+` cannot be performed on relation "%s"`, view))
 	}
+}
+
+func actionName(action parse.TableAction) string {
+	switch action.(type) {
+	case *parse.AddColumn:
+		return "ADD COLUMN"
+	case *parse.DropColumn:
+		return "DROP COLUMN"
+	case *parse.AddConstraint:
+		return "ADD CONSTRAINT"
+	case *parse.DropConstraint:
+		return "DROP CONSTRAINT"
+	case *parse.SetRowSecurity:
+		return "ROW SECURITY"
+	}
+	return "ALTER COLUMN"
 }
 
 func notForViews(format string, view *catalog.Table) *pgerr.Error {

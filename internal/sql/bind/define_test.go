@@ -48,9 +48,18 @@ func (d *definer) apply(env *Env, statement parse.Statement, text string) (err e
 			d.last, env.Catalog = a, d.db
 		}
 	}
+	keep := func(next *catalog.Database, bindErr error) {
+		if err = bindErr; err == nil {
+			d.db = next
+		}
+	}
 	switch s := statement.(type) {
 	case *parse.CreateTable:
 		return d.create(env, s)
+	case *parse.CreateView:
+		keep(env.CreateView(s))
+	case *parse.DropTable:
+		keep(env.DropTables(s))
 	case *parse.CreateIndex:
 		alter(env.CreateIndex(s))
 	case *parse.DropIndex:

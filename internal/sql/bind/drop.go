@@ -80,7 +80,7 @@ func (e *Env) DropSchemas(s *parse.DropSchema) (_ *catalog.Database, err error) 
 	e.cascade(what, append(list, e.Catalog.Dependents(contents...)...), s.Cascade)
 	next := e.Catalog
 	for i := 0; i < len(names) && err == nil; i++ {
-		next, err = next.DropSchema(names[i], true)
+		next, err = next.DropSchema(names[i])
 	}
 	return next, err
 }

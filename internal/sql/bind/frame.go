@@ -47,7 +47,7 @@ func (f *frame) isWithin(table *catalog.Table) bool {
 	return f != nil && (f.table != nil && f.table.ID == table.ID || f.outer.isWithin(table))
 }
 
-// reference returns what a name in kept text stands for, or nil for a system table.
+// reference returns what a name in kept text stands for, or nil.
 func (f *frame) reference(at parse.Pos) *catalog.Reference {
 	list := f.kept.References
 	if i, ok := slices.BinarySearchFunc(list, int(at), func(r catalog.Reference, at int) int { return r.Offset - at }); ok {

@@ -14,7 +14,7 @@ import (
 // settings. It tries ever larger changes, and binds each result to be sure.
 func (e *Env) ViewDefinition(view *catalog.Table) (_ string, err error) {
 	defer pgerr.Recover(&err)
-	own := &Env{Database: e.Database, Catalog: e.Catalog, SearchPath: view.View.Query.SearchPath}
+	own := &Env{Database: e.Database, Catalog: e.Catalog, System: e.System, SearchPath: view.View.Query.SearchPath}
 	if schema := e.Catalog.Schema(view.Schema); schema.Temporary {
 		own.Temporary = schema.Name
 	}

@@ -34,6 +34,9 @@ func (c *Columns) Info(id ColumnID) ColumnInfo { return c.infos[id-1] }
 // Type returns a column's type.
 func (c *Columns) Type(id ColumnID) types.Type { return c.infos[id-1].Type }
 
+// Len returns how many columns there are.
+func (c *Columns) Len() int { return len(c.infos) }
+
 // Ref returns an expression that reads a column.
 func (c *Columns) Ref(id ColumnID) *Column { return &Column{ID: id, Of: c.Type(id)} }
 
