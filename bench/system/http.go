@@ -112,12 +112,14 @@ func (c *webConn) post(sql string) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	r := append(c.request[:0], c.head...)
+	r := c.request[:0]
+	r = append(r, c.head...)
 	if c.tenant != "" {
 		r = append(append(append(r, "Tenant: "...), c.tenant...), "\r\n"...)
 	}
 	r = strconv.AppendInt(append(r, "Content-Length: "...), int64(len(body)), 10)
-	c.request = append(append(r, "\r\n\r\n"...), body...)
+	r = append(append(r, "\r\n\r\n"...), body...)
+	c.request = r
 	if _, err := c.socket.Write(c.request); err != nil {
 		return 0, err
 	}

@@ -145,10 +145,11 @@ func (jsonForm) end(a *answer, failure error) {
 	// Pinot's clients take an answer without these two for a partial one.
 	b = append(b, `,"numServersQueried":1,"numServersResponded":1,`...)
 	if failure != nil {
-		a.buffer = appendException(b, failure)
+		b = appendException(b, failure)
 	} else {
-		a.buffer = append(b, `"exceptions":[]}`+"\n"...)
+		b = append(b, `"exceptions":[]}`+"\n"...)
 	}
+	a.buffer = b
 }
 
 // csvForm is COPY's FORMAT csv with HEADER.

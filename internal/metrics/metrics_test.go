@@ -19,7 +19,7 @@ func TestEachReaderSeesItsOwn(t *testing.T) {
 	r.Gauge("memory_used_bytes", "Help.", func() float64 { return 7 })
 	r.Database("shop").Refused()
 	r.Database("shop").Ran(3*time.Millisecond, true)
-	r.Database(`o"ther`).Wrote(5)
+	r.Database(`a"b`).Wrote(5)
 	r.Database("dropped").Admitted()
 	r.Forget("dropped")
 
@@ -29,7 +29,7 @@ func TestEachReaderSeesItsOwn(t *testing.T) {
 		`terrace_statements_failed_total{database="shop"} 1`:                       true,
 		`terrace_statement_duration_seconds_bucket{database="shop",le="0.0025"} 0`: true,
 		`terrace_statement_duration_seconds_bucket{database="shop",le="0.005"} 1`:  true,
-		`terrace_rows_written_total{database="o\"ther"} 5`:                         false,
+		`terrace_rows_written_total{database="a\"b"} 5`:                            false,
 		"terrace_memory_used_bytes 7":                                              false,
 		"go_goroutines":                                                            false,
 	} {

@@ -33,7 +33,7 @@ func onFakeClock(t *testing.T, test func(r *rig)) {
 const unlimited = 10_000
 
 // admits checks how many statements pass at this instant, and returns what stops the next.
-func (r *rig) admits(want int) *Refusal {
+func (r *rig) admits(want int) Refusal {
 	r.Helper()
 	var err error
 	got := 0
@@ -45,14 +45,16 @@ func (r *rig) admits(want int) *Refusal {
 	if got != want || err != nil && !pgerr.Is(err, pgerr.QuotaExceeded) {
 		r.Fatalf("admitted %d and then got %v, want %d", got, err, want)
 	}
-	refusal, _ := errors.AsType[*Refusal](err)
-	return refusal
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return *refusal
+	}
+	return Refusal{}
 }
 
 func (r *rig) stoppedBy(admitted int, want Refusal) {
 	r.Helper()
-	if got := r.admits(admitted); *got != want {
-		r.Fatalf("got %+v, want %+v", *got, want)
+	if got := r.admits(admitted); got != want {
+		r.Fatalf("got %+v, want %+v", got, want)
 	}
 }
 
