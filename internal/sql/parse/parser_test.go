@@ -224,3 +224,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestEachBranchOfAUnionIsOneLevel(t *testing.T) {
+	if _, err := Parse("select 1"+strings.Repeat(" union all select a from t, u", MaxDepth-10), 0); err != nil {
+		t.Error(err)
+	}
+}

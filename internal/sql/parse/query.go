@@ -69,7 +69,9 @@ func (p *parser) setOperations(operand func() *Query, operators ...string) *Quer
 		p.link()
 		op := &SetOp{Kind: SetKind(strings.ToUpper(p.next().text)), Left: q}
 		op.All = p.takeAny("all", "distinct") == "all"
+		outer := p.enter()
 		op.Right = operand()
+		p.leave(outer)
 		q = &Query{Pos: q.Pos, Body: op}
 	}
 	return q
