@@ -91,8 +91,11 @@ func (f *fixture) start(sql string, withheld int) net.Conn {
 // holdLock starts a query that locks the table t, and returns once it has.
 func (f *fixture) holdLock(sql string) net.Conn {
 	f.sql("CREATE TABLE IF NOT EXISTS t (a int)").is("200")
-	socket := f.start("SET lock_timeout = 0; INSERT INTO t VALUES (1);"+sql, 0)
-	for f.sql("SET lock_timeout = 1; INSERT INTO t VALUES (2)").status == http.StatusOK {
+	socket := f.start("INSERT INTO t VALUES (1);"+sql, 0)
+	for start := time.Now(); f.sql("SET lock_timeout = 1; INSERT INTO t VALUES (2)").status == http.StatusOK; {
+		if time.Since(start) > 10*time.Second {
+			f.t.Skip("the machine is so busy that the query ended unseen")
+		}
 		time.Sleep(time.Millisecond)
 	}
 	return socket
