@@ -93,9 +93,8 @@ func (s *Session) countConnection(delta int) {
 	}
 }
 
-// timeout returns how long a statement may take, or zero.
-func (s *Session) timeout() time.Duration {
-	timeout := s.settings.Current.Timeout
+// capped returns one of the session's timeouts within its limits. Zero is none.
+func (s *Session) capped(timeout time.Duration) time.Duration {
 	for _, limits := range &s.standing.limits {
 		if limit := limits.StatementTime; limit != 0 && (timeout == 0 || limit < timeout) {
 			timeout = limit
@@ -131,11 +130,11 @@ func (p *Portal) vacate() {
 	}
 }
 
-// admit counts the statement against its quotas, if its plan reads a user's table.
-// All statements of all doors come here before they run, and each counts once.
+// admit lets a plan run. Those of all doors come here, cached or not. A statement
+// that reads a user's table counts against its quotas, once.
 func (p *Portal) admit(c *compiled) error {
-	if !c.counted || p.admitted {
-		return nil
+	if err := p.checkLatestRights(c); err != nil || !c.counted || p.admitted {
+		return err
 	}
 	st := p.standing
 	err := p.session.databaseUsage.limiter.Admit(&quota.Statement{

@@ -49,6 +49,8 @@ func (p *Portal) alterEach(command string, concurrently bool, steps ...alterer) 
 			return Tag{}, err
 		}
 	}
+	// Altering a table is free, though it may read the rows.
+	p.admitted = true
 	return p.define(command, func() error {
 		for _, step := range steps {
 			if err := p.alterAndLook(unchanged); err != nil {
@@ -138,6 +140,9 @@ func (p *Portal) validate(violation bind.Violation) error {
 func (p *Portal) launchQuery(query *plan.Query) error {
 	c := &compiled{slots: query.Slots, query: query}
 	if _, err := p.optimize(c, false); err != nil {
+		return err
+	}
+	if err := p.admit(c); err != nil {
 		return err
 	}
 	p.session.notices(c.notices)

@@ -25,6 +25,9 @@ const (
 	planBytes      = 4 << 10
 	planTokenBytes = 32
 	planItemBytes  = 256
+	// pooledCalls is the most calls of functions in a plan that keeps idle programs,
+	// in which each holds a buffer.
+	pooledCalls = 200
 )
 
 // compiled is what the plan cache holds. Once there, only idle changes.
@@ -44,8 +47,9 @@ type compiled struct {
 	// sizes holds the tables as the optimizer saw them.
 	sizes []tableSize
 	bytes int
-	// idle holds *programs.
-	idle sync.Pool
+	// idle holds *programs, if pooled is set.
+	pooled bool
+	idle   sync.Pool
 }
 
 // programs is the state that one execution of a plan needs.
@@ -113,7 +117,8 @@ func (e *execution) cached(st *Statement, stage stage) *compiled {
 
 func (e *execution) cache(st *Statement, stage stage, c *compiled) {
 	c.slots.Seal()
-	c.bytes = planBytes + st.end - st.start + planTokenBytes*len(st.fingerprint) + planItemBytes*(len(st.literals)+len(c.query.Result))
+	c.pooled = countCalls(c.query.Root, pooledCalls) <= pooledCalls
+	c.bytes = planBytes + st.end - st.start + planTokenBytes*len(st.fingerprint) + planItemBytes*(len(st.literals)+c.query.Columns.Len())
 	if key := e.cacheKey(st, stage); key != nil {
 		e.session.engine.plans.add(key, st.literals, c)
 	}
@@ -129,8 +134,8 @@ func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env 
 }
 
 // bind returns the logical plan of a query, a write or a COPY TO within st.
-func (e *execution) bind(st *Statement, syntax parse.Statement, arguments []types.Value) (c *compiled, err error) {
-	env := e.binder(st, e.snapshot.Catalog())
+func (e *execution) bind(st *Statement, database *catalog.Database, syntax parse.Statement, arguments []types.Value) (c *compiled, err error) {
+	env := e.binder(st, database)
 	_, isCopy := syntax.(*parse.Copy)
 	env.Samples, env.NoParams = arguments, isCopy || !st.prepared
 	c = &compiled{slots: env.Slots}
@@ -157,7 +162,7 @@ func (e *execution) bind(st *Statement, syntax parse.Statement, arguments []type
 }
 
 func (p *Portal) compile(syntax parse.Statement, withMemo bool) (c *compiled, memo []string, err error) {
-	if c, err = p.bind(p.Statement, syntax, p.arguments); err == nil {
+	if c, err = p.bind(p.Statement, p.snapshot.Catalog(), syntax, p.arguments); err == nil {
 		memo, err = p.optimize(c, withMemo)
 	}
 	return c, memo, err
@@ -202,11 +207,30 @@ func appendReads(tables []*catalog.Table, node *plan.Node) []*catalog.Table {
 	return tables
 }
 
+// countCalls counts the calls of functions in a plan, up to a little past a limit.
+func countCalls(node *plan.Node, limit int) (calls int) {
+	if _, constant := node.Op.(*plan.Values); constant {
+		return 0
+	}
+	for _, e := range plan.Expressions(node.Op) {
+		plan.Contains(e, func(e plan.Expr) bool {
+			if _, ok := e.(*plan.Call); ok {
+				calls++
+			}
+			return calls > limit
+		})
+	}
+	for _, input := range node.Inputs {
+		calls += countCalls(input, limit-calls)
+	}
+	return calls
+}
+
 func hasID(id catalog.TableID) func(*catalog.Table) bool {
 	return func(table *catalog.Table) bool { return table.ID == id }
 }
 
 func (p *Portal) fill(c *compiled) (err error) {
-	p.env.Slots, err = c.slots.Fill(p.env.Slots[:0], p.Statement.literals, p.arguments, p.env.Zone)
+	p.env.Slots, err = c.slots.Fill(p.env.Slots[:0], p.Statement.literals, p.arguments, p.env.Zone, p.env.Now)
 	return err
 }

@@ -141,7 +141,7 @@ func (e *execution) stopPrograms() {
 	})
 	// Releasing empties the programs' buffers, so it comes before they are shared.
 	e.env.Arena.Release()
-	if err == nil && programs.sound {
+	if err == nil && programs.sound && plan.pooled {
 		plan.idle.Put(programs)
 	}
 }

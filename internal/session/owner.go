@@ -114,6 +114,9 @@ func (p *Portal) dropOwned(drop *parse.DropOwned) (Tag, error) {
 		return Tag{}, err
 	}
 	inCatalog := p.bound(func(env *bind.Env) (_ *catalog.Database, err error) {
+		if err := checkMayDropPolicies(env, former); err != nil {
+			return nil, err
+		}
 		if env.Catalog, err = env.DropObjects(env.Catalog.OwnedBy(former), drop.Cascade); err != nil {
 			return nil, err
 		}
@@ -135,6 +138,19 @@ func (p *Portal) dropOwned(drop *parse.DropOwned) (Tag, error) {
 			e.PutDatabase(database)
 			return nil
 		})
+}
+
+// checkMayDropPolicies keeps a role from shedding a policy that restricts it.
+func checkMayDropPolicies(env *bind.Env, roles []catalog.RoleID) error {
+	restricts := func(p catalog.Policy) bool {
+		return p.Restrictive && slices.ContainsFunc(p.Roles, func(id catalog.RoleID) bool { return slices.Contains(roles, id) })
+	}
+	for _, table := range env.Catalog.Tables() {
+		if slices.ContainsFunc(table.Policies, restricts) && !env.Role.Owns(table.Access) {
+			return env.Role.CheckOwns(table.Access, parse.TableObject, table.Name)
+		}
+	}
+	return nil
 }
 
 // formerOwners is heldRoles for roles of which the first few are to lose all.

@@ -20,7 +20,7 @@ func (s *Session) lockPatience() time.Duration {
 	if s.txn.data == nil || !s.txn.data.HoldsLocks() {
 		return 0
 	}
-	return s.settings.Current.LockHolderTimeout
+	return s.capped(s.settings.Current.LockHolderTimeout)
 }
 
 // leave ends a call, after which the session waits for its client.

@@ -153,7 +153,7 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 		p.began = time.Now()
 	}
 	s.announce(statement, p.began)
-	if timeout := s.timeout(); timeout > 0 {
+	if timeout := s.capped(s.settings.Current.Timeout); timeout > 0 {
 		s.interrupt.arm(&s.interrupt.timeout, timeout, errTimeout)
 		defer s.interrupt.disarm(&s.interrupt.timeout)
 	}

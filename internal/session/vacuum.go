@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
@@ -31,12 +32,14 @@ func (p *Portal) vacuum(vacuum *parse.Vacuum) error {
 func (p *Portal) maintained(verb string, names []parse.TableName) (ids []catalog.TableID, err error) {
 	s, tables := p.session, p.snapshot.Catalog().Tables()
 	if len(names) > 0 {
-		if tables, err = p.tables(names); err != nil {
+		if tables, err = p.tables((*bind.Env).Relation, names); err != nil {
 			return nil, err
 		}
 	}
 	for _, table := range tables {
-		if s.role().Owns(s.standing.database.Access) || s.role().Can(table.Access, catalog.Maintain) {
+		if table.View != nil {
+			s.warn(pgerr.New(pgerr.Warning, "skipping \"%s\" --- cannot %s a view", table.Name, verb))
+		} else if s.role().Owns(s.standing.database.Access) || s.role().Can(table.Access, catalog.Maintain) {
 			ids = append(ids, table.ID)
 		} else if len(names) > 0 {
 			s.warn(pgerr.New(pgerr.Warning, "permission denied to %s \"%s\", skipping it", verb, table.Name))

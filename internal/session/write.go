@@ -6,6 +6,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
@@ -97,7 +98,7 @@ func (e *execution) lockAndLook(txn *storage.Txn, table *catalog.Table) error {
 }
 
 func (p *Portal) truncate(truncate *parse.Truncate) error {
-	tables, err := p.tables(truncate.Tables)
+	tables, err := p.tables((*bind.Env).Table, truncate.Tables)
 	for i := 0; i < len(tables) && err == nil; i++ {
 		if err = p.session.role().CheckCan(tables[i].Access, catalog.Truncate, parse.TableObject, tables[i].Name); err == nil && truncate.RestartIdentity {
 			err = p.session.role().CheckOwns(tables[i].Access, parse.TableObject, tables[i].Name)
@@ -125,11 +126,11 @@ func (p *Portal) truncate(truncate *parse.Truncate) error {
 }
 
 // tables resolves names.
-func (p *Portal) tables(names []parse.TableName) (tables []*catalog.Table, err error) {
+func (p *Portal) tables(resolve func(*bind.Env, parse.TableName) (*catalog.Table, error), names []parse.TableName) (tables []*catalog.Table, err error) {
 	env := p.binder(p.Statement, p.snapshot.Catalog())
 	tables = make([]*catalog.Table, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
-		tables[i], err = env.Table(names[i])
+		tables[i], err = resolve(env, names[i])
 	}
 	return tables, err
 }

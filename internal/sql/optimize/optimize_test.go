@@ -28,7 +28,7 @@ func TestPlans(t *testing.T) {
 				return fmt.Sprintf("%s: %v", pgerr.From(err).Code, err)
 			}
 			checkPlan(t, result.Query)
-			slots := must(result.Query.Slots.Fill(nil, literalsOf(d.Input), nil, time.UTC))
+			slots := must(result.Query.Slots.Fill(nil, literalsOf(d.Input), nil, time.UTC, 0))
 			lines := explain.Query(result.Query, explain.Options{Slots: slots, Memo: result.Memo})
 			for _, notice := range result.Notices {
 				lines = append(lines, "NOTICE: "+notice.Message)

@@ -57,18 +57,18 @@ func NewSlots(literals []string) *Slots {
 
 // Literal returns a new slot for a literal, or the error of parsing it as t.
 func (s *Slots) Literal(index int, t types.Type, zone *time.Location) (*Param, error) {
-	value, err := read(s.literals[index], t, zone)
+	value, err := read(s.literals[index], t, zone, 0)
 	if err != nil {
 		return nil, err
 	}
 	return s.add(Slot{Origin: FromLiteral, Index: index, Type: t}, value), nil
 }
 
-func read(literal string, t types.Type, zone *time.Location) (types.Value, error) {
+func read(literal string, t types.Type, zone *time.Location, now int64) (types.Value, error) {
 	if literal == parse.NullText {
 		return types.Value{}, nil
 	}
-	return types.Parse(literal, t, zone)
+	return types.ParseAt(literal, t, zone, now)
 }
 
 // Parameter returns a new slot for a parameter. Its sample is NULL if the
@@ -144,13 +144,13 @@ func (s *Slots) Admits(literals []string) bool {
 
 // Fill appends the slots' values for one execution to dst. If a literal does
 // not parse, planning the statement afresh gives the error with its place.
-func (s *Slots) Fill(dst []types.Value, literals []string, parameters []types.Value, zone *time.Location) ([]types.Value, error) {
+func (s *Slots) Fill(dst []types.Value, literals []string, parameters []types.Value, zone *time.Location, now int64) ([]types.Value, error) {
 	for _, slot := range s.List {
 		var value types.Value
 		switch slot.Origin {
 		case FromLiteral:
 			var err error
-			if value, err = read(literals[slot.Index], slot.Type, zone); err != nil {
+			if value, err = read(literals[slot.Index], slot.Type, zone, now); err != nil {
 				return dst, err
 			}
 		case FromParameter:

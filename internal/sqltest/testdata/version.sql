@@ -32,3 +32,15 @@
 --> s text | v int4 | count int8
 --> 1 | 3 | 2000
 --> odd | 4 | 2500
+
+-- RETURNING gives the rows that have won.
+/*terrace*/ CREATE TABLE won (id int PRIMARY KEY, version int NOT NULL, note text) WITH (upsert = true, version_column = 'version');
+--> CREATE TABLE
+/*terrace*/ INSERT INTO won VALUES (1, 5, 'a'), (2, 5, 'a'), (3, 5, 'a');
+--> INSERT 0 3
+/*terrace*/ DELETE FROM won WHERE id = 3;
+--> DELETE 1
+/*terrace*/ INSERT INTO won VALUES (1, 4, 'old'), (2, 5, 'tie'), (3, 4, 'dead'), (4, 2, 'b'), (4, 1, 'c'), (4, 2, 'd'), (4, 0, 'e') RETURNING id, note;
+--> id int4 | note text
+--> 2 | tie
+--> 4 | d
