@@ -35,6 +35,10 @@ type Store interface {
 	// Remove deletes a file, or a directory with all that is under it. A
 	// missing name is no error. A crash may undo the removal.
 	Remove(name string) error
+
+	// Free returns the bytes that are left for files, or math.MaxInt64 if it
+	// cannot tell.
+	Free() int64
 }
 
 // TempSuffix ends the name of a file that is not yet committed.

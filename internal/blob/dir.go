@@ -3,10 +3,12 @@ package blob
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/edsrzf/mmap-go"
 )
@@ -114,6 +116,15 @@ func (d Dir) List(dir string) ([]Info, error) {
 // Remove implements Store.
 func (d Dir) Remove(name string) error {
 	return Error("remove", d.path(name), os.RemoveAll(d.path(name)))
+}
+
+// Free implements Store.
+func (d Dir) Free() int64 {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(string(d), &disk) != nil || disk.Blocks == 0 {
+		return math.MaxInt64
+	}
+	return int64(disk.Bavail * uint64(disk.Bsize))
 }
 
 // makeDir durably makes a directory and its parents.

@@ -2,23 +2,66 @@ package meta
 
 import (
 	"bytes"
+	"errors"
+	"runtime/debug"
 	"time"
 
+	"github.com/zeebo/xxh3"
 	"go.etcd.io/bbolt"
 
 	"github.com/terrace/terrace/internal/blob"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// bucket holds every key. Its name is the format's version.
+// bucket holds every key. Its name is the format's version, and its sequence is the
+// sum of all entries' hashes, as bbolt has no checksum for them.
 var bucket = []byte("v1")
 
-// Open opens, or creates, the Store in a local file.
-func Open(path string) (Store, error) {
+// Open opens, or creates, the Store in a local file, and checks all of it.
+func Open(path string) (_ Store, err error) {
+	// bbolt reads a mapping, and panics at a page that makes no sense.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = damaged(path, fault)
+		}
+	}()
 	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second})
 	if err != nil {
 		return nil, blob.Error("open", path, err)
 	}
+	if err := db.View(verify); err != nil {
+		return nil, errors.Join(damaged(path, err), db.Close())
+	}
 	return boltStore{db}, nil
+}
+
+func damaged(path string, fault any) error {
+	return pgerr.New(pgerr.DataCorrupted, "file %q is damaged: %v", path, fault)
+}
+
+func verify(tx *bbolt.Tx) error {
+	b := tx.Bucket(bucket)
+	if b == nil {
+		return nil
+	}
+	var sum uint64
+	cursor := b.Cursor()
+	for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
+		sum += hash(key, value)
+	}
+	if sum != b.Sequence() {
+		return errors.New("its checksum is wrong")
+	}
+	return nil
+}
+
+// hash returns zero for a missing value.
+func hash(key, value []byte) uint64 {
+	if value == nil {
+		return 0
+	}
+	return xxh3.HashSeed(value, xxh3.Hash(key))
 }
 
 type boltStore struct{ db *bbolt.DB }
@@ -45,7 +88,13 @@ func (s boltStore) Update(change func(Tx) error) error {
 	if err := change(boltTx{b}); err != nil {
 		return err
 	}
-	return blob.Error("write to", s.db.Path(), tx.Commit())
+	if err := tx.Commit(); err != nil {
+		return blob.Error("write to", s.db.Path(), err)
+	}
+	// If the page of its last commit is damaged, bbolt silently goes back by one. So
+	// that one is empty. The change stands without it.
+	_ = s.db.Update(func(*bbolt.Tx) error { return nil })
+	return nil
 }
 
 func (s boltStore) Close() error { return blob.Error("close", s.db.Path(), s.db.Close()) }
@@ -79,7 +128,13 @@ func (t boltTx) Put(key string, value []byte) error {
 	if value == nil {
 		value = []byte{} // Get must tell it from a missing key.
 	}
-	return t.b.Put([]byte(key), value)
+	return errors.Join(t.replaceInSum([]byte(key), value), t.b.Put([]byte(key), value))
 }
 
-func (t boltTx) Delete(key string) error { return t.b.Delete([]byte(key)) }
+func (t boltTx) Delete(key string) error {
+	return errors.Join(t.replaceInSum([]byte(key), nil), t.b.Delete([]byte(key)))
+}
+
+func (t boltTx) replaceInSum(key, value []byte) error {
+	return t.b.SetSequence(t.b.Sequence() - hash(key, t.b.Get(key)) + hash(key, value))
+}

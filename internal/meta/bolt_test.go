@@ -1,9 +1,13 @@
 package meta
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -49,4 +53,52 @@ func TestUpdatesAreAtomicAndDurable(t *testing.T) {
 	}
 	defer store.Close()
 	expect([]Entry{{"a/1", []byte{}}, {"a/2", []byte("y")}})
+}
+
+func TestDamageIsReportedOrHarmless(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "meta")
+	store, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, value := range []string{"earlier", "latest"} {
+		err = errors.Join(err, store.Update(func(tx Tx) error { return tx.Put("the/key", []byte(value)) }))
+	}
+	sound, unread := os.ReadFile(path)
+	if err := errors.Join(err, unread, store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	page := os.Getpagesize()
+	damages := map[string][]byte{
+		"key":   bytes.ReplaceAll(sound, []byte("the/key"), []byte("the/kex")),
+		"value": bytes.ReplaceAll(sound, []byte("latest"), []byte("lateso")),
+		"short": sound[:2*page],
+	}
+	for i := range min(8, len(sound)/page) {
+		damaged := bytes.Clone(sound)
+		clear(damaged[i*page:][:page])
+		damages[fmt.Sprint("page", i)] = damaged
+	}
+	for name, damaged := range damages {
+		if err := os.WriteFile(path+name, damaged, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		store, err := Open(path + name)
+		if err != nil {
+			if !strings.Contains(err.Error(), path+name) {
+				t.Errorf("%s: the error lacks the file: %v", name, err)
+			}
+			continue
+		}
+		err = store.View(func(r Reader) error {
+			value, err := r.Get("the/key")
+			if string(value) != "latest" {
+				t.Errorf("%s: read %q", name, value)
+			}
+			return err
+		})
+		if err := errors.Join(err, store.Close()); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

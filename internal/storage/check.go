@@ -81,7 +81,7 @@ func (db *Database) checkLog() error {
 		return err
 	}
 	// Such a log has no open file until it is appended to.
-	_, err = wal.Open(s.files, db.logDir(), scratch.generation, r.apply)
+	_, err = wal.Open(s.files, logDir(db.id), scratch.generation, r.apply)
 	return err
 }
 
@@ -101,11 +101,6 @@ func (p Part) describe() string {
 		return "a chunk"
 	}
 	return "segment \"" + p.file.name + "\""
-}
-
-func (p Part) isDeleted(row int) bool {
-	block := p.Deleted(row / vector.BlockRows)
-	return block != nil && vector.Bitmap(block).Has(row%vector.BlockRows)
 }
 
 func (c *tableCheck) run(ctx context.Context) error {
@@ -168,7 +163,7 @@ func checkValues(p Part, def *catalog.Column, values *vector.Vector) error {
 	lo, hi, bounded := p.Bounds(def.ID)
 	for row := range p.Rows() {
 		switch {
-		case p.isDeleted(row):
+		case p.deleted.Has(row):
 		case values.IsNull(row):
 			if def.NotNull {
 				return broken("%s has a NULL in column %q, which is NOT NULL", p.describe(), def.Name)

@@ -74,7 +74,7 @@ func (c *tableCheck) eachKey(ctx context.Context, ids []catalog.ColumnID, visit 
 			for first, hashes := range keys.Hashes() {
 				for i, hash := range hashes {
 					row := first + i
-					if !p.isDeleted(row) && !slices.ContainsFunc(keys, func(v *vector.Vector) bool { return v.IsNull(row) }) {
+					if !p.deleted.Has(row) && !slices.ContainsFunc(keys, func(v *vector.Vector) bool { return v.IsNull(row) }) {
 						visit(keys, row, hash)
 					}
 				}

@@ -16,12 +16,23 @@ func (db *Database) Checkpoint(ctx context.Context) error { return db.checkpoint
 
 // checkpoint spares the tables that have no more than some bytes in memory.
 func (db *Database) checkpoint(ctx context.Context, spared int) error {
-	var jobs []*job
+	var tables []catalog.TableID
 	for _, t := range db.durable.Load().tables {
-		if chunks := t.inMemory(); chunks.rows == 0 || chunks.bytes <= spared {
-			continue
+		if chunks := t.inMemory(); chunks.rows > 0 && chunks.bytes > spared {
+			tables = append(tables, t.def.ID)
 		}
-		err := db.withTable(ctx, t.def.ID, patience, func(t *Table) { jobs = append(jobs, db.startFlushes(t)...) })
+	}
+	if err := db.flushTables(ctx, tables); err != nil {
+		return err
+	}
+	return db.writeManifest(ctx)
+}
+
+// flushTables writes the chunks of those that do not stay locked to segments.
+func (db *Database) flushTables(ctx context.Context, tables []catalog.TableID) error {
+	var jobs []*job
+	for _, id := range tables {
+		err := db.withTable(ctx, id, patience, func(t *Table) { jobs = append(jobs, db.startFlushes(t)...) })
 		if err != nil {
 			return err
 		}
@@ -31,7 +42,7 @@ func (db *Database) checkpoint(ctx context.Context, spared int) error {
 			return err
 		}
 	}
-	return db.writeManifest(ctx)
+	return nil
 }
 
 // startFlushes returns jobs that cover all the chunks of t. The caller holds its

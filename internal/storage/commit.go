@@ -131,6 +131,10 @@ func (db *Database) flush(g *group) {
 	db.mu.Unlock()
 
 	err := db.log.Append(g.records...)
+	// A full disk would otherwise refuse even the commit that drops a table.
+	if pgerr.Is(err, pgerr.DiskFull) && !errors.Is(err, wal.ErrUncertain) && db.store.cache.Trim() {
+		err = db.log.Append(g.records...)
+	}
 
 	db.mu.Lock()
 	defer db.mu.Unlock()
@@ -146,9 +150,8 @@ func (db *Database) flush(g *group) {
 // publish shows v to readers, and takes over a reference to it.
 func (db *Database) publish(g *group, v *version) {
 	previous := db.durable.Swap(v)
-	if previous.segments != v.segments {
-		db.retired[previous.segments] = struct{}{}
-	}
+	db.retire(previous.segments, v.segments)
+	db.countChunks(v.heap)
 	if previous.catalog != v.catalog {
 		db.scheduleExpiry()
 	}

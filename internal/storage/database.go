@@ -41,8 +41,10 @@ type Database struct {
 	pending *version
 	queue   *group
 	jobs    map[catalog.TableID][]*job
-	// retired are the segment sets that only older snapshots still need.
-	retired map[*segmentSet]struct{}
+	// retired has the table of each file that only older snapshots still need.
+	retired map[*segmentFile]catalog.TableID
+	// chunkBytes is what the database has added to the store's.
+	chunkBytes int64
 	// logged counts the bytes of log since the last manifest was begun, and
 	// manifestBytes those of that manifest.
 	logged, manifestBytes int64
@@ -61,7 +63,7 @@ func (s *Store) newDatabase(id uint64) *Database {
 		logTurn:      make(chan struct{}, 1),
 		manifestTurn: make(chan struct{}, 1),
 		jobs:         map[catalog.TableID][]*job{},
-		retired:      map[*segmentSet]struct{}{},
+		retired:      map[*segmentFile]catalog.TableID{},
 	}
 	db.tasks.ctx, db.tasks.cancel = context.WithCancelCause(context.Background())
 	return db
@@ -69,15 +71,14 @@ func (s *Store) newDatabase(id uint64) *Database {
 
 // createDatabase writes the files first: without its pointer they are swept.
 func (s *Store) createDatabase(id uint64) (*Database, error) {
-	const generation = 1
 	db := s.newDatabase(id)
-	if err := wal.Create(s.files, db.logDir(), generation); err != nil {
+	if err := wal.Create(s.files, logDir(db.id), firstGeneration); err != nil {
 		return nil, err
 	}
-	if _, err := db.putManifest(generation, &version{catalog: catalog.New()}); err != nil {
+	if _, err := db.putManifest(firstGeneration, &version{catalog: catalog.New()}); err != nil {
 		return nil, err
 	}
-	return s.recoverDatabase(id, generation)
+	return s.recoverDatabase(id, firstGeneration)
 }
 
 // resume starts the background work of a database that has been recovered.
@@ -89,6 +90,7 @@ func (db *Database) resume() {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	db.scheduleExpiry()
+	db.countChunks(db.durable.Load().heap)
 }
 
 // stop ends the background work. From then on no commit is taken.
@@ -96,6 +98,7 @@ func (db *Database) stop() {
 	db.tasks.stop()
 	db.mu.Lock()
 	defer db.mu.Unlock()
+	db.countChunks(0)
 	for _, timer := range []*time.Timer{db.pause, db.expiry} {
 		if timer != nil {
 			timer.Stop()
@@ -116,7 +119,7 @@ func (db *Database) close() error {
 	return errors.Join(err, db.log.Close())
 }
 
-// tasks are the goroutines of a database.
+// tasks are the goroutines of a database, or of a store.
 type tasks struct {
 	// ctx ends when they are told to stop.
 	ctx    context.Context

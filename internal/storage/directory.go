@@ -30,14 +30,21 @@ const (
 // formatVersion covers the directory's layout, manifests and the log's records.
 const formatVersion = 1
 
+const (
+	// dropped is the generation of a database whose files may not all be gone.
+	dropped = 0
+	// firstGeneration is that of a database that is created or restored.
+	firstGeneration = 1
+)
+
 func databaseDir(id uint64) string { return fmt.Sprintf("%s/%d", databasesDir, id) }
 
 func pointerKey(id uint64) string { return pointerPrefix + strconv.FormatUint(id, 10) }
 
-func (db *Database) logDir() string { return db.dir + "/log" }
+func logDir(id uint64) string { return databaseDir(id) + "/log" }
 
 func (db *Database) manifestName(generation uint64) string {
-	return fmt.Sprintf("%s/%012d.manifest", db.logDir(), generation)
+	return fmt.Sprintf("%s/%012d.manifest", logDir(db.id), generation)
 }
 
 func (db *Database) segmentName(id uint64) string {

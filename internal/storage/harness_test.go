@@ -93,7 +93,7 @@ func (d disk) names(t testing.TB, dir string) (names []string) {
 
 // tiny limits make a few rows go through all that millions would.
 var tiny = limits{
-	chunk: size{24, 1 << 20}, segment: size{50, 1 << 20}, log: 16 << 10,
+	chunk: size{24, 1 << 20}, segment: size{50, 1 << 20}, log: 16 << 10, heap: 1 << 20,
 	cache: cache.Limits{Bytes: 1 << 20, Files: 1000},
 }
 

@@ -18,9 +18,6 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
-// restoredGeneration is that of a database that is made from an image.
-const restoredGeneration = 1
-
 // Image is all that is needed to make a store again.
 type Image struct {
 	// Meta is the store's metadata, without the pointers to manifests.
@@ -131,10 +128,10 @@ func (db *Database) putImage(ctx context.Context, image DatabaseImage) error {
 			return err
 		}
 	}
-	if err := put(db.manifestName(restoredGeneration), image.WriteManifest); err != nil {
+	if err := put(db.manifestName(firstGeneration), image.WriteManifest); err != nil {
 		return err
 	}
-	return wal.Create(db.store.files, db.logDir(), restoredGeneration)
+	return wal.Create(db.store.files, logDir(db.id), firstGeneration)
 }
 
 // RestoreDatabase makes a database from an image, under an id that is new and
@@ -143,7 +140,7 @@ func (s *Store) RestoreDatabase(ctx context.Context, id uint64, image DatabaseIm
 	db := s.newDatabase(id)
 	err := db.putImage(ctx, image)
 	if err == nil {
-		db, err = s.recoverDatabase(id, restoredGeneration)
+		db, err = s.recoverDatabase(id, firstGeneration)
 	}
 	if err != nil {
 		return errors.Join(err, s.files.Remove(databaseDir(id)))
@@ -151,7 +148,7 @@ func (s *Store) RestoreDatabase(ctx context.Context, id uint64, image DatabaseIm
 	// Even a failed move may have happened, so from here on only a drop deletes files.
 	s.mu.Lock()
 	s.databases[id] = db
-	err = db.movePointer(restoredGeneration)
+	err = db.movePointer(firstGeneration)
 	s.mu.Unlock()
 	if err == nil {
 		db.resume()
@@ -192,7 +189,7 @@ func Restore(ctx context.Context, dir string, image Image) (err error) {
 		if err := s.newDatabase(id).putImage(ctx, database); err != nil {
 			return err
 		}
-		entries = append(entries, meta.Entry{Key: pointerKey(id), Value: []byte(strconv.Itoa(restoredGeneration))})
+		entries = append(entries, meta.Entry{Key: pointerKey(id), Value: []byte(strconv.Itoa(firstGeneration))})
 	}
 	return putMeta(filepath.Join(dir, metaFile), entries)
 }

@@ -46,6 +46,7 @@ func (db *Database) writeManifest(ctx context.Context) error {
 	}
 	defer func() { <-db.manifestTurn }()
 
+	db.store.cache.Trim()
 	db.logTurn <- struct{}{}
 	generation, err := db.log.Rotate()
 	v := db.durable.Load()
@@ -66,7 +67,7 @@ func (db *Database) writeManifest(ctx context.Context) error {
 	db.mu.Unlock()
 	for ; db.generation < generation; db.generation++ {
 		err := errors.Join(db.store.files.Remove(db.manifestName(db.generation)),
-			db.store.files.Remove(wal.FileName(db.logDir(), db.generation)))
+			db.store.files.Remove(wal.FileName(logDir(db.id), db.generation)))
 		if err != nil {
 			return err
 		}

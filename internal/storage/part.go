@@ -26,6 +26,8 @@ type part struct {
 	// handle tells the part from all others of this process.
 	handle uint64
 	size   size
+	// heap is the bytes that a chunk's values take, and zero in a segment.
+	heap int64
 	// columns are those of def, in its order.
 	columns []*column
 	rowIDs  column
@@ -57,6 +59,12 @@ func newPart(def *catalog.Table, b *body, columns []*column) *part {
 			p.columns[i] = b.missingColumn(described)
 		}
 		p.size.bytes += p.columns[i].bytes
+		if values := p.columns[i].values; values != nil {
+			p.heap += int64(len(values.Bytes()))
+		}
+	}
+	if b.serials != nil {
+		p.heap += int64(len(b.serials.Bytes()))
 	}
 	p.initRowIDs()
 	return p

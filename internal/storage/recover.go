@@ -18,7 +18,7 @@ func (s *Store) recoverDatabase(id, generation uint64) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.log, err = wal.Open(s.files, db.logDir(), generation, func(records []byte) error {
+	db.log, err = wal.Open(s.files, logDir(db.id), generation, func(records []byte) error {
 		db.logged += int64(len(records))
 		return r.apply(records)
 	})
@@ -31,7 +31,7 @@ func (s *Store) recoverDatabase(id, generation uint64) (*Database, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.tables = append(v.tables, t)
+		v.tables, v.heap = append(v.tables, t), v.heap+t.heap
 	}
 	v.segments = newSegmentSet(db, v.tables)
 	db.pending = v.acquire()
@@ -60,6 +60,9 @@ func (db *Database) finishReplay(r *replay, t *replayedTable) (*Table, error) {
 			p.deleted = p.deleted.With(rows)
 		}
 	}
+	// A chunk that lost its last row left no record, and its table may have been
+	// altered since, as if empty.
+	t.runs = slices.DeleteFunc(t.runs, func(r Run) bool { return r.inMemory() && r.Parts[0].liveRows() == 0 })
 	runs, err := joinChunks(t, db.store.limits.chunk)
 	table := newTable(t.def)
 	table.next = t.next
@@ -83,7 +86,7 @@ func rowsWithSerials(chunk *part, serials []uint64) []uint32 {
 	return rows
 }
 
-// joinChunks merges adjacent chunks, as far as they fit in one.
+// joinChunks merges adjacent chunks, which have live rows, as far as they fit in one.
 func joinChunks(t *replayedTable, limit size) (runs []Run, err error) {
 	for rest := t.runs; len(rest) > 0; {
 		n, total := 1, rest[0].size()
@@ -96,9 +99,7 @@ func joinChunks(t *replayedTable, limit size) (runs []Run, err error) {
 				return nil, err
 			}
 		}
-		if rest = rest[n:]; len(parts) > 0 {
-			runs = append(runs, m.run(parts))
-		}
+		runs, rest = append(runs, m.run(parts)), rest[n:]
 	}
 	return runs, nil
 }
@@ -119,33 +120,4 @@ func (db *Database) checkSegments(parts []*part) error {
 		}
 	}
 	return nil
-}
-
-// sweep deletes what a crash left of unfinished work and of deleted things. What
-// a killed process wrote last may not be durable yet, so it first syncs that.
-func (s *Store) sweep() error {
-	if err := s.meta.Update(putFormat); err != nil {
-		return err
-	}
-	used := map[string]bool{}
-	for _, db := range s.databases {
-		if err := db.log.Sync(); err != nil {
-			return err
-		}
-		used[db.manifestName(db.generation)] = true
-		for generation := db.generation; generation <= db.log.Number(); generation++ {
-			used[wal.FileName(db.logDir(), generation)] = true
-		}
-		for _, p := range db.pending.segments.parts {
-			used[p.file.name] = true
-		}
-	}
-	files, err := s.files.List(databasesDir)
-	for i := 0; i < len(files) && err == nil; i++ {
-		if !used[files[i].Name] {
-			err = s.files.Remove(files[i].Name)
-		}
-	}
-	s.cache.Sweep()
-	return err
 }

@@ -3,10 +3,7 @@ package storage
 import (
 	"fmt"
 	"io"
-	"log/slog"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,13 +20,14 @@ import (
 // A segmentFile is deleted when its last reference is released.
 type segmentFile struct {
 	references atomic.Int64
-	store      blob.Store
-	name       string
-	bytes      int64
+	// released is closed after that.
+	released chan struct{}
+	db       *Database
+	name     string
+	bytes    int64
 	// columns counts those in the file, dropped ones included.
 	columns int
 
-	cache  *cache.Cache
 	prefix string
 	// index is nil unless the table's keys are found by hash.
 	index *cache.Entry
@@ -43,7 +41,7 @@ func (f *segmentFile) entry(name string, decode cache.Decoder) *cache.Entry {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.entries[name] == nil {
-		f.entries[name] = f.cache.Entry(f.prefix+name, decode)
+		f.entries[name] = f.db.store.cache.Entry(f.prefix+name, decode)
 	}
 	return f.entries[name]
 }
@@ -59,6 +57,7 @@ func (db *Database) writeSegment(chunk *part) (*part, error) {
 		fields[i] = segment.Field{ID: uint32(source.id), Name: chunk.def.Columns[i].Name, Type: chunk.def.Columns[i].Type}
 		vectors[i] = &source.values.Values
 	}
+	db.store.cache.Trim()
 	// Being random, an id is not used again even after a crash.
 	id := rand.Uint64()
 	bytes, err := putSegment(db.store.files, db.segmentName(id), fields, vectors)
@@ -101,8 +100,8 @@ func (w *countingWriter) Write(p []byte) (int, error) {
 // attach ties a segment to its file and to the cache, and touches neither.
 func (db *Database) attach(p *part) {
 	f, def := p.file, p.def
-	f.store, f.name = db.store.files, db.segmentName(p.id)
-	f.cache, f.prefix, f.entries = db.store.cache, fmt.Sprintf("%d.%016x.", db.id, p.id), map[string]*cache.Entry{}
+	f.db, f.name, f.released = db, db.segmentName(p.id), make(chan struct{})
+	f.prefix, f.entries = fmt.Sprintf("%d.%016x.", db.id, p.id), map[string]*cache.Entry{}
 	for i, c := range p.columns {
 		if c.generate == nil {
 			c.entry = f.entry(fmt.Sprint(c.id), func() (*vector.Vector, error) { return p.decode(c.id, def.Columns[i].Type) })
@@ -125,7 +124,7 @@ func (db *Database) attach(p *part) {
 }
 
 func (p *part) decode(id catalog.ColumnID, t types.Type) (*vector.Vector, error) {
-	file, err := p.file.store.Open(p.file.name)
+	file, err := p.file.db.store.files.Open(p.file.name)
 	if err != nil {
 		return nil, err
 	}
@@ -142,26 +141,4 @@ func (p *part) decode(id catalog.ColumnID, t types.Type) (*vector.Vector, error)
 		return nil, pgerr.New(pgerr.From(err).Code, "could not read segment %q: %w", p.file.name, err)
 	}
 	return values, nil
-}
-
-// releaseSegments gives up one reference to each.
-func releaseSegments(parts []*part) {
-	for _, p := range parts {
-		if p.file.references.Add(-1) > 0 {
-			continue
-		}
-		p.dropCached()
-		if err := p.file.store.Remove(p.file.name); err != nil {
-			slog.Warn("an unused segment stays until the next start", "error", err)
-		}
-	}
-}
-
-func (p *part) dropCached() {
-	p.file.mu.Lock()
-	entries := slices.Collect(maps.Values(p.file.entries))
-	p.file.mu.Unlock()
-	for _, entry := range entries {
-		entry.Drop()
-	}
 }

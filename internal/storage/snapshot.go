@@ -51,6 +51,8 @@ type version struct {
 	// tables are in the order of their ids.
 	tables   []*Table
 	segments *segmentSet
+	// heap is the sum of the tables'.
+	heap int64
 	// group is the one that makes this version durable, or nil if none is needed.
 	group *group
 }
@@ -99,10 +101,12 @@ func (v *version) table(id catalog.TableID) *Table {
 // with returns v with changed tables and, unless it is nil, another catalog.
 // The caller has the one reference to the result.
 func (v *version) with(description *catalog.Database, changes []change) *version {
-	next := &version{catalog: cmp.Or(description, v.catalog), tables: slices.Clone(v.tables)}
+	next := &version{catalog: cmp.Or(description, v.catalog), tables: slices.Clone(v.tables), heap: v.heap}
 	same := true
 	for _, c := range changes {
-		same = same && sameSegments(v.table(c.id), c.after)
+		old := v.table(c.id)
+		same = same && sameSegments(old, c.after)
+		next.heap += c.after.heapBytes() - old.heapBytes()
 		switch i, found := next.search(c.id); {
 		case found && c.after != nil:
 			next.tables[i] = c.after
@@ -144,12 +148,10 @@ type segmentSet struct {
 	references atomic.Int64
 	db         *Database
 	parts      []*part
-	// freed is closed once the set has let go of its segments.
-	freed chan struct{}
 }
 
 func newSegmentSet(db *Database, tables []*Table) *segmentSet {
-	s := &segmentSet{db: db, freed: make(chan struct{})}
+	s := &segmentSet{db: db}
 	for _, t := range tables {
 		for p := range t.segments() {
 			p.file.references.Add(1)
@@ -167,14 +169,7 @@ func (s *segmentSet) acquire() *segmentSet {
 // release deletes files in the background, as the last reader should not wait
 // for that. What a closing database leaves is swept at the next start.
 func (s *segmentSet) release() {
-	if s.references.Add(-1) > 0 {
-		return
+	if s.references.Add(-1) == 0 {
+		s.db.tasks.start(func() { releaseSegments(s.parts) })
 	}
-	s.db.tasks.start(func() {
-		releaseSegments(s.parts)
-		s.db.mu.Lock()
-		defer s.db.mu.Unlock()
-		delete(s.db.retired, s)
-		close(s.freed)
-	})
 }

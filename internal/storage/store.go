@@ -7,6 +7,8 @@
 package storage
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"maps"
@@ -46,20 +48,29 @@ type limits struct {
 	// segment is the most rows of a segment, and roughly the most bytes.
 	segment size
 	// log is the bytes of log after which a new manifest is due.
-	log   int64
+	log int64
+	// heap is the bytes of all chunks at which some are flushed.
+	heap  int64
 	cache cache.Limits
 }
 
 func defaultLimits(pool *memory.Pool) limits {
 	// Building a segment takes some tens of bytes a row besides its columns.
-	budget := int(min(max(pool.Limit()/16, 1<<20), 256<<20))
+	budget := int(min(max(pool.Limit()/32, 1<<20), 256<<20))
 	rows := min(segment.MaxRows, budget/16)
 	return limits{
 		chunk:   size{rows: min(1<<16, rows/2), bytes: min(16<<20, budget/2)},
 		segment: size{rows: rows, bytes: budget},
 		log:     int64(min(32<<20, budget)),
+		heap:    max(pool.Limit()/16, 4<<20),
 		cache:   cache.Limits{Bytes: 64 << 30, Files: 20_000},
 	}
+}
+
+// builders returns how many segments may be built at once. Each takes a few times
+// its own size.
+func (l limits) builders(pool *memory.Pool) int {
+	return max(2, min(runtime.NumCPU(), int(pool.Limit()/int64(6*l.segment.bytes))))
 }
 
 // Store is all the databases of a data directory. It is safe for concurrent use.
@@ -72,6 +83,11 @@ type Store struct {
 	// builders has a slot for each segment that is being built, which bounds
 	// the memory of all merges together.
 	builders chan struct{}
+	// chunkBytes counts the durable chunks of all databases, and relieving is set
+	// while a task flushes some for that reason.
+	chunkBytes atomic.Int64
+	relieving  atomic.Bool
+	tasks      tasks
 	// owned is closed last, in order.
 	owned []io.Closer
 	// merges, mergedRows and mergeTime are what Activity reports.
@@ -87,22 +103,30 @@ func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limit
 	if err != nil {
 		return nil, err
 	}
+	stored, err := files.List(databasesDir)
+	if err := cmp.Or(err, checkStrays(stored, pointers)); err != nil {
+		return nil, err
+	}
 	columns, err := cache.Open(files, cacheDir, limits.cache)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{
 		files: files, meta: metadata, cache: columns, memory: pool, limits: limits,
-		builders:  make(chan struct{}, max(2, runtime.NumCPU())),
+		builders:  make(chan struct{}, limits.builders(pool)),
 		owned:     []io.Closer{columns},
 		databases: map[uint64]*Database{},
 	}
+	s.tasks.ctx, s.tasks.cancel = context.WithCancelCause(context.Background())
 	for id, generation := range pointers {
+		if generation == dropped {
+			continue
+		}
 		if s.databases[id], err = s.recoverDatabase(id, generation); err != nil {
 			return nil, errors.Join(err, columns.Close())
 		}
 	}
-	if err := s.sweep(); err != nil {
+	if err := s.sweep(stored, pointers); err != nil {
 		return nil, errors.Join(err, columns.Close())
 	}
 	for _, db := range s.databases {
@@ -149,12 +173,15 @@ func (s *Store) DropDatabase(id uint64) error {
 	}
 	// A checkpoint would put the pointer back.
 	db.stop()
-	if err := s.meta.Update(func(tx meta.Tx) error { return tx.Delete(pointerKey(id)) }); err != nil {
+	if err := db.movePointer(dropped); err != nil {
 		return err
 	}
 	delete(s.databases, id)
 	for _, p := range db.durable.Load().segments.parts {
-		p.dropCached()
+		p.file.dropCached()
+	}
+	for f := range db.retiredFiles() {
+		f.dropCached()
 	}
 	return errors.Join(db.log.Close(), s.files.Remove(db.dir))
 }
@@ -162,6 +189,7 @@ func (s *Store) DropDatabase(id uint64) error {
 // Close ends all background work and gives up the data directory. Snapshots and
 // transactions must have ended.
 func (s *Store) Close() error {
+	s.tasks.stop()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var errs []error

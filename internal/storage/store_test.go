@@ -46,7 +46,7 @@ func TestDirectoryHasOneOwnerAndNeedsItsMetadata(t *testing.T) {
 
 // stored returns a closed store with segments, and a log that deletes from them.
 func stored(t testing.TB) (*fixture, *catalog.Table, []row) {
-	f := start(t, newDisk(), limits{chunk: tiny.chunk, segment: tiny.segment, log: 1 << 30, cache: tiny.cache})
+	f := start(t, newDisk(), limits{chunk: tiny.chunk, segment: tiny.segment, log: 1 << 30, heap: tiny.heap, cache: tiny.cache})
 	def := f.create("hashed")
 	check(t, f.upsert(def, sequence(0, 200, "old")...), f.Checkpoint(t.Context()))
 	check(t, f.upsert(def, sequence(195, 205, "new")...), f.upsert(def, sequence(200, 210, "new")...))

@@ -15,6 +15,8 @@ type Table struct {
 	def  *catalog.Table
 	runs []Run
 	rows int64
+	// heap is the bytes that the chunks take.
+	heap int64
 	// next is the first serial that no row has had. A serial is a row's hidden
 	// key: it rises in order of arrival, and is never used again.
 	next uint64
@@ -47,7 +49,7 @@ func (t *Table) with(runs []Run) *Table {
 	for _, run := range runs {
 		next.next = max(next.next, run.to)
 		for _, p := range run.Parts {
-			next.rows += int64(p.liveRows())
+			next.rows, next.heap = next.rows+int64(p.liveRows()), next.heap+p.heap
 		}
 	}
 	return next

@@ -2,20 +2,20 @@ package storage
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
 )
 
 // Vacuum is Checkpoint with each of some tables, or of all if none is given,
-// rid of its expired rows and merged into one run.
-// It spares a large run that has few changes, unless full is
-// set. Then it also waits until no file holds a deleted row of those tables, and
-// so for all older snapshots. The caller must hold no snapshot and no lock.
+// rid of its expired rows and merged into one run. It spares a large run that has
+// few changes, unless full is set. Then it also waits until no file holds a deleted
+// row of those tables, and so for older snapshots.
+// The caller must hold no snapshot and no lock.
 func (db *Database) Vacuum(ctx context.Context, tables []catalog.TableID, full bool) error {
+	chosen := func(id catalog.TableID) bool { return len(tables) == 0 || slices.Contains(tables, id&^tombstonesBit) }
 	for _, t := range db.durable.Load().tables {
-		if len(tables) > 0 && !slices.Contains(tables, t.def.ID&^tombstonesBit) {
+		if !chosen(t.def.ID) {
 			continue
 		}
 		if err := db.expire(ctx, t, 0); err != nil {
@@ -28,15 +28,7 @@ func (db *Database) Vacuum(ctx context.Context, tables []catalog.TableID, full b
 	if err := db.Checkpoint(ctx); err != nil || !full {
 		return err
 	}
-	db.mu.Lock()
-	retired := slices.Collect(maps.Keys(db.retired))
-	db.mu.Unlock()
-	for _, set := range retired {
-		if err := wait(ctx, set.freed); err != nil {
-			return err
-		}
-	}
-	return nil
+	return db.removeRetired(ctx, chosen)
 }
 
 // compact waits for the table's other jobs, and then for its own.

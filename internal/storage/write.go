@@ -63,11 +63,11 @@ func (w *Writer) handOver() error {
 // Finish makes the rows part of the transaction. It returns their number, less
 // those that Keep or a version column left out.
 func (w *Writer) Finish() (rows int64, err error) {
-	if w.load != nil || !w.input.size().within(w.txn.db.store.limits.chunk) {
+	if size := w.input.size(); w.load != nil || !size.within(w.txn.db.store.limits.chunk) || size.rows > 0 && w.txn.crowded() {
 		if err = w.handOver(); err == nil {
 			rows, err = w.load.finish()
 		}
-	} else if w.input.batch.Rows > 0 {
+	} else if size.rows > 0 {
 		rows, err = w.finishChunk()
 	}
 	if err != nil || rows == 0 {

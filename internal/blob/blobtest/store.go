@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"io/fs"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type Store struct {
 	files   map[string]*file
 	hook    func(Action, string) error
 	handles int
+	// capacity is zero for a disk without end.
+	capacity int64
 }
 
 type file struct {
@@ -52,6 +55,30 @@ func (s *Store) Handles() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.handles
+}
+
+// SetFree sizes the disk so that some bytes are free now. Only a hook enforces that.
+func (s *Store) SetFree(bytes int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.capacity = s.used() + bytes
+}
+
+// Free implements blob.Store.
+func (s *Store) Free() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.capacity == 0 {
+		return math.MaxInt64
+	}
+	return max(0, s.capacity-s.used())
+}
+
+func (s *Store) used() (bytes int64) {
+	for _, f := range s.files {
+		bytes += int64(len(f.data))
+	}
+	return bytes
 }
 
 // Crash returns what a power cut at this moment would leave: all that was

@@ -24,6 +24,9 @@ type Limits struct {
 	Files int
 }
 
+// headroom is the most of a disk that a cache leaves free for logs and segments.
+const headroom = 4 << 30
+
 // usage is measured against Limits.
 type usage Limits
 
@@ -79,6 +82,7 @@ func Open(store blob.Store, dir string, limits Limits) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Trim()
 	return c, nil
 }
 
@@ -120,22 +124,44 @@ func (c *Cache) Close() error {
 	return nil
 }
 
-// reserve makes room for a file, if it can. A file that was read since the
-// clock last passed it gets a second chance.
-func (c *Cache) reserve(size int64) bool {
+// Trim deletes files if the disk has grown short of room, and reports whether it did.
+func (c *Cache) Trim() bool {
+	free := c.store.Free()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed || size > c.limits.Bytes {
+	before, most := c.live.Bytes, c.limitsWith(free).Bytes
+	c.evict(func() bool { return c.live.Bytes > most })
+	return c.live.Bytes < before
+}
+
+// limitsWith returns the limits on a disk that has some bytes free. Of the room that
+// other files leave, the cache spares half, or headroom if that is less.
+func (c *Cache) limitsWith(free int64) Limits {
+	room := min(free, c.limits.Bytes+headroom) + c.live.Bytes + c.retired.Bytes
+	return Limits{Bytes: min(c.limits.Bytes, room-min(room/2, headroom)), Files: c.limits.Files}
+}
+
+// reserve makes room for a file, if it can.
+func (c *Cache) reserve(size int64) bool {
+	free := c.store.Free()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	limits := c.limitsWith(free)
+	if c.closed || size > min(limits.Bytes, free/2) {
 		return false
 	}
-	for chances := c.clock.Len(); c.retired.hasRoom(0, c.limits); {
-		if c.live.hasRoom(size, c.limits) {
-			c.live.add(size)
-			return true
-		}
-		if c.clock.Len() == 0 {
-			break
-		}
+	c.evict(func() bool { return c.retired.hasRoom(0, limits) && !c.live.hasRoom(size, limits) })
+	if !c.retired.hasRoom(0, limits) || !c.live.hasRoom(size, limits) {
+		return false
+	}
+	c.live.add(size)
+	return true
+}
+
+// evict deletes files for as long as that is needed. One that was read since the
+// clock last passed it gets a second chance.
+func (c *Cache) evict(needed func() bool) {
+	for chances := c.clock.Len(); c.clock.Len() > 0 && needed(); {
 		f := c.clock.Front().Value.(*file)
 		if chances > 0 && f.entry != nil && f.entry.used.Swap(false) {
 			c.clock.MoveToBack(f.place)
@@ -144,7 +170,6 @@ func (c *Cache) reserve(size int64) bool {
 			c.delete(f)
 		}
 	}
-	return false
 }
 
 func (c *Cache) add(f *file) {

@@ -26,6 +26,13 @@ const (
 	maxBuffer = 1 << 20
 )
 
+const (
+	// Suffix ends the name of each file.
+	Suffix = ".log"
+	// EmptySize is that of a file with no frame.
+	EmptySize = fileHeaderSize
+)
+
 // Log appends to the last file of a directory. It is safe for concurrent use.
 type Log struct {
 	store blob.Store
@@ -47,7 +54,7 @@ type Log struct {
 
 // FileName returns the name of the file with a number.
 func FileName(dir string, number uint64) string {
-	return fmt.Sprintf("%s/%012d.log", dir, number)
+	return fmt.Sprintf("%s/%012d%s", dir, number, Suffix)
 }
 
 // Create starts an empty log in dir, whose first file has a number.

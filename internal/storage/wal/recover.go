@@ -2,6 +2,7 @@ package wal
 
 import (
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/terrace/terrace/internal/blob"
@@ -19,7 +20,7 @@ func Open(store blob.Store, dir string, first uint64, replay func(payload []byte
 	}
 	last := FileName(dir, first)
 	for _, f := range files {
-		if strings.HasSuffix(f.Name, ".log") {
+		if strings.HasSuffix(f.Name, Suffix) {
 			last = max(last, f.Name)
 		}
 	}
@@ -53,6 +54,7 @@ func (l *Log) read(file []byte, last bool, replay func([]byte) error) (fault str
 	for offset < len(file) {
 		payload, ok := l.header.payload(file, offset)
 		if !ok && last && !l.header.hasFrameAfter(file, offset) {
+			slog.Warn("leaving out the torn end of a log", "file", FileName(l.dir, l.number), "bytes", len(file)-offset)
 			break
 		}
 		if !ok {
