@@ -37,11 +37,12 @@ func (p *Portal) maintained(verb string, names []parse.TableName) (ids []catalog
 		}
 	}
 	for _, table := range tables {
-		if table.View != nil {
+		switch {
+		case table.View != nil:
 			s.warn(pgerr.New(pgerr.Warning, "skipping \"%s\" --- cannot %s a view", table.Name, verb))
-		} else if s.role().Owns(s.standing.database.Access) || s.role().Can(table.Access, catalog.Maintain) {
+		case s.role().Owns(s.standing.database.Access) || s.role().Can(table.Access, catalog.Maintain):
 			ids = append(ids, table.ID)
-		} else if len(names) > 0 {
+		case len(names) > 0:
 			s.warn(pgerr.New(pgerr.Warning, "permission denied to %s \"%s\", skipping it", verb, table.Name))
 		}
 	}

@@ -97,7 +97,7 @@ func (e *Edit) AlterRole(spec parse.RoleSpec, options Options) error {
 	if err := cmp.Or(err, role.apply(options, me, false)); err != nil {
 		return err
 	}
-	if role.ID == SuperuserID && !(role.Superuser && role.Login) {
+	if role.ID == SuperuserID && (!role.Superuser || !role.Login) {
 		return pgerr.New(pgerr.FeatureNotSupported, "permission denied to alter role").
 			WithDetail("The bootstrap superuser must have the SUPERUSER and LOGIN attributes.")
 	}

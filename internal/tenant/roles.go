@@ -87,11 +87,11 @@ func (r *Roles) reach(from catalog.RoleID, fits func(Membership) bool) (reached 
 			reached[id], pending = true, append(pending, id)
 		}
 	}
-	for i := 0; i < len(pending); i++ {
-		if pending[i] == r.owner {
+	for ; len(pending) > 0; pending = pending[1:] {
+		if pending[0] == r.owner {
 			add(catalog.DatabaseOwner)
 		}
-		if role := r.state.roles.items[pending[i]]; role != nil {
+		if role := r.state.roles.items[pending[0]]; role != nil {
 			for id, membership := range role.Memberships {
 				if fits(membership) {
 					add(id)

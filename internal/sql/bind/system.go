@@ -40,8 +40,9 @@ func byName(args []parse.Expr) []parse.Expr {
 
 // referent returns the relation that a reference stands for, or nil.
 func (e *Env) referent(reference *catalog.Reference) *catalog.Table {
-	if _, table := e.systemTable(parse.TableName{Schema: reference.Schema, Name: reference.Name}); table != nil && table.ID == reference.Table {
+	if table := e.Catalog.Referent(reference); table != nil {
 		return table
 	}
-	return e.Catalog.Referent(reference)
+	_, table := e.systemTable(parse.TableName{Schema: reference.Schema, Name: reference.Name})
+	return table
 }

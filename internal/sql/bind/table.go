@@ -30,6 +30,9 @@ func (e *Env) Relation(name parse.TableName) (_ *catalog.Table, err error) {
 }
 
 func (e *Env) relation(name parse.TableName) (*catalog.Schema, *catalog.Table) {
+	if _, table := e.systemTable(name); table != nil {
+		panic(errorAt(name, pgerr.InsufficientPrivilege, `permission denied: "%s" is a system catalog`, name))
+	}
 	schema := e.holder(name)
 	switch {
 	case schema == nil && isSystemTable(name):

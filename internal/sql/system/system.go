@@ -50,8 +50,7 @@ type relation struct {
 	rows   func(*Source, emitter) error
 }
 
-// relations is in an order that must not change, since views keep the ids that
-// follow from it. They count down from the highest.
+// relations have ids that count down from the highest, so that no table has one.
 var relations = numbered(views, segments, quotas, nodes, queries)
 
 func numbered(list ...relation) []relation {
@@ -61,7 +60,8 @@ func numbered(list ...relation) []relation {
 	return list
 }
 
-// define describes a relation that anyone may read.
+// define describes a relation that anyone may read. A new column must come last,
+// since stored views know columns by their places.
 func define(schema, name string, rows func(*Source, emitter) error, columns ...catalog.Column) relation {
 	for i := range columns {
 		columns[i].ID = catalog.ColumnID(i + 1)

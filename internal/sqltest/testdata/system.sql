@@ -49,3 +49,5 @@ SELECT pg_cancel_backend(2147483647), pg_backend_pid() > 0 AS positive;
 /*terrace*/ SELECT count(*) FROM terrace.nodes;
 --> count int8
 --> 1
+/*terrace*/ DELETE FROM terrace.queries;
+--> ERROR 42501

@@ -25,3 +25,6 @@ SELECT date_trunc('day', at) AS day, count(*) FROM tick GROUP BY 1 ORDER BY 1;
 SELECT 'now'::text::timestamptz = now() AS same;
 --> same bool
 --> t
+SELECT timestamptz 'now' = now() AS same;
+--> same bool
+--> t
