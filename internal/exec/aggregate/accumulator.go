@@ -101,9 +101,7 @@ func (c *counter) add(g *group.Groups, partials *vector.Vector) error {
 			counts[run.ID] += int64(run.To - run.From)
 		}
 	default:
-		for _, id := range g.IDs() {
-			counts[id]++
-		}
+		scatterCount(counts, g.IDs())
 	}
 	return nil
 }

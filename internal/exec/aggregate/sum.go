@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/exec/group"
-	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -229,46 +228,6 @@ func (s *exactSum) export(out *vector.Vector, from, to int) error {
 	}
 	s.setNulls(out, from, to)
 	return nil
-}
-
-// addInts adds each row's integer element to the sum of its group.
-func addInts(sums []int64, g *group.Groups, v *vector.Vector) {
-	if len(g.Runs) > 0 {
-		for _, run := range g.Runs {
-			sums[run.ID] += sumRun(v, run)
-		}
-		return
-	}
-	switch v.Layout() {
-	case vector.Int8:
-		scatterAdd(sums, g.IDs(), vector.Data[int8](v))
-	case vector.Int16:
-		scatterAdd(sums, g.IDs(), vector.Data[int16](v))
-	case vector.Int32:
-		scatterAdd(sums, g.IDs(), vector.Data[int32](v))
-	default:
-		scatterAdd(sums, g.IDs(), vector.Data[int64](v))
-	}
-}
-
-func scatterAdd[T kernel.Integer](sums []int64, ids []uint32, values []T) {
-	values = values[:len(ids)]
-	for row, id := range ids {
-		sums[id] += int64(values[row])
-	}
-}
-
-func sumRun(v *vector.Vector, run group.Run) int64 {
-	switch v.Layout() {
-	case vector.Int8:
-		return kernel.Sum(vector.Data[int8](v)[run.From:run.To])
-	case vector.Int16:
-		return kernel.Sum(vector.Data[int16](v)[run.From:run.To])
-	case vector.Int32:
-		return kernel.Sum(vector.Data[int32](v)[run.From:run.To])
-	default:
-		return kernel.Sum(vector.Data[int64](v)[run.From:run.To])
-	}
 }
 
 // decimalOf returns a coefficient of any size as a numeric.

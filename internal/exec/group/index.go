@@ -99,7 +99,8 @@ func addToBitmap(bitmap, words []uint64, fresh []uint32) []uint32 {
 
 func addToArray(array []uint32, words []uint64, groups uint32, ids, fresh []uint32) []uint32 {
 	ids = ids[:len(words)]
-	for row, word := range words {
+	for row := findKnown(array, words, ids); row < len(words); row++ {
+		word := words[row]
 		id := array[word]
 		if id == 0 {
 			groups++
@@ -109,6 +110,20 @@ func addToArray(array []uint32, words []uint64, groups uint32, ids, fresh []uint
 		ids[row] = id - 1
 	}
 	return fresh
+}
+
+// findKnown fills ids, four rows at a time, until it meets a new group. It
+// returns the number of rows that are done.
+func findKnown(array []uint32, words []uint64, ids []uint32) (done int) {
+	for ; done+4 <= len(words); done += 4 {
+		w, out := (*[4]uint64)(words[done:]), (*[4]uint32)(ids[done:])
+		a, b, c, d := array[w[0]]-1, array[w[1]]-1, array[w[2]]-1, array[w[3]]-1
+		if int32(a|b|c|d) < 0 {
+			break
+		}
+		out[0], out[1], out[2], out[3] = a, b, c, d
+	}
+	return done
 }
 
 // addWord stores hashes in place of words, since one word's hash is one to one.
