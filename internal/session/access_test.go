@@ -125,6 +125,8 @@ func TestPinnedTenant(t *testing.T) {
 		{"ALTER ROLE one RESET ALL", "ALTER ROLE"},
 		{"SET ROLE app", "SET"},
 		{"SET terrace.tenant = '2'", "42501"},
+		{"ALTER ROLE app PASSWORD 'mine'", "42501"},
+		{"ALTER ROLE app SET timezone = 'UTC'", "42501"},
 		{"SET ROLE two", "SET"},
 	} {
 		one.expect(c[0], c[1], "SELECT note FROM t", "one; SELECT 1")

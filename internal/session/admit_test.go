@@ -92,6 +92,13 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestDefinitionIsShownWithoutLiterals(t *testing.T) {
+	c := newConn(t)
+	c.expect("/*+ Rows(a b #1) */ BEGIN", "BEGIN")
+	c.must("/*+ Leading(a b) */ CREATE TABLE t AS SELECT query, 'secret' FROM terrace.queries")
+	c.expect("SELECT query LIKE '%secret%' FROM t", "f; SELECT 1")
+}
+
 func TestTenantsSeeAndCancelOnlyTheirOwn(t *testing.T) {
 	admin := newConn(t)
 	e := admin.engine

@@ -133,7 +133,7 @@ func (s *Session) configureRole(e *tenant.Edit, c *parse.Configure) error {
 // database, or zero for all.
 func configuredRole(e *tenant.Edit, c *parse.Configure) (*tenant.Role, uint64, error) {
 	role, err := e.Roles.Resolve(c.Role)
-	if err == nil && (role.ID != e.Roles.Current.ID || !e.HasRole(role.ID)) {
+	if err == nil && (!e.Roles.IsOwn(role) || !e.HasRole(role.ID)) {
 		err = e.Roles.CheckManages(role, "alter")
 	}
 	if err != nil || c.Database == "" {

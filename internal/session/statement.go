@@ -24,6 +24,7 @@ type Statement struct {
 	// start and end bound the statement within Text.
 	start, end  int
 	fingerprint []byte
+	head        int
 	literals    []string
 	// syntax is nil until it is needed.
 	syntax parse.Statement
@@ -34,7 +35,7 @@ type Statement struct {
 func (st *Statement) take(scanner *parse.Scanner, text string) {
 	*st = Statement{
 		Text: text, start: scanner.Start, end: min(scanner.End+1, len(text)),
-		fingerprint: scanner.Fingerprint, literals: st.literals[:0],
+		fingerprint: scanner.Fingerprint, head: min(scanner.Head, len(scanner.Fingerprint)), literals: st.literals[:0],
 	}
 	for i := range scanner.Literals {
 		st.literals = append(st.literals, scanner.Literals[i].Text)
@@ -46,7 +47,8 @@ func (st *Statement) isEmpty() bool { return len(st.fingerprint) == 0 }
 var controlWords = []string{"begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release", "set", "reset", "show", "discard", "deallocate"}
 
 func (st *Statement) startsWith(word string) bool {
-	return len(st.fingerprint) >= len(word) && string(st.fingerprint[:len(word)]) == word
+	tokens := st.fingerprint[st.head:]
+	return len(tokens) >= len(word) && string(tokens[:len(word)]) == word
 }
 
 // isControl reports whether st is about the transaction or the settings. Such a

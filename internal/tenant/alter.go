@@ -91,7 +91,7 @@ func (e *Edit) AlterRole(spec parse.RoleSpec, options Options) error {
 		return err
 	}
 	role, me := *found, e.Roles.Current
-	if role.ID != me.ID || len(options.Attributes) > 0 || options.ValidUntil != nil {
+	if !e.Roles.IsOwn(&role) || len(options.Attributes) > 0 || options.ValidUntil != nil {
 		err = e.Roles.CheckManages(&role, "alter")
 	}
 	if err := cmp.Or(err, role.apply(options, me, false)); err != nil {

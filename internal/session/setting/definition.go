@@ -73,6 +73,7 @@ var definitions, reported = index([]definition{
 	{name: "max_identifier_length", initial: "63"},
 	{name: "password_encryption", initial: "scram-sha-256", apply: only("scram-sha-256")},
 	{name: role, initial: "none", apply: assumeRole},
+	{name: "row_security", initial: "on", apply: always(true)},
 	{name: "scram_iterations", initial: "4096", apply: only("4096"), reported: true},
 	{name: "search_path", initial: `"$user", public`, apply: searchPath, join: joinNames, binds: true, reported: true},
 	{name: "server_encoding", initial: "UTF8", reported: true},

@@ -16,6 +16,8 @@ type Scanner struct {
 	// Fingerprint holds the statement's tokens and hint comments, with each
 	// literal replaced by its class. It is valid until the next call of Next.
 	Fingerprint []byte
+	// Head is where the first token stands in Fingerprint, after any hints.
+	Head int
 	// Literals holds the statement's literals, and is valid for as long.
 	Literals []Literal
 
@@ -28,6 +30,7 @@ func (s *Scanner) Reset(text string) { s.lexer = lexer{text: text, rows: s.lexer
 // Next moves to the next statement that is not empty, and reports whether there
 // is one. It fails only on a token that is malformed.
 func (s *Scanner) Next() (bool, error) {
+	s.Head = 0
 	l := &s.lexer
 	l.rows = rowState{classes: l.rows.classes[:0]}
 	fingerprint, literals := s.Fingerprint[:0], s.Literals[:0]
@@ -42,7 +45,7 @@ func (s *Scanner) Next() (bool, error) {
 			return false, l.err
 		case tokenEnd, ';':
 			if empty && kind == ';' {
-				fingerprint = fingerprint[:0]
+				fingerprint, s.Head = fingerprint[:0], 0
 				continue
 			}
 			s.End, s.Fingerprint, s.Literals = l.start, fingerprint, literals
@@ -53,7 +56,9 @@ func (s *Scanner) Next() (bool, error) {
 		case tokenWord:
 			fingerprint = append(appendLower(fingerprint, l.raw()), ' ')
 		case tokenHint:
-			fingerprint = append(fingerprint, l.raw()...)
+			if fingerprint = append(fingerprint, l.raw()...); empty {
+				s.Head = len(fingerprint)
+			}
 			continue
 		case tokenQuoted, tokenOperator, tokenParam, tokenCast:
 			fingerprint = append(append(fingerprint, l.raw()...), ' ')
