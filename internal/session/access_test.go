@@ -218,6 +218,21 @@ func TestAccessOutlivesRestartAndRestore(t *testing.T) {
 	refuseLogin(t, stranger.engine, pgerr.InsufficientPrivilege, "again", "app")
 }
 
+func BenchmarkAnotherTenant(b *testing.B) {
+	admin := newConn(b)
+	admin.script(sharedTable)
+	app := logIn(b, admin.engine, "main", "app", tenantIs("1"))
+	const query = "SELECT note FROM t WHERE id = 3"
+	for name, text := range map[string]string{"same": query, "set": "SET terrace.tenant = '2'; " + query} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				app.must(text)
+			}
+		})
+	}
+}
+
 func BenchmarkConnect(b *testing.B) {
 	admin := newConn(b)
 	admin.script(sharedTable)

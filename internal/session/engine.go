@@ -68,6 +68,7 @@ type Engine struct {
 	scheduler *exec.Scheduler
 	spill     *spill.Dir
 	plans     *planCache
+	parsed    parsedSet
 	metrics   *metrics.Registry
 	slowQuery time.Duration
 	node      system.Node

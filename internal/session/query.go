@@ -1,7 +1,9 @@
 package session
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -47,7 +49,7 @@ func (s *Session) query(text string) error {
 }
 
 // scan counts the statements of text, and leaves the scanner on the first. Of
-// several, none may run if any has a syntax error, so then all are parsed.
+// several, none may run if any has a syntax error, so then all are checked.
 func (s *Session) scan(text string) (count int, err error) {
 	s.scanner.Reset(text)
 	more, err := s.scanner.Next()
@@ -59,7 +61,7 @@ func (s *Session) scan(text string) (count int, err error) {
 		return 1, nil
 	}
 	for ; more; count++ {
-		if _, err := s.scanner.Parse(); pgerr.Is(err, pgerr.SyntaxError) {
+		if err := s.engine.parsed.check(&s.scanner); pgerr.Is(err, pgerr.SyntaxError) {
 			return 0, err
 		}
 		if more, err = s.scanner.Next(); err != nil {
@@ -69,6 +71,26 @@ func (s *Session) scan(text string) (count int, err error) {
 	s.scanner.Reset(text)
 	_, err = s.scanner.Next()
 	return count, err
+}
+
+// parsedSet holds the hashes of some fingerprints that have parsed. A new one takes
+// the place of an old.
+type parsedSet [4096]atomic.Uint64
+
+var parsedSeed = maphash.MakeSeed()
+
+// check parses the statement that a scanner is on, unless its like is in the set.
+func (p *parsedSet) check(scanner *parse.Scanner) error {
+	hash := maphash.Bytes(parsedSeed, scanner.Fingerprint)
+	slot := &p[hash%uint64(len(p))]
+	if slot.Load() == hash {
+		return nil
+	}
+	_, err := scanner.Parse()
+	if err == nil {
+		slot.Store(hash)
+	}
+	return err
 }
 
 // runScanned runs the statement that the scanner is on.

@@ -183,7 +183,9 @@ func (r *Roles) Administers(role *Role, other catalog.RoleID) bool {
 // IsOwn reports whether a role's password and settings are the session's to change.
 // Acting as a role is not enough, or a member could log in as it and leave behind
 // its own pin and limits.
-func (r *Roles) IsOwn(role *Role) bool { return role.ID == r.Session.ID && r.Current.ID == r.Session.ID }
+func (r *Roles) IsOwn(role *Role) bool {
+	return role.ID == r.Session.ID && r.Current.ID == r.Session.ID
+}
 
 // CheckManages fails, naming an action, unless the current role may alter another.
 func (r *Roles) CheckManages(role *Role, action string) error {
