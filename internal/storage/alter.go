@@ -109,8 +109,11 @@ func (txn *Txn) buildIndexes(ctx context.Context, t *Table, before *catalog.Tabl
 					}
 				}
 			}
-			return t.checkUnique(0, index)
+			return nil
 		})
+		if err == nil {
+			err = txn.db.checkUnique(ctx, t, 0, index)
+		}
 		if duplicate, ok := errors.AsType[*DuplicateError](err); ok {
 			return duplicate.whileIndexing()
 		} else if err != nil {

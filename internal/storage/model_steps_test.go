@@ -78,7 +78,8 @@ func (h *history) writeSome(txn *Txn, def *catalog.Table, m model) error {
 		// A load reports a duplicate, though not always the first.
 		r := input[refusal.Row]
 		repeats := slices.ContainsFunc(slices.Concat(m[def.Name], input[:refusal.Row]), func(o row) bool { return o.key() == r.key() })
-		if !repeats || len(input) <= h.limits.chunk.rows && refusal.Row != int64(duplicate) || duplicate < 0 {
+		logged := len(input) <= h.limits.chunk.rows && h.limits.heap == tiny.heap
+		if !repeats || logged && refusal.Row != int64(duplicate) || duplicate < 0 {
 			h.t.Fatalf("row %d was refused, and the first duplicate is %d", refusal.Row, duplicate)
 		}
 		return errRefused

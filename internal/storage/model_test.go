@@ -110,6 +110,9 @@ func TestModel(t *testing.T) {
 			if seed%4 == 0 {
 				h.limits.cache = cache.Limits{Bytes: 1 << 20, Files: 6}
 			}
+			if seed%5 == 0 {
+				h.limits.heap = 256
+			}
 			for _, i := range h.random.Perm(len(shapes))[:2] {
 				h.tables = append(h.tables, slices.Sorted(maps.Keys(shapes))[i])
 			}

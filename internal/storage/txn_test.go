@@ -230,3 +230,19 @@ func TestTemporaryTablesDoNotOutliveTheProcess(t *testing.T) {
 		t.Fatalf("%v and %v are left", v.catalog.Schemas, f.names(t, f.dir))
 	}
 }
+
+func TestUniqueIndexFindsADuplicateAcrossManySegments(t *testing.T) {
+	f := start(t, newDisk(), tiny)
+	defer f.stop()
+	def := f.create("unique")
+	check(t, f.upsert(def, sequence(0, 400, "a")...), f.upsert(def, sequence(0, 500, "b")...))
+	// The value is that of a row in the table, and of one in the load.
+	for _, id := range []int64{3, 510} {
+		rows := sequence(500, 900, "c")
+		rows[300].at = sequence(id, id+1, "")[0].at
+		if err := f.upsert(def, rows...); !pgerr.Is(err, pgerr.UniqueViolation) {
+			t.Errorf("repeating row %d: %v", id, err)
+		}
+	}
+	f.expect(def, sequence(0, 500, "b"))
+}

@@ -1,9 +1,12 @@
 package storage
 
 import (
+	"cmp"
+	"context"
 	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/key"
 	"github.com/terrace/terrace/internal/types"
@@ -48,29 +51,57 @@ func (e *DuplicateError) whileIndexing() error {
 }
 
 // checkUnique returns a *DuplicateError if a row of the runs from one on repeats
-// a key of some unique index. The caller has pinned the cache.
-func (t *Table) checkUnique(from int, indexes ...catalog.Index) error {
-	for _, index := range indexes {
-		for i := from; i < len(t.runs) && index.Unique; i++ {
-			for j := range t.runs[i].Parts {
-				if err := t.checkPart(i, j, index); err != nil {
+// a key of an index.
+func (db *Database) checkUnique(ctx context.Context, t *Table, from int, index catalog.Index) error {
+	if !index.Unique {
+		return nil
+	}
+	return db.guarded(func() error {
+		var filter key.Filter
+		first := from
+		if t.worthFiltering(from, db.store.limits.chunk) {
+			arena := db.store.memory.NewArena()
+			defer arena.Release()
+			filter, first = new(memory.Buffer[uint64]).Zeroed(arena, key.FilterSize(t.rows)), 0
+		}
+		for i := first; i < len(t.runs); i++ {
+			for j, p := range t.runs[i].Parts {
+				keys, rows, err := p.sortedKeys(index.Columns)
+				if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+					return err
+				}
+				var suspects vector.Bitmap
+				if filter != nil {
+					suspects = filter.Add(keys)
+				}
+				if i < from {
+					continue
+				}
+				if err := t.checkPart(i, j, index, keys, rows, suspects); err != nil {
 					return err
 				}
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
-// checkPart compares a part's rows with each other, and with the parts before it.
-func (t *Table) checkPart(run, part int, index catalog.Index) error {
-	p := t.runs[run].Parts[part]
-	keys, rows, err := p.sortedKeys(index.Columns)
-	if err != nil {
-		return err
+// worthFiltering reports whether reading all keys once is quicker than looking for
+// those of the runs from one on in every part.
+func (t *Table) worthFiltering(from int, chunk size) bool {
+	parts, added := 0, sizeOf(t.runs[from:]).rows
+	for _, run := range t.runs {
+		parts += len(run.Parts)
 	}
+	return added > chunk.rows && int64(added*parts) > 2*t.rows
+}
+
+// checkPart compares a part's sorted keys with each other, and the suspects among
+// them, or all for nil, with the parts before it.
+func (t *Table) checkPart(run, part int, index catalog.Index, keys key.Columns, rows []uint32, suspects vector.Bitmap) error {
+	p := t.runs[run].Parts[part]
 	earlier := Table{def: t.def, runs: append(t.runs[:run:run], Run{Parts: t.runs[run].Parts[:part]})}
-	hits, err := earlier.find(index.Columns, keys, nil, nil)
+	hits, err := earlier.find(index.Columns, keys, suspects, nil)
 	if err != nil {
 		return err
 	}

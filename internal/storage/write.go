@@ -91,8 +91,10 @@ func (w *Writer) add(c *change, t *Table, written int64, parts ...Part) (rows in
 		return 0, nil
 	}
 	next := t.add(written, parts...)
-	if err := w.txn.db.guarded(func() error { return next.checkUnique(len(t.runs), w.def.Indexes...) }); err != nil {
-		return 0, err
+	for _, index := range w.def.Indexes {
+		if err := w.txn.db.checkUnique(w.ctx, next, len(t.runs), index); err != nil {
+			return 0, err
+		}
 	}
 	if c.after = next; w.mode == Keep || versioned(w.def, w.mode) {
 		return next.rows - t.rows, nil
