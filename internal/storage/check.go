@@ -80,8 +80,12 @@ func (db *Database) checkLog() error {
 	if err := scratch.readManifest(r); err != nil {
 		return err
 	}
+	files, err := s.files.List(logDir(db.id))
+	if err != nil {
+		return err
+	}
 	// Such a log has no open file until it is appended to.
-	_, err = wal.Open(s.files, logDir(db.id), scratch.generation, r.apply)
+	_, err = wal.Open(s.files, logDir(db.id), files, scratch.generation, r.apply)
 	return err
 }
 

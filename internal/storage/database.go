@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -78,7 +79,7 @@ func (s *Store) createDatabase(id uint64) (*Database, error) {
 	if _, err := db.putManifest(firstGeneration, &version{catalog: catalog.New()}); err != nil {
 		return nil, err
 	}
-	return s.recoverDatabase(id, firstGeneration)
+	return s.recoverNew(id)
 }
 
 // resume starts the background work of a database that has been recovered.
@@ -86,7 +87,9 @@ func (db *Database) resume() {
 	if err := db.dropTemporary(); err != nil {
 		slog.Warn("temporary tables stay until the next start", "error", err)
 	}
-	db.mergeLater()
+	if slices.ContainsFunc(db.durable.Load().tables, db.hasMergeDue) {
+		db.mergeLater()
+	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	db.scheduleExpiry()

@@ -140,7 +140,7 @@ func (s *Store) RestoreDatabase(ctx context.Context, id uint64, image DatabaseIm
 	db := s.newDatabase(id)
 	err := db.putImage(ctx, image)
 	if err == nil {
-		db, err = s.recoverDatabase(id, firstGeneration)
+		db, err = s.recoverNew(id)
 	}
 	if err != nil {
 		return errors.Join(err, s.files.Remove(databaseDir(id)))

@@ -109,6 +109,14 @@ func (txn *Txn) mergeOwn(ctx context.Context, c *change) error {
 	}
 }
 
+// hasMergeDue reports whether startMerges has work in a table that has no job.
+func (db *Database) hasMergeDue(t *Table) bool {
+	_, found := due(t.runs, func(Run) bool { return true }, db.worthAJob)
+	return found
+}
+
+func (db *Database) worthAJob(w window) bool { return w.needsSegments(db.store.limits.chunk) }
+
 // startMerges starts the background merges that are due in a pending table. The
 // caller holds its lock and db.mu.
 func (db *Database) startMerges(t *Table) {
@@ -117,7 +125,7 @@ func (db *Database) startMerges(t *Table) {
 	}
 	free := func(run Run) bool { return !claimed(db.jobs[t.def.ID], run) }
 	for {
-		w, found := due(t.runs, free, func(w window) bool { return w.needsSegments(db.store.limits.chunk) })
+		w, found := due(t.runs, free, db.worthAJob)
 		if !found || db.startJob(t, w.from, w.to, 1) == nil {
 			return
 		}

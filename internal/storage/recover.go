@@ -5,20 +5,69 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
+// recoverAll recovers the databases that pointers name, on all cores.
+func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) error {
+	var workers errgroup.Group
+	ids := make(chan uint64, len(pointers))
+	for id, generation := range pointers {
+		if generation != dropped {
+			ids <- id
+		}
+	}
+	close(ids)
+	for range cap(s.builders) {
+		workers.Go(func() error {
+			for id := range ids {
+				db, err := s.recoverDatabase(id, pointers[id], filesOf(files, id))
+				if err != nil {
+					return err
+				}
+				s.mu.Lock()
+				s.databases[id] = db
+				s.mu.Unlock()
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+// filesOf returns those of a listing that are a database's.
+func filesOf(files []blob.Info, id uint64) []blob.Info {
+	from, _ := searchFiles(files, databaseDir(id)+"/")
+	to, _ := searchFiles(files, databaseDir(id)+string('/'+1))
+	return files[from:to]
+}
+
+func searchFiles(files []blob.Info, name string) (int, bool) {
+	return slices.BinarySearchFunc(files, name, func(f blob.Info, name string) int { return strings.Compare(f.Name, name) })
+}
+
+// recoverNew recovers a database whose first files have just been written.
+func (s *Store) recoverNew(id uint64) (*Database, error) {
+	files, err := s.files.List(databaseDir(id))
+	if err != nil {
+		return nil, err
+	}
+	return s.recoverDatabase(id, firstGeneration, files)
+}
+
 // recoverDatabase replays a manifest and the log after it. It changes no file.
-func (s *Store) recoverDatabase(id, generation uint64) (*Database, error) {
+func (s *Store) recoverDatabase(id, generation uint64, files []blob.Info) (*Database, error) {
 	db, r := s.newDatabase(id), newReplay()
 	db.generation = generation
 	err := db.readManifest(r)
 	if err != nil {
 		return nil, err
 	}
-	db.log, err = wal.Open(s.files, logDir(db.id), generation, func(records []byte) error {
+	db.log, err = wal.Open(s.files, logDir(id), files, generation, func(records []byte) error {
 		db.logged += int64(len(records))
 		return r.apply(records)
 	})
@@ -36,7 +85,7 @@ func (s *Store) recoverDatabase(id, generation uint64) (*Database, error) {
 	v.segments = newSegmentSet(db, v.tables)
 	db.pending = v.acquire()
 	db.durable.Store(v.acquire())
-	return db, db.checkSegments(v.segments.parts)
+	return db, checkSegments(v.segments.parts, files)
 }
 
 // finishReplay marks the deleted rows, and joins the log's many small chunks.
@@ -105,13 +154,9 @@ func joinChunks(t *replayedTable, limit size) (runs []Run, err error) {
 }
 
 // checkSegments makes sure that each file is there, at its size.
-func (db *Database) checkSegments(parts []*part) error {
-	files, err := db.store.files.List(db.dir)
-	if err != nil {
-		return err
-	}
+func checkSegments(parts []*part, files []blob.Info) error {
 	for _, p := range parts {
-		i, found := slices.BinarySearchFunc(files, p.file.name, func(f blob.Info, name string) int { return strings.Compare(f.Name, name) })
+		i, found := searchFiles(files, p.file.name)
 		if !found {
 			return pgerr.New(pgerr.DataCorrupted, "segment %q is missing", p.file.name)
 		}

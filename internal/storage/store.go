@@ -118,13 +118,8 @@ func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limit
 		databases: map[uint64]*Database{},
 	}
 	s.tasks.ctx, s.tasks.cancel = context.WithCancelCause(context.Background())
-	for id, generation := range pointers {
-		if generation == dropped {
-			continue
-		}
-		if s.databases[id], err = s.recoverDatabase(id, generation); err != nil {
-			return nil, errors.Join(err, columns.Close())
-		}
+	if err := s.recoverAll(stored, pointers); err != nil {
+		return nil, errors.Join(err, columns.Close())
 	}
 	if err := s.sweep(stored, pointers); err != nil {
 		return nil, errors.Join(err, columns.Close())

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,8 +32,7 @@ func checkStrays(files []blob.Info, pointers map[uint64]uint64) error {
 func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64) error {
 	err := s.meta.Update(func(tx meta.Tx) (err error) {
 		for id, generation := range pointers {
-			inside := func(f blob.Info) bool { return strings.HasPrefix(f.Name, databaseDir(id)+"/") }
-			if generation == dropped && !slices.ContainsFunc(files, inside) {
+			if generation == dropped && len(filesOf(files, id)) == 0 {
 				err = errors.Join(err, tx.Delete(pointerKey(id)))
 			}
 		}

@@ -25,7 +25,7 @@ func check(t testing.TB, errs ...error) {
 
 func reopen(store blob.Store) (*Log, []string, error) {
 	var payloads []string
-	l, err := Open(store, "log", 1, func(p []byte) error {
+	l, err := openListed(store, "log", 1, func(p []byte) error {
 		payloads = append(payloads, string(p))
 		return nil
 	})
@@ -151,4 +151,12 @@ func FuzzOpen(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func openListed(store blob.Store, dir string, first uint64, replay func([]byte) error) (*Log, error) {
+	files, err := store.List(dir)
+	if err != nil {
+		return nil, err
+	}
+	return Open(store, dir, files, first, replay)
 }

@@ -12,12 +12,9 @@ import (
 // Open gives replay the payload of each frame in dir, from the file numbered
 // first on, and returns the log, ready to append. It changes no file. A payload
 // is valid during its call. A torn last frame is left out; any other damage,
-// and any error of replay, is reported with its file.
-func Open(store blob.Store, dir string, first uint64, replay func(payload []byte) error) (*Log, error) {
-	files, err := store.List(dir)
-	if err != nil {
-		return nil, err
-	}
+// and any error of replay, is reported with its file. Files lists those of dir,
+// and no other log's.
+func Open(store blob.Store, dir string, files []blob.Info, first uint64, replay func(payload []byte) error) (*Log, error) {
 	last := FileName(dir, first)
 	for _, f := range files {
 		if strings.HasSuffix(f.Name, Suffix) {
