@@ -14,6 +14,9 @@ import (
 var (
 	derivedTable = regexp.MustCompile(`(?:FROM |JOIN \(?|FROM \()\(SELECT `)
 	planNode     = regexp.MustCompile(`[A-Z][^"]*  \(rows=\d+`)
+	// A view's literals never change, so they prove what a statement's do not: how many
+	// rows a LIMIT yields, and that what is sought in a subquery is not NULL.
+	provesMore = regexp.MustCompile(` LIMIT |('|'::\w+|[( ][-\d.]+) (NOT IN|IN|\S+ ANY|\S+ ALL) \(SELECT `)
 )
 
 // TestRandomViews puts subqueries, and whole queries, into views. That changes
@@ -39,8 +42,7 @@ func TestRandomViews(t *testing.T) {
 			if got := run(t, terrace, sqltest.Statement{SQL: viewed}); !slices.Equal(got.Answer, want.Answer) {
 				t.Fatalf("%s;\n-- got through views %s\n%s\n-- want\n%s", sql, options, got, want)
 			}
-			// A view's LIMIT never changes, and so proves a bound that a literal's does not.
-			if options == "" && !strings.Contains(sql, " LIMIT ") {
+			if options == "" && !provesMore.MatchString(sql) {
 				if got, want := outline(t, terrace, viewed), outline(t, terrace, sql); got != want {
 					t.Errorf("%s;\n-- planned through views\n%s\n-- want\n%s", sql, got, want)
 				}

@@ -103,3 +103,60 @@ SELECT tenant, id FROM own WHERE tenant = 1 ORDER BY id DESC LIMIT 2;
 SELECT max(id), min(id) FROM own WHERE tenant = 2;
 --> max int4 | min int4
 --> NULL | NULL
+
+-- So does one of the view's own, wherever it stands in a condition.
+SET app.tenant = 'x';
+--> SET
+CREATE VIEW either WITH (security_barrier) AS SELECT * FROM notes WHERE amount = 2 OR tenant = current_setting('app.tenant')::int;
+--> CREATE VIEW
+CREATE VIEW above WITH (security_barrier) AS SELECT id, body, id + 1 AS next FROM notes WHERE tenant > current_setting('app.tenant')::int;
+--> CREATE VIEW
+CREATE VIEW paired WITH (security_barrier) AS
+  SELECT n.* FROM notes n JOIN members m ON n.tenant = m.tenant AND (m.active OR n.id = current_setting('app.tenant')::int);
+--> CREATE VIEW
+CREATE VIEW guarded WITH (security_barrier) AS
+  SELECT * FROM notes WHERE current_setting('app.tenant') <> 'x' AND tenant = current_setting('app.tenant')::int;
+--> CREATE VIEW
+CREATE VIEW exempt WITH (security_barrier) AS
+  SELECT * FROM notes WHERE current_setting('app.tenant') = 'x' OR tenant = current_setting('app.tenant')::int;
+--> CREATE VIEW
+CREATE VIEW chosen WITH (security_barrier) AS
+  SELECT * FROM notes WHERE CASE WHEN current_setting('app.tenant') = 'x' THEN tenant = 1 ELSE tenant = current_setting('app.tenant')::int END;
+--> CREATE VIEW
+SELECT id FROM either WHERE body = 'absent';
+--> ERROR 22P02
+SELECT id FROM above WHERE body = 'absent';
+--> ERROR 22P02
+/*terrace*/ SELECT id FROM paired WHERE body = 'absent';
+--> ERROR 22P02
+
+-- A constant condition ahead of it still spares it.
+/*terrace*/ SELECT id FROM guarded WHERE body = 'secret';
+--> id int4
+/*terrace*/ SELECT id FROM exempt WHERE body = 'secret';
+--> id int4
+--> 1
+SELECT id FROM chosen WHERE body = 'secret';
+--> id int4
+SET app.tenant = 'y';
+--> SET
+SELECT id FROM guarded WHERE body = 'absent';
+--> ERROR 22P02
+SELECT id FROM exempt WHERE body = 'absent';
+--> ERROR 22P02
+/*terrace*/ SELECT id FROM chosen WHERE body = 'absent';
+--> ERROR 22P02
+
+-- The reader's guards hold too.
+SELECT id FROM own WHERE id < 3 AND ('' = '' OR id = ''::text::int) ORDER BY id;
+--> id int4
+--> 1
+--> 2
+SELECT id FROM own WHERE id < 3 AND id = CASE WHEN '' = '' THEN id ELSE ''::text::int END ORDER BY id;
+--> id int4
+--> 1
+--> 2
+SELECT id FROM own WHERE id < 3 AND id = coalesce(id, current_setting('app.tenant')::int) ORDER BY id;
+--> id int4
+--> 1
+--> 2

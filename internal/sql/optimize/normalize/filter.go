@@ -86,7 +86,7 @@ func (f *Factory) push(rel *Rel, conditions []plan.Expr) (*Rel, []plan.Expr) {
 		return f.node(op, inputs...), stay
 	case *plan.Barrier:
 		for _, c := range moved {
-			f.ensure(c)
+			f.ensure(f.risks(c))
 		}
 	}
 	return f.node(rel.Op, f.filter(rel.Inputs[0], moved...)), stay
@@ -106,7 +106,7 @@ func (f *Factory) passage(rel *Rel) (plan.ColumnSet, func(plan.Expr) plan.Expr) 
 			return nil
 		}
 	case *plan.Barrier:
-		return rel.Columns, moveLeakproof
+		return rel.Columns, f.moveLeakproof
 	case *plan.Series:
 		return rel.Inputs[0].Columns, moveSafe
 	case *plan.Aggregate:
