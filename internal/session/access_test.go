@@ -103,6 +103,33 @@ func TestRevokeHoldsFromNextStatement(t *testing.T) {
 	}
 }
 
+func TestSnapshotKeepsNoRights(t *testing.T) {
+	for _, c := range []struct{ query, change, want string }{
+		{"SELECT a FROM t, other", "REVOKE SELECT ON t FROM ann; DROP TABLE other", "42501"},
+		{"SELECT a FROM t", "REVOKE SELECT ON t FROM ann; ALTER TABLE t RENAME a TO b", "42501"},
+		{"SELECT a FROM t", "REVOKE SELECT ON t FROM ann; ALTER TABLE t RENAME TO u; CREATE TABLE t (a int); GRANT SELECT ON t TO ann", "42501"},
+		{"SELECT a FROM t", "REVOKE USAGE ON SCHEMA public FROM PUBLIC", "42501"},
+		{"SELECT a FROM t", "REVOKE SELECT ON t FROM ann; GRANT SELECT (a) ON t TO ann", "1; SELECT 1"},
+		{"SELECT a FROM t", "DROP TABLE t CASCADE", "40001"},
+		{"SELECT a FROM v", "CREATE OR REPLACE VIEW v AS SELECT a FROM t WHERE a > 1", "40001"},
+		{"SELECT a FROM v", "ALTER VIEW v SET (security_invoker)", "40001"},
+		{"SELECT a FROM v", "DROP VIEW v", "40001"},
+		{"SELECT a FROM v", "ALTER TABLE t RENAME a TO b; ALTER VIEW v RENAME TO w", "1; SELECT 1"},
+	} {
+		admin := newConn(t)
+		admin.script(`CREATE USER ann; GRANT CONNECT ON DATABASE main TO ann; CREATE TABLE t (a int); INSERT INTO t VALUES (1);
+			CREATE TABLE other AS SELECT 1 AS x; CREATE VIEW v AS SELECT a FROM t; GRANT SELECT ON t, other, v TO ann`)
+		ann := logIn(t, admin.engine, "main", "ann")
+		ann.must("BEGIN ISOLATION LEVEL REPEATABLE READ")
+		statement := ann.prepare("", c.query)
+		ann.bind("", statement)
+		ann.execute("", 0, "1; SELECT 1")
+		admin.script(c.change)
+		ann.bind("", statement)
+		ann.execute("", 0, c.want)
+	}
+}
+
 func TestPinnedTenant(t *testing.T) {
 	admin := newConn(t)
 	e := admin.engine

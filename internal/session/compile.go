@@ -133,9 +133,11 @@ func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env 
 	}
 }
 
-// bind returns the logical plan of a query, a write or a COPY TO within st.
-func (e *execution) bind(st *Statement, database *catalog.Database, syntax parse.Statement, arguments []types.Value) (c *compiled, err error) {
-	env := e.binder(st, database)
+// bind returns the logical plan of a query, a write or a COPY TO within st. Latest
+// is as in bind.Env.
+func (e *execution) bind(st *Statement, latest *catalog.Database, syntax parse.Statement, arguments []types.Value) (c *compiled, err error) {
+	env := e.binder(st, e.snapshot.Catalog())
+	env.Latest = latest
 	_, isCopy := syntax.(*parse.Copy)
 	env.Samples, env.NoParams = arguments, isCopy || !st.prepared
 	c = &compiled{slots: env.Slots}
@@ -162,7 +164,7 @@ func (e *execution) bind(st *Statement, database *catalog.Database, syntax parse
 }
 
 func (p *Portal) compile(syntax parse.Statement, withMemo bool) (c *compiled, memo []string, err error) {
-	if c, err = p.bind(p.Statement, p.snapshot.Catalog(), syntax, p.arguments); err == nil {
+	if c, err = p.bind(p.Statement, nil, syntax, p.arguments); err == nil {
 		memo, err = p.optimize(c, withMemo)
 	}
 	return c, memo, err

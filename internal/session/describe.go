@@ -40,14 +40,14 @@ func (s *Session) describe(st *Statement) error {
 	}
 	switch syntax := syntax.(type) {
 	case *parse.Query, parse.Write:
-		c, err := e.bind(st, e.snapshot.Catalog(), syntax, nil)
+		c, err := e.bind(st, nil, syntax, nil)
 		if err != nil {
 			return err
 		}
 		e.cache(st, bound, c)
 		st.adopt(c)
 	case *parse.Explain:
-		c, err := e.bind(st, e.snapshot.Catalog(), syntax.Statement, nil)
+		c, err := e.bind(st, nil, syntax.Statement, nil)
 		if err != nil {
 			return err
 		}

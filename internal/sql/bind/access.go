@@ -89,6 +89,9 @@ func (b *binder) checkPrivileges() {
 		if err := a.check(); err != nil {
 			panic(err)
 		}
+		if b.Latest != nil {
+			b.checkLatest(a)
+		}
 	}
 }
 

@@ -22,6 +22,8 @@ import (
 type Env struct {
 	Database string
 	Catalog  *catalog.Database
+	// Latest, if set, is a newer catalog, whose privileges and guards must hold too.
+	Latest *catalog.Database
 	// SearchPath lists schemas, which need not exist.
 	SearchPath []string
 	// Temporary names the schema of the session's temporary tables, if it has one.
