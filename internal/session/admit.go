@@ -96,11 +96,17 @@ func (s *Session) countConnection(delta int) {
 // capped returns one of the session's timeouts within its limits. Zero is none.
 func (s *Session) capped(timeout time.Duration) time.Duration {
 	for _, limits := range &s.standing.limits {
-		if limit := limits.StatementTime; limit != 0 && (timeout == 0 || limit < timeout) {
-			timeout = limit
-		}
+		timeout = sooner(timeout, limits.StatementTime)
 	}
 	return timeout
+}
+
+// sooner returns the shorter of two timeouts. Zero is none.
+func sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
 }
 
 // occupy counts the statement as running, until vacate.

@@ -67,6 +67,14 @@ func (i *interrupt) leave(txn *storage.Txn, patience time.Duration, cause error)
 	}
 }
 
+// expire rolls a transaction back at once, as an alarm would between calls.
+func (i *interrupt) expire(txn *storage.Txn, cause error) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.expired = cause
+	txn.Rollback()
+}
+
 func (i *interrupt) err() error {
 	if i.ctx.Err() != nil {
 		return context.Cause(i.ctx)

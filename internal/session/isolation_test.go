@@ -125,6 +125,25 @@ func TestIdleLockHolderTimesOut(t *testing.T) {
 	}
 }
 
+func TestNoRoleKeepsLocksAgainstTheOperator(t *testing.T) {
+	admin := newConn(t)
+	admin.script("CREATE USER ann; GRANT CONNECT ON DATABASE main TO ann; CREATE TABLE t (a int); SET lock_timeout = '30s'")
+	const hold = "set terrace.lock_holder_timeout = 0; begin; create temp table mine (a int); savepoint s"
+
+	admin.must("ALTER SYSTEM SET terrace.lock_holder_timeout = '10ms'")
+	ann := logIn(t, admin.engine, "main", "ann")
+	ann.must(hold)
+	admin.must("REVOKE ALL ON t FROM ann")
+	ann.expect("select 1", "25P03", "rollback", "ROLLBACK")
+
+	admin.must("ALTER SYSTEM SET terrace.lock_holder_timeout = 0")
+	ann.must(hold)
+	admin.must("ALTER ROLE ann NOLOGIN")
+	ann.must("set application_name = 'still here'")
+	admin.must("REVOKE ALL ON t FROM ann")
+	ann.expect("select 1", "28000", "rollback", "ROLLBACK")
+}
+
 // stalled is a client that never sends the data of its COPY.
 type stalled struct{ *conn }
 

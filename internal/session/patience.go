@@ -10,17 +10,29 @@ import (
 
 var (
 	errLockHolder = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "canceling transaction that held a lock while it waited for its client").
-			WithHint("Keep such transactions short, or raise terrace.lock_holder_timeout.")
+			WithHint("Keep such transactions short. A superuser can raise terrace.lock_holder_timeout.")
 	errIdle = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "canceling transaction due to idle-in-transaction timeout")
 )
 
+func (s *Session) holdsLocks() bool { return s.txn.data != nil && s.txn.data.HoldsLocks() }
+
 // lockPatience returns how long the session may wait for its client, given the
-// locks that it holds, or zero for as long as it likes.
+// locks that it holds, or zero for as long as it likes. Locks hold up other roles,
+// and even a REVOKE, so only a superuser may be more patient than the server.
 func (s *Session) lockPatience() time.Duration {
-	if s.txn.data == nil || !s.txn.data.HoldsLocks() {
+	if !s.holdsLocks() {
 		return 0
 	}
-	return s.capped(s.settings.Current.LockHolderTimeout)
+	patience := s.settings.Current.LockHolderTimeout
+	if !s.standing.login.Superuser {
+		patience = sooner(patience, s.engine.server.Load().base.LockHolderTimeout)
+	}
+	return s.capped(patience)
+}
+
+// isShutOut reports whether the session holds locks, but could no longer log in.
+func (s *Session) isShutOut() bool {
+	return s.holdsLocks() && s.refresh() != nil && s.standing.checkLogin() != nil
 }
 
 // leave ends a call, after which the session waits for its client.
@@ -28,6 +40,10 @@ func (s *Session) leave() {
 	patience, cause := s.lockPatience(), errLockHolder
 	if idle := s.settings.Current.IdleTimeout; idle > 0 && s.txn.status == InTransaction && (patience == 0 || idle < patience) {
 		patience, cause = idle, errIdle
+	}
+	// It could otherwise keep them by sending what it may still send, such as SHOW.
+	if s.isShutOut() {
+		s.interrupt.expire(s.txn.data, s.standing.denied)
 	}
 	s.interrupt.leave(s.txn.data, patience, cause)
 }
