@@ -59,6 +59,33 @@ func (txn *Txn) tombstones(ctx context.Context, def *catalog.Table) (*Table, err
 	return c.after, nil
 }
 
+// Late locks a table, and returns the rows of a batch that would bring a deleted
+// key back with a lower version than it had. The batch starts with the table's
+// columns. A write in the mode Replace drops such rows by itself.
+func (txn *Txn) Late(ctx context.Context, def *catalog.Table, batch *vector.Batch) (rows []uint32, err error) {
+	if !keepsTombstones(def) {
+		return nil, nil
+	}
+	locked, err := txn.lock(ctx, def)
+	if err != nil {
+		return nil, err
+	}
+	t := locked.after
+	tombstones, err := txn.tombstones(ctx, def)
+	if err != nil {
+		return nil, err
+	}
+	err = txn.db.guarded(func() error {
+		c, _ := newContest(def, Replace, func(id catalog.ColumnID) (*vector.Vector, error) { return batch.Columns[def.Position(id)], nil })
+		hits, err := t.find(def.Key, c.keys, nil, nil)
+		if err == nil {
+			rows, err = c.buried(tombstones, def.VersionColumn, probesOf(hits))
+		}
+		return err
+	})
+	return rows, err
+}
+
 // bury writes a tombstone for each row of hits.
 func (txn *Txn) bury(ctx context.Context, t *Table, hits []hit) error {
 	tombstones, err := txn.tombstones(ctx, t.def)

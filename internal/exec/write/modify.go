@@ -42,6 +42,11 @@ func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
 				err = j.storeChecked(j.updateChecker, batch)
 			}
 		default:
+			actions := batch.Columns[m.Action]
+			batch, err = j.timely(batch, func(row int) bool { return actions.Int(row) == int64(plan.InsertCommand) })
+			if err != nil || batch.Rows == 0 {
+				return err
+			}
 			var n int
 			n, err = m.merge(j, batch, &seen)
 			deleted += int64(n)

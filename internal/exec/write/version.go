@@ -17,6 +17,24 @@ func contend(j *job, source Source) (int64, error) {
 	})
 }
 
+// timely returns a batch without the rows that would bring a deleted key back
+// with a lower version. Only rows that pass isInserted are weighed.
+func (j *job) timely(batch *vector.Batch, isInserted func(row int) bool) (*vector.Batch, error) {
+	late, err := j.txn.Late(j.env.Context, j.table, batch)
+	if len(late) == 0 || err != nil {
+		return batch, err
+	}
+	kept := make(vector.Bitmap, vector.Words(batch.Rows)).Fill(batch.Rows)
+	for _, row := range late {
+		if isInserted(int(row)) {
+			kept.Clear(int(row))
+		}
+	}
+	rest := vector.NewBatch(batch.Classes(), nil)
+	rest.Compress(batch, kept)
+	return rest, nil
+}
+
 // keepWinners returns the contenders that the table now has. A tie goes to the
 // later row, so the best for a key has won if the stored version is its own.
 func (j *job) keepWinners() error {

@@ -53,9 +53,11 @@ type Program struct {
 	// checker is for inserted rows, and updateChecker for updated ones.
 	checker, updateChecker *checker
 	// replacer is nil if an upsert may replace any row.
-	replacer  *replacer
-	hidden    bool
-	returning *returning
+	replacer *replacer
+	hidden   bool
+	// hasOnConflict says that storage will not weigh the rows against tombstones.
+	hasOnConflict bool
+	returning     *returning
 	// apply is the part that differs between commands. It returns the rows that
 	// it deleted and did not write again.
 	apply func(*job, Source) (deleted int64, err error)
@@ -77,7 +79,7 @@ type job struct {
 // RETURNING needs no source.
 func Compile(w *plan.Write) *Program {
 	p := &Program{table: w.Table, mode: storage.Fail, replacer: newReplacer(w), hidden: w.Hidden, returning: newReturning(w), apply: insert}
-	p.checker = newChecker(w, w.Checks)
+	p.checker, p.hasOnConflict = newChecker(w, w.Checks), w.OnConflict != nil
 	if p.updateChecker = p.checker; w.UpdateChecks.Row != nil {
 		p.updateChecker = newChecker(w, w.UpdateChecks)
 	}
@@ -157,7 +159,12 @@ func (j *job) proposed(source Source, use func(*vector.Batch) error) error {
 				return err
 			}
 		}
-		before += int64(batch.Rows)
+		if before += int64(batch.Rows); j.hasOnConflict {
+			var err error
+			if batch, err = j.timely(batch, func(int) bool { return true }); err != nil || batch.Rows == 0 {
+				return err
+			}
+		}
 		return use(batch)
 	})
 }

@@ -44,3 +44,20 @@
 --> id int4 | note text
 --> 2 | tie
 --> 4 | d
+
+-- No way of inserting brings a deleted key back with a lower version.
+/*terrace*/ INSERT INTO won VALUES (3, 4, 'late') ON CONFLICT DO NOTHING;
+--> INSERT 0 0
+/*terrace*/ INSERT INTO won VALUES (3, 4, 'late'), (7, 1, 'new') ON CONFLICT (id) DO UPDATE SET note = 'set' RETURNING id, note;
+--> id int4 | note text
+--> 7 | new
+/*terrace*/ INSERT INTO won VALUES (3, 4, 'late') ON CONFLICT (id) DO UPDATE SET version = excluded.version, note = excluded.note;
+--> INSERT 0 0
+/*terrace*/ MERGE INTO won USING (VALUES (3), (7), (8)) s(id) ON won.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id, 4, 'merged');
+--> MERGE 2
+/*terrace*/ INSERT INTO won VALUES (3, 5, 'tie'), (7, 0, 'late') ON CONFLICT DO NOTHING;
+--> INSERT 0 1
+/*terrace*/ SELECT * FROM won WHERE id IN (3, 7, 8);
+--> id int4 | version int4 | note text
+--> 3 | 5 | tie
+--> 8 | 4 | merged
