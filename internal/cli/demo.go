@@ -63,7 +63,7 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	command.Flags().Uint32Var(&orders, "orders", 1_000_000, "`number` of orders to start with")
-	flags.register(command)
+	flags.register(command, 0)
 	return command
 }
 

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&dir, "data", "", "data `directory`")
-	flags.register(command)
+	flags.register(command, time.Second)
 	return command
 }
 

@@ -33,7 +33,7 @@ type serviceFlags struct {
 	slowQuery       time.Duration
 }
 
-func (f *serviceFlags) register(command *cobra.Command) {
+func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration) {
 	flags := command.Flags()
 	flags.StringVar(&f.pg, "pg", "127.0.0.1:5433", "`address` for PostgreSQL clients; port 0 picks a free one")
 	flags.StringVar(&f.http, "http", "127.0.0.1:8099", "`address` for HTTP")
@@ -44,7 +44,7 @@ func (f *serviceFlags) register(command *cobra.Command) {
 	flags.Uint16Var(&f.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "the most `clients` at once, on each of the two ports")
 	f.log = textLog
 	flags.Var(&f.log, "log-format", "text or json")
-	flags.DurationVar(&f.slowQuery, "slow-query", time.Second, "log each statement that takes this `time` or more; 0 logs none")
+	flags.DurationVar(&f.slowQuery, "slow-query", slowQuery, "log each statement that takes this `time` or more; 0 logs none")
 	f.memory.register(command)
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 }

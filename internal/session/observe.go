@@ -59,5 +59,9 @@ func (st *Statement) shape() string {
 			shape.WriteByte(c)
 		}
 	}
-	return strings.TrimSpace(shape.String())
+	return strings.TrimSpace(usualSpacing.Replace(shape.String()))
 }
+
+// usualSpacing mends a fingerprint, which has a space after each word and none
+// after punctuation.
+var usualSpacing = strings.NewReplacer(" ),", "), ", " )", ") ", " ,", ", ", " .", ".")
