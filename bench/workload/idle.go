@@ -18,7 +18,10 @@ import (
 	"github.com/terrace/terrace/bench/system"
 )
 
-const creators = 8
+const (
+	creators = 8
+	restTime = 10 * time.Second
+)
 
 // Idle measures what idle databases, with one row each, add to Terrace's memory and
 // to its start-up. It starts Terrace itself, and reads its memory as Linux has it.
@@ -40,7 +43,12 @@ func (b *Bench) Idle(ctx context.Context) error {
 		func() error { return nil },
 		func() error { return note(0, "after a start", p.startUp) },
 		func() error {
-			return errors.Join(createDatabases(ctx, p.server, b.Databases), note(b.Databases, "once each was written", math.NaN()))
+			if err := createDatabases(ctx, p.server, b.Databases); err != nil {
+				return err
+			}
+			busy := note(b.Databases, "once each was written", math.NaN())
+			time.Sleep(restTime)
+			return errors.Join(busy, note(b.Databases, fmt.Sprint(restTime, " later"), math.NaN()))
 		},
 		func() error { return note(b.Databases, "after a start", p.startUp) },
 	} {

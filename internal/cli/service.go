@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -65,6 +66,8 @@ type service struct {
 	web             *httpapi.Server
 	profiler        *http.Server
 	failed          chan error
+	// cancel ends the background work of the service itself.
+	cancel context.CancelFunc
 }
 
 // start opens a store and serves it. If the store has no password yet, it gets
@@ -77,6 +80,9 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 	if s.engine, err = openEngine(session.Config{Dir: dir, Logger: logger, SlowQuery: f.slowQuery}, f.memory); err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s.cancel = cancel
+	go releaseAtRest(ctx, allocatedBytes, debug.FreeOSMemory)
 	guard := login.NewGuard(logger)
 	s.web = httpapi.NewServer(s.engine, httpapi.Config{TLS: s.tls, MaxConnections: int(f.maxConnections), Guard: guard, Logger: logger})
 	s.wire = pgwire.NewServer(s.engine, pgwire.Config{
@@ -187,6 +193,7 @@ func (s *service) wait(ctx context.Context) error {
 }
 
 func (s *service) close() error {
+	s.cancel()
 	if s.profiler != nil {
 		s.profiler.Close()
 	}
