@@ -1,8 +1,6 @@
 package storage
 
 import (
-	"iter"
-	"math/bits"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -90,7 +88,7 @@ func (p *probe) narrow(candidate Part) bool {
 		case v.Class() == types.IntegerClass:
 			v.KeepBetween(p.likely, lo.Int(), hi.Int())
 		case i == 0:
-			for row := range rowsOf(p.likely) {
+			for row := range p.likely.All() {
 				if vector.CompareValue(v, row, lo) < 0 || vector.CompareValue(v, row, hi) > 0 {
 					p.likely.Clear(row)
 				}
@@ -113,7 +111,7 @@ func (p *probe) search(candidate Part, h *hit) error {
 		return err
 	}
 	first := 0
-	for position := range rowsOf(p.likely) {
+	for position := range p.likely.All() {
 		first = sorted.Search(p.keys, position, first)
 		// Deleted rows may have the key too.
 		for place := first; sorted.Has(place, p.keys, position); place++ {
@@ -136,7 +134,7 @@ func (p *probe) searchIndex(candidate Part, keys key.Columns, h *hit) error {
 			copy(p.hashes[from:], hashes)
 		}
 	}
-	for position := range rowsOf(p.likely) {
+	for position := range p.likely.All() {
 		if row, found := index.Find(keys, p.keys, position, p.hashes[position]); found {
 			p.take(candidate, h, position, row)
 		}
@@ -197,17 +195,4 @@ func indexOf(keys key.Columns) key.Index {
 	index := make(key.Index, key.IndexSize(keys.Len()))
 	index.Fill(keys, nil)
 	return index
-}
-
-// rowsOf yields the set bits of a bitmap, in order.
-func rowsOf(bitmap vector.Bitmap) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, word := range bitmap {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i*64 + bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
-	}
 }

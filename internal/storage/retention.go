@@ -96,7 +96,7 @@ func (p Part) findExpired(now time.Time, h *hit) error {
 	old := make(vector.Bitmap, vector.Words(p.rows)).Fill(p.rows)
 	ages.KeepBetween(old, math.MinInt64, oldestKept(p.def, now)-1)
 	old.AndNot(ages.Nulls())
-	for row := range rowsOf(old) {
+	for row := range old.All() {
 		if !p.deleted.Has(row) {
 			h.rows = append(h.rows, uint32(row))
 		}

@@ -6,14 +6,9 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// returning is a RETURNING list. It reads the columns of the source, and after
-// them any that DO UPDATE has fetched.
-type returning struct {
-	exprs  []*eval.Expr
-	values vector.Batch
-}
-
-func newReturning(w *plan.Write) *returning {
+// newReturning compiles a RETURNING list, if there is one. It reads the columns
+// of the source, and after them any that DO UPDATE has fetched.
+func newReturning(w *plan.Write) *eval.Projection {
 	if w.Returning == nil {
 		return nil
 	}
@@ -21,11 +16,11 @@ func newReturning(w *plan.Write) *returning {
 	for _, position := range fetched(w) {
 		input = append(input, w.OnConflict.Existing[position])
 	}
-	r := &returning{values: vector.Batch{Columns: make([]*vector.Vector, len(w.Returning))}}
-	for _, returned := range w.Returning {
-		r.exprs = append(r.exprs, eval.Compile(returned.Expr, input))
+	exprs := make([]plan.Expr, len(w.Returning))
+	for i, returned := range w.Returning {
+		exprs[i] = returned.Expr
 	}
-	return r
+	return eval.NewProjection(exprs, input)
 }
 
 func sourceColumns(w *plan.Write) []plan.ColumnID {
@@ -42,26 +37,18 @@ func sourceColumns(w *plan.Write) []plan.ColumnID {
 // keep adds what RETURNING makes of a batch to the result. No row may reach the
 // client before the whole statement has succeeded.
 func (j *job) keep(batch *vector.Batch) error {
-	r := j.returning
-	if r == nil {
+	if j.returning == nil {
 		return nil
 	}
-	if err := evalAll(j.env, r.exprs, batch, &r.values); err != nil {
+	values, err := j.returning.Eval(j.env, batch)
+	if err != nil {
 		return err
 	}
 	if j.returned == nil {
-		j.returned = vector.NewBatch(r.values.Classes(), j.env.Arena)
+		j.returned = vector.NewBatch(values.Classes(), j.env.Arena)
 	}
-	j.returned.Append(&r.values)
+	j.returned.Append(values)
 	return nil
-}
-
-func evalAll(env *eval.Env, exprs []*eval.Expr, in, out *vector.Batch) (err error) {
-	out.Rows = in.Rows
-	for i := 0; i < len(exprs) && err == nil; i++ {
-		out.Columns[i], err = exprs[i].Eval(env, in)
-	}
-	return err
 }
 
 // blocks yields a batch of any length, which may be nil, block by block.

@@ -19,13 +19,13 @@ type doUpdate struct {
 	fetched  []int
 	guards   *policies
 	where    *eval.Filter
-	set      []*eval.Expr
+	set      *eval.Projection
 
 	// pairs has the source's columns of each match, then the fetched ones.
 	pairs   *vector.Batch
 	passed  subset
 	ids     *vector.Vector
-	updated vector.Batch
+	updated *vector.Batch
 	// written has the columns of pairs for each row that is inserted or updated,
 	// the new values first. They are gathered from choices.
 	written, choices        *vector.Batch
@@ -45,13 +45,11 @@ func newDoUpdate(w *plan.Write) *doUpdate {
 		input, classes = append(input, c.Existing[position]), append(classes, classes[position])
 	}
 	for i, e := range c.Set {
-		u.set = append(u.set, eval.Compile(e, input))
 		u.movesKey = u.movesKey || slices.Contains(w.Table.Key, w.Table.Columns[i].ID) && !isColumn(e, c.Existing[i])
 	}
 	u.guards = newPolicies(w.Table, c.Guards, input, conflictRefused)
-	u.where = eval.NewFilter(c.Where, input)
+	u.where, u.set = eval.NewFilter(c.Where, input), eval.NewProjection(c.Set, input)
 	u.pairs, u.written, u.choices = vector.NewBatch(classes, nil), vector.NewBatch(classes, nil), vector.NewBatch(classes, nil)
-	u.updated.Columns = make([]*vector.Vector, len(c.Set))
 	return u
 }
 
@@ -92,10 +90,10 @@ func (u *doUpdate) update(j *job, batch, keys *vector.Batch) (matched, passed []
 		return matched, nil, err
 	}
 	pairs := u.passed.of(u.pairs, passed)
-	if err := evalAll(j.env, u.set, pairs, &u.updated); err != nil {
+	if u.updated, err = u.set.Eval(j.env, pairs); err != nil {
 		return nil, nil, err
 	}
-	if err := j.updateChecker.check(j.env, &u.updated, pairs, 0); err != nil {
+	if err := j.updateChecker.check(j.env, u.updated, pairs, 0); err != nil {
 		return nil, nil, err
 	}
 	ids, err := matches.Fetch(catalog.RowID)
@@ -133,7 +131,7 @@ func (u *doUpdate) interleave(batch *vector.Batch, matched, passed []uint32, ski
 				choices.Append(u.pairs.Columns[i])
 			}
 			column.Gather(choices, u.oldPairs)
-		case i < len(u.set) && len(passed) > 0:
+		case len(passed) > 0 && i < len(u.updated.Columns):
 			choices.Append(batch.Columns[i])
 			choices.Append(u.updated.Columns[i])
 			column.Gather(choices, u.newRows)

@@ -57,7 +57,7 @@ type Program struct {
 	hidden   bool
 	// hasOnConflict says that storage will not weigh the rows against tombstones.
 	hasOnConflict bool
-	returning     *returning
+	returning     *eval.Projection
 	// apply is the part that differs between commands. It returns the rows that
 	// it deleted and did not write again.
 	apply func(*job, Source) (deleted int64, err error)

@@ -28,9 +28,6 @@ var aggregates = func() map[string][]*Function {
 	return index(all)
 }()
 
-// IsAggregate reports whether name is that of an aggregate function.
-func IsAggregate(name string) bool { return aggregates[name] != nil }
-
 // ResolveAggregate returns the type to which an aggregate's one argument is
 // converted, and that of its result.
 func ResolveAggregate(name string, args []types.Type) (input, result types.Type, err error) {
