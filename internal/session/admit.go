@@ -33,7 +33,7 @@ type databaseUsage struct {
 func (e *Engine) usageOf(database uint64, role catalog.RoleID) (*databaseUsage, *usage) {
 	if e.databases[database] == nil {
 		e.databases[database] = &databaseUsage{
-			limiter: quota.NewLimiter(&e.brokers), budget: e.pool.NewArena(), roleBudgets: map[catalog.RoleID]*memory.Arena{},
+			limiter: quota.NewLimiter(&e.brokers, database), budget: e.pool.NewArena(), roleBudgets: map[catalog.RoleID]*memory.Arena{},
 		}
 	}
 	if e.roles[role] == nil {

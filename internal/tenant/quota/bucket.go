@@ -8,7 +8,8 @@ const longestWait = 365 * 24 * time.Hour
 // bucket holds the queries that may run now. The zero value is a full one, so a
 // full bucket can be forgotten.
 type bucket struct {
-	// share is the rate at which it was last filled, and at is when.
+	// share is the part of rate at which it was last filled, and at is when.
+	rate   Rate
 	share  float64
 	at     time.Duration
 	tokens float64
@@ -16,19 +17,22 @@ type bucket struct {
 
 func burst(share float64) float64 { return max(share, 1) }
 
-// filled returns the bucket as it is at a later time, under a share that may have
-// changed. A higher one brings only the room that it adds.
-func (b bucket) filled(share float64, now time.Duration) bucket {
+// filled returns the bucket as it is at a later time, under a rate and a share that
+// may have changed. A higher rate brings only the room that it adds, and a higher
+// share none, since another broker has had that room.
+func (b bucket) filled(rate Rate, share float64, now time.Duration) bucket {
 	tokens := burst(share)
 	if b.share != 0 {
-		added := max(0, burst(share)-burst(b.share))
-		tokens = min(tokens, b.tokens+added+(now-b.at).Seconds()*share)
+		if rate > b.rate {
+			b.tokens += max(0, burst(share)-burst(b.share))
+		}
+		tokens = min(tokens, b.tokens+(now-b.at).Seconds()*share)
 	}
-	return bucket{share, now, tokens}
+	return bucket{rate, share, now, tokens}
 }
 
 func (b bucket) isFull(now time.Duration) bool {
-	return b.filled(b.share, now).tokens >= burst(b.share)
+	return b.filled(b.rate, b.share, now).tokens >= burst(b.share)
 }
 
 // wait returns the time until there is room for a query, which is zero if there

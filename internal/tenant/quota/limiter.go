@@ -3,10 +3,10 @@ package quota
 import (
 	"hash/maphash"
 	"maps"
-	"math"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -19,18 +19,6 @@ const (
 // Tenants are known by a hash, so that a long name takes no room. The seed keeps
 // one from choosing another's bucket.
 var tenantSeed = maphash.MakeSeed()
-
-// Brokers counts the live brokers, between which each quota is divided. The zero
-// value counts one.
-type Brokers struct{ others atomic.Int32 }
-
-// SetLive sets the count, which includes this broker.
-func (b *Brokers) SetLive(count int) { b.others.Store(int32(max(count-1, 0))) }
-
-// share is positive, however small the rate.
-func (b *Brokers) share(rate Rate) float64 {
-	return max(float64(rate)/float64(b.others.Load()+1), math.SmallestNonzeroFloat64)
-}
 
 // Statement is one that reads user tables, with the quotas in force for it.
 type Statement struct {
@@ -56,16 +44,22 @@ type Table struct {
 // While it is idle it holds no timer, and no bucket but the database's.
 type Limiter struct {
 	brokers *Brokers
-	epoch   time.Time
+	// id is the database's.
+	id    uint64
+	epoch time.Time
 
 	mu       sync.Mutex
 	database bucket
 	// Neither map keeps a full bucket past the next sweep. They are nil unless one is due.
 	tenants, tables map[uint64]bucket
+	// shares has the quotas that are in demand, if there are other brokers.
+	shares map[Key]*share
 }
 
-// NewLimiter returns a limiter whose buckets are all full.
-func NewLimiter(brokers *Brokers) *Limiter { return &Limiter{brokers: brokers, epoch: time.Now()} }
+// NewLimiter returns a database's limiter, whose buckets are all full.
+func NewLimiter(brokers *Brokers, database uint64) *Limiter {
+	return &Limiter{brokers: brokers, id: database, epoch: time.Now()}
+}
 
 // Admit counts a statement against its database, its tenant and its tables, if
 // all have room. Otherwise it counts nothing, and returns an error with the code
@@ -85,10 +79,14 @@ func (l *Limiter) take(st *Statement, databaseRate, tenantRate Rate) (refusal Re
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Since(l.epoch)
-	check := func(b bucket, level, name string, rate Rate) bucket {
-		b = b.filled(l.brokers.share(rate), now)
+	shares := make([]*share, 0, 10)
+	var short *share
+	check := func(b bucket, level Level, id uint64, name string, rate Rate) bucket {
+		s := l.share(level, id, now)
+		shares = append(shares, s)
+		b = b.filled(rate, s.ask(rate), now)
 		if wait := b.wait(); wait > refusal.Wait {
-			refusal = Refusal{level, name, rate, wait}
+			refusal, short = Refusal{level, name, rate, wait}, s
 		}
 		return b
 	}
@@ -96,20 +94,24 @@ func (l *Limiter) take(st *Statement, databaseRate, tenantRate Rate) (refusal Re
 	var database, tenant bucket
 	var key uint64
 	if databaseRate != 0 {
-		database = check(l.database, "database", st.Database, databaseRate)
+		database = check(l.database, OfDatabase, 0, st.Database, databaseRate)
 	}
 	if tenantRate != 0 {
 		key, tenant = l.tenant(st.Tenant)
-		tenant = check(tenant, "tenant", st.Tenant, tenantRate)
+		tenant = check(tenant, OfTenant, xxh3.HashString(st.Tenant), st.Tenant, tenantRate)
 	}
 	tables := make([]bucket, 0, 8)
 	for _, t := range st.Tables {
-		tables = append(tables, check(l.tables[uint64(t.ID)], "table", t.Name, t.Rate))
+		tables = append(tables, check(l.tables[uint64(t.ID)], OfTable, uint64(t.ID), t.Name, t.Rate))
 	}
 	if refusal.Wait > 0 {
+		short.refuse(now)
 		return refusal
 	}
 
+	for _, s := range shares {
+		s.admit()
+	}
 	if databaseRate != 0 {
 		l.database = database.spent()
 	}

@@ -25,7 +25,7 @@ type rig struct {
 func onFakeClock(t *testing.T, test func(r *rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{T: t, Statement: Statement{Database: "shop", Tenant: "1"}}
-		r.limiter = NewLimiter(&r.brokers)
+		r.limiter = NewLimiter(&r.brokers, 1)
 		test(r)
 	})
 }
@@ -169,13 +169,13 @@ func TestChangingAQuota(t *testing.T) {
 	})
 }
 
-func TestBrokersDivideAQuota(t *testing.T) {
+func TestSharesStartEven(t *testing.T) {
 	onFakeClock(t, func(r *rig) {
 		r.Default = 12
 		for _, step := range []struct{ live, want int }{{3, 4}, {2, 6}, {24, 1}, {0, 12}} {
 			r.brokers.SetLive(step.live)
+			r.limiter = NewLimiter(&r.brokers, 1)
 			r.admits(step.want)
-			time.Sleep(2 * time.Second)
 		}
 	})
 }
@@ -253,7 +253,7 @@ func TestParse(t *testing.T) {
 
 // everyLevel returns a call that admits the next of 1,000 tenants under all three levels.
 func everyLevel(tb testing.TB) func() {
-	limiter := NewLimiter(new(Brokers))
+	limiter := NewLimiter(new(Brokers), 1)
 	st := &Statement{
 		Default: 1e9, Settings: Settings{EachTenant: 1e9, Tenants: map[string]Rate{"42": 2e9}},
 		Tables: []Table{{1, "orders", 1e9}},

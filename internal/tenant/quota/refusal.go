@@ -7,11 +7,22 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
+// Level is what a quota is set for.
+type Level string
+
+// The levels.
+const (
+	OfDatabase Level = "database"
+	OfTable    Level = "table"
+	OfTenant   Level = "tenant"
+)
+
 // Refusal describes a quota that is spent. Of several it is the last to have room.
 type Refusal struct {
-	// Level is "database", "table" or "tenant", and Name says which one.
-	Level, Name string
-	Rate        Rate
+	Level Level
+	// Name says which database, table or tenant.
+	Name string
+	Rate Rate
 	// Wait is the time until it has room, if no other statement comes first.
 	Wait time.Duration
 }
