@@ -15,30 +15,53 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// Store is a set of named files. It is safe for concurrent use.
-type Store interface {
+// Files is a set of named files that are written whole. It is safe for
+// concurrent use.
+type Files interface {
 	// Create starts a file that appears whole, at Commit, or not at all.
 	Create(name string) (Writer, error)
-	// Append opens a file for appending after its first size bytes, and drops
-	// the rest. A missing file is created. The result is durable on return.
-	Append(name string, size int64) (Appender, error)
-	// Open opens a file for reading. Removing the file does not disturb it.
+	// Open opens a file for reading. If the file is then removed or replaced,
+	// reads give its old bytes on a Disk, and may fail in a Bucket.
 	Open(name string) (Reader, error)
-	// Map makes a file readable as memory, and holds no descriptor. Removing
-	// the file does not disturb it.
-	Map(name string) (Mapping, error)
 	// List returns the files under dir, at any depth, in the order of their
 	// names. The empty dir is the whole store; a missing one has no files.
-	// What a crash left of uncommitted Writers is listed too, under names
-	// that end in TempSuffix.
+	// What a crash left on a Disk of uncommitted Writers is listed too, under
+	// names that end in TempSuffix.
 	List(dir string) ([]Info, error)
-	// Remove deletes a file, or a directory with all that is under it. A
-	// missing name is no error. A crash may undo the removal.
+	// Delete deletes files, in no order. A missing one is no error. A crash may
+	// undo the deletion.
+	Delete(names ...string) error
+	// Remove is Delete for a file, or for a directory with all that is under it.
 	Remove(name string) error
-
 	// Free returns the bytes that are left for files, or math.MaxInt64 if it
 	// cannot tell.
 	Free() int64
+}
+
+// Disk is the files of one machine.
+type Disk interface {
+	Files
+	// Append opens a file for appending after its first size bytes, and drops
+	// the rest. A missing file is created. The result is durable on return.
+	Append(name string, size int64) (Appender, error)
+	// Map makes a file readable as memory, and holds no descriptor. Removing
+	// the file does not disturb it.
+	Map(name string) (Mapping, error)
+}
+
+// Store is a Disk.
+type Store = Disk
+
+// Bucket is the files that the nodes of a cluster share. Every read and list
+// sees all that was done before it began.
+type Bucket interface {
+	Files
+	// PutIfAbsent durably writes a whole file, unless the name is taken. It
+	// succeeds if the file holds data afterwards, whoever wrote it, so rivals
+	// must write different bytes. If the file holds anything else, the error
+	// matches fs.ErrExist. After TransactionResolutionUnknown the file may be
+	// there, or appear later; after any other error this call has written nothing.
+	PutIfAbsent(name string, data []byte) error
 }
 
 // TempSuffix ends the name of a file that is not yet committed.
@@ -82,7 +105,7 @@ type Mapping interface {
 }
 
 // Put writes a whole file atomically and durably.
-func Put(store Store, name string, data []byte) error {
+func Put(store Files, name string, data []byte) error {
 	w, err := store.Create(name)
 	if err != nil {
 		return err
@@ -95,7 +118,7 @@ func Put(store Store, name string, data []byte) error {
 }
 
 // Get reads a whole file.
-func Get(store Store, name string) ([]byte, error) {
+func Get(store Files, name string) ([]byte, error) {
 	r, err := store.Open(name)
 	if err != nil {
 		return nil, err
@@ -106,6 +129,11 @@ func Get(store Store, name string) ([]byte, error) {
 		return nil, Error("read", name, err)
 	}
 	return data, nil
+}
+
+// Unresolved returns the error for a put that may or may not have happened.
+func Unresolved(name string, err error) error {
+	return pgerr.New(pgerr.TransactionResolutionUnknown, "could not learn whether file %q was written: %v", name, err)
 }
 
 // Error gives the failure of an action on a file its SQLSTATE. It returns nil

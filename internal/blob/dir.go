@@ -13,14 +13,14 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-// Dir is the Store in a local directory, which is made when first needed.
+// Dir is the Disk in a local directory, which is made when first needed.
 type Dir string
 
 func (d Dir) path(name string) string {
 	return filepath.Join(string(d), filepath.FromSlash(name))
 }
 
-// Create implements Store.
+// Create implements Files.
 func (d Dir) Create(name string) (Writer, error) {
 	path := d.path(name)
 	if err := makeDir(filepath.Dir(path)); err != nil {
@@ -33,7 +33,7 @@ func (d Dir) Create(name string) (Writer, error) {
 	return &newFile{file: file{f}, path: path}, nil
 }
 
-// Append implements Store.
+// Append implements Disk.
 func (d Dir) Append(name string, size int64) (Appender, error) {
 	path := d.path(name)
 	if err := makeDir(filepath.Dir(path)); err != nil {
@@ -49,7 +49,7 @@ func (d Dir) Append(name string, size int64) (Appender, error) {
 	return file{f}, nil
 }
 
-// Open implements Store.
+// Open implements Files.
 func (d Dir) Open(name string) (Reader, error) {
 	r, err := d.open(name)
 	if err != nil {
@@ -70,7 +70,7 @@ func (d Dir) open(name string) (reader, error) {
 	return reader{File: f, size: info.Size()}, nil
 }
 
-// Map implements Store.
+// Map implements Disk.
 func (d Dir) Map(name string) (Mapping, error) {
 	r, err := d.open(name)
 	if err != nil {
@@ -87,7 +87,7 @@ func (d Dir) Map(name string) (Mapping, error) {
 	return &mapping{data}, nil
 }
 
-// List implements Store.
+// List implements Files.
 func (d Dir) List(dir string) ([]Info, error) {
 	var files []Info
 	visit := func(path string, entry fs.DirEntry, err error) error {
@@ -113,12 +113,22 @@ func (d Dir) List(dir string) ([]Info, error) {
 	return files, nil
 }
 
-// Remove implements Store.
+// Delete implements Files.
+func (d Dir) Delete(names ...string) error {
+	for _, name := range names {
+		if err := os.Remove(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return Error("remove", d.path(name), err)
+		}
+	}
+	return nil
+}
+
+// Remove implements Files.
 func (d Dir) Remove(name string) error {
 	return Error("remove", d.path(name), os.RemoveAll(d.path(name)))
 }
 
-// Free implements Store.
+// Free implements Files.
 func (d Dir) Free() int64 {
 	var disk syscall.Statfs_t
 	if syscall.Statfs(string(d), &disk) != nil || disk.Blocks == 0 {

@@ -67,6 +67,7 @@ func (a *appender) Sync() error {
 
 type reader struct {
 	*handle
+	file *file
 	data []byte
 }
 

@@ -1,5 +1,6 @@
-// Package blobtest has a blob.Store for tests. It lives in memory, fails on
-// demand, and can forget what was not synced, as a power cut does.
+// Package blobtest has a blob.Disk and a blob.Bucket for tests. They live in
+// memory and fail on demand, and the disk can forget what was not synced, as in
+// a power cut.
 package blobtest
 
 import (
@@ -27,7 +28,7 @@ const (
 	Remove Action = "remove"
 )
 
-// Store is a blob.Store in memory. The zero Store is empty and ready.
+// Store is a blob.Disk in memory. The zero Store is empty and ready.
 type Store struct {
 	mu      sync.Mutex
 	files   map[string]*file
@@ -64,7 +65,7 @@ func (s *Store) SetFree(bytes int64) {
 	s.capacity = s.used() + bytes
 }
 
-// Free implements blob.Store.
+// Free implements blob.Files.
 func (s *Store) Free() int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -124,7 +125,7 @@ func (s *Store) do(action Action, name string, run func() error) error {
 	return blob.Error(string(action), name, run())
 }
 
-// Create implements blob.Store.
+// Create implements blob.Files.
 func (s *Store) Create(name string) (blob.Writer, error) {
 	w := &writer{}
 	err := s.do(Create, name, func() error {
@@ -137,7 +138,7 @@ func (s *Store) Create(name string) (blob.Writer, error) {
 	return w, nil
 }
 
-// Append implements blob.Store.
+// Append implements blob.Disk.
 func (s *Store) Append(name string, size int64) (blob.Appender, error) {
 	a := &appender{}
 	err := s.do(Create, name, func() error {
@@ -154,7 +155,7 @@ func (s *Store) Append(name string, size int64) (blob.Appender, error) {
 	return a, nil
 }
 
-// Open implements blob.Store.
+// Open implements blob.Files.
 func (s *Store) Open(name string) (blob.Reader, error) {
 	r, err := s.open(name)
 	if err != nil {
@@ -163,7 +164,7 @@ func (s *Store) Open(name string) (blob.Reader, error) {
 	return r, nil
 }
 
-// Map implements blob.Store. Close overwrites the bytes, so that a test sees
+// Map implements blob.Disk. Close overwrites the bytes, so that a test sees
 // their use afterwards.
 func (s *Store) Map(name string) (blob.Mapping, error) {
 	r, err := s.open(name)
@@ -182,12 +183,12 @@ func (s *Store) open(name string) (*reader, error) {
 		if f == nil {
 			return fs.ErrNotExist
 		}
-		r.handle, r.data = s.newHandle(name), f.data
+		r.handle, r.file, r.data = s.newHandle(name), f, f.data
 		return nil
 	})
 }
 
-// List implements blob.Store.
+// List implements blob.Files.
 func (s *Store) List(dir string) ([]blob.Info, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -200,7 +201,21 @@ func (s *Store) List(dir string) ([]blob.Info, error) {
 	return files, nil
 }
 
-// Remove implements blob.Store.
+// Delete implements blob.Files.
+func (s *Store) Delete(names ...string) error {
+	for _, name := range names {
+		err := s.do(Remove, name, func() error {
+			delete(s.files, name)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Remove implements blob.Files.
 func (s *Store) Remove(name string) error {
 	return s.do(Remove, name, func() error {
 		maps.DeleteFunc(s.files, func(n string, _ *file) bool { return n == name || under(n, name) })
