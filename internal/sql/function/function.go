@@ -43,6 +43,8 @@ type Function struct {
 	Variadic   bool
 	Result     types.Kind
 	Volatility Volatility
+	// AsksSession marks a function that uses Env.Session, which a worker lacks.
+	AsksSession bool
 	// Relabel marks a cast that changes neither a value nor its class.
 	Relabel bool
 	// CanFail marks a function that raises an error for some values. A

@@ -10,7 +10,7 @@ import (
 // statement can call it by name.
 var NextIdentity = &Function{
 	Name: "nextval", Args: kinds(types.Int8, types.Int8, types.Int8), Result: types.Int8,
-	Volatility: Volatile, CanFail: true,
+	Volatility: Volatile, AsksSession: true, CanFail: true,
 	New: func([]types.Type, types.Type) Kernel { return nextIdentity },
 }
 

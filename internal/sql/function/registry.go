@@ -12,7 +12,7 @@ import (
 var registry = index(
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
-	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(),
+	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {

@@ -15,7 +15,7 @@ const ServerVersion = "18.0"
 
 func sessionFunctions() []*Function {
 	const version = "PostgreSQL " + ServerVersion + " (Terrace) on " + runtime.GOARCH + "-" + runtime.GOOS
-	return []*Function{
+	functions := []*Function{
 		fact("version", text, func(*call) string { return version }),
 		fact("current_database", text, func(c *call) string { return c.env.Session.Database() }),
 		fact("current_user", text, func(c *call) string { return c.env.Session.Role() }),
@@ -34,6 +34,15 @@ func sessionFunctions() []*Function {
 		}).infallible().stable(),
 		unary("current_setting", text, text, func(c *call, name string) (string, error) { return setting(c, name, false) }).stable(),
 		binary("current_setting", text, boolean, text, setting).stable(),
+	}
+	for _, f := range functions {
+		f.AsksSession = true
+	}
+	return functions
+}
+
+func clockFunctions() []*Function {
+	return []*Function{
 		fact("now", timestampTZ, func(c *call) int64 { return c.env.Now }),
 		fact("localtimestamp", timestamp, func(c *call) int64 { return c.clockFor(types.TimestampTZ).Local(c.env.Now) }),
 		fact("current_date", date, func(c *call) int64 { return dayOf(c.env.Now, c.clockFor(types.TimestampTZ)) }),

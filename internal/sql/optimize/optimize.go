@@ -27,11 +27,16 @@ const (
 // Stats describes the data of tables.
 type Stats = cost.Stats
 
+// Placement says which exchanges a plan may have. The zero value allows none.
+type Placement = memo.Placement
+
 // Options is what planning may know beyond the query.
 type Options struct {
 	Stats Stats
 	// Env serves to evaluate constants for estimates.
 	Env *function.Env
+	// Placement says where the plan may run.
+	Placement Placement
 	// Memo asks for a description of the memo.
 	Memo bool
 	// Shuffle, unless zero, seeds a random choice of rules to switch off and of

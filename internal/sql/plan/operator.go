@@ -13,8 +13,11 @@ type Scan struct {
 	Alias string
 	// Columns names each of the table's columns, in order.
 	Columns []ColumnID
-	// Filter (physical) holds conditions on the table's columns, which also prune.
+	// Filter (physical) is the pushable predicate, as Pushable chose it.
 	Filter []Expr
+	// Divided (physical) makes each worker of a spread Exchange read only its share
+	// of the parts. Any split will do that gives each part to exactly one of them.
+	Divided bool
 	// Index (physical) holds the columns of the primary key or of an index, by
 	// which the scan seeks and orders in place of the sort key; IndexName names it.
 	Index     []catalog.ColumnID

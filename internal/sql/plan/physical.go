@@ -77,7 +77,21 @@ type Actual struct {
 	// Time is spent in the node itself, summed over all cores.
 	Time       time.Duration
 	PeakMemory int64
-	// The rest is for scans.
+	// These are for scans.
 	Segments, SegmentsSkipped int64
 	Blocks, BlocksSkipped     int64
+	// These are for an Exchange: the workers that ran its fragment, and the rows of
+	// the chunks that it reads, before trimming and after, summed over the workers.
+	Workers, ChunkRows, ChunkRowsShipped int64
+}
+
+// Add counts in what the same node took on another worker.
+func (a *Actual) Add(b Actual) {
+	a.Rows += b.Rows
+	a.Time += b.Time
+	a.PeakMemory += b.PeakMemory
+	a.Segments += b.Segments
+	a.SegmentsSkipped += b.SegmentsSkipped
+	a.Blocks += b.Blocks
+	a.BlocksSkipped += b.BlocksSkipped
 }

@@ -59,6 +59,8 @@ func Reads(op Operator) ColumnSet {
 		return ColumnsOfOrder(op.Keys)
 	case *TopN:
 		return ColumnsOfOrder(op.Keys)
+	case *Exchange:
+		return ColumnsOfOrder(op.Merge)
 	case *Limit:
 		return set.With(op.PartitionBy...)
 	case *UnionAll:
