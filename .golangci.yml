@@ -47,133 +47,73 @@ linters:
             - {pkg: unsafe, desc: "only vector, kernel, memory and the column cache may use it"}
 
         test-support:
-          files: [$all, "!$test"]
+          files: [$all, "!$test", "!**/internal/sqltest/**"]
           deny:
             - {pkg: github.com/terrace/terrace/internal/sqltest, desc: it is for tests}
+            - {pkg: github.com/terrace/terrace/internal/servicetest, desc: it is for tests}
 
         # Imports point down. The layers follow from the top, and each is closed
         # to all but itself and those before it. Tests may import any layer.
         doors:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console}/**"
+          files: [&all "**/internal/**", "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console}/**"]
           deny:
-            - {pkg: github.com/terrace/terrace/internal/cli, desc: imports point down}
-            - {pkg: github.com/terrace/terrace/internal/pgwire, desc: imports point down}
-            - {pkg: github.com/terrace/terrace/internal/httpapi, desc: imports point down}
-            - {pkg: github.com/terrace/terrace/internal/console, desc: imports point down}
+            - pkg: github.com/terrace/terrace/internal/cli
+            - pkg: github.com/terrace/terrace/internal/pgwire
+            - pkg: github.com/terrace/terrace/internal/httpapi
+            - pkg: github.com/terrace/terrace/internal/console
         session:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/session, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/session]
+        metrics:
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/metrics]
         cluster:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/cluster, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/cluster]
         ingest:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/ingest, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/ingest]
         system:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/system, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/sql/system]
         worker:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/worker, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/worker]
         exec:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/exec, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/exec]
         bind:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/bind, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/sql/bind]
         optimize:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain}/**"
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain}/**"]
           deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/optimize, desc: imports point down}
-            - {pkg: github.com/terrace/terrace/internal/sql/explain, desc: imports point down}
+            - pkg: github.com/terrace/terrace/internal/sql/optimize
+            - pkg: github.com/terrace/terrace/internal/sql/explain
         storage:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/storage, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/storage]
         eval:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/eval, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/eval]
         plan:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/plan, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/sql/plan]
         function:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/function, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/sql/function]
         tenant:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/tenant, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/tenant]
         catalog:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/catalog, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/catalog]
         parse:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse}/**"
-          deny:
-            - {pkg: github.com/terrace/terrace/internal/sql/parse, desc: imports point down}
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/sql/parse]
         seams:
-          files:
-            - "**/internal/**"
-            - "!$test"
-            - "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse,meta,blob}/**"
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse,meta,blob,rpc}/**"]
           deny:
-            - {pkg: github.com/terrace/terrace/internal/meta, desc: imports point down}
-            - {pkg: github.com/terrace/terrace/internal/blob, desc: imports point down}
+            - pkg: github.com/terrace/terrace/internal/meta
+            - pkg: github.com/terrace/terrace/internal/blob
+            - pkg: github.com/terrace/terrace/internal/rpc

@@ -21,7 +21,7 @@ func StartEtcd(t testing.TB) *Etcd {
 	address := host + ":" + ports[0]
 	clients, peers := "http://"+address, "http://"+host+":"+ports[1]
 	healthy := func(ctx context.Context) error { return get(ctx, clients+"/health") }
-	return &Etcd{Address: address, Process: startProcess(t, t.TempDir(), healthy, "etcd", "--name=test", "--data-dir=data",
+	return &Etcd{Address: address, Process: startProcess(t, t.TempDir(), healthy, nil, "etcd", "--name=test", "--data-dir=data",
 		"--listen-client-urls="+clients, "--advertise-client-urls="+clients,
 		"--listen-peer-urls="+peers, "--initial-advertise-peer-urls="+peers, "--initial-cluster=test="+peers,
 		"--auto-compaction-mode=periodic", "--auto-compaction-retention=5s", "--logger=zap", "--log-level=warn")}

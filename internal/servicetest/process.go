@@ -28,6 +28,7 @@ const (
 type Process struct {
 	t    testing.TB
 	dir  string
+	env  []string
 	args []string
 	// probe succeeds once the service does its work.
 	probe func(context.Context) error
@@ -36,9 +37,9 @@ type Process struct {
 	exited chan struct{}
 }
 
-func startProcess(t testing.TB, dir string, probe func(context.Context) error, args ...string) *Process {
+func startProcess(t testing.TB, dir string, probe func(context.Context) error, env []string, args ...string) *Process {
 	t.Helper()
-	p := &Process{t: t, dir: dir, args: args, probe: probe}
+	p := &Process{t: t, dir: dir, env: env, args: args, probe: probe}
 	p.launch()
 	t.Cleanup(func() {
 		p.Kill()
@@ -60,7 +61,7 @@ func (p *Process) launch() {
 	defer output.Close()
 	cmd, exited := exec.Command(p.args[0], p.args[1:]...), make(chan struct{})
 	// Neither the user's variables nor the files in their home configure the service.
-	cmd.Dir, cmd.Env = p.dir, []string{"HOME=" + p.dir, "TMPDIR=" + p.dir}
+	cmd.Dir, cmd.Env = p.dir, append([]string{"HOME=" + p.dir, "TMPDIR=" + p.dir}, p.env...)
 	cmd.Stdout, cmd.Stderr = output, output
 	check(p.t, cmd.Start())
 	go func() {

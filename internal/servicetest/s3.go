@@ -54,7 +54,8 @@ func StartS3(t testing.TB) *S3 {
 		BaseEndpoint: aws.String("http://" + s.Address), Region: region, Retryer: aws.NopRetryer{},
 		Credentials: credentials.NewStaticCredentialsProvider(accessKey, secretKey, ""),
 	})
-	s.Process = startProcess(t, dir, s.probe, args...)
+	// Each further volume would hold up writes, for ten seconds after a start.
+	s.Process = startProcess(t, dir, s.probe, []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}, args...)
 	return s
 }
 
