@@ -26,7 +26,7 @@ const (
 		"credentials": [{"accessKey": "` + accessKey + `", "secretKey": "` + secretKey + `"}]}]}`
 )
 
-// S3 is a SeaweedFS. It takes seconds to start, so tests do well to share one, with a prefix each.
+// S3 is a SeaweedFS. It takes 15 seconds to start, so tests share one, with a prefix each.
 type S3 struct {
 	*Process
 	// Address is the HOST:PORT for clients, without TLS.
@@ -54,7 +54,7 @@ func StartS3(t testing.TB) *S3 {
 		BaseEndpoint: aws.String("http://" + s.Address), Region: region, Retryer: aws.NopRetryer{},
 		Credentials: credentials.NewStaticCredentialsProvider(accessKey, secretKey, ""),
 	})
-	// Each further volume would hold up writes, for ten seconds after a start.
+	// One volume is enough, and making more would hold up the first writes.
 	s.Process = startProcess(t, dir, s.probe, []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}, args...)
 	return s
 }
@@ -66,8 +66,13 @@ func (s *S3) probe(ctx context.Context) error {
 	if err != nil && !exists && !owned {
 		return err
 	}
-	_, err = s.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(Bucket), Key: aws.String("ready"), Body: strings.NewReader("yes")})
-	return err
+	// The first put makes a volume, and from then on puts wait out the master's warm-up.
+	for range 2 {
+		if _, err := s.Client.PutObject(ctx, &s3.PutObjectInput{Bucket: aws.String(Bucket), Key: aws.String("ready"), Body: strings.NewReader("yes")}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Keys returns the names of the objects in Bucket that begin with prefix, in order.
