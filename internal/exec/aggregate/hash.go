@@ -58,7 +58,7 @@ func NewHash(site *flow.Site, op *plan.Aggregate, input *flow.Stream, groups flo
 	for i, argument := range spec.distinct {
 		h.distincts = append(h.distincts, h.newDistinct(1+i, argument))
 	}
-	return flow.NewStream(site, h, Columns(op))
+	return flow.NewStream(site, h, op.Columns())
 }
 
 func inputOf(site *flow.Site, op *plan.Aggregate, spec *spec) []plan.Expr {

@@ -137,12 +137,3 @@ func (s *spec) partialClasses() []types.Class {
 	}
 	return classes
 }
-
-// Columns returns the columns that an aggregate operator yields.
-func Columns(op *plan.Aggregate) []plan.ColumnID {
-	columns := slices.Concat(op.Keys, op.Carried)
-	for _, a := range op.Aggregates {
-		columns = append(columns, a.ID)
-	}
-	return columns
-}

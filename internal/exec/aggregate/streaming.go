@@ -31,7 +31,7 @@ func NewStreaming(site *flow.Site, op *plan.Aggregate, input *flow.Stream) *flow
 		partials: vector.NewBatch(classes, site.Arena),
 		flat:     vector.NewBatch(classes, nil),
 	}
-	return input.ThenInOrder(site, s, Columns(op)).Append(flow.NewStream(site, lastGroup{s}, Columns(op)))
+	return input.ThenInOrder(site, s, op.Columns()).Append(flow.NewStream(site, lastGroup{s}, op.Columns()))
 }
 
 // Open implements flow.Stage.

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/terrace/terrace/internal/catalog"
+import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/catalog"
+)
 
 // Operator is what a node does, without its inputs. The operators in this file
 // stand in both logical and physical plans; fields marked "physical" are left
@@ -76,6 +80,15 @@ type Aggregate struct {
 	// Streaming (physical) promises that the input is sorted on all keys, and
 	// asks for the groups in that order.
 	Streaming bool
+}
+
+// Columns returns the columns that the operator yields, in order.
+func (op *Aggregate) Columns() []ColumnID {
+	columns := slices.Concat(op.Keys, op.Carried)
+	for _, a := range op.Aggregates {
+		columns = append(columns, a.ID)
+	}
+	return columns
 }
 
 // Aggregation is one aggregate call.

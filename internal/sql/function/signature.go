@@ -1,0 +1,54 @@
+package function
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/terrace/terrace/internal/types"
+)
+
+// signatures pairs each function that a worker can run with its signature.
+var signatures = sync.OnceValues(func() (of map[*Function]string, named map[string]*Function) {
+	of, named = map[*Function]string{}, map[string]*Function{}
+	add := func(f *Function, name string, args ...types.Kind) {
+		if f.AsksSession {
+			return
+		}
+		names := make([]string, len(args))
+		for i, kind := range args {
+			names[i] = kind.Name()
+		}
+		signature := name + "(" + strings.Join(names, ",") + ")"
+		of[f], named[signature] = signature, f
+	}
+	for _, overloads := range registry {
+		for _, f := range overloads {
+			add(f, f.Name, f.Args...)
+		}
+	}
+	for pair, variants := range casts {
+		for _, f := range []*Function{variants.plain, variants.assigned, variants.explicit} {
+			add(f, "::"+f.Name, pair[0])
+		}
+	}
+	for _, f := range []*Function{DateAtOrBefore, DateAtOrAfter} {
+		add(f, f.Name, f.Args...)
+	}
+	_, unordered := zonedTrunc()
+	add(unordered, "unordered_"+unordered.Name, unordered.Args...)
+	return of, named
+})
+
+// Signature returns the name that f has in every release, such as "+(int4,int4)".
+// A function that asks the session has none.
+func (f *Function) Signature() (string, bool) {
+	of, _ := signatures()
+	signature, ok := of[f]
+	return signature, ok
+}
+
+// WithSignature returns the function that has a signature, or nil.
+func WithSignature(signature string) *Function {
+	_, named := signatures()
+	return named[signature]
+}
