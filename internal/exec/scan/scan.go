@@ -61,7 +61,15 @@ func New(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output []p
 
 // newScan returns a scan that can also seek by the columns sought.
 func newScan(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output []plan.ColumnID, pushed Pushed, sought []plan.ColumnID) *scan {
-	s := &scan{site: site, snapshot: snapshot, op: op, output: slices.Clone(output), key: op.Table.SortKey, pushed: pushed}
+	s := describe(op, output, pushed, sought)
+	s.site, s.snapshot = site, snapshot
+	s.first = newReader(s)
+	return s
+}
+
+// describe returns a scan that knows its columns, and cannot run yet.
+func describe(op *plan.Scan, output []plan.ColumnID, pushed Pushed, sought []plan.ColumnID) *scan {
+	s := &scan{op: op, output: slices.Clone(output), key: op.Table.SortKey, pushed: pushed}
 	if op.Index != nil {
 		s.key = op.Index
 	}
@@ -71,7 +79,6 @@ func newScan(site *flow.Site, snapshot **storage.Snapshot, op *plan.Scan, output
 		}
 	}
 	s.chooseColumns(sought)
-	s.first = newReader(s)
 	return s
 }
 

@@ -7,10 +7,14 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// begin forgets all spans, and returns the table unless no row can pass.
-func (s *scan) begin() (*storage.Table, error) {
+func (s *scan) forgetSpans() {
 	clear(s.spans)
 	s.spans, s.sequences, s.morsels = s.spans[:0], s.sequences[:0], s.morsels[:0]
+}
+
+// begin forgets all spans, and returns the table unless no row can pass.
+func (s *scan) begin() (*storage.Table, error) {
+	s.forgetSpans()
 	table := (*s.snapshot).Table(s.op.Table.ID)
 	if table == nil {
 		return nil, pgerr.New(pgerr.UndefinedTable, "relation %q does not exist", s.op.Table.Name)

@@ -39,7 +39,7 @@ func (u *usage) hasRoom(size int64, limits Limits) bool {
 
 // Cache is a directory of column files. It is safe for concurrent use.
 type Cache struct {
-	store   blob.Store
+	store   blob.Disk
 	dir     string
 	limits  Limits
 	current atomic.Pointer[epoch]
@@ -64,7 +64,7 @@ type file struct {
 
 // Open returns the cache in a directory of store, with the files that an
 // earlier process left there.
-func Open(store blob.Store, dir string, limits Limits) (*Cache, error) {
+func Open(store blob.Disk, dir string, limits Limits) (*Cache, error) {
 	found, err := store.List(dir)
 	if err != nil {
 		return nil, err
@@ -105,6 +105,17 @@ func (c *Cache) Sweep() {
 	defer c.mu.Unlock()
 	for _, f := range c.files {
 		if f.entry == nil {
+			c.delete(f)
+		}
+	}
+}
+
+// DeleteFunc deletes the files whose names, as given to Entry, are doomed.
+func (c *Cache) DeleteFunc(doomed func(name string) bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, f := range c.files {
+		if doomed(path.Base(f.name)) {
 			c.delete(f)
 		}
 	}

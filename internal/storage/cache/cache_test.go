@@ -37,7 +37,7 @@ type fixture struct {
 	decodes atomic.Int64
 }
 
-func open(t *testing.T, store blob.Store, limits Limits, entries int) *fixture {
+func open(t *testing.T, store blob.Disk, limits Limits, entries int) *fixture {
 	c, err := Open(store, "cache", limits)
 	if err != nil {
 		t.Fatal(err)

@@ -23,6 +23,7 @@ type Column struct {
 	Zones []Zone
 
 	encoded []byte
+	file    string
 }
 
 // Zone is the least and greatest element of a block. Under a NULL lies another
@@ -32,6 +33,10 @@ type Zone struct{ Min, Max int64 }
 // Bytes returns the column's memory, which View reads. Its length is a multiple
 // of eight.
 func (c *Column) Bytes() []byte { return c.encoded }
+
+// File returns the name by which a Mirror finds the column, or "" if it is not
+// mapped from the cache.
+func (c *Column) File() string { return c.file }
 
 const formatVersion = 1
 
@@ -135,6 +140,15 @@ func checksum(encoded []byte) uint64 { return xxh3.Hash(encoded[checksumBytes:])
 // View checks the result of Bytes, and returns its column. That is a view of
 // encoded if this is aligned to eight bytes, and otherwise of a copy.
 func View(encoded []byte) (*Column, error) {
+	encoded, err := checked(encoded)
+	if err != nil {
+		return nil, err
+	}
+	return view(encoded), nil
+}
+
+// checked returns encoded, aligned, if its header and its checksum are right.
+func checked(encoded []byte) ([]byte, error) {
 	if len(encoded) < headerBytes {
 		return nil, pgerr.New(pgerr.DataCorrupted, "column is cut short")
 	}
@@ -149,13 +163,20 @@ func View(encoded []byte) (*Column, error) {
 	case !h.validLayout() || h.textBytes > uint64(len(encoded)) || h.size() != len(encoded):
 		return nil, pgerr.New(pgerr.DataCorrupted, "column has an invalid header")
 	}
-	return view(encoded), nil
+	return encoded, nil
 }
 
 func view(encoded []byte) *Column {
+	c := new(Column)
+	c.show(encoded, nil)
+	return c
+}
+
+// show makes c a view of encoded. It reuses spare, unless that is nil, for a dictionary.
+func (c *Column) show(encoded []byte, spare *vector.Dictionary) {
 	h := headerOf(encoded)
 	s := h.split(encoded)
-	c := &Column{Zones: memory.Cast[Zone](s[zoneSection]), encoded: encoded}
+	c.Zones, c.encoded = memory.Cast[Zone](s[zoneSection]), encoded
 	raw := vector.Raw{
 		Class: h.class, Layout: h.layout, Scale: h.scale,
 		Data: s[dataSection], Nulls: memory.Cast[uint64](s[nullSection]), Display: s[displaySection],
@@ -168,9 +189,11 @@ func view(encoded []byte) *Column {
 		c.Values.SetBounds(kernel.MinMax(memory.Cast[int64](c.Zones)))
 	}
 	if h.class == types.TextClass && h.layout.IsInt() {
-		entries := new(vector.Vector)
-		entries.SetRaw(vector.Raw{Class: h.class, Layout: vector.Views, Data: s[entrySection], Bytes: s[textSection]})
-		c.Values.SetDictionary(vector.NewDictionary(entries, true))
+		if spare == nil {
+			spare = &vector.Dictionary{Entries: new(vector.Vector)}
+		}
+		spare.Entries.SetRaw(vector.Raw{Class: h.class, Layout: vector.Views, Data: s[entrySection], Bytes: s[textSection]})
+		*spare = *vector.NewDictionary(spare.Entries, true)
+		c.Values.SetDictionary(spare)
 	}
-	return c
 }

@@ -26,21 +26,30 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 // Encode copies v, which has fewer than 1<<31 rows, to a column on the heap.
 // Nothing that lies under a NULL of v, or in an unused entry of its dictionary,
 // is copied.
-func Encode(v *vector.Vector) *Column {
+func Encode(v *vector.Vector) *Column { return view(Append(nil, v)) }
+
+// Append appends the bytes of what Encode returns to dst, whose length is a
+// multiple of eight.
+func Append(dst []byte, v *vector.Vector) []byte { return encode(dst, v, true) }
+
+// AppendFlat is Append without a dictionary.
+func AppendFlat(dst []byte, v *vector.Vector) []byte { return encode(dst, v, false) }
+
+func encode(dst []byte, v *vector.Vector, coded bool) []byte {
 	if v.Len() > maxPooledRows {
-		return new(encoder).encode(v)
+		return new(encoder).encode(dst, v, coded)
 	}
 	e := encoders.Get().(*encoder)
-	column := e.encode(v)
+	dst = e.encode(dst, v, coded)
 	// A view would keep its source alive.
 	e.scratch.filled.Reset()
 	e.scratch.narrowed.Reset()
 	e.scratch.flat.Reset()
 	encoders.Put(e)
-	return column
+	return dst
 }
 
-func (e *encoder) encode(v *vector.Vector) *Column {
+func (e *encoder) encode(dst []byte, v *vector.Vector, coded bool) []byte {
 	nulls := v.Nulls()
 	if nulls.Any() {
 		v = e.fillNulls(v)
@@ -54,11 +63,11 @@ func (e *encoder) encode(v *vector.Vector) *Column {
 		flat := emptied(&e.scratch.flat, v.Class())
 		flat.Decode(v)
 		v = flat
-		if codes := emptied(&e.scratch.codes, v.Class()); e.dictionary.build(codes, flat) {
-			return assemble(codes, nulls, e.dictionary.sorted, flat.Bytes())
+		if codes := emptied(&e.scratch.codes, v.Class()); coded && e.dictionary.build(codes, flat) {
+			return assemble(dst, codes, nulls, e.dictionary.sorted, flat.Bytes())
 		}
 	}
-	return assemble(v, nulls, nil, v.Bytes())
+	return assemble(dst, v, nulls, nil, v.Bytes())
 }
 
 func emptied(v *vector.Vector, class types.Class) *vector.Vector {
@@ -114,9 +123,9 @@ func (e *encoder) narrowDecimals(v *vector.Vector) *vector.Vector {
 	return narrowed
 }
 
-// assemble copies elements, and the texts that they or entries point to, to a
-// column. It takes no notice of the NULLs of elements.
-func assemble(elements *vector.Vector, nulls vector.Bitmap, entries []vector.View, texts []byte) *Column {
+// assemble appends the column of elements, and of the texts that they or entries
+// point to. It takes no notice of the NULLs of elements.
+func assemble(dst []byte, elements *vector.Vector, nulls vector.Bitmap, entries []vector.View, texts []byte) []byte {
 	raw := elements.Raw()
 	h := header{
 		version: formatVersion, class: raw.Class, layout: raw.Layout, scale: raw.Scale,
@@ -136,7 +145,7 @@ func assemble(elements *vector.Vector, nulls vector.Bitmap, entries []vector.Vie
 		h.flags |= hasDisplay
 	}
 
-	encoded := aligned(h.size())
+	dst, encoded := extend(dst, h.size())
 	s := h.split(encoded)
 	copyElements(s, h.layout, elements)
 	copy(s[nullSection], memory.Cast[byte](nulls))
@@ -144,7 +153,18 @@ func assemble(elements *vector.Vector, nulls vector.Bitmap, entries []vector.Vie
 	copyTexts(memory.Cast[vector.View](s[viewSection]), s[textSection], views, texts)
 	*headerOf(encoded) = h
 	headerOf(encoded).checksum = checksum(encoded)
-	return view(encoded)
+	return dst
+}
+
+// extend appends zeros, and keeps dst aligned.
+func extend(dst []byte, size int) (extended, added []byte) {
+	start := len(dst)
+	if cap(dst)-start < size {
+		dst = append(aligned(2*start + size)[:0], dst...)
+	} else {
+		clear(dst[start : start+size])
+	}
+	return dst[:start+size], dst[start : start+size]
 }
 
 func copyElements(s sections, layout vector.Layout, src *vector.Vector) {

@@ -1,13 +1,14 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"log/slog"
+	"path"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -25,10 +26,8 @@ type Entry struct {
 	name   string
 	decode Decoder
 
-	mu sync.Mutex // taken before Cache.mu
-	// decoded lets readers share a column that found no room, for as long as
-	// one of them holds it.
-	decoded weak.Pointer[Column]
+	mu      sync.Mutex // taken before Cache.mu
+	decoded decoded
 	dropped bool
 }
 
@@ -75,21 +74,11 @@ func (e *Entry) load() (*Column, error) {
 	if column := e.mapFile(); column != nil {
 		return column, nil
 	}
-	if column := e.decoded.Value(); column != nil {
-		return column, nil
+	column, isFresh, err := e.decoded.get(e.decode)
+	if isFresh && e.writeFile(column) {
+		return cmp.Or(e.mapFile(), column), nil
 	}
-	values, err := e.decode()
-	if err != nil {
-		return nil, err
-	}
-	decoded := Encode(values)
-	if e.writeFile(decoded) {
-		if column := e.mapFile(); column != nil {
-			return column, nil
-		}
-	}
-	e.decoded = weak.Make(decoded)
-	return decoded, nil
+	return column, err
 }
 
 func (e *Entry) file() *file {
@@ -149,7 +138,7 @@ func (e *Entry) mapFile() *Column {
 	return column
 }
 
-func viewFile(store blob.Store, name string) (blob.Mapping, *Column, error) {
+func viewFile(store blob.Disk, name string) (blob.Mapping, *Column, error) {
 	mapping, err := store.Map(name)
 	if err != nil {
 		return nil, nil, err
@@ -158,6 +147,7 @@ func viewFile(store blob.Store, name string) (blob.Mapping, *Column, error) {
 	if err != nil {
 		return nil, nil, errors.Join(blob.Error("read", name, err), mapping.Close())
 	}
+	column.file = path.Base(name)
 	return mapping, column, nil
 }
 
