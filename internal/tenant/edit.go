@@ -22,11 +22,18 @@ type Edit struct {
 	changed map[string]func() ([]byte, error)
 }
 
+func newEdit(base *State) *Edit {
+	e := &Edit{State: base.next(), changed: map[string]func() ([]byte, error){}}
+	e.header.Revision++
+	return e
+}
+
 func put[T any](e *Edit, key string, record T) {
 	e.changed[key] = func() ([]byte, error) { return json.Marshal(record) }
 }
 
 func (e *Edit) write(tx meta.Tx) error {
+	put(e, headerKey, e.header)
 	for key, encode := range e.changed {
 		if encode == nil {
 			if err := tx.Delete(key); err != nil {
@@ -45,14 +52,8 @@ func (e *Edit) write(tx meta.Tx) error {
 	return nil
 }
 
-func (e *Edit) setHeader(h header) {
-	e.header = h
-	put(e, headerKey, h)
-}
-
 func (e *Edit) newID() uint64 {
 	e.header.LastID++
-	e.setHeader(e.header)
 	return e.header.LastID
 }
 
@@ -87,14 +88,13 @@ func (e *Edit) PutRole(role Role) {
 	}
 	if role.ID == SuperuserID && role.Verifier != "" {
 		e.header.PasswordSet = true
-		e.setHeader(e.header)
 	}
 	e.addRole(&role)
 	put(e, rolePrefix+role.Name, role)
 }
 
 func (e *Edit) deleteRole(role *Role) {
-	e.RolesVersion++
+	e.header.RolesRevision, e.RolesVersion = e.header.Revision, e.header.Revision
 	delete(e.roles.edit(), role.ID)
 	delete(e.roleIDs.edit(), role.Name)
 	e.changed[rolePrefix+role.Name] = nil

@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"errors"
 	"time"
 
 	"github.com/xdg-go/scram"
@@ -21,11 +22,14 @@ func (s *State) Credentials(name string) scram.StoredCredentials {
 	return decoy(s.header.Secret, name)
 }
 
+// ErrPasswordTaken says that another node was quicker to set the first password.
+var ErrPasswordTaken = errors.New("another node has set the first password")
+
 // InitPassword sets the superuser's password, unless it has ever had one. Only
-// then is password called.
+// then is password called. With ErrPasswordTaken, what that returned is void.
 func (r *Registry) InitPassword(password func() (string, error)) error {
-	if r.State().header.PasswordSet {
-		return nil
+	if err := r.Sync(); err != nil || r.State().header.PasswordSet {
+		return err
 	}
 	first, err := password()
 	if err != nil {
@@ -36,6 +40,9 @@ func (r *Registry) InitPassword(password func() (string, error)) error {
 		return err
 	}
 	return r.edit(func(e *Edit) error {
+		if e.header.PasswordSet {
+			return ErrPasswordTaken
+		}
 		role := *e.roles.items[SuperuserID]
 		role.Verifier = verifier
 		e.PutRole(role)

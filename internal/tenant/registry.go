@@ -1,11 +1,13 @@
 // Package tenant owns what belongs to no one database: the lists of databases
 // and of roles, their settings and quotas, and who may change them. All of it
 // lives in meta, under ids that are never reused, and is read from an immutable
-// copy in memory. It may assume that nothing else changes its keys.
+// copy in memory. It may assume that only registries change its keys, one on
+// each node.
 package tenant
 
 import (
 	"crypto/rand"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -23,10 +25,14 @@ const (
 
 // Registry holds a store's databases and roles. It is safe for concurrent use.
 type Registry struct {
-	store meta.Store
-	state atomic.Pointer[State]
-	// mu is held by the one edit that may be under way.
-	mu sync.Mutex
+	store  meta.Store
+	latest atomic.Pointer[link]
+	// following says that a watch brings the edits of other nodes.
+	following atomic.Bool
+	afterEdit atomic.Pointer[func(revision uint64) error]
+	// editing is held by the one edit that may be under way on this node, and
+	// publishing while latest is replaced.
+	editing, publishing sync.Mutex
 }
 
 // Open returns the registry in a store, and gives a new store its first
@@ -37,13 +43,16 @@ func Open(store meta.Store) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.state.Store(state); state.header.Format != 0 {
+	if r.latest.Store(newLink(state)); state.header.Format != 0 {
 		return r, nil
 	}
 	return r, r.edit(func(e *Edit) error {
-		e.setHeader(header{Format: formatVersion, LastID: uint64(SuperuserID), Secret: rand.Text()})
-		e.PutRole(Role{ID: SuperuserID, Name: Superuser, Attributes: allAttributes})
-		e.PutDatabase(newDatabase(e.newID(), DefaultDatabase, SuperuserID))
+		// Another node may have been first.
+		if e.header.Format == 0 {
+			e.header.Format, e.header.LastID, e.header.Secret = formatVersion, uint64(SuperuserID), rand.Text()
+			e.PutRole(Role{ID: SuperuserID, Name: Superuser, Attributes: allAttributes})
+			e.PutDatabase(newDatabase(e.newID(), DefaultDatabase, SuperuserID))
+		}
 		return nil
 	})
 }
@@ -60,7 +69,7 @@ func (r *Registry) load() (state *State, err error) {
 }
 
 // State returns the registry as it is now. Each change makes a new one.
-func (r *Registry) State() *State { return r.state.Load() }
+func (r *Registry) State() *State { return r.latest.Load().state }
 
 // Check reads all that the store holds of the registry.
 func (r *Registry) Check() error {
@@ -69,7 +78,8 @@ func (r *Registry) Check() error {
 }
 
 // Edit makes changes for a session, with the rights that its roles have now.
-// They are durable once it returns, all or none.
+// They are durable once it returns, all or none. Edits are serializable across
+// nodes, so change may be run more than once.
 func (r *Registry) Edit(as *Roles, change func(*Edit) error) error {
 	return r.edit(func(e *Edit) error {
 		e.Roles = e.State.Roles(as.owner, as.Session.ID, as.Current.ID)
@@ -77,16 +87,52 @@ func (r *Registry) Edit(as *Roles, change func(*Edit) error) error {
 	})
 }
 
+// AfterEdit has settle called with the revision of each edit that this node
+// makes, once it is durable and with no lock held. The edit returns its error.
+func (r *Registry) AfterEdit(settle func(revision uint64) error) { r.afterEdit.Store(&settle) }
+
+// errOvertaken says that another node has made an edit meanwhile.
+var errOvertaken = errors.New("the registry has changed")
+
 func (r *Registry) edit(change func(*Edit) error) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	e := &Edit{State: r.State().next(), changed: map[string]func() ([]byte, error){}}
+	state, err := r.tryEdit(change)
+	for errors.Is(err, errOvertaken) {
+		state, err = r.tryEdit(change)
+	}
+	if settle := r.afterEdit.Load(); err == nil && settle != nil {
+		return (*settle)(state.Revision())
+	}
+	return err
+}
+
+func (r *Registry) tryEdit(change func(*Edit) error) (*State, error) {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	// Even an edit that fails must have seen all those before it.
+	if err := r.Sync(); err != nil {
+		return nil, err
+	}
+	base := r.State()
+	e := newEdit(base)
 	if err := change(e); err != nil {
-		return err
+		return nil, err
 	}
-	if err := r.store.Update(e.write); err != nil {
-		return err
+	if len(e.changed) == 0 && e.header.LastID == base.header.LastID {
+		return base, nil
 	}
-	r.state.Store(e.State)
-	return nil
+	err := r.store.Update(func(tx meta.Tx) error {
+		stored, err := storedRevision(tx)
+		if err != nil {
+			return err
+		}
+		if stored != base.Revision() {
+			return errOvertaken
+		}
+		return e.write(tx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.publish(e.State)
+	return e.State, nil
 }

@@ -37,10 +37,13 @@ type State struct {
 	quotas    shared[string, quota.Settings]
 }
 
-// header is the record that exists once for a store.
+// header is the record that exists once for a store. Every edit writes it.
 type header struct {
 	Format int    `json:"format"`
 	LastID uint64 `json:"lastId"`
+	// Revision counts the edits, and RolesRevision is the last that changed a role's rights.
+	Revision      uint64 `json:"revision"`
+	RolesRevision uint64 `json:"rolesRevision"`
 	// Secret seeds the credentials that stand in for missing ones.
 	Secret string `json:"secret"`
 	// PasswordSet says that the superuser has had a password.
@@ -68,18 +71,57 @@ func (s *State) next() *State {
 	return &next
 }
 
+func emptyState() *State { return &State{System: new(System)} }
+
+// Revision counts the edits that led to the state. It is the same on every node.
+func (s *State) Revision() uint64 { return s.header.Revision }
+
 // StateOf returns the registry that a copy of a store's metadata holds.
 func StateOf(entries []meta.Entry) (*State, error) {
-	s := &State{System: new(System)}
+	records := make(map[string][]byte, len(entries))
 	for _, entry := range entries {
-		if err := s.decode(entry.Key, entry.Value); err != nil {
-			return nil, pgerr.New(pgerr.DataCorrupted, "the record of %s is damaged: %w", strings.TrimPrefix(entry.Key, prefix), err)
+		records[entry.Key] = entry.Value
+	}
+	return emptyState().with(records)
+}
+
+// with returns the state in which some keys have other records, or none for nil.
+func (s *State) with(records map[string][]byte) (*State, error) {
+	s = s.next()
+	// All go before any comes, as a role may have moved from one key to another.
+	for key := range records {
+		s.forget(key)
+	}
+	for key, data := range records {
+		if data == nil {
+			continue
+		}
+		if err := s.decode(key, data); err != nil {
+			return nil, damaged(key, err)
 		}
 	}
 	if format := s.header.Format; format != formatVersion && (format != 0 || s.roles.items != nil) {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "the list of databases has format %d, and this release reads only format %d", format, formatVersion)
 	}
+	s.RolesVersion = s.header.RolesRevision
 	return s, nil
+}
+
+func damaged(key string, err error) error {
+	return pgerr.New(pgerr.DataCorrupted, "the record of %s is damaged: %w", strings.TrimPrefix(key, prefix), err)
+}
+
+func (s *State) forget(key string) {
+	if key == systemKey {
+		s.System = new(System)
+	} else if name, ok := strings.CutPrefix(key, databasePrefix); ok {
+		delete(s.databases.edit(), name)
+	} else if name, ok := strings.CutPrefix(key, quotaPrefix); ok {
+		delete(s.quotas.edit(), name)
+	} else if name, ok := strings.CutPrefix(key, rolePrefix); ok {
+		delete(s.roles.edit(), s.roleIDs.items[name])
+		delete(s.roleIDs.edit(), name)
+	}
 }
 
 func (s *State) decode(key string, data []byte) (err error) {
@@ -114,3 +156,19 @@ func (s *State) addRole(role *Role) {
 
 // Quotas returns those of the database with a name, which need not exist.
 func (s *State) Quotas(database string) quota.Settings { return s.quotas.items[database] }
+
+// Dropped returns the databases and the roles that an earlier state has, and
+// this one has not.
+func (s *State) Dropped(before *State) (databases []*Database, roles []*Role) {
+	for name, old := range before.databases.items {
+		if now := s.databases.items[name]; now == nil || now.ID != old.ID {
+			databases = append(databases, old)
+		}
+	}
+	for id, old := range before.roles.items {
+		if !s.HasRole(id) {
+			roles = append(roles, old)
+		}
+	}
+	return databases, roles
+}
