@@ -1,0 +1,95 @@
+package s3
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"github.com/terrace/terrace/internal/blob"
+)
+
+// partBytes is the most that a writer holds. S3 takes 10,000 parts of at least 5 MiB.
+const partBytes = 8 << 20
+
+// Create implements blob.Files. A file of one part costs one request.
+func (b *Bucket) Create(name string) (blob.Writer, error) {
+	return &writer{bucket: b, name: name}, nil
+}
+
+type writer struct {
+	bucket *Bucket
+	name   string
+	held   []byte
+	// upload is the id of the multipart upload that is under way, if any.
+	upload *string
+	parts  []types.CompletedPart
+	// err keeps a file that lacks a part from being committed.
+	err error
+}
+
+func (w *writer) Write(p []byte) (n int, _ error) {
+	for n < len(p) && w.err == nil {
+		if len(w.held) == partBytes {
+			w.err = w.sendPart()
+			continue
+		}
+		taken := min(len(p)-n, partBytes-len(w.held))
+		w.held, n = append(w.held, p[n:n+taken]...), n+taken
+	}
+	return n, blob.Error("write to", w.bucket.url(w.name), w.err)
+}
+
+func (w *writer) sendPart() error {
+	b, ctx := w.bucket, context.Background()
+	if w.upload == nil {
+		started, err := b.client.CreateMultipartUpload(ctx, &s3.CreateMultipartUploadInput{Bucket: &b.bucket, Key: b.key(w.name)})
+		if err != nil {
+			return err
+		}
+		w.upload = started.UploadId
+	}
+	number := new(int32(len(w.parts) + 1))
+	sent, err := b.client.UploadPart(ctx, &s3.UploadPartInput{
+		Bucket: &b.bucket, Key: b.key(w.name), UploadId: w.upload, PartNumber: number, Body: bytes.NewReader(w.held),
+	})
+	if err != nil {
+		return err
+	}
+	w.parts, w.held = append(w.parts, types.CompletedPart{PartNumber: number, ETag: sent.ETag}), w.held[:0]
+	return nil
+}
+
+func (w *writer) Commit() error {
+	if w.err == nil {
+		w.err = w.commit()
+	}
+	return blob.Error("write to", w.bucket.url(w.name), w.err)
+}
+
+func (w *writer) commit() error {
+	b, ctx := w.bucket, context.Background()
+	if w.upload == nil {
+		_, err := b.client.PutObject(ctx, &s3.PutObjectInput{Bucket: &b.bucket, Key: b.key(w.name), Body: bytes.NewReader(w.held)})
+		return err
+	}
+	if err := w.sendPart(); err != nil {
+		return err
+	}
+	_, err := b.client.CompleteMultipartUpload(ctx, &s3.CompleteMultipartUploadInput{
+		Bucket: &b.bucket, Key: b.key(w.name), UploadId: w.upload, MultipartUpload: &types.CompletedMultipartUpload{Parts: w.parts},
+	})
+	if err == nil {
+		w.upload = nil
+	}
+	return err
+}
+
+func (w *writer) Abort() {
+	if b := w.bucket; w.upload != nil {
+		// Parts that cannot be discarded now are left to the bucket's lifecycle rule.
+		_, _ = b.client.AbortMultipartUpload(context.Background(), &s3.AbortMultipartUploadInput{Bucket: &b.bucket, Key: b.key(w.name), UploadId: w.upload})
+		w.upload = nil
+	}
+}

@@ -1,0 +1,122 @@
+// Package etcd is the meta.Shared in an etcd cluster, of release 3.4 or later
+// and with limits no lower than the default ones. It may assume that nothing
+// else writes under its prefix.
+package etcd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+	"go.etcd.io/etcd/api/v3/mvccpb"
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
+	clientv3 "go.etcd.io/etcd/client/v3"
+	"go.uber.org/zap"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
+
+	"github.com/terrace/terrace/internal/meta"
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// patience bounds a call, with all its retries. It outlasts an election.
+const patience = 5 * time.Second
+
+// Store is the keys of one Terrace cluster.
+type Store struct {
+	client *clientv3.Client
+	// prefix starts every key.
+	prefix string
+	// deletions is a key outside the prefix that is put with every deletion, as
+	// etcd's comparison of a range sees only the keys that are still there.
+	deletions string
+}
+
+// Open connects to etcd, and checks that it answers. Stores with different
+// names share no key.
+func Open(endpoints []string, name string) (*Store, error) {
+	reconnect := backoff.DefaultConfig
+	reconnect.BaseDelay, reconnect.MaxDelay = 50*time.Millisecond, 500*time.Millisecond
+	client, err := clientv3.New(clientv3.Config{
+		Endpoints: endpoints, Logger: zap.NewNop(),
+		// gRPC pings no more often than this.
+		DialKeepAliveTime: 10 * time.Second, DialKeepAliveTimeout: 2 * time.Second,
+		DialOptions: []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: patience})},
+	})
+	if err != nil {
+		return nil, failure(err)
+	}
+	root := fmt.Sprintf("terrace/%016x", xxh3.HashString(name))
+	s := &Store{client: client, prefix: root + "/", deletions: root}
+	if _, err := s.Transact(context.Background(), func(meta.SharedTx) error { return nil }); err != nil {
+		_ = client.Close()
+		return nil, pgerr.From(err).WithHint("Check that etcd runs at %s.", strings.Join(endpoints, ", "))
+	}
+	return s, nil
+}
+
+// Close implements meta.Store. Leases outlive it.
+func (s *Store) Close() error { return failure(s.client.Close()) }
+
+// Grant implements meta.Shared.
+func (s *Store) Grant(ctx context.Context, ttl time.Duration) (meta.Lease, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	granted, err := s.client.Grant(ctx, int64(math.Ceil(ttl.Seconds())))
+	if err != nil {
+		return 0, failure(err)
+	}
+	return meta.Lease(granted.ID), nil
+}
+
+// Renew implements meta.Shared.
+func (s *Store) Renew(ctx context.Context, lease meta.Lease) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err := s.client.KeepAliveOnce(ctx, clientv3.LeaseID(lease))
+	return failure(err)
+}
+
+// Revoke implements meta.Shared.
+func (s *Store) Revoke(ctx context.Context, lease meta.Lease) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if _, err := s.client.Revoke(ctx, clientv3.LeaseID(lease)); !errors.Is(err, rpctypes.ErrLeaseNotFound) {
+		return failure(err)
+	}
+	return nil
+}
+
+// record converts a key that exists.
+func (s *Store) record(kv *mvccpb.KeyValue) meta.Record {
+	entry := meta.Entry{Key: string(kv.Key[len(s.prefix):]), Value: append([]byte{}, kv.Value...)}
+	return meta.Record{Entry: entry, Created: meta.Revision(kv.CreateRevision), Modified: meta.Revision(kv.ModRevision), Lease: meta.Lease(kv.Lease)}
+}
+
+// refusal returns the error for an answer that says that nothing was done, and
+// nil for any other.
+func refusal(err error) error {
+	switch {
+	case errors.Is(err, rpctypes.ErrLeaseNotFound):
+		return meta.ErrLeaseLost
+	case errors.Is(err, rpctypes.ErrTooManyOps), errors.Is(err, rpctypes.ErrRequestTooLarge):
+		return pgerr.New(pgerr.ProgramLimitExceeded, "the change of the cluster's metadata is too large: %w", err)
+	}
+	return nil
+}
+
+// failure gives a SQLSTATE to the error of a request that is safe to repeat. It
+// returns nil for nil.
+func failure(err error) error {
+	if refused := refusal(err); refused != nil || err == nil {
+		return refused
+	}
+	if errors.Is(err, rpctypes.ErrNoSpace) {
+		return pgerr.New(pgerr.DiskFull, "etcd is full: %w", err)
+	}
+	return pgerr.New(pgerr.ConnectionFailure, "could not reach etcd: %w", err)
+}
