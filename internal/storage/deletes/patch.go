@@ -57,9 +57,9 @@ func (c *Copy) Set(place int, word uint64) {
 	*old = word
 }
 
-// Vector returns the rows, valid until the next Set.
+// Vector returns the rows, valid until the next Set. A nil *Copy has none.
 func (c *Copy) Vector() *Vector {
-	if c.vector.count == 0 {
+	if c == nil || c.vector.count == 0 {
 		return nil
 	}
 	return &c.vector
