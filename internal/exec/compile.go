@@ -47,11 +47,11 @@ func (c *compiler) stream(n *plan.Node) *flow.Stream { return c.operator(n, c.si
 func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 	switch op := n.Op.(type) {
 	case *plan.Scan:
-		return scan.New(site, &c.program.snapshot, op, n.Output, c.pushed[n])
+		return scan.New(site, &c.program.run.Snapshot, op, n.Output, c.pushed[n])
 	case *plan.Values:
 		return newValues(site, op)
 	case *plan.SystemScan:
-		return newSystemScan(site, op, &c.program.system)
+		return newSystemScan(site, op, &c.program.run.System)
 	case *plan.Series:
 		return newSeries(site, op, c.stream(n.Inputs[0]))
 	case *plan.Filter:
@@ -85,6 +85,8 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return passOn(site, c.stream(n.Inputs[0]))
 	case *plan.Shared:
 		return flow.NewStream(site, c.shared[op.ID], op.Columns)
+	case *plan.Exchange:
+		return c.exchange(n, op, site)
 	case *plan.Ensure:
 		return newEnsure(site, op, c.stream(n.Inputs[0]))
 	case *plan.Let:
@@ -113,6 +115,6 @@ func (c *compiler) lookupJoin(n *plan.Node, op *plan.LookupJoin, site *flow.Site
 		keys[i] = key.Right
 	}
 	return join.NewLookup(site, op, c.stream(n.Inputs[0]), func() join.Finder {
-		return scan.NewFinder(rightSite, &c.program.snapshot, right.Op.(*plan.Scan), keys, right.Output)
+		return scan.NewFinder(rightSite, &c.program.run.Snapshot, right.Op.(*plan.Scan), keys, right.Output)
 	}, right.Output, n.Output)
 }

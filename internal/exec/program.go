@@ -36,17 +36,29 @@ type Run struct {
 	Spill *spill.Dir
 	// System is needed by a plan that has a SystemScan.
 	System System
+	// The rest is needed by a plan that has an Exchange.
+	Workers Workers
+	Limits  Limits
+	// Untrimmed has chunks shipped with all their rows.
+	Untrimmed bool
+}
+
+// Limits describes the budgets that a run's arena is within, for a worker to keep too.
+type Limits struct {
+	Role uint64
+	// Each is zero for no limit.
+	DatabaseBytes, RoleBytes int64
 }
 
 // Program is a compiled plan. It runs one execution at a time, and keeps its
 // pipelines and their small buffers for the next.
 type Program struct {
 	execution flow.Execution
-	snapshot  *storage.Snapshot
-	system    System
+	run       Run
 	spill     spill.File
 	sites     map[*plan.Node]*flow.Site
 	arenas    []*memory.Arena
+	exchanges []*exchange
 	cursor    *flow.Cursor
 }
 
@@ -71,7 +83,7 @@ func (p *Program) Start(run Run) {
 	run.Env.Arena = run.Arena
 	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Spill: &p.spill}
 	p.execution.Owner = flow.Owner{Database: run.Database, Tenant: run.Tenant}
-	p.snapshot, p.system, p.spill.Dir = run.Snapshot, run.System, run.Spill
+	p.run, p.spill.Dir = run, run.Spill
 	for _, arena := range p.arenas {
 		arena.Within(run.Arena)
 	}
@@ -87,11 +99,14 @@ func (p *Program) Next() (batch *vector.Batch, err error) {
 
 // Stop ends the execution, finished or not, and frees its memory.
 func (p *Program) Stop() {
+	for _, e := range p.exchanges {
+		e.stop()
+	}
 	for _, arena := range p.arenas {
 		arena.Release()
 	}
 	p.spill.Close()
-	p.execution, p.snapshot, p.system = flow.Execution{}, nil, nil
+	p.execution, p.run = flow.Execution{}, Run{}
 }
 
 // Actuals returns what each node of an analyzed program has done.
@@ -104,6 +119,9 @@ func (p *Program) Actuals() map[*plan.Node]*plan.Actual {
 			Segments: m.Segments.Load(), SegmentsSkipped: m.SegmentsSkipped.Load(),
 			Blocks: m.Blocks.Load(), BlocksSkipped: m.BlocksSkipped.Load(),
 		}
+	}
+	for _, e := range p.exchanges {
+		e.addActuals(actuals)
 	}
 	return actuals
 }

@@ -97,6 +97,8 @@ const (
 	LockNotAvailable                Code = "55P03"
 	QueryCanceled                   Code = "57014"
 	AdminShutdown                   Code = "57P01"
+	CannotConnectNow                Code = "57P03"
+	SystemError                     Code = "58000"
 	IOError                         Code = "58030"
 	UndefinedFile                   Code = "58P01"
 	DuplicateFile                   Code = "58P02"

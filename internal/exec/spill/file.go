@@ -13,7 +13,8 @@ import (
 
 // Dir is where a process spills.
 type Dir struct {
-	path string
+	// Path may be shared with the subprocesses of the process that has opened it.
+	Path string
 	// Eager makes every operator spill at once, for tests.
 	Eager bool
 }
@@ -23,7 +24,7 @@ func OpenDir(path string) (*Dir, error) {
 	if err := os.RemoveAll(path); err != nil {
 		return nil, blob.Error("remove", path, err)
 	}
-	return &Dir{path: path}, blob.Error("create", path, os.Mkdir(path, 0o700))
+	return &Dir{Path: path}, blob.Error("create", path, os.Mkdir(path, 0o700))
 }
 
 // File is the scratch file of one execution, made when first written. It is
@@ -37,10 +38,10 @@ type File struct {
 	size atomic.Int64
 }
 
-// An extent is the place of one block.
-type extent struct {
+// Extent is the place of one block.
+type Extent struct {
 	offset int64
-	size   int
+	Size   int
 }
 
 func (f *File) open() (*os.File, error) {
@@ -49,7 +50,7 @@ func (f *File) open() (*os.File, error) {
 	if f.file != nil {
 		return f.file, nil
 	}
-	file, err := os.CreateTemp(f.Dir.path, "")
+	file, err := os.CreateTemp(f.Dir.Path, "")
 	if err != nil {
 		return nil, err
 	}
@@ -57,21 +58,23 @@ func (f *File) open() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
-func (f *File) write(block []byte) (extent, error) {
-	at := extent{offset: f.size.Add(int64(len(block))) - int64(len(block)), size: len(block)}
+// Write adds a block.
+func (f *File) Write(block []byte) (Extent, error) {
+	at := Extent{offset: f.size.Add(int64(len(block))) - int64(len(block)), Size: len(block)}
 	file, err := f.open()
 	if err == nil {
 		_, err = file.WriteAt(block, at.offset)
 	}
-	return at, blob.Error("write", f.Dir.path, err)
+	return at, blob.Error("write", f.Dir.Path, err)
 }
 
-func (f *File) read(block []byte, at extent) error {
+// Read fills block with one that was written.
+func (f *File) Read(block []byte, at Extent) error {
 	file, err := f.open()
 	if err == nil {
 		_, err = file.ReadAt(block, at.offset)
 	}
-	return blob.Error("read", f.Dir.path, err)
+	return blob.Error("read", f.Dir.Path, err)
 }
 
 // Close drops all that was written. The file can then be used again.

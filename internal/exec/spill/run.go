@@ -10,7 +10,7 @@ import (
 const blockBytes = 128 << 10
 
 // Blocks are some spilled rows, in the order of their writing.
-type Blocks []extent
+type Blocks []Extent
 
 // Writer spills rows to any number of sequences.
 type Writer struct {
@@ -50,7 +50,7 @@ func (w *Writer) flush(sequence int) error {
 	if rows == nil || rows.Rows == 0 {
 		return nil
 	}
-	at, err := w.file.write(encode(&w.encoded, w.arena, rows))
+	at, err := w.file.Write(encode(&w.encoded, w.arena, rows))
 	w.written[sequence] = append(w.written[sequence], at)
 	rows.Reset()
 	return err
@@ -100,8 +100,8 @@ func (r *Reader) Next() (*vector.Batch, error) {
 	}
 	at := r.blocks[0]
 	r.blocks = r.blocks[1:]
-	words := r.words.Make(r.arena, at.size/8)
-	if err := r.file.read(memory.Cast[byte](words), at); err != nil {
+	words := r.words.Make(r.arena, at.Size/8)
+	if err := r.file.Read(memory.Cast[byte](words), at); err != nil {
 		return nil, err
 	}
 	if err := decode(r.out, words); err != nil {

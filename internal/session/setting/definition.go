@@ -85,8 +85,9 @@ var definitions, reported = index([]definition{
 	{name: "synchronous_commit", initial: "on", apply: always(true)},
 	{name: "terrace.lock_holder_timeout", initial: "30s", apply: timeout(func(v *Values) *time.Duration { return &v.LockHolderTimeout })},
 	{name: optimizerSeed, initial: "0", apply: seed, binds: true},
-	{name: "terrace.plan_cache", initial: "on", apply: planCache},
+	{name: "terrace.plan_cache", initial: "on", apply: switched(func(v *Values) *bool { return &v.PlanCache })},
 	{name: tenant, apply: kept(anyText, func(v *Values) *string { return &v.tenant }), show: (*View).Tenant},
+	{name: "terrace.trim_chunks", initial: "on", apply: switched(func(v *Values) *bool { return &v.TrimChunks })},
 	{name: "TimeZone", initial: "UTC", apply: timeZone, binds: true, reported: true},
 	{
 		name: Isolation, apply: kept(orUnset(isolation), func(v *Values) *string { return &v.modes.isolation }),

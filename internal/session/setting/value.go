@@ -89,10 +89,12 @@ func always(on bool) applier {
 	}
 }
 
-func planCache(v *Values, name, text string) (string, error) {
-	shown, err := boolean(v, name, text)
-	v.PlanCache = shown == "on"
-	return shown, err
+func switched(field func(*Values) *bool) func(v *Values, name, text string) (string, error) {
+	return func(v *Values, name, text string) (string, error) {
+		shown, err := boolean(v, name, text)
+		*field(v) = shown == "on"
+		return shown, err
+	}
 }
 
 func seed(v *Values, name, text string) (_ string, err error) {

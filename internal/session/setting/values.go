@@ -17,7 +17,7 @@ type Values struct {
 	SearchPath []string
 	// Timeout is that of a statement. Each timeout is zero for none.
 	Timeout, LockTimeout, IdleTimeout, LockHolderTimeout time.Duration
-	PlanCache                                            bool
+	PlanCache, TrimChunks                                bool
 	// OptimizerSeed, unless zero, makes the optimizer's choices at random.
 	OptimizerSeed uint64
 	// User and Role are the names that SET SESSION AUTHORIZATION and SET ROLE have
