@@ -89,7 +89,7 @@ func always(on bool) applier {
 	}
 }
 
-func switched(field func(*Values) *bool) func(v *Values, name, text string) (string, error) {
+func switched(field func(*Values) *bool) applier {
 	return func(v *Values, name, text string) (string, error) {
 		shown, err := boolean(v, name, text)
 		*field(v) = shown == "on"
