@@ -33,7 +33,7 @@ type Brokers struct {
 	others atomic.Int32
 
 	mu     sync.Mutex
-	heard  map[string]report
+	heard  map[uint64]report
 	active map[*Limiter]struct{}
 }
 
@@ -48,11 +48,11 @@ func (b *Brokers) SetLive(count int) { b.others.Store(int32(max(count-1, 0))) }
 func (b *Brokers) even() float64 { return 1 / float64(b.others.Load()+1) }
 
 // Hear takes what another broker's Round has returned.
-func (b *Brokers) Hear(broker string, demand Demand) {
+func (b *Brokers) Hear(broker uint64, demand Demand) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.heard == nil {
-		b.heard = map[string]report{}
+		b.heard = map[uint64]report{}
 	}
 	b.heard[broker] = report{demand, time.Now()}
 }

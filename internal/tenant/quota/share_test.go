@@ -3,7 +3,6 @@ package quota
 import (
 	"math"
 	"math/rand/v2"
-	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -49,7 +48,7 @@ func (f *fleet) run(length time.Duration, loads ...load) []float64 {
 			demand := f.brokers[i].Round()
 			for j := range loads {
 				if j != i {
-					f.brokers[j].Hear(strconv.Itoa(i), demand)
+					f.brokers[j].Hear(uint64(i), demand)
 				}
 			}
 		}
