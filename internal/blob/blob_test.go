@@ -2,10 +2,8 @@ package blob_test
 
 import (
 	"errors"
-	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,43 +20,25 @@ func check(t *testing.T, errs ...error) {
 	}
 }
 
-func eachStore(t *testing.T, test func(*testing.T, blob.Store)) {
+func eachDisk(t *testing.T, test func(*testing.T, blob.Disk)) {
 	t.Run("dir", func(t *testing.T) { test(t, blob.Dir(filepath.Join(t.TempDir(), "new"))) })
 	t.Run("memory", func(t *testing.T) { test(t, &blobtest.Store{}) })
 }
 
-func TestFileAppearsOnlyWhenCommitted(t *testing.T) {
-	eachStore(t, func(t *testing.T, store blob.Store) {
-		w, err := store.Create("a/b/aborted")
-		check(t, err)
-		_, err = w.Write([]byte("x"))
-		check(t, err)
-		if _, err := store.Open("a/b/aborted"); !errors.Is(err, fs.ErrNotExist) {
-			t.Fatalf("opening an uncommitted file: %v", err)
-		}
-		w.Abort()
-		check(t, blob.Put(store, "a/b/c", []byte("old")), blob.Put(store, "a/b/c", []byte("newer")), blob.Put(store, "ab", nil))
-		files, err := store.List("a")
-		check(t, err)
-		if want := []blob.Info{{Name: "a/b/c", Size: 5}}; !slices.Equal(files, want) {
-			t.Fatalf("got %v, want %v", files, want)
-		}
-
-		m, err := store.Map("a/b/c")
-		check(t, err, store.Remove("a"), store.Remove("missing"))
-		if string(m.Bytes()) != "newer" {
+func TestMappingOutlivesItsFile(t *testing.T) {
+	eachDisk(t, func(t *testing.T, store blob.Disk) {
+		check(t, blob.Put(store, "a/b", []byte("mapped")))
+		m, err := store.Map("a/b")
+		check(t, err, store.Remove("a"))
+		if string(m.Bytes()) != "mapped" {
 			t.Fatalf("mapped %q", m.Bytes())
 		}
-		files, err = store.List("")
-		check(t, err, m.Close())
-		if want := []blob.Info{{Name: "ab"}}; !slices.Equal(files, want) {
-			t.Fatalf("got %v, want %v", files, want)
-		}
+		check(t, m.Close())
 	})
 }
 
 func TestAppendDropsTheRest(t *testing.T) {
-	eachStore(t, func(t *testing.T, store blob.Store) {
+	eachDisk(t, func(t *testing.T, store blob.Disk) {
 		for i, text := range []string{"abcdef", "XY"} {
 			a, err := store.Append("d/log", int64(3*i))
 			check(t, err)

@@ -45,7 +45,7 @@ type Bucket struct {
 // Open returns the bucket at s3://BUCKET/PREFIX, with settings from where AWS's
 // tools take them. It refuses one that is unfit for a cluster.
 func Open(ctx context.Context, url string) (*Bucket, error) {
-	b, err := connect(ctx, url)
+	b, err := Connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,8 @@ func Open(ctx context.Context, url string) (*Bucket, error) {
 	return b, nil
 }
 
-func connect(ctx context.Context, url string) (*Bucket, error) {
+// Connect is Open without the check, for a process that only reads. It asks nothing of S3.
+func Connect(ctx context.Context, url string) (*Bucket, error) {
 	path, isS3 := strings.CutPrefix(url, "s3://")
 	bucket, prefix, _ := strings.Cut(strings.TrimRight(path, "/")+"/", "/")
 	if !isS3 || bucket == "" || !fs.ValidPath(prefix+"name") {

@@ -1,0 +1,174 @@
+package s3
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/terrace/terrace/internal/blob"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/servicetest"
+)
+
+// serve returns a bucket whose requests go to a handler.
+func serve(t *testing.T, handle http.HandlerFunc) *Bucket {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		handle(w, r)
+	}))
+	t.Cleanup(server.Close)
+	servicetest.SetAWSEnv(t, server.Listener.Addr().String())
+	b, err := Connect(t.Context(), "s3://bucket/prefix")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func fail(w http.ResponseWriter, status int, code string) {
+	w.WriteHeader(status)
+	fmt.Fprintf(w, "<Error><Code>%s</Code></Error>", code)
+}
+
+func TestURLs(t *testing.T) {
+	serve(t, nil)
+	for url, want := range map[string]string{
+		"s3://b": "s3://b", "s3://b/": "s3://b", "s3://b/p/q/": "s3://b/p/q",
+		"b/p": "", "s3://": "", "s3:///p": "", "s3://b//p": "", "s3://b/p/../q": "",
+	} {
+		b, err := Connect(t.Context(), url)
+		if want == "" && !pgerr.Is(err, pgerr.InvalidParameterValue) || want != "" && (err != nil || b.String() != want || !b.client.Options().UsePathStyle) {
+			t.Errorf("%s: got %v, %v", url, b, err)
+		}
+	}
+}
+
+func TestPutIfAbsentLearnsItsOutcome(t *testing.T) {
+	// A script has a step for each request. Its last step is repeated.
+	for script, want := range map[string]string{
+		"ok":                      "written",
+		"412 mine":                "written",
+		"412 other":               "taken",
+		"409 none ok":             "written",
+		"409 none 412 other":      "taken",
+		"500 mine":                "written",
+		"hang mine":               "written",
+		"hang other":              "taken",
+		"hang none 412 mine":      "written",
+		"break none ok":           "written",
+		"break short mine":        "written",
+		"403":                     "failed",
+		"409 none 403":            "failed",
+		"break none 403":          "unknown",
+		"hang":                    "unknown",
+		"500 403 412 403 412 403": "unknown",
+	} {
+		t.Run(script, func(t *testing.T) {
+			var mu sync.Mutex
+			steps := strings.Fields(script)
+			b := serve(t, func(w http.ResponseWriter, r *http.Request) {
+				mu.Lock()
+				step := steps[0]
+				steps = steps[min(1, len(steps)-1):]
+				mu.Unlock()
+				act(w, r, step)
+			})
+			if strings.Contains(script, "hang") {
+				b.transport.patience = 250 * time.Millisecond
+			}
+			err, got := b.PutIfAbsent("slot", []byte("mine")), "failed"
+			switch {
+			case err == nil:
+				got = "written"
+			case errors.Is(err, fs.ErrExist):
+				got = "taken"
+			case pgerr.Is(err, pgerr.TransactionResolutionUnknown):
+				got = "unknown"
+			}
+			if got != want {
+				t.Errorf("got %s (%v), want %s", got, err, want)
+			}
+		})
+	}
+}
+
+func act(w http.ResponseWriter, r *http.Request, step string) {
+	switch step {
+	case "ok":
+	case "mine", "other":
+		fmt.Fprint(w, step)
+	case "none":
+		fail(w, http.StatusNotFound, "NoSuchKey")
+	case "hang":
+		<-r.Context().Done()
+	case "break":
+		panic(http.ErrAbortHandler)
+	case "short":
+		w.Header().Set("Content-Length", "4")
+		fmt.Fprint(w, "mi")
+	default:
+		var status int
+		_, _ = fmt.Sscan(step, &status)
+		fail(w, status, "Failed")
+	}
+}
+
+func TestStalledReadIsRetried(t *testing.T) {
+	steps := make(chan string, 1)
+	steps <- "hang"
+	close(steps)
+	b := serve(t, func(w http.ResponseWriter, r *http.Request) { act(w, r, cmp.Or(<-steps, "mine")) })
+	b.transport.patience = 250 * time.Millisecond
+	if got, err := blob.Get(b, "file"); string(got) != "mine" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestProbeRefusesAStoreThatIgnoresConditions(t *testing.T) {
+	b := serve(t, func(http.ResponseWriter, *http.Request) {})
+	if _, err := Open(t.Context(), b.String()); !pgerr.Is(err, pgerr.FeatureNotSupported) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMissingBucketIsNoMissingFile(t *testing.T) {
+	b := serve(t, func(w http.ResponseWriter, _ *http.Request) { fail(w, http.StatusNotFound, "NoSuchBucket") })
+	if _, err := b.Open("file"); err == nil || errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDeleteReportsAKeyThatStays(t *testing.T) {
+	b := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<DeleteResult><Error><Key>prefix/b</Key><Code>AccessDenied</Code></Error></DeleteResult>")
+	})
+	if err := b.Delete("a", "b"); err == nil || !strings.Contains(err.Error(), "s3://bucket/prefix/b") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFailedUploadIsNotCompleted(t *testing.T) {
+	methods := make(chan string, 10)
+	b := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if methods <- r.Method; r.Method == http.MethodPut {
+			fail(w, http.StatusForbidden, "AccessDenied")
+			return
+		}
+		fmt.Fprint(w, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
+	})
+	w, _ := b.Create("large")
+	_, written := w.Write(make([]byte, partBytes+1))
+	committed := w.Commit()
+	w.Abort()
+	if written == nil || committed == nil || len(methods) != 3 || <-methods+<-methods+<-methods != "POSTPUTDELETE" {
+		t.Errorf("the write gave %v, and the commit %v", written, committed)
+	}
+}

@@ -1,0 +1,136 @@
+//go:build integration
+
+package meta_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+
+	"github.com/terrace/terrace/internal/meta"
+	"github.com/terrace/terrace/internal/meta/etcd"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/servicetest"
+)
+
+func connect(t *testing.T, server *servicetest.Etcd) (cluster, *servicetest.Proxy) {
+	open := func(address string) meta.Shared {
+		store, err := etcd.Open([]string{address}, t.Name())
+		check(t, err)
+		t.Cleanup(func() { check(t, store.Close()) })
+		return store
+	}
+	proxy := servicetest.NewProxy(t, server.Address)
+	setCut := func(cut bool) {
+		if proxy.Restore(); cut {
+			proxy.Cut()
+		}
+	}
+	compact := func() {
+		client, err := clientv3.NewFromURL(server.Address)
+		check(t, err)
+		defer client.Close()
+		now, err := client.Get(t.Context(), "any")
+		check(t, err)
+		_, err = client.Compact(t.Context(), now.Header.Revision, clientv3.WithCompactPhysical())
+		check(t, err)
+	}
+	return cluster{store: open(proxy.Address), other: open(server.Address), setCut: setCut, compact: compact}, proxy
+}
+
+func TestEtcdContract(t *testing.T) {
+	t.Parallel()
+	server := servicetest.StartEtcd(t)
+	testShared(t, func(t *testing.T, test func(*testing.T, cluster)) {
+		c, _ := connect(t, server)
+		test(t, c)
+	})
+}
+
+func TestEtcdRetriesWhenWhatWasReadChanges(t *testing.T) {
+	server := servicetest.StartEtcd(t)
+	get := func(keys int) func(meta.Tx) error {
+		return func(tx meta.Tx) (err error) {
+			for i := range keys {
+				_, failed := tx.Get(fmt.Sprint("k/", i))
+				err = errors.Join(err, failed)
+			}
+			return err
+		}
+	}
+	reads := map[string]func(meta.Tx) error{"few": get(3), "many": get(200), "list": func(tx meta.Tx) error {
+		_, err := tx.List("k/")
+		return err
+	}}
+	for readName, read := range reads {
+		for _, rival := range []string{"insert", "update", "delete", "revoke", "elsewhere"} {
+			t.Run(readName+" "+rival, func(t *testing.T) {
+				c, _ := connect(t, server)
+				lease, err := c.other.Grant(t.Context(), time.Minute)
+				check(t, err, put(c.other, "k/0", ""))
+				_, err = putLeased(c.other, "k/1", lease)
+				check(t, err)
+				interfere := map[string]func() error{
+					"insert":    func() error { return put(c.other, "k/2", "") },
+					"update":    func() error { return put(c.other, "k/0", "new") },
+					"delete":    func() error { return remove(c.other, "k/0") },
+					"revoke":    func() error { return c.other.Revoke(t.Context(), lease) },
+					"elsewhere": func() error { return put(c.other, "z", "") },
+				}[rival]
+				runs := 0
+				check(t, c.store.Update(func(tx meta.Tx) error {
+					err := read(tx)
+					if runs++; runs == 1 {
+						check(t, interfere())
+					}
+					return errors.Join(err, tx.Put("result", nil))
+				}))
+				if (runs == 1) != (rival == "elsewhere") {
+					t.Errorf("the change ran %d times", runs)
+				}
+			})
+		}
+	}
+}
+
+func TestEtcdViewOutlastsCompaction(t *testing.T) {
+	c, _ := connect(t, servicetest.StartEtcd(t))
+	runs := 0
+	check(t, c.store.View(func(r meta.Reader) error {
+		a, err := r.Get("a")
+		check(t, err)
+		if runs++; runs == 1 {
+			check(t, meta.PutAll(c.other, []meta.Entry{entry("a", "1"), entry("b", "1")}))
+			c.compact()
+		}
+		b, err := r.Get("b")
+		if err == nil && string(a) != string(b) {
+			t.Errorf("read %q and %q", a, b)
+		}
+		return err
+	}))
+}
+
+func TestEtcdTellsUnknownFromFailed(t *testing.T) {
+	t.Parallel()
+	c, proxy := connect(t, servicetest.StartEtcd(t))
+	err := c.store.Update(func(tx meta.Tx) error {
+		_, err := tx.Get("lost")
+		proxy.HoldAnswers()
+		return errors.Join(err, tx.Put("lost", nil))
+	})
+	if !pgerr.Is(err, pgerr.TransactionResolutionUnknown) {
+		t.Errorf("without an answer: %v", err)
+	}
+	proxy.Cut()
+	if err := put(c.store, "unsent", ""); !pgerr.Is(err, pgerr.ConnectionFailure) {
+		t.Errorf("without a connection: %v", err)
+	}
+	proxy.Restore()
+	if got := list(t, c.store, ""); len(got) != 1 || got[0].Key != "lost" {
+		t.Errorf("got %q", got)
+	}
+}
