@@ -1,3 +1,3 @@
 // Package integration tests the terrace binary from outside, with real clients.
-// Its tests need the build tag "integration", and psql on the PATH.
+// Its tests need the build tag "integration", and psql, etcd, weed and curl on the PATH.
 package integration

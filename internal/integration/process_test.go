@@ -45,7 +45,7 @@ func TestMain(m *testing.M) {
 
 // command returns a command that knows the password and ends with the test.
 func command(t *testing.T, name string, arguments ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), patience+time.Duration(*nemesisRounds)*longestRound)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, arguments...)
 	cmd.Env = append(os.Environ(), "TERRACE_PASSWORD="+password, "PGPASSWORD="+password, "PGTZ=UTC")
@@ -73,13 +73,21 @@ func serve(t *testing.T, dir string, flags ...string) *server {
 // start runs a serving command on free ports and waits until it listens.
 func start(t *testing.T, cmd *exec.Cmd) *server {
 	t.Helper()
+	cmd.Args = append(cmd.Args, anyPorts...)
+	s := launch(t, cmd)
+	s.pg, s.http = s.await(`postgres: +(\S+)\n`), s.await(`http: +(\S+)\n`)
+	return s
+}
+
+func launch(t *testing.T, cmd *exec.Cmd) *server {
+	t.Helper()
 	s := &server{t: t, cmd: cmd, log: filepath.Join(t.TempDir(), "output"), exited: make(chan struct{})}
 	output, err := os.Create(s.log)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer output.Close()
-	cmd.Args, cmd.Stdout, cmd.Stderr = append(cmd.Args, anyPorts...), output, output
+	cmd.Stdout, cmd.Stderr = output, output
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +101,6 @@ func start(t *testing.T, cmd *exec.Cmd) *server {
 			t.Logf("the server wrote:\n%s", s.output())
 		}
 	})
-	s.pg, s.http = s.await(`postgres: +(\S+)\n`), s.await(`http: +(\S+)\n`)
 	return s
 }
 
