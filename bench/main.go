@@ -19,7 +19,7 @@ import (
 )
 
 const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
-	"       bench idle --binary FILE [--databases N]"
+	"       bench idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving":   (*workload.Bench).Serving,
@@ -33,7 +33,16 @@ var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"views":     (*workload.Bench).Views,
 	"flood":     (*workload.Bench).Flood,
 	"neighbors": (*workload.Bench).Neighbors,
-	"idle":      (*workload.Bench).Idle,
+}
+
+// selfServed are the workloads that start Terrace themselves.
+var selfServed = map[string]func(*workload.Bench, context.Context) error{
+	"idle":     (*workload.Bench).Idle,
+	"trimming": (*workload.Bench).Trimming,
+	"workers":  (*workload.Bench).Workers,
+	"traffic":  (*workload.Bench).Traffic,
+	"brokers":  (*workload.Bench).Brokers,
+	"takeover": (*workload.Bench).TakeOver,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
@@ -65,6 +74,9 @@ func main() {
 func run(ctx context.Context) error {
 	b, addresses, web := parseFlags()
 	measure := workloads[pflag.Arg(0)]
+	if b.Binary != "" {
+		measure = selfServed[pflag.Arg(0)]
+	}
 	if measure == nil || pflag.NArg() != 1 {
 		return errors.New(usage)
 	}
@@ -82,7 +94,7 @@ func run(ctx context.Context) error {
 		defer s.Close()
 		b.Systems = append(b.Systems, s)
 	}
-	if idle := pflag.Arg(0) == "idle"; idle != (b.Binary != "") || idle != (len(b.Systems) == 0) || web != "" && addresses[0] == "" {
+	if (b.Binary != "") != (len(b.Systems) == 0) || web != "" && addresses[0] == "" {
 		return errors.New(usage)
 	}
 	if web != "" {
@@ -113,7 +125,8 @@ func parseFlags() (*workload.Bench, []string, string) {
 	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, mixed: scale factor")
 	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, mixed: numbers of the queries to run (default all)")
 	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch: when to give a query up")
-	pflag.StringVar(&b.Binary, "binary", "", "idle: the terrace command's `FILE`")
+	pflag.StringVar(&b.Binary, "binary", "", "the terrace command's `FILE`, for the workloads that start it")
+	pflag.StringVar(&b.Script, "script", "../scripts/cluster", "traffic, brokers, takeover: the `FILE` that starts etcd and S3")
 	pflag.IntVar(&b.Databases, "databases", 10_000, "idle: number of databases")
 	pflag.CommandLine.SortFlags = false
 	pflag.Usage = func() { fmt.Fprintf(os.Stderr, "%s\n%s", usage, pflag.CommandLine.FlagUsages()) }

@@ -16,6 +16,7 @@ const (
 	duplicateDatabase = "42P04"
 	duplicateRole     = "42710"
 	QuotaExceeded     = "54T01"
+	OutcomeUnknown    = "08007"
 )
 
 // Server is a System with databases and roles. Its connections are TenantConns.

@@ -57,8 +57,7 @@ func (b *Bench) Flood(ctx context.Context) error {
 				// The first second spends the burst.
 				done, err := b.flood(ctx, server, s, b.newWindow().later(time.Second))
 				admitted := b.rate(done.admitted)
-				report.add(q.level, fmt.Sprint(floodQuota), figure(b.rate(done.admitted+done.refused)), figure(admitted),
-					fmt.Sprintf("%+.1f%%", 100*(admitted/floodQuota-1)))
+				report.add(q.level, fmt.Sprint(floodQuota), figure(b.rate(done.admitted+done.refused)), figure(admitted), offBy(admitted))
 				return err
 			})
 		}
@@ -70,6 +69,9 @@ func (b *Bench) Flood(ctx context.Context) error {
 	b.print(fmt.Sprintf("A flood through both protocols at once, %s a measurement:", b.Duration), report)
 	return nil
 }
+
+// offBy says how far an admitted rate is from the quota.
+func offBy(admitted float64) string { return fmt.Sprintf("%+.1f%%", 100*(admitted/floodQuota-1)) }
 
 func (span window) later(by time.Duration) window {
 	return window{span.start.Add(by), span.end.Add(by)}

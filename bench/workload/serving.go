@@ -30,6 +30,15 @@ type setting struct {
 	clients int
 }
 
+func (b *Bench) settings() (settings []setting) {
+	for _, mode := range b.Modes {
+		for _, clients := range b.Clients {
+			settings = append(settings, setting{mode, clients})
+		}
+	}
+	return settings
+}
+
 // served is one measurement of one system.
 type served struct {
 	kind system.Kind
@@ -45,12 +54,7 @@ func (b *Bench) Serving(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var settings []setting
-	for _, mode := range b.Modes {
-		for _, clients := range b.Clients {
-			settings = append(settings, setting{mode, clients})
-		}
-	}
+	settings := b.settings()
 	results := map[setting][]served{}
 	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
 		w, err := newWriter(ctx, s, kind, conn)

@@ -46,8 +46,11 @@ type Bench struct {
 	// Timeout is when a TPC-H query is given up.
 	Timeout time.Duration
 
-	// Binary is the terrace command, which Idle starts with that many Databases.
-	Binary    string
+	// Binary is the terrace command, for the workloads that start it themselves.
+	Binary string
+	// Script starts etcd and S3 for a cluster.
+	Script string
+	// Databases is how many Idle creates.
 	Databases int
 }
 
