@@ -64,7 +64,7 @@ func newSpec(site *flow.Site, op *plan.Aggregate) *spec {
 
 func (s *spec) result(a plan.Aggregation, of types.Type) result {
 	r := result{fn: a.Func, of: of, value: -1, rows: -1, nulls: -1}
-	arg := filtered(a)
+	arg := a.Filtered()
 	if arg == nil {
 		r.rows = s.primitive(primitive{kind: countRows, class: types.IntegerClass})
 		return r
@@ -91,18 +91,6 @@ func (s *spec) result(a plan.Aggregation, of types.Type) result {
 		r.nulls = s.primitive(primitive{kind: countNulls, feed: p.feed, argument: p.argument, class: types.IntegerClass})
 	}
 	return r
-}
-
-// filtered returns an aggregate's argument, NULL where its FILTER fails.
-func filtered(a plan.Aggregation) plan.Expr {
-	if a.Filter == nil {
-		return a.Arg
-	}
-	arg := a.Arg
-	if arg == nil {
-		arg = plan.Bool(true)
-	}
-	return &plan.Case{Arms: []plan.Arm{{When: a.Filter, Then: arg}}, Else: &plan.Const{Of: arg.Type()}, Of: arg.Type()}
 }
 
 func (s *spec) argument(e plan.Expr) int {

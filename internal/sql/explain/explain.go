@@ -63,6 +63,7 @@ type item struct {
 	Relation  string `json:"Relation Name,omitempty"`
 	Alias     string `json:"Alias,omitempty"`
 	Index     string `json:"Index Name,omitempty"`
+	Divided   bool   `json:"Divided,omitempty"`
 	Name      string `json:"Name,omitempty"`
 	*Estimate
 
@@ -89,13 +90,18 @@ type Estimate struct {
 }
 
 type actual struct {
-	Rows            int64    `json:"Rows"`
-	Milliseconds    *float64 `json:"Time,omitempty"`
-	PeakMemory      *int64   `json:"Peak Memory,omitempty"`
-	Segments        int64    `json:"Segments,omitempty"`
-	SegmentsSkipped int64    `json:"Segments Skipped,omitempty"`
-	Blocks          int64    `json:"Blocks,omitempty"`
-	BlocksSkipped   int64    `json:"Blocks Skipped,omitempty"`
+	Rows             int64    `json:"Rows"`
+	Milliseconds     *float64 `json:"Time,omitempty"`
+	PeakMemory       *int64   `json:"Peak Memory,omitempty"`
+	Segments         int64    `json:"Segments,omitempty"`
+	SegmentsSkipped  int64    `json:"Segments Skipped,omitempty"`
+	Blocks           int64    `json:"Blocks,omitempty"`
+	BlocksSkipped    int64    `json:"Blocks Skipped,omitempty"`
+	Workers          int64    `json:"Workers,omitempty"`
+	ChunkRows        *int64   `json:"Chunk Rows Before Filter,omitempty"`
+	ChunkRowsShipped *int64   `json:"Chunk Rows Shipped,omitempty"`
+	// Trimming says the last two in words.
+	Trimming string `json:"Trimming,omitempty"`
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

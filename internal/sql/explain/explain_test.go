@@ -2,6 +2,7 @@ package explain
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,5 +80,23 @@ func TestJSON(t *testing.T) {
 	scan := docs[0].Plan.Inputs[0]
 	if scan.Filter != "body < $1" || scan.Actual.BlocksSkipped != 6 || *docs[0].Execution != 2 {
 		t.Errorf("got %s", rows[0])
+	}
+}
+
+func TestChunkRows(t *testing.T) {
+	for secrecy, shown := range map[plan.Secrecy]bool{plan.Open: true, plan.Border: false, plan.Secret: false} {
+		insert, opts := analyzed()
+		q := insert.Source
+		q.Root.Inputs[0].Secrecy = secrecy
+		q.Root = plan.NewNode(&plan.Exchange{}, q.Root)
+		opts.Actuals[q.Root] = &plan.Actual{Workers: 1, ChunkRows: 1000}
+		if text := Query(q, opts); slices.Contains(text, "  chunk rows: 1000 before filter, 0 shipped") != shown {
+			t.Errorf("secrecy %d: got %q", secrecy, text)
+		}
+		opts.JSON = true
+		if text := Query(q, opts)[0]; strings.Contains(text, `"chunk rows: 1000 before filter, 0 shipped"`) != shown ||
+			strings.Contains(text, `"Chunk Rows Shipped": 0`) != shown {
+			t.Errorf("secrecy %d: got %s", secrecy, text)
+		}
 	}
 }

@@ -32,6 +32,9 @@ func (it *item) appendLines(lines []string, indent, arrow string) []string {
 			lines = append(lines, indent+detail.label+": "+detail.text)
 		}
 	}
+	if a := it.Actual; a != nil && a.Trimming != "" {
+		lines = append(lines, indent+a.Trimming)
+	}
 	for _, input := range it.Inputs {
 		lines = input.appendLines(lines, indent, "-> ")
 	}
@@ -54,6 +57,9 @@ func (it *item) heading() string {
 	}
 	if it.Index != "" {
 		words = append(words, "using", it.Index)
+	}
+	if it.Divided {
+		words = append(words, "(divided)")
 	}
 	text := strings.Join(words, " ")
 	if it.Estimate != nil {
@@ -78,6 +84,9 @@ func (it *item) details() []detail {
 	if a := it.Actual; a != nil && a.Segments+a.Blocks > 0 {
 		details = append(details, detail{"Skipped", fmt.Sprintf("%d of %d segments, %d of %d blocks",
 			a.SegmentsSkipped, a.Segments, a.BlocksSkipped, a.Blocks)})
+	}
+	if a := it.Actual; a != nil && a.Workers > 0 {
+		details = append(details, detail{"Workers", fmt.Sprint(a.Workers)})
 	}
 	return details
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -41,10 +42,22 @@ func (d *describer) node(n *plan.Node) *item {
 			Blocks: a.Blocks, BlocksSkipped: a.BlocksSkipped,
 		}
 	}
+	if a := d.opts.Actuals[n]; it.Actual != nil && a.Workers > 0 {
+		it.Actual.Workers = a.Workers
+		if !hasSecrets(n) {
+			it.Actual.ChunkRows, it.Actual.ChunkRowsShipped = new(a.ChunkRows), new(a.ChunkRowsShipped)
+			it.Actual.Trimming = fmt.Sprintf("chunk rows: %d before filter, %d shipped", a.ChunkRows, a.ChunkRowsShipped)
+		}
+	}
 	for _, input := range n.Inputs {
 		it.Inputs = append(it.Inputs, d.node(input))
 	}
 	return it
+}
+
+// hasSecrets reports whether a node, or one under it, may meet a hidden row.
+func hasSecrets(n *plan.Node) bool {
+	return n.Secrecy != plan.Open || slices.ContainsFunc(n.Inputs, hasSecrets)
 }
 
 func (d *describer) operator(n *plan.Node) *item {
@@ -85,6 +98,11 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
 	case *plan.Shared:
 		return &item{Type: "Shared", Name: sharedName(op.Name, op.ID)}
+	case *plan.Exchange:
+		if op.Spread {
+			return &item{Type: "Spread Exchange", Order: d.order(op.Merge)}
+		}
+		return &item{Type: "Exchange"}
 	case *plan.Ensure:
 		return &item{Type: "Ensure", Computes: d.list(op.Constants)}
 	case *plan.Let:
@@ -98,7 +116,7 @@ func sharedName(name string, id int) string { return fmt.Sprintf("%s#%d", name, 
 func letName(slot int) string { return fmt.Sprintf("subquery#%d", slot) }
 
 func (d *describer) scan(op *plan.Scan, output []plan.ColumnID) *item {
-	it := &item{Type: "Scan", Relation: op.Table.Name, Index: op.IndexName, Filter: d.conjunction(op.Filter)}
+	it := &item{Type: "Scan", Relation: op.Table.Name, Index: op.IndexName, Divided: op.Divided, Filter: d.conjunction(op.Filter)}
 	if op.Alias != op.Table.Name {
 		it.Alias = op.Alias
 	}

@@ -156,13 +156,19 @@ func addBarriers(n *plan.Node) {
 	}
 }
 
-func (db *database) optimize(ctx context.Context, q *plan.Query, memo bool) (optimize.Result, error) {
-	return optimize.Query(ctx, q, optimize.Options{Stats: db, Env: &function.Env{Context: ctx, Zone: time.UTC}, Memo: memo})
+func (db *database) optimize(ctx context.Context, q *plan.Query, opts optimize.Options) (optimize.Result, error) {
+	opts.Stats, opts.Env = db, &function.Env{Context: ctx, Zone: time.UTC}
+	return optimize.Query(ctx, q, opts)
+}
+
+// placements holds each setting by its name in testdata.
+var placements = map[string]optimize.Placement{
+	"": {}, "workers": {Isolate: true}, "cluster": {Spread: true}, "both": {Isolate: true, Spread: true}, "eager": {Spread: true, Eager: true},
 }
 
 func (db *database) plan(t testing.TB, text string) *plan.Query {
 	t.Helper()
-	result, err := db.optimize(t.Context(), db.bind(text), false)
+	result, err := db.optimize(t.Context(), db.bind(text), optimize.Options{})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}

@@ -13,17 +13,20 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/explain"
-	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize"
 )
 
 // TestPlans compares plans with those in testdata, which -rewrite rewrites. A
-// case is "plan" or "memo", and a query.
+// case is "plan" or "memo", perhaps the name of a placement, and a query.
 func TestPlans(t *testing.T) {
 	db := newDatabase()
 	datadriven.Walk(t, "testdata", func(t *testing.T, path string) {
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
-			result, err := db.optimize(t.Context(), db.bind(d.Input), d.Cmd == "memo")
+			opts := optimize.Options{Memo: d.Cmd == "memo"}
+			for _, arg := range d.CmdArgs {
+				opts.Placement = placements[arg.Key]
+			}
+			result, err := db.optimize(t.Context(), db.bind(d.Input), opts)
 			if err != nil {
 				return fmt.Sprintf("%s: %v", pgerr.From(err).Code, err)
 			}
@@ -93,7 +96,8 @@ func TestManyJoins(t *testing.T) {
 	}
 }
 
-// TestShuffledPlansAreWellFormed plans each case in testdata with rules switched off.
+// TestShuffledPlansAreWellFormed plans each case in testdata with rules switched
+// off, under each placement.
 func TestShuffledPlansAreWellFormed(t *testing.T) {
 	db := newDatabase()
 	for _, path := range must(filepath.Glob("testdata/*")) {
@@ -101,13 +105,17 @@ func TestShuffledPlansAreWellFormed(t *testing.T) {
 			if !strings.Contains(line, "SELECT") {
 				continue
 			}
-			_, refusal := db.optimize(t.Context(), db.bind(line), false)
-			for seed := uint64(1); seed <= 20 && refusal == nil; seed++ {
-				result, err := optimize.Query(t.Context(), db.bind(line), optimize.Options{Stats: db, Env: &function.Env{}, Shuffle: seed})
-				if err != nil {
-					t.Fatalf("seed %d: %s: %v", seed, line, err)
+			_, refusal := db.optimize(t.Context(), db.bind(line), optimize.Options{})
+			for seed := uint64(0); seed <= 10 && refusal == nil; seed++ {
+				for name, placement := range placements {
+					result, err := db.optimize(t.Context(), db.bind(line), optimize.Options{Shuffle: seed, Placement: placement})
+					if err != nil {
+						t.Fatalf("seed %d, placement %q: %s: %v", seed, name, line, err)
+					}
+					if checkPlan(t, result.Query); t.Failed() {
+						t.Fatalf("seed %d, placement %q: %s", seed, name, line)
+					}
 				}
-				checkPlan(t, result.Query)
 			}
 		}
 	}
@@ -117,7 +125,7 @@ func TestCancel(t *testing.T) {
 	db := newDatabase()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := db.optimize(ctx, db.bind("SELECT x FROM a"), false); !pgerr.Is(err, pgerr.QueryCanceled) {
+	if _, err := db.optimize(ctx, db.bind("SELECT x FROM a"), optimize.Options{}); !pgerr.Is(err, pgerr.QueryCanceled) {
 		t.Errorf("got %v, want a cancellation", err)
 	}
 }
@@ -129,7 +137,7 @@ func BenchmarkManyJoins(b *testing.B) {
 			b.Run(fmt.Sprint(name, n), func(b *testing.B) {
 				text := shape.query(n)
 				for b.Loop() {
-					must(db.optimize(b.Context(), db.bind(text), false))
+					must(db.optimize(b.Context(), db.bind(text), optimize.Options{}))
 				}
 			})
 		}

@@ -1,14 +1,16 @@
 package optimize_test
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/sql/plan/wire"
 )
 
-// checkPlan verifies what the executor assumes: each node is physical, reads
-// only what its inputs yield, and yields only what it has.
+// checkPlan verifies what the executor and the workers assume.
 func checkPlan(t testing.TB, q *plan.Query) {
 	t.Helper()
 	for _, column := range q.Result {
@@ -16,61 +18,59 @@ func checkPlan(t testing.TB, q *plan.Query) {
 			t.Errorf("the root lacks result column %d", column.ID)
 		}
 	}
-	checkNode(t, q.Root)
-}
-
-func checkNode(t testing.TB, n *plan.Node) {
-	var have plan.ColumnSet
-	for _, input := range n.Inputs {
-		checkNode(t, input)
-		have = have.With(input.Output...)
+	if err := q.Check(); err != nil {
+		t.Error(err)
 	}
-	if scan, ok := n.Op.(*plan.Scan); ok {
-		have = plan.SetOf(scan.Columns...)
+	if isDivided(t, q.Root) {
+		t.Error("a divided scan is under no exchange")
 	}
-	if reads := plan.Reads(n.Op); !reads.SubsetOf(have) {
-		t.Errorf("%T reads %v, but has %v", n.Op, reads.List(), have.List())
-	}
-	if yields := columnsOf(t, n, have); !plan.SetOf(n.Output...).SubsetOf(yields) {
-		t.Errorf("%T yields %v, but has %v", n.Op, n.Output, yields.List())
-	}
-	for _, e := range plan.Expressions(n.Op) {
-		if plan.Contains(e, func(e plan.Expr) bool { _, ok := e.(*plan.Subquery); return ok }) {
-			t.Errorf("%T holds a subquery", n.Op)
+	for n := range q.Root.All() {
+		if !(n.Rows >= 1 && n.Cost >= 0) || math.IsInf(n.Cost, 0) {
+			t.Errorf("%T has %g rows and costs %g", n.Op, n.Rows, n.Cost)
+		}
+		if _, ok := n.Op.(*plan.Exchange); ok {
+			checkFragment(t, n.Inputs[0], q.Columns)
 		}
 	}
-	if !(n.Rows >= 1 && n.Cost >= 0) || math.IsInf(n.Cost, 0) {
-		t.Errorf("%T has %g rows and costs %g", n.Op, n.Rows, n.Cost)
-	}
 }
 
-func columnsOf(t testing.TB, n *plan.Node, inputs plan.ColumnSet) plan.ColumnSet {
+// isDivided reports whether a node's rows are shared out between workers.
+func isDivided(t testing.TB, n *plan.Node) bool {
+	divided := make([]bool, len(n.Inputs))
+	for i, input := range n.Inputs {
+		divided[i] = isDivided(t, input)
+	}
 	switch op := n.Op.(type) {
-	case *plan.Values:
-		return plan.SetOf(op.Columns...)
-	case *plan.Shared:
-		return plan.SetOf(op.Columns...)
+	case *plan.Scan:
+		return op.Divided
+	case *plan.Exchange:
+		if divided[0] != op.Spread {
+			t.Errorf("%+v has an input that is divided: %t", op, divided[0])
+		}
+		return false
 	case *plan.UnionAll:
-		return plan.SetOf(op.Columns...)
-	case *plan.Series:
-		return inputs.With(op.Column)
-	case *plan.HashJoin:
-		return inputs.With(op.Mark)
-	case *plan.MergeJoin:
-		return inputs.With(op.Mark)
-	case *plan.LookupJoin:
-		return inputs.With(op.Mark)
-	case *plan.Project:
-		for _, a := range op.Computed {
-			inputs = inputs.With(a.ID)
+		if slices.Contains(divided, !divided[0]) {
+			t.Error("only some inputs of a union are divided")
 		}
-	case *plan.Aggregate:
-		inputs = plan.SetOf(op.Keys...).With(op.Carried...)
-		for _, a := range op.Aggregates {
-			inputs = inputs.With(a.ID)
+	default:
+		if len(divided) == 2 && divided[0] && divided[1] {
+			t.Errorf("both inputs of a %T are divided", op)
 		}
-	case *plan.Join, *plan.SetOp:
-		t.Errorf("%T is not physical", op)
 	}
-	return inputs
+	return slices.Contains(divided, true)
+}
+
+// checkFragment verifies that a fragment can travel, and arrives as it was sent.
+func checkFragment(t testing.TB, input *plan.Node, columns *plan.Columns) {
+	sent, err := wire.Encode(input, columns)
+	if err != nil {
+		t.Fatal(err)
+	}
+	q, err := wire.Decode(sent.Bytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again := must(wire.Encode(q.Root, q.Columns)); !bytes.Equal(again.Bytes, sent.Bytes) {
+		t.Error("a fragment changed on its way")
+	}
 }

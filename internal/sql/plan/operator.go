@@ -102,6 +102,18 @@ type Aggregation struct {
 	Filter Expr
 }
 
+// Filtered returns the argument, made NULL where the filter fails.
+func (a Aggregation) Filtered() Expr {
+	if a.Filter == nil {
+		return a.Arg
+	}
+	arg := a.Arg
+	if arg == nil {
+		arg = Bool(true)
+	}
+	return &Case{Arms: []Arm{{When: a.Filter, Then: arg}}, Else: &Const{Of: arg.Type()}, Of: arg.Type()}
+}
+
 // AggregateFunc is an aggregate function.
 type AggregateFunc uint8
 

@@ -15,8 +15,11 @@ func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Nod
 	node := func(op plan.Operator, output plan.ColumnSet, inputs ...*plan.Node) *plan.Node {
 		return &plan.Node{Op: op, Inputs: inputs, Output: output.List(), Rows: g.shape.Rows, Cost: w.cost, Secrecy: g.secrecy}
 	}
+	if w.exchange != nil {
+		return node(w.exchange, needed, m.copyOut(g, w.asked[0], needed.Union(plan.Reads(w.exchange))))
+	}
 	if w.member == nil {
-		return node(&plan.Sort{Keys: w.order}, needed, m.copyOut(g, everything, needed.Union(plan.ColumnsOfOrder(w.order))))
+		return node(&plan.Sort{Keys: w.order}, needed, m.copyOut(g, w.asked[0], needed.Union(plan.ColumnsOfOrder(w.order))))
 	}
 	if _, ok := w.member.op.(*plan.Sort); ok {
 		return m.copyOut(w.member.inputs[0], w.asked[0], needed)
@@ -46,6 +49,7 @@ func (g *group) settle(w *winner) (plan.Operator, []plan.SortKey) {
 	case *plan.Scan:
 		scan := *op
 		scan.OrderedBy, _ = g.Implies(scanOrder(op), w.order)
+		scan.Divided = w.distribution == divided
 		return &scan, nil
 	case *plan.UnionAll:
 		union := *op

@@ -25,14 +25,23 @@ func (m *Memo) Describe() []string {
 			lines = append(lines, "  member: "+m.describeMember(mem, nil))
 		}
 		for _, w := range g.winners {
-			choice := fmt.Sprintf("enforcer (G%d %s)", g.id, m.describeRequired(everything))
-			if w.member != nil {
-				choice = m.describeMember(w.member, w.asked)
-			}
-			lines = append(lines, "  winner "+m.describeRequired(w.required)+": "+choice+m.figure(" cost=%.0f", w.cost))
+			lines = append(lines, "  winner "+m.describeRequired(w.required)+": "+m.describeChoice(g, w.choice))
 		}
 	}
 	return lines
+}
+
+func (m *Memo) describeChoice(g *group, c choice) string {
+	if math.IsInf(c.cost, 1) {
+		return "none"
+	}
+	price, name := m.figure(" cost=%.0f", c.cost), "enforcer"
+	if c.member != nil {
+		return m.describeMember(c.member, c.asked) + price
+	} else if c.exchange != nil {
+		name = "exchange"
+	}
+	return fmt.Sprintf("%s (G%d %s)%s", name, g.id, m.describeRequired(c.asked[0]), price)
 }
 
 // figure formats an estimate, unless it would tell of hidden rows.
@@ -55,6 +64,9 @@ func (m *Memo) describeRequired(want required) string {
 	if want.share < 1 {
 		text += m.figure("; first %.2g%%", 100*want.share)
 	}
+	if m.placement != (Placement{}) {
+		text += "; " + want.distribution.String()
+	}
 	return "[" + text + "]"
 }
 
@@ -63,7 +75,7 @@ func (m *Memo) describeMember(mem *member, asked []required) string {
 	for i, input := range mem.inputs {
 		inputs[i] = fmt.Sprintf("G%d", input.id)
 		if asked != nil {
-			inputs[i] += " " + m.describeRequired(required{input.Reduce(asked[i].order), asked[i].share})
+			inputs[i] += " " + m.describeRequired(required{input.Reduce(asked[i].order), asked[i].share, asked[i].distribution})
 		}
 	}
 	if len(inputs) == 0 {

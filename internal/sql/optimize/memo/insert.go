@@ -17,6 +17,9 @@ func (m *Memo) insert(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	}
 	m.factory.CheckCancel()
 	g = m.implement(rel, needed)
+	if m.placement.Spread {
+		m.addStages(g, rel, needed)
+	}
 	// A hint is about the joins as they are written.
 	if len(m.hints) == 0 {
 		if other := m.factory.Alternative(rel, m.gain); other != nil {
@@ -48,6 +51,8 @@ func (m *Memo) implement(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	switch op := rel.Op.(type) {
 	case *plan.Scan:
 		return m.insertScan(rel, op, nil, needed)
+	case *plan.Exchange:
+		return m.insertPartial(rel, needed)
 	case *plan.Barrier:
 		// Nothing moves between groups, so the barrier needs no operator.
 		g := m.secretly(rel.Inputs[0], needed)

@@ -22,6 +22,7 @@ type Memo struct {
 	columns   *plan.Columns
 	hints     []*hint.Hint
 	noise     *rand.Rand
+	placement Placement
 
 	groups []*group
 	byRel  map[*normalize.Rel]*group
@@ -44,8 +45,11 @@ type group struct {
 	*props.Logical
 	shape   cost.Shape
 	secrecy plan.Secrecy
-	// enforcer is the cost of sorting the rows.
-	enforcer float64
+	traits  traits
+	// partial marks the first stage of an aggregate or a limit, which is always divided.
+	partial bool
+	// enforcer is the work of sorting the rows.
+	enforcer cost.Work
 	members  []*member
 	winners  []*winner
 	// paths is for the group of a scan.
@@ -66,28 +70,11 @@ type member struct {
 
 // New returns an empty memo that follows the hints where it can. If noise is
 // not nil it scrambles all costs, so that tests meet every kind of member.
-func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Columns, hints []*hint.Hint, noise *rand.Rand) *Memo {
+func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Columns, hints []*hint.Hint, noise *rand.Rand, placement Placement) *Memo {
 	return &Memo{
-		factory: factory, estimator: estimator, columns: columns, hints: hints, noise: noise,
+		factory: factory, estimator: estimator, columns: columns, hints: hints, noise: noise, placement: placement,
 		byRel: map[*normalize.Rel]*group{}, shared: map[int]source{}, ranks: map[plan.ColumnID]int{},
 		keys: map[plan.ColumnID]plan.Expr{}, keyIDs: map[plan.Expr]plan.ColumnID{},
-	}
-}
-
-// Plan returns the cheapest physical plan that yields the needed columns of root.
-func (m *Memo) Plan(root *normalize.Rel, preludes []normalize.Prelude, needed plan.ColumnSet) *plan.Node {
-	if len(preludes) == 0 {
-		return m.copyOut(m.insert(root, needed), everything, needed)
-	}
-	op, reads := preludes[0].Op, plan.Reads(preludes[0].Op)
-	g := m.secretly(preludes[0].Input, reads) // Its reader may stand behind a barrier.
-	if with, ok := op.(*plan.With); ok {
-		m.shared[with.ID] = source{g, with.Columns}
-	}
-	prelude, body := m.copyOut(g, everything, reads), m.Plan(root, preludes[1:], needed)
-	return &plan.Node{
-		Secrecy: g.secrecy, Op: op, Inputs: []*plan.Node{body, prelude}, Output: body.Output,
-		Rows: body.Rows, Cost: body.Cost + prelude.Cost + cost.Operator(op, g.shape, g.shape).For(1),
 	}
 }
 
@@ -102,7 +89,7 @@ func (m *Memo) newGroup(logical *props.Logical, estimate cost.Estimate, needed p
 			}
 		}
 	}
-	g.enforcer = m.scrambled(cost.Operator(&plan.Sort{}, g.shape, g.shape)).For(1)
+	g.enforcer = m.scrambled(cost.Operator(&plan.Sort{}, g.shape, g.shape))
 	m.groups = append(m.groups, g)
 	return g
 }

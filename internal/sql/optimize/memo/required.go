@@ -11,18 +11,22 @@ import (
 type required struct {
 	order props.Order
 	// share is how much of the rows a limit above is expected to read.
-	share float64
+	share        float64
+	distribution distribution
 }
 
-var everything = required{share: 1}
+var (
+	everything = required{share: 1}
+	allWhole   = required{share: 1, distribution: whole}
+)
 
 func (r required) equal(other required) bool {
-	return r.share == other.share && slices.Equal(r.order, other.order)
+	return r.share == other.share && r.distribution == other.distribution && slices.Equal(r.order, other.order)
 }
 
-// ask appends what a member must ask of each input so as to meet a requirement
-// whose order is reduced. It fails if the member cannot deliver that order, and
-// then competes only under an enforcer.
+// ask appends the order and share that a member must ask of each input, to meet a
+// requirement whose order is reduced. It fails if the member cannot deliver that
+// order, and then competes only under an enforcer.
 func (g *group) ask(asked []required, mem *member, want required) ([]required, bool) {
 	switch op := mem.op.(type) {
 	case *plan.Scan:
@@ -30,11 +34,11 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 	case *plan.Shared:
 		return asked, g.delivers(g.Order, want)
 	case *plan.Sort:
-		return append(asked, required{op.Keys, want.share}), g.delivers(op.Keys, want)
+		return append(asked, required{order: op.Keys, share: want.share}), g.delivers(op.Keys, want)
 	case *plan.Limit:
 		return append(asked, required{share: mem.demand * want.share}), g.delivers(g.Order, want)
 	case *plan.TopN:
-		return append(asked, required{op.Keys[:op.Sorted], mem.demand}), g.delivers(op.Keys, want)
+		return append(asked, required{order: op.Keys[:op.Sorted], share: mem.demand}), g.delivers(op.Keys, want)
 	case *plan.Filter, *plan.Series, *plan.Ensure:
 		return g.passDown(asked, mem, want)
 	case *plan.Project:
@@ -54,12 +58,12 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 	case *plan.Aggregate:
 		if op.Streaming {
 			order := g.leadingOrder(op.Keys, want.order)
-			return append(asked, required{order, want.share}), g.delivers(order, want)
+			return append(asked, required{order: order, share: want.share}), g.delivers(order, want)
 		}
 		return append(asked, everything), len(want.order) == 0
 	case *plan.UnionAll:
 		for _, sources := range op.Sources {
-			asked = append(asked, required{want.order.Renamed(op.Columns, sources), want.share})
+			asked = append(asked, required{order: want.order.Renamed(op.Columns, sources), share: want.share})
 		}
 		return asked, true
 	}
@@ -74,7 +78,7 @@ func (g *group) delivers(have props.Order, want required) bool {
 // passDown asks the first input for the order, in terms of its own columns.
 func (g *group) passDown(asked []required, mem *member, want required) ([]required, bool) {
 	order, ok := g.Restate(want.order, mem.inputs[0].Columns)
-	return append(asked, required{order, want.share}), ok
+	return append(asked, required{order: order, share: want.share}), ok
 }
 
 // leadingOrder returns an order with one key for each of the columns, which
@@ -107,7 +111,7 @@ func (g *group) askMerge(asked []required, mem *member, op *plan.MergeJoin, want
 	}
 	rest, ok := g.Restate(want.order, mem.inputs[0].Columns)
 	left = append(left, rest...)
-	return append(asked, required{left, want.share}, required{right, want.share}), ok && g.delivers(left, want)
+	return append(asked, required{order: left, share: want.share}, required{order: right, share: want.share}), ok && g.delivers(left, want)
 }
 
 // mergeKeys returns a merge join's keys in the order that suits the wanted one,

@@ -19,14 +19,14 @@ type path struct {
 	sought *group
 }
 
-// insertScan returns the group of a scan under conditions. Those that are not
-// volatile go into the scan, where they may be tested more than once.
+// insertScan returns the group of a scan under conditions. The pushable ones go
+// into the scan.
 func (m *Memo) insertScan(rel *normalize.Rel, scan *plan.Scan, conditions []plan.Expr, needed plan.ColumnSet) *group {
 	table := m.estimator.Derive(scan)
 	conditions = m.estimator.Ordered(table, conditions)
-	if i := slices.IndexFunc(conditions, plan.IsVolatile); i >= 0 {
-		above := &plan.Filter{Conditions: conditions[i:]}
-		input := m.insertScan(rel.Inputs[0], scan, conditions[:i], needed.Union(plan.Reads(above)))
+	if pushable, rest := plan.Pushable(conditions); len(rest) > 0 {
+		above := &plan.Filter{Conditions: rest}
+		input := m.insertScan(rel.Inputs[0], scan, pushable, needed.Union(plan.Reads(above)))
 		g := m.newGroup(rel.Logical, m.estimator.Derive(above, input.shape.Estimate), needed)
 		m.add(g, above, input)
 		return g

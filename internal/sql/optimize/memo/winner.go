@@ -1,15 +1,35 @@
 package memo
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// A winner is the cheapest way for a group to meet a requirement.
+	"github.com/terrace/terrace/internal/sql/optimize/cost"
+	"github.com/terrace/terrace/internal/sql/plan"
+)
+
+// A winner is the cheapest way for a group to meet a requirement. Its cost is
+// infinite if there is none, which can be so only for a distribution.
 type winner struct {
 	required
-	// member is nil if the winner is an enforcer over that for no requirement.
-	member *member
-	// asked holds what the member asked of each input.
+	choice
+}
+
+// A choice is a member, or else an enforcer: the exchange if it has one, or a sort.
+type choice struct {
+	member   *member
+	exchange *plan.Exchange
+	// asked holds what a member asked of each input, or an enforcer of its own group.
 	asked []required
 	cost  float64
+	// spreads says that the plan has a spread exchange.
+	spreads bool
+}
+
+func (w *winner) offer(c choice) {
+	if c.cost < w.cost {
+		w.choice = c
+	}
 }
 
 // best returns a group's winner for a requirement, and finds it if need be.
@@ -21,33 +41,61 @@ func (m *Memo) best(g *group, want required) *winner {
 		}
 	}
 	m.factory.CheckCancel()
-	w := &winner{required: want}
-	found := len(want.order) > 0
-	if found {
-		w.cost = m.best(g, everything).cost + g.enforcer
+	w := &winner{required: want, choice: choice{cost: math.Inf(1)}}
+	mustSpread := false
+	if want.distribution == atBroker && m.placement != (Placement{}) {
+		m.enforceDistribution(g, w)
+		mustSpread = m.isolates(g)
 	}
-	var scratch [2]required
-	for _, mem := range g.members {
-		asked, ok := g.ask(scratch[:0], mem, want)
-		if !ok {
-			continue
-		}
-		total := mem.cost(want, asked)
-		for i := 0; i < len(asked) && (!found || total < w.cost); i++ {
-			total += m.best(mem.inputs[i], asked[i]).cost
-		}
-		if !found || total < w.cost {
-			w.member, w.asked, w.cost, found = mem, slices.Clone(asked), total, true
-		}
+	if !mustSpread || m.traitsOf(g)&large != 0 {
+		m.enforceOrder(g, w, mustSpread)
+		m.tryMembers(g, w, mustSpread)
 	}
 	g.winners = append(g.winners, w)
 	return w
 }
 
-// cost returns what a member itself costs, given what it asks of its inputs.
-func (mem *member) cost(want required, asked []required) float64 {
-	if len(asked) > 0 && len(asked[0].order) > 0 {
-		return mem.work.Serial().For(want.share)
+func (m *Memo) enforceOrder(g *group, w *winner, mustSpread bool) {
+	if len(w.order) == 0 {
+		return
 	}
-	return mem.work.For(want.share)
+	input, work := m.best(g, required{share: 1, distribution: w.distribution}), g.enforcer
+	if w.distribution == divided {
+		work = work.Divided()
+	}
+	if input.spreads || !mustSpread {
+		w.offer(choice{asked: []required{input.required}, cost: input.cost + work.For(1), spreads: input.spreads})
+	}
+}
+
+func (m *Memo) tryMembers(g *group, w *winner, mustSpread bool) {
+	var scratch [2]required
+	for _, mem := range g.members {
+		asked, ok := g.ask(scratch[:0], mem, w.required)
+		if !ok {
+			continue
+		}
+		for _, p := range m.placings(g, mem, w.distribution) {
+			work, ok := m.place(mem, p, w.distribution, asked)
+			if !ok {
+				continue
+			}
+			total, spreads := ownCost(work, w.required, asked), false
+			for i := 0; i < len(asked) && total < w.cost; i++ {
+				input := m.best(mem.inputs[i], asked[i])
+				total, spreads = total+input.cost, spreads || input.spreads
+			}
+			if total < w.cost && (spreads || !mustSpread) {
+				w.choice = choice{member: mem, asked: slices.Clone(asked), cost: total, spreads: spreads}
+			}
+		}
+	}
+}
+
+// ownCost returns what a member's work costs, given what it asks of its inputs.
+func ownCost(work cost.Work, want required, asked []required) float64 {
+	if len(asked) > 0 && len(asked[0].order) > 0 {
+		work = work.Serial()
+	}
+	return work.For(want.share)
 }

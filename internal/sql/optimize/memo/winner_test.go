@@ -78,32 +78,45 @@ func (g *generator) query(size int) (*plan.Node, []plan.ColumnID) {
 	return plan.NewNode(join, input, other), slices.Concat(ids, otherIDs)
 }
 
-// allCosts returns the cost of every plan that meets a requirement. It keeps no
-// winners and prunes nothing, and gives up past a million plans.
-func allCosts(g *group, want required) (costs []float64, ok bool) {
+// allCosts returns the cost of every plan that meets a requirement, where no
+// exchange is compulsory. It keeps no winners and prunes nothing, and gives up past
+// a million plans.
+func allCosts(m *Memo, g *group, want required) (costs []float64, ok bool) {
 	const most = 1_000_000
-	if want.order = g.Reduce(want.order); len(want.order) > 0 {
-		if costs, ok = allCosts(g, everything); !ok {
-			return nil, false
+	add := func(own float64, inputs []*group, asked ...required) bool {
+		totals := []float64{own}
+		for i, input := range inputs {
+			options, ok := allCosts(m, input, asked[i])
+			if !ok || len(costs)+len(totals)*len(options) > most {
+				return false
+			}
+			totals = sums(totals, options)
 		}
-		for i := range costs {
-			costs[i] += g.enforcer
-		}
+		costs = append(costs, totals...)
+		return true
+	}
+	sorting := g.enforcer
+	if want.distribution == divided {
+		sorting = sorting.Divided()
+	}
+	want.order = g.Reduce(want.order)
+	if len(want.order) > 0 && !add(sorting.For(1), []*group{g}, required{share: 1, distribution: want.distribution}) {
+		return nil, false
+	}
+	if want.distribution == atBroker && m.placement.Spread && (g.partial || m.traitsOf(g).canTravel() && m.traitsOf(g)&large != 0) &&
+		!add(cost.Exchange(true, g.shape).For(1), []*group{g}, required{want.order, 1, divided}) {
+		return nil, false
 	}
 	for _, mem := range g.members {
 		asked, delivers := g.ask(nil, mem, want)
 		if !delivers {
 			continue
 		}
-		totals := []float64{mem.cost(want, asked)}
-		for i, input := range mem.inputs {
-			options, ok := allCosts(input, asked[i])
-			if !ok || len(costs)+len(totals)*len(options) > most {
+		for _, p := range m.placings(g, mem, want.distribution) {
+			if work, ok := m.place(mem, p, want.distribution, asked); ok && !add(ownCost(work, want, asked), mem.inputs, asked...) {
 				return nil, false
 			}
-			totals = sums(totals, options)
 		}
-		costs = append(costs, totals...)
 	}
 	return costs, true
 }
@@ -122,8 +135,14 @@ func sums(a, b []float64) []float64 {
 // checks that it gets the orders that it needs. The node is that of a winner.
 func delivered(t *testing.T, m *Memo, g *group, want required, n *plan.Node) props.Order {
 	w := m.best(g, want)
+	if w.exchange != nil {
+		if order := delivered(t, m, g, w.asked[0], n.Inputs[0]); !g.delivers(order, required{order: w.exchange.Merge}) {
+			t.Errorf("an exchange merges by %v, and gets %v", w.exchange.Merge, order)
+		}
+		return w.exchange.Merge
+	}
 	if w.member == nil {
-		delivered(t, m, g, everything, n.Inputs[0])
+		delivered(t, m, g, w.asked[0], n.Inputs[0])
 		return n.Op.(*plan.Sort).Keys
 	}
 	if isA[*plan.Sort](w.member) {
@@ -185,11 +204,12 @@ func TestWinnerIsCheapestAndDeliversItsOrder(t *testing.T) {
 		q, needed := &plan.Query{Columns: gen.columns, Slots: plan.NewSlots(nil)}, plan.SetOf(ids...)
 		factory := normalize.NewFactory(t.Context(), q, 0)
 		root, _ := factory.Normalize(node, needed)
-		m := New(factory, cost.NewEstimator(gen, nil, q.Slots), q.Columns, nil, pick(gen, nil, gen.Rand))
+		noise := pick(gen, nil, gen.Rand)
+		m := New(factory, cost.NewEstimator(gen, nil, q.Slots), q.Columns, nil, noise, Placement{Spread: noise == nil && seed%4 == 0})
 		g := m.insert(root, needed)
-		want := required{g.Reduce(gen.order(ids)), pick(gen, 1, 0.001)}
+		want := required{order: g.Reduce(gen.order(ids)), share: pick(gen, 1, 0.001)}
 
-		if costs, ok := allCosts(g, want); ok {
+		if costs, ok := allCosts(m, g, want); ok {
 			compared++
 			if got, least := m.best(g, want).cost, slices.Min(costs); got != least {
 				t.Errorf("the winner costs %g, and the cheapest of %d plans %g", got, len(costs), least)

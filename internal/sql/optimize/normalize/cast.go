@@ -15,6 +15,15 @@ func cast(e plan.Expr, to types.Type) plan.Expr {
 	return &plan.Call{Fn: fn, Args: []plan.Expr{e}, Of: to}
 }
 
+// call applies a function that exists for such arguments.
+func call(name string, args ...plan.Expr) plan.Expr {
+	fn, _ := function.Resolve(name, mapped(args, plan.Expr.Type))
+	for i, arg := range args {
+		args[i] = cast(arg, fn.ArgType(i, arg.Type()))
+	}
+	return &plan.Call{Fn: fn, Args: args, Of: types.Of(fn.Result)}
+}
+
 // unlabel drops the casts that make no difference to a comparison.
 func unlabel(e plan.Expr) plan.Expr {
 	if call, ok := e.(*plan.Call); ok && call.Fn.Relabel {

@@ -9,7 +9,7 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-var numeric = types.Of(types.Numeric)
+var double = types.Of(types.Float8)
 
 // A site is an input of a tree of joins whose rows the tree only repeats or drops.
 type site struct {
@@ -46,7 +46,7 @@ func (f *Factory) appendSites(sites []site, rel *Rel, read plan.ColumnSet, repla
 func (f *Factory) aggregateTwice(op *plan.Aggregate, input *Rel, gain Gain) *Rel {
 	exprs := plan.Expressions(op)
 	if !isJoin(input) || input.Volatile || len(op.Aggregates) == 0 || !isHarmless(&plan.And{Terms: exprs}) ||
-		slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool { return !f.isDivisible(a) }) {
+		slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool { return a.Distinct }) {
 		return nil
 	}
 	var best site
@@ -69,27 +69,24 @@ func (f *Factory) aggregateTwice(op *plan.Aggregate, input *Rel, gain Gain) *Rel
 	return f.project(f.node(&plan.Aggregate{Keys: op.Keys, Carried: op.Carried, Aggregates: d.above}, joined), computed...)
 }
 
-// isDivisible reports whether an aggregate can be had, digit for digit, from those of parts.
-func (f *Factory) isDivisible(a plan.Aggregation) bool {
-	result := f.columns.Type(a.ID).Kind
-	return !a.Distinct && (a.Func != plan.Avg || result == types.Numeric) && (a.Func != plan.Sum || result != types.Float4)
-}
-
 // A division collects the two halves of some aggregates.
 type division struct {
 	*Factory
 	below, above []plan.Aggregation
 }
 
-// divide returns an aggregate's value in terms of the upper halves.
+// divide returns the value of an aggregate without DISTINCT in terms of the upper
+// halves. It is the same digit for digit, the order of floating-point sums aside.
 func (d *division) divide(a plan.Aggregation) plan.Expr {
 	result := d.columns.Type(a.ID)
+	if (a.Func == plan.Sum || a.Func == plan.Avg) && a.Arg.Type().Kind == types.Float4 {
+		a.Arg = cast(a.Arg, double)
+	}
 	switch a.Func {
 	case plan.Count:
 		return &plan.Coalesce{Args: []plan.Expr{cast(d.halves(a, plan.Count, plan.Sum), result), integer(0)}, Of: result}
 	case plan.Avg:
-		quotient, _ := function.Resolve("/", []types.Type{numeric, numeric})
-		return &plan.Call{Fn: quotient, Args: []plan.Expr{d.halves(a, plan.Sum, plan.Sum), d.halves(a, plan.Count, plan.Sum)}, Of: result}
+		return call("/", d.halves(a, plan.Sum, plan.Sum), d.halves(a, plan.Count, plan.Sum))
 	}
 	return cast(d.halves(a, a.Func, a.Func), result)
 }

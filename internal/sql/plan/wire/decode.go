@@ -137,7 +137,7 @@ func unsigned(n uint64, v reflect.Value) error {
 func (d *decoder) body(b []byte, v reflect.Value) error {
 	switch {
 	case v.Type() == valueType:
-		value, err := readValue(b)
+		value, err := ReadValue(b)
 		v.Set(reflect.ValueOf(value))
 		return err
 	case v.Type() == functionType:

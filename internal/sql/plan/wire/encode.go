@@ -73,7 +73,7 @@ func (e *encoder) element(number protowire.Number, v reflect.Value) {
 func (e *encoder) body(v reflect.Value) {
 	switch {
 	case v.Type() == valueType:
-		e.out = appendValue(e.out, v.Interface().(types.Value))
+		e.out = AppendValue(e.out, v.Interface().(types.Value))
 	case v.Type() == functionType:
 		f := v.Interface().(*function.Function)
 		signature, ok := f.Signature()

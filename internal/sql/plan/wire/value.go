@@ -28,7 +28,8 @@ type plainValue struct {
 	text        string
 }
 
-func appendValue(dst []byte, v types.Value) []byte {
+// AppendValue appends the message of a value.
+func AppendValue(dst []byte, v types.Value) []byte {
 	var p plainValue
 	switch v.Class() {
 	case types.IntegerClass:
@@ -57,7 +58,8 @@ func appendValue(dst []byte, v types.Value) []byte {
 	return dst
 }
 
-func readValue(b []byte) (types.Value, error) {
+// ReadValue returns the value whose message b is.
+func ReadValue(b []byte) (types.Value, error) {
 	var class uint64
 	var p plainValue
 	err := eachItem(b, func(it item) error {
@@ -110,7 +112,7 @@ const slotField = 1
 func AppendSlots(dst []byte, values []types.Value) []byte {
 	for _, v := range values {
 		dst = protowire.AppendTag(dst, slotField, protowire.BytesType)
-		dst = prefixLength(appendValue(dst, v), len(dst))
+		dst = prefixLength(AppendValue(dst, v), len(dst))
 	}
 	return dst
 }
@@ -123,7 +125,7 @@ func DecodeSlots(space []types.Value, b []byte, q *plan.Query) ([]types.Value, e
 		if it.number != slotField {
 			return nil
 		}
-		v, err := readValue(it.bytes)
+		v, err := ReadValue(it.bytes)
 		values = append(values, v)
 		return err
 	})
