@@ -40,12 +40,17 @@ func (c *Column) isSound() bool {
 			return false
 		}
 	}
-	return hasSoundScales(v) && c.hasSoundZones() && (v.Layout() != vector.Views || hasSoundViews(v))
+	return (v.Layout() != vector.Views || hasSoundViews(v)) && hasSoundDecimals(v) && c.hasSoundZones()
 }
 
-func hasSoundScales(v *vector.Vector) bool {
+func hasSoundDecimals(v *vector.Vector) bool {
 	if v.Class() != types.DecimalClass {
 		return v.Scale() == 0 && v.Display() == nil
+	}
+	for row := 0; v.Layout() == vector.Views && row < v.Len(); row++ {
+		if _, err := types.ParseDecimal(v.Text(row)); err != nil {
+			return false
+		}
 	}
 	return uint32(v.Scale()) <= types.MaxDigits && (v.Display() == nil || int32(slices.Max(v.Display())) <= v.Scale())
 }
