@@ -1,6 +1,6 @@
 // Package metrics owns the figures that Prometheus reads. Each database has its
-// own, apart from the server's, so that a reader can be shown only some. The name
-// of a database is the only label: no figure holds a tenant, a role or SQL.
+// own, apart from the server's, so that a reader can be shown only some. No figure
+// holds a tenant, a role or SQL.
 package metrics
 
 import (
@@ -40,6 +40,12 @@ func (r *Registry) Gauge(name, help string, read func() float64) {
 // Counter adds a figure of the server that only goes up.
 func (r *Registry) Counter(name, help string, read func() float64) {
 	r.server.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, read))
+}
+
+// CounterOf adds one of the counters that share a name and differ in their kind.
+func (r *Registry) CounterOf(kind, name, help string, read func() float64) {
+	options := prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help, ConstLabels: prometheus.Labels{"kind": kind}}
+	r.server.MustRegister(prometheus.NewCounterFunc(options, read))
 }
 
 // Database returns the figures of a database.

@@ -4,6 +4,7 @@
 package rpc
 
 import (
+	"context"
 	"crypto/tls"
 	"fmt"
 	"math"
@@ -40,6 +41,8 @@ type Config struct {
 	TLS *tls.Config
 	// AllowPlaintext allows connections without TLS beyond loopback.
 	AllowPlaintext bool
+	// Dial replaces TCP, for tests that keep their own time.
+	Dial func(ctx context.Context, address string) (net.Conn, error)
 }
 
 // Endpoint is a node's end of all its connections. It is safe for concurrent use.
@@ -110,7 +113,7 @@ func (e *Endpoint) Dial(address string) grpc.ClientConnInterface {
 		return broken{net.ErrClosed}
 	}
 	conn, err := grpc.NewClient("passthrough:///"+address, append(DialOptions(),
-		grpc.WithTransportCredentials(handshake{e}),
+		grpc.WithTransportCredentials(handshake{e}), grpc.WithContextDialer(e.config.Dial),
 		grpc.WithChainUnaryInterceptor(e.traffic.countCall), grpc.WithChainStreamInterceptor(e.traffic.countStream),
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: beat / 20, Multiplier: 1.6, Jitter: 0.2, MaxDelay: beat},
