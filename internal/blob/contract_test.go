@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -123,23 +122,19 @@ func listsInOrder(t *testing.T, store blob.Files) {
 }
 
 func oneRacingPutWins(t *testing.T, bucket blob.Bucket) {
-	for round := range 20 {
-		name := fmt.Sprint("slot/", round)
-		var winners atomic.Int32
-		var racers sync.WaitGroup
-		for i := range byte(4) {
-			racers.Go(func() {
-				err := bucket.PutIfAbsent(name, []byte{i})
-				if err == nil {
-					winners.Add(1)
-				}
-				if got, _ := blob.Get(bucket, name); bytes.Equal(got, []byte{i}) != (err == nil) || err != nil && !errors.Is(err, fs.ErrExist) {
-					t.Errorf("racer %d got %v, and the file holds %v", i, err, got)
-				}
-			})
+	var results [20][2]error
+	var racers sync.WaitGroup
+	for slot := range results {
+		for i := range byte(2) {
+			racers.Go(func() { results[slot][i] = bucket.PutIfAbsent(fmt.Sprint("slot/", slot), []byte{i}) })
 		}
-		if racers.Wait(); winners.Load() != 1 {
-			t.Fatalf("%d puts won", winners.Load())
+	}
+	racers.Wait()
+	for slot, errs := range results {
+		got, err := blob.Get(bucket, fmt.Sprint("slot/", slot))
+		check(t, err)
+		if winner := got[0]; errs[winner] != nil || !errors.Is(errs[1-winner], fs.ErrExist) {
+			t.Errorf("racer %d has won, and they were told %v", winner, errs)
 		}
 	}
 }

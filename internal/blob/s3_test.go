@@ -19,11 +19,17 @@ func TestS3(t *testing.T) {
 	proxy := servicetest.NewProxy(t, server.Address)
 	servicetest.SetAWSEnv(t, proxy.Address)
 	open := func(t *testing.T) *s3.Bucket {
-		bucket, err := s3.Open(t.Context(), "s3://"+servicetest.Bucket+"/"+t.Name())
+		bucket, err := s3.Connect(t.Context(), "s3://"+servicetest.Bucket+"/"+t.Name())
 		check(t, err)
 		return bucket
 	}
 	testBucket(t, func(t *testing.T) blob.Bucket { return open(t) })
+
+	t.Run("probe", func(t *testing.T) {
+		bucket, err := s3.Open(t.Context(), open(t).String())
+		check(t, err)
+		expectFiles(t, bucket, "")
+	})
 
 	t.Run("lost answer", func(t *testing.T) {
 		bucket := open(t)

@@ -55,7 +55,8 @@ func Open(ctx context.Context, url string) (*Bucket, error) {
 	return b, nil
 }
 
-// Connect is Open without the check, for a process that only reads. It asks nothing of S3.
+// Connect is Open without the check, for a process that only reads. It asks
+// nothing of S3.
 func Connect(ctx context.Context, url string) (*Bucket, error) {
 	path, isS3 := strings.CutPrefix(url, "s3://")
 	bucket, prefix, _ := strings.Cut(strings.TrimRight(path, "/")+"/", "/")

@@ -3,13 +3,10 @@ package s3
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -17,7 +14,6 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/terrace/terrace/internal/blob"
-	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // PutIfAbsent implements blob.Bucket. It costs one request if all goes well.
@@ -113,43 +109,4 @@ func (b *Bucket) holds(ctx context.Context, name string, data []byte) (bool, err
 		return false, err
 	}
 	return bytes.Equal(stored, data), nil
-}
-
-const probeRaces, probeRacers = 3, 4
-
-// probe races conditional puts, of which only one may win: fencing rests on that.
-func (b *Bucket) probe(ctx context.Context) error {
-	var names []string
-	for range probeRaces {
-		names = append(names, "probe/"+rand.Text())
-		winners, err := b.race(ctx, names[len(names)-1])
-		if winners > 1 {
-			err = pgerr.New(pgerr.FeatureNotSupported, "the store %s let %d racing conditional puts succeed", b, winners).
-				WithHint("A cluster needs a store that honours If-None-Match atomically.")
-		}
-		if err != nil {
-			if winners > 0 {
-				_ = b.Delete(names...)
-			}
-			return err
-		}
-	}
-	return b.Delete(names...)
-}
-
-func (b *Bucket) race(ctx context.Context, name string) (winners int, failure error) {
-	var results [probeRacers]error
-	var racers sync.WaitGroup
-	for i := range results {
-		racers.Go(func() { results[i] = b.putIfAbsent(ctx, name, fmt.Append(nil, i)) })
-	}
-	racers.Wait()
-	for _, err := range results {
-		if err == nil {
-			winners++
-		} else if !errors.Is(err, fs.ErrExist) {
-			failure = err
-		}
-	}
-	return winners, failure
 }
