@@ -3,8 +3,16 @@
 package meta_test
 
 import (
+	"crypto/tls"
+	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +26,7 @@ import (
 
 func connect(t *testing.T, server *servicetest.Etcd) (cluster, *servicetest.Proxy) {
 	open := func(address string) meta.Shared {
-		store, err := etcd.Open([]string{address}, t.Name())
+		store, err := etcd.Open(etcd.Config{Endpoints: []string{address}, Name: t.Name()})
 		check(t, err)
 		t.Cleanup(func() { check(t, store.Close()) })
 		return store
@@ -132,5 +140,63 @@ func TestEtcdTellsUnknownFromFailed(t *testing.T) {
 	proxy.Restore()
 	if got := list(t, c.store, ""); len(got) != 1 || got[0].Key != "lost" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// serveTLS returns an address that passes TLS connections on to target in the
+// clear, and the file of its certificate.
+func serveTLS(t *testing.T, target string) (address, certificate string) {
+	web := httptest.NewUnstartedServer(nil)
+	web.EnableHTTP2 = true
+	web.StartTLS()
+	web.Close()
+	certificate = filepath.Join(t.TempDir(), "ca.pem")
+	listener, err := tls.Listen("tcp", "127.0.0.1:0", web.TLS)
+	check(t, err, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}), 0o600))
+	t.Cleanup(func() { check(t, listener.Close()) })
+	pass := func(to, from net.Conn) {
+		defer to.Close()
+		_, _ = io.Copy(to, from)
+	}
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			if server, err := net.Dial("tcp", target); err == nil {
+				go pass(client, server)
+				go pass(server, client)
+			}
+		}
+	}()
+	return listener.Addr().String(), certificate
+}
+
+func TestEtcdWithTLSAndPassword(t *testing.T) {
+	t.Parallel()
+	server, ctx := servicetest.StartEtcd(t), t.Context()
+	client, err := clientv3.NewFromURL(server.Address)
+	check(t, err)
+	defer client.Close()
+	_, added := client.UserAdd(ctx, "root", "secret")
+	_, granted := client.UserGrantRole(ctx, "root", "root")
+	_, enabled := client.AuthEnable(ctx)
+	check(t, added, granted, enabled)
+
+	address, certificate := serveTLS(t, server.Address)
+	store, err := etcd.Open(etcd.Config{Endpoints: []string{address}, CAFile: certificate, User: "root", Password: "secret"})
+	check(t, err)
+	t.Cleanup(func() { check(t, store.Close()) })
+	expect := watch(t, store)
+	expect("reset")
+	check(t, put(store, "w/a", "1"))
+	expect("w/a=1")
+
+	for want, config := range map[string]etcd.Config{
+		"authentication failed": {Endpoints: []string{address}, CAFile: certificate, User: "root", Password: "wrong"},
+		"refuses":               {Endpoints: []string{address}, CAFile: certificate},
+		"has no TLS":            {Endpoints: []string{"http://" + server.Address}, CAFile: certificate},
+		"go together":           {Endpoints: []string{address}, User: "root"},
+	} {
+		if _, err := etcd.Open(config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

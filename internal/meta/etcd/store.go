@@ -36,13 +36,17 @@ type Store struct {
 	deletions string
 }
 
-// Open connects to etcd, and checks that it answers. Stores with different
-// names share no key.
-func Open(endpoints []string, name string) (*Store, error) {
+// Open connects to etcd, and checks that it answers.
+func Open(config Config) (*Store, error) {
+	secure, err := config.tls()
+	if err != nil {
+		return nil, err
+	}
 	reconnect := backoff.DefaultConfig
 	reconnect.BaseDelay, reconnect.MaxDelay = 50*time.Millisecond, 500*time.Millisecond
 	client, err := clientv3.New(clientv3.Config{
-		Endpoints: endpoints, Logger: zap.NewNop(),
+		Endpoints: config.Endpoints, TLS: secure, Username: config.User, Password: config.Password,
+		DialTimeout: patience, Logger: zap.NewNop(),
 		// gRPC pings no more often than this.
 		DialKeepAliveTime: 10 * time.Second, DialKeepAliveTimeout: 2 * time.Second,
 		DialOptions: []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: patience})},
@@ -50,11 +54,11 @@ func Open(endpoints []string, name string) (*Store, error) {
 	if err != nil {
 		return nil, failure(err)
 	}
-	root := fmt.Sprintf("terrace/%016x", xxh3.HashString(name))
+	root := fmt.Sprintf("terrace/%016x", xxh3.HashString(config.Name))
 	s := &Store{client: client, prefix: root + "/", deletions: root}
 	if _, err := s.Transact(context.Background(), func(meta.SharedTx) error { return nil }); err != nil {
 		_ = client.Close()
-		return nil, pgerr.From(err).WithHint("Check that etcd runs at %s.", strings.Join(endpoints, ", "))
+		return nil, pgerr.From(err).WithHint("Check that etcd runs at %s, and what it asks of its clients.", strings.Join(config.Endpoints, ", "))
 	}
 	return s, nil
 }
@@ -105,6 +109,8 @@ func refusal(err error) error {
 		return meta.ErrLeaseLost
 	case errors.Is(err, rpctypes.ErrTooManyOps), errors.Is(err, rpctypes.ErrRequestTooLarge):
 		return pgerr.New(pgerr.ProgramLimitExceeded, "the change of the cluster's metadata is too large: %w", err)
+	case errors.Is(err, rpctypes.ErrPermissionDenied), errors.Is(err, rpctypes.ErrAuthFailed), errors.Is(err, rpctypes.ErrUserEmpty):
+		return pgerr.New(pgerr.ConnectionFailure, "etcd refuses this node: %w", err)
 	}
 	return nil
 }
