@@ -1,5 +1,7 @@
 package cost
 
+import "github.com/terrace/terrace/internal/sql/plan"
+
 const (
 	// workers is how many a spread fragment is taken to have. A plan serves any number.
 	workers = 3
@@ -12,6 +14,17 @@ const (
 
 // LargeScan is the least cost of a scan that may be worth spreading, with all above it.
 const LargeScan = spreadSetup / workers
+
+// Repeated weighs work that every worker does in full. It takes no longer than on
+// one, but keeps the others from other queries.
+const Repeated = 1.5
+
+// Thins reports whether a hash join's keys keep most rows from leaving the scans
+// under its probe side, which no exchange may then stand between.
+func Thins(op *plan.HashJoin, probe, result Shape) bool {
+	const leastRatio = 10
+	return filtersProbe(op.Kind) && len(op.Keys) > 0 && result.Rows*leastRatio < probe.Rows
+}
 
 // Divided returns the time that each worker spends on its share of some work.
 func (w Work) Divided() Work { return Work{Upfront: w.Upfront / workers, Flowing: w.Flowing / workers} }

@@ -114,29 +114,17 @@ func (m *Memo) place(mem *member, p placing, want distribution, asked []required
 	work := mem.work.Divided()
 	switch p.whole {
 	case 0:
-		work.Flowing = mem.work.Flowing
+		work.Flowing = cost.Repeated * mem.work.Flowing
 	case 1:
-		work.Upfront = mem.work.Upfront
+		work.Upfront = cost.Repeated * mem.work.Upfront
 	}
 	return work, p.whole < 0 || m.traitsOf(mem.inputs[p.whole])&varies == 0
 }
 
-// enforceDistribution offers a winner the exchanges that bring a group to the broker.
-func (m *Memo) enforceDistribution(g *group, w *winner) {
-	t := m.traitsOf(g)
-	if m.isolates(g) {
-		asked := required{order: w.order, share: w.share, distribution: whole}
-		work := m.scrambled(cost.Exchange(false, g.shape))
-		w.offer(choice{exchange: &plan.Exchange{}, asked: []required{asked}, cost: work.For(w.share) + m.best(g, asked).cost})
+// weight returns how much the cost of an input counts toward that of its member.
+func weight(want, asked distribution) float64 {
+	if want == divided && asked == whole {
+		return cost.Repeated
 	}
-	if g.partial || t.canTravel() && t&large != 0 {
-		asked := required{order: w.order, share: 1, distribution: divided}
-		total := m.scrambled(cost.Exchange(true, g.shape)).For(w.share) + m.best(g, asked).cost
-		w.offer(choice{exchange: &plan.Exchange{Spread: true, Merge: w.order}, asked: []required{asked}, cost: total, spreads: true})
-	}
-}
-
-// isolates reports whether all of a group goes to one worker, unless some is spread.
-func (m *Memo) isolates(g *group) bool {
-	return m.placement.Isolate && m.traitsOf(g).canTravel() && m.traitsOf(g)&readsTable != 0
+	return 1
 }

@@ -18,6 +18,8 @@ const (
 	readsTable
 	// large marks a scan that may be worth spreading.
 	large
+	// grouped marks an aggregate with keys.
+	grouped
 	// readsShared keeps a group in one process with its With.
 	readsShared
 	// bound keeps a group at the broker.
@@ -70,12 +72,19 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 	case *plan.Limit:
 		return varies
 	case *plan.Aggregate:
-		// The last digits of a floating-point sum depend on the order of its terms.
-		if slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool {
-			return (a.Func == plan.Sum || a.Func == plan.Avg) && a.Arg.Type().Class() == types.FloatClass
-		}) {
-			return varies
+		var t traits
+		if len(op.Keys) > 0 {
+			t = grouped
 		}
+		if slices.ContainsFunc(op.Aggregates, addsFloats) {
+			t |= varies
+		}
+		return t
 	}
 	return 0
+}
+
+// addsFloats reports whether an aggregate's last digits depend on the order of its rows.
+func addsFloats(a plan.Aggregation) bool {
+	return (a.Func == plan.Sum || a.Func == plan.Avg) && a.Arg.Type().Class() == types.FloatClass
 }

@@ -42,17 +42,20 @@ func (m *Memo) best(g *group, want required) *winner {
 	}
 	m.factory.CheckCancel()
 	w := &winner{required: want, choice: choice{cost: math.Inf(1)}}
-	mustSpread := false
 	if want.distribution == atBroker && m.placement != (Placement{}) {
-		m.enforceDistribution(g, w)
-		mustSpread = m.isolates(g)
-	}
-	if !mustSpread || m.traitsOf(g)&large != 0 {
-		m.enforceOrder(g, w, mustSpread)
-		m.tryMembers(g, w, mustSpread)
+		m.bringToBroker(g, w)
+	} else {
+		m.tryInPlace(g, w, false)
 	}
 	g.winners = append(g.winners, w)
 	return w
+}
+
+// tryInPlace offers a winner the members and the sort. With mustSpread it takes only
+// those that have a spread exchange under them.
+func (m *Memo) tryInPlace(g *group, w *winner, mustSpread bool) {
+	m.enforceOrder(g, w, mustSpread)
+	m.tryMembers(g, w, mustSpread)
 }
 
 func (m *Memo) enforceOrder(g *group, w *winner, mustSpread bool) {
@@ -83,7 +86,7 @@ func (m *Memo) tryMembers(g *group, w *winner, mustSpread bool) {
 			total, spreads := ownCost(work, w.required, asked), false
 			for i := 0; i < len(asked) && total < w.cost; i++ {
 				input := m.best(mem.inputs[i], asked[i])
-				total, spreads = total+input.cost, spreads || input.spreads
+				total, spreads = total+weight(w.distribution, asked[i].distribution)*input.cost, spreads || input.spreads
 			}
 			if total < w.cost && (spreads || !mustSpread) {
 				w.choice = choice{member: mem, asked: slices.Clone(asked), cost: total, spreads: spreads}

@@ -90,6 +90,9 @@ func allCosts(m *Memo, g *group, want required) (costs []float64, ok bool) {
 			if !ok || len(costs)+len(totals)*len(options) > most {
 				return false
 			}
+			for j := range options {
+				options[j] *= weight(want.distribution, asked[i].distribution)
+			}
 			totals = sums(totals, options)
 		}
 		costs = append(costs, totals...)
@@ -106,6 +109,9 @@ func allCosts(m *Memo, g *group, want required) (costs []float64, ok bool) {
 	if want.distribution == atBroker && m.placement.Spread && (g.partial || m.traitsOf(g).canTravel() && m.traitsOf(g)&large != 0) &&
 		!add(cost.Exchange(true, g.shape).For(1), []*group{g}, required{want.order, 1, divided}) {
 		return nil, false
+	}
+	if want.distribution == atBroker && m.placement.Spread && m.thinsGroups(g, want) {
+		want.distribution = whole
 	}
 	for _, mem := range g.members {
 		asked, delivers := g.ask(nil, mem, want)
