@@ -61,7 +61,7 @@ func (b *Brokers) Hear(broker uint64, demand Demand) {
 // others must hear. Call it every RoundEvery.
 func (b *Brokers) Round() Demand {
 	b.mu.Lock()
-	maps.DeleteFunc(b.heard, func(_ string, r report) bool { return time.Since(r.at) > silence })
+	maps.DeleteFunc(b.heard, func(_ uint64, r report) bool { return time.Since(r.at) > silence })
 	reports, limiters := slices.Collect(maps.Values(b.heard)), slices.Collect(maps.Keys(b.active))
 	b.mu.Unlock()
 
