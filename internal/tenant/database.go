@@ -105,36 +105,3 @@ func (e *Edit) DropDatabase(name string) (uint64, error) {
 	}
 	return database.ID, nil
 }
-
-// RestoreDatabase adds a database of an earlier state under a new id and name.
-// It gets the name only after fill has stored its data under that id, so nobody
-// sees it half done.
-func (r *Registry) RestoreDatabase(from *State, old *Database, name string, fill func(id uint64) error) error {
-	database := *old
-	database.Name = name
-	err := r.edit(func(e *Edit) error {
-		database.ID = e.newID()
-		return e.checkNameIsFree(name)
-	})
-	if err != nil {
-		return err
-	}
-	if err := fill(database.ID); err != nil {
-		return err
-	}
-	return r.edit(func(e *Edit) error {
-		if err := e.checkNameIsFree(name); err != nil {
-			return err
-		}
-		e.PutDatabase(database)
-		if _, set := e.quotas.items[name]; !set {
-			e.PutQuotas(name, from.Quotas(old.Name))
-		}
-		for id, then := range from.roles.items {
-			if role := e.roles.items[id]; role != nil && then.Settings[old.ID] != nil {
-				e.PutRole(role.WithSettings(database.ID, then.Settings[old.ID]))
-			}
-		}
-		return nil
-	})
-}

@@ -195,3 +195,23 @@ func TestNodeRefusesToEditAnEmptiedStore(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRestoreNeverNamesAbandonedData(t *testing.T) {
+	var server metatest.Server
+	r, other := join(t, server.Connect()), join(t, server.Connect())
+	state := r.State()
+	original := must(state.Database(DefaultDatabase))
+	err := r.RestoreDatabase(state, original, "copy", func(id uint64) error {
+		if !must(other.Abandon(id)) {
+			t.Error("data without a name was kept")
+		}
+		return nil
+	})
+	if _, missing := r.State().Database("copy"); !pgerr.Is(err, pgerr.SerializationFailure) || missing == nil {
+		t.Errorf("the restore gave %v", err)
+	}
+	check(r.RestoreDatabase(state, original, "copy", func(uint64) error { return nil }))
+	if must(other.Abandon(must(r.State().Database("copy")).ID)) || len(other.State().header.Reserved) > 0 {
+		t.Errorf("a named database was abandoned, or %v are still reserved", other.State().header.Reserved)
+	}
+}

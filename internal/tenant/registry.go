@@ -117,7 +117,7 @@ func (r *Registry) tryEdit(change func(*Edit) error) (*State, error) {
 	if err := change(e); err != nil {
 		return nil, err
 	}
-	if len(e.changed) == 0 && e.header.LastID == base.header.LastID {
+	if len(e.changed) == 0 {
 		return base, nil
 	}
 	err := r.store.Update(func(tx meta.Tx) error {

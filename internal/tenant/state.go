@@ -44,6 +44,8 @@ type header struct {
 	// Revision counts the edits, and RolesRevision is the last that changed a role's rights.
 	Revision      uint64 `json:"revision"`
 	RolesRevision uint64 `json:"rolesRevision"`
+	// Reserved has the ids of the databases that are being restored.
+	Reserved map[uint64]bool `json:"reserved,omitempty"`
 	// Secret seeds the credentials that stand in for missing ones.
 	Secret string `json:"secret"`
 	// PasswordSet says that the superuser has had a password.
@@ -112,7 +114,9 @@ func damaged(key string, err error) error {
 }
 
 func (s *State) forget(key string) {
-	if key == systemKey {
+	if key == headerKey {
+		s.header = header{}
+	} else if key == systemKey {
 		s.System = new(System)
 	} else if name, ok := strings.CutPrefix(key, databasePrefix); ok {
 		delete(s.databases.edit(), name)
