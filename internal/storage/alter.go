@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -122,26 +121,4 @@ func (txn *Txn) buildIndexes(ctx context.Context, t *Table, before *catalog.Tabl
 		}
 	}
 	return nil
-}
-
-// dropTemporary drops what the sessions of an earlier process have left.
-func (db *Database) dropTemporary() error {
-	schemas := slices.Collect(maps.Values(db.durable.Load().catalog.Schemas))
-	if !slices.ContainsFunc(schemas, func(s *catalog.Schema) bool { return s.Temporary }) {
-		return nil
-	}
-	txn := db.Begin()
-	defer txn.Rollback()
-	err := txn.Alter(context.Background(), func(d *catalog.Database) (_ *catalog.Database, err error) {
-		for name, schema := range d.Schemas {
-			if schema.Temporary && err == nil {
-				d, err = d.DropSchema(name)
-			}
-		}
-		return d, err
-	})
-	if err != nil {
-		return err
-	}
-	return txn.Commit()
 }

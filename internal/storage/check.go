@@ -23,32 +23,35 @@ type Checked struct {
 // that of a check that could not be finished.
 func (s *Store) Check(ctx context.Context, id uint64, report func(fault error)) (checked Checked, err error) {
 	defer pgerr.Recover(&err)
-	s.mu.Lock()
-	db := s.databases[id]
-	s.mu.Unlock()
+	db, err := s.existing(id)
 	if db == nil {
-		return checked, nil
+		return checked, err
 	}
 	return db.check(ctx, func(fault error) {
 		// A database that is dropped meanwhile loses its files.
-		if db.tasks.ctx.Err() == nil {
+		if s.known(id) == db {
 			report(fault)
 		}
 	})
 }
 
 func (db *Database) check(ctx context.Context, report func(fault error)) (checked Checked, err error) {
+	snapshot, err := db.Latest(ctx)
+	if err != nil {
+		return checked, err
+	}
+	defer snapshot.Release()
 	if err := take(ctx, db.manifestTurn); err != nil {
 		return checked, err
 	}
-	fault := db.checkLog()
+	fault := db.checkLog(ctx, snapshot.version.position)
 	<-db.manifestTurn
+	if ctx.Err() != nil {
+		return checked, context.Cause(ctx)
+	}
 	if fault != nil {
 		report(fault)
 	}
-
-	snapshot := db.Snapshot()
-	defer snapshot.Release()
 	for _, t := range snapshot.version.tables {
 		def := t.def
 		c := tableCheck{db: db, def: def, runs: t.Runs(), arena: db.store.memory.NewArena()}
@@ -69,15 +72,18 @@ func (db *Database) check(ctx context.Context, report func(fault error)) (checke
 
 // checkLog replays the manifest and the log, as the next start would. The caller
 // has the manifest's turn, so they stay.
-func (db *Database) checkLog() error {
+func (db *Database) checkLog(ctx context.Context, end wal.Position) error {
 	s := db.store
-	pointers, err := readPointers(s.files, s.meta)
+	if s.cluster != nil {
+		_, _, err := db.replayStored(ctx, end)
+		return err
+	}
+	generation, err := db.generation()
 	if err != nil {
 		return err
 	}
-	scratch, r := s.newDatabase(db.id), newReplay()
-	scratch.generation = pointers[db.id]
-	if err := scratch.readManifest(r); err != nil {
+	r, err := db.readManifest(generation)
+	if err != nil {
 		return err
 	}
 	files, err := s.files.List(logDir(db.id))
@@ -85,7 +91,7 @@ func (db *Database) checkLog() error {
 		return err
 	}
 	// Such a log has no open file until it is appended to.
-	_, err = wal.Open(s.files, logDir(db.id), files, scratch.generation, r.apply)
+	_, err = wal.Open(s.local, logDir(db.id), files, generation, r.apply)
 	return err
 }
 
@@ -140,7 +146,7 @@ func (c *tableCheck) run(ctx context.Context) error {
 // part returns the first fault of a part.
 func (c *tableCheck) part(p Part) error {
 	if p.file != nil {
-		file, err := c.db.openVerified(p.id)
+		file, err := p.file.openVerified()
 		if err != nil {
 			return err
 		}

@@ -91,5 +91,5 @@ func (db *Database) withTable(ctx context.Context, id catalog.TableID, limit tim
 	if t := db.pending.table(id); t != nil {
 		use(t)
 	}
-	return context.Cause(db.tasks.ctx)
+	return context.Cause(db.tasks.context())
 }

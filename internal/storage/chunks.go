@@ -43,7 +43,7 @@ func (txn *Txn) crowded() bool {
 
 // relieve flushes tables until the chunks are within their limit.
 func (s *Store) relieve() {
-	ctx := s.tasks.ctx
+	ctx := s.tasks.context()
 	for ctx.Err() == nil {
 		if !s.flushLargest(ctx) {
 			select {
@@ -65,8 +65,7 @@ func (s *Store) flushLargest(ctx context.Context) bool {
 		if s.chunkBytes.Load() <= s.limits.heap/2 || ctx.Err() != nil {
 			break
 		}
-		err := h.db.flushTables(ctx, []catalog.TableID{h.table})
-		if err != nil && ctx.Err() == nil && h.db.tasks.ctx.Err() == nil {
+		if err := h.flush(ctx); err != nil && ctx.Err() == nil && s.known(h.db.id) == h.db {
 			slog.Warn("rows stay in memory", "error", err)
 			return false
 		}
@@ -78,6 +77,13 @@ type chunkHolder struct {
 	db    *Database
 	table catalog.TableID
 	bytes int64
+}
+
+func (h chunkHolder) flush(ctx context.Context) error {
+	if h.db.term.Load() == nil {
+		return h.db.shedChunks(ctx, h.table)
+	}
+	return h.db.flushTables(ctx, []catalog.TableID{h.table})
 }
 
 // chunkHolders returns the tables that have chunks, largest first.

@@ -10,9 +10,10 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
-// A group is the commits that share one frame of the log, and so one fsync.
+// A group is the commits that share one frame of the log, and so one fsync or put.
 // Groups become durable in order, and one that fails takes the next with it.
 type group struct {
+	term    *term
 	records [][]byte
 	// err is set under Database.mu, before done is closed.
 	err  error
@@ -80,11 +81,11 @@ func (txn *Txn) enqueue() (own *group, err error) {
 	if _, err := txn.readPending(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(txn.checkReads(), context.Cause(db.tasks.ctx)); err != nil {
+	if err := cmp.Or(txn.checkReads(), txn.checkEpochs(), context.Cause(db.tasks.context())); err != nil {
 		return nil, err
 	}
 	if db.queue == nil {
-		db.queue = &group{done: make(chan struct{})}
+		db.queue = &group{term: txn.term, done: make(chan struct{})}
 	}
 	db.queue.records = append(db.queue.records, record)
 	previous := db.pending
@@ -130,15 +131,19 @@ func (db *Database) flush(g *group) {
 	v := db.pending.acquire()
 	db.mu.Unlock()
 
-	err := db.log.Append(g.records...)
+	err := g.term.append(g.records)
 	// A full disk would otherwise refuse even the commit that drops a table.
 	if pgerr.Is(err, pgerr.DiskFull) && !errors.Is(err, wal.ErrUncertain) && db.store.cache.Trim() {
-		err = db.log.Append(g.records...)
+		err = g.term.append(g.records)
+	}
+	if err != nil {
+		err = db.logFailed(g.term, err)
 	}
 
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	if err == nil {
+		v.position = g.term.log.Position()
 		db.publish(g, v)
 	} else {
 		db.fail(g, v, err)
@@ -156,14 +161,20 @@ func (db *Database) publish(g *group, v *version) {
 		db.scheduleExpiry()
 	}
 	previous.release()
+	db.releaseDoubtful()
+	var bytes int64
+	for _, record := range g.records {
+		bytes += int64(len(record))
+	}
+	db.logged += max(bytes, db.store.leastFrame())
+	db.startManifest()
+}
+
+func (db *Database) releaseDoubtful() {
 	for _, failed := range db.doubtful {
 		failed.release()
 	}
 	db.doubtful = nil
-	for _, record := range g.records {
-		db.logged += int64(len(record))
-	}
-	db.startManifest()
 }
 
 // fail undoes v and all that was built on it, and takes over a reference to it.
@@ -175,8 +186,13 @@ func (db *Database) fail(g *group, v *version, err error) {
 	} else {
 		v.release()
 	}
+	db.failQueue(inherited(err))
+}
+
+// failQueue undoes the commits that are queued. The caller holds db.mu.
+func (db *Database) failQueue(err error) {
 	if behind := db.queue; behind != nil {
-		behind.err, behind.records, db.queue = inherited(err), nil, nil
+		behind.err, behind.records, db.queue = err, nil, nil
 		close(behind.done)
 	}
 	db.pending.release()
@@ -186,8 +202,8 @@ func (db *Database) fail(g *group, v *version, err error) {
 // inherited returns the error of those who built on a group that failed with err.
 // Their own outcome is certain.
 func inherited(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, ErrNotWriter) {
+		return err
 	}
 	code := pgerr.IOError
 	if pgerr.Is(err, pgerr.DiskFull) {

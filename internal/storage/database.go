@@ -3,7 +3,6 @@ package storage
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,21 +20,23 @@ type Database struct {
 	id    uint64
 	dir   string
 	locks lock.Manager
+	// tasks run only while this process is the writer.
 	tasks tasks
+	// term is nil on a follower. It changes only under mu.
+	term atomic.Pointer[term]
+	follower
+	known segmentFiles
 	// durable is what readers see. It changes only under mu.
 	durable atomic.Pointer[version]
 
 	// logTurn is held, by filling it, to use the log.
 	logTurn chan struct{}
-	log     *wal.Log
 	// doubtful are failed versions that a recovery could still find, so that
 	// their segments must stay. The log's turn guards it.
 	doubtful []*version
 
 	// manifestTurn is held, by filling it, to write a manifest.
 	manifestTurn chan struct{}
-	// generation is the oldest that may still have files.
-	generation uint64
 
 	mu sync.Mutex
 	// pending is durable with all queued commits; writers build on it.
@@ -63,10 +64,11 @@ func (s *Store) newDatabase(id uint64) *Database {
 		store: s, id: id, dir: databaseDir(id),
 		logTurn:      make(chan struct{}, 1),
 		manifestTurn: make(chan struct{}, 1),
+		known:        segmentFiles{byID: map[uint64]*segmentFile{}},
 		jobs:         map[catalog.TableID][]*job{},
 		retired:      map[*segmentFile]catalog.TableID{},
 	}
-	db.tasks.ctx, db.tasks.cancel = context.WithCancelCause(context.Background())
+	db.tasks.allow()
 	return db
 }
 
@@ -79,14 +81,15 @@ func (s *Store) createDatabase(id uint64) (*Database, error) {
 	if _, err := db.putManifest(firstGeneration, &version{catalog: catalog.New()}); err != nil {
 		return nil, err
 	}
+	if err := s.putPointer(id, firstGeneration); err != nil {
+		return nil, err
+	}
 	return s.recoverNew(id)
 }
 
 // resume starts the background work of a database that has been recovered.
 func (db *Database) resume() {
-	if err := db.dropTemporary(); err != nil {
-		slog.Warn("temporary tables stay until the next start", "error", err)
-	}
+	db.dropTemporary()
 	if slices.ContainsFunc(db.durable.Load().tables, db.hasMergeDue) {
 		db.mergeLater()
 	}
@@ -97,21 +100,26 @@ func (db *Database) resume() {
 }
 
 // stop ends the background work. From then on no commit is taken.
-func (db *Database) stop() {
-	db.tasks.stop()
+func (db *Database) stop(cause error) {
+	db.tasks.stop(cause)
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	db.countChunks(0)
 	for _, timer := range []*time.Timer{db.pause, db.expiry} {
 		if timer != nil {
 			timer.Stop()
 		}
 	}
+	db.pause, db.expiry = nil, nil
+	db.countChunks(0)
 }
 
-// close spares the next start a long log.
+// close spares the next start a long log. A node hands over at once instead.
 func (db *Database) close() error {
-	db.stop()
+	if db.store.cluster != nil {
+		db.resign()
+		return nil
+	}
+	db.stop(errClosed)
 	db.mu.Lock()
 	long := db.logged > db.store.limits.log/32
 	db.mu.Unlock()
@@ -119,53 +127,5 @@ func (db *Database) close() error {
 	if long {
 		err = db.writeManifest(context.Background())
 	}
-	return errors.Join(err, db.log.Close())
-}
-
-// tasks are the goroutines of a database, or of a store.
-type tasks struct {
-	// ctx ends when they are told to stop.
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-
-	mu      sync.Mutex
-	running sync.WaitGroup
-}
-
-// start runs task in a goroutine, unless the tasks have been stopped.
-func (t *tasks) start(task func()) (started bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.ctx.Err() != nil {
-		return false
-	}
-	t.running.Go(task)
-	return true
-}
-
-func (t *tasks) stop() {
-	t.mu.Lock()
-	t.cancel(errClosed)
-	t.mu.Unlock()
-	t.running.Wait()
-}
-
-// wait returns when done is closed, or else with the cause of the context's end.
-func wait(ctx context.Context, done <-chan struct{}) error {
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// take fills a slot of a channel, as wait waits.
-func take(ctx context.Context, slots chan<- struct{}) error {
-	select {
-	case slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return errors.Join(err, db.term.Load().log.Close())
 }

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -22,9 +20,15 @@ const (
 	metaFile     = "meta.db"
 	cacheDir     = "cache"
 	databasesDir = "databases"
+	scratchDir   = "scratch"
+	// identityFile names a cluster, in its bucket and in each node's directory.
+	identityFile = "cluster"
 
 	formatKey     = "storage/format"
 	pointerPrefix = "storage/manifest/"
+	identityKey   = "storage/identity"
+	// clusterPrefix starts the keys of members and leases.
+	clusterPrefix = "cluster/"
 )
 
 // formatVersion covers the directory's layout, manifests and the log's records.
@@ -39,22 +43,25 @@ const (
 
 func databaseDir(id uint64) string { return fmt.Sprintf("%s/%d", databasesDir, id) }
 
-func pointerKey(id uint64) string { return pointerPrefix + strconv.FormatUint(id, 10) }
-
 func logDir(id uint64) string { return databaseDir(id) + "/log" }
 
 func (db *Database) manifestName(generation uint64) string {
 	return fmt.Sprintf("%s/%012d.manifest", logDir(db.id), generation)
 }
 
-func (db *Database) segmentName(id uint64) string {
-	return fmt.Sprintf("%s/segments/%016x.parquet", db.dir, id)
+func segmentsDir(id uint64) string { return databaseDir(id) + "/segments" }
+
+// segmentFormat takes a segment's id, and the epoch of its writer.
+const segmentFormat = "%016x.%d.parquet"
+
+func segmentName(database, epoch, id uint64) string {
+	return segmentsDir(database) + "/" + fmt.Sprintf(segmentFormat, id, epoch)
 }
 
 // Open takes a data directory for this process alone, creating it if need be,
 // and recovers its databases. It reads no segment.
 func Open(dir string, options Options) (*Store, error) {
-	lock, err := lockDirectory(dir)
+	lock, err := lockStore(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -62,18 +69,23 @@ func Open(dir string, options Options) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	s, err := open(blob.Dir(dir), metadata, options.Memory, defaultLimits(options.Memory))
+	s, err := open(blob.Dir(dir), metadata, options.Memory, defaultLimits(options))
 	if err != nil {
 		return nil, errors.Join(err, metadata.Close(), lock.Close())
 	}
-	s.owned = append(s.owned, metadata, lock)
+	s.dir, s.owned = dir, append(s.owned, metadata, lock)
 	return s, nil
 }
 
-func lockDirectory(dir string) (*flock.Flock, error) {
+// lockStore is lockDirectory for a single machine.
+func lockStore(dir string) (*flock.Flock, error) {
 	if err := checkOwnership(dir); err != nil {
 		return nil, err
 	}
+	return lockDirectory(dir)
+}
+
+func lockDirectory(dir string) (*flock.Flock, error) {
 	// Making the file through the seam also makes the directory durable.
 	file, err := blob.Dir(dir).Append(lockFile, 0)
 	if err != nil {
@@ -97,13 +109,17 @@ func lockDirectory(dir string) (*flock.Flock, error) {
 // checkOwnership refuses a directory that has no metadata, yet has files where
 // a new store would sweep.
 func checkOwnership(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, identityFile)); err == nil {
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "%q is the cache of a cluster's node, not a store", dir).
+			WithHint("Connect to the cluster with --url, or choose another directory. Nothing was changed.")
+	}
 	if _, err := os.Stat(filepath.Join(dir, metaFile)); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return checkNoData(blob.Dir(dir))
 }
 
-func checkNoData(files blob.Store) error {
+func checkNoData(files blob.Files) error {
 	for _, dir := range []string{databasesDir, cacheDir} {
 		found, err := files.List(dir)
 		if err != nil {
@@ -115,43 +131,4 @@ func checkNoData(files blob.Store) error {
 		}
 	}
 	return nil
-}
-
-// readPointers returns the generation of each database's manifest.
-func readPointers(files blob.Store, metadata meta.Store) (map[uint64]uint64, error) {
-	var format []byte
-	var entries []meta.Entry
-	err := metadata.View(func(r meta.Reader) (err error) {
-		if format, err = r.Get(formatKey); err == nil {
-			entries, err = r.List(pointerPrefix)
-		}
-		return err
-	})
-	current := strconv.Itoa(formatVersion)
-	switch {
-	case err != nil:
-		return nil, err
-	case format == nil:
-		return nil, checkNoData(files)
-	case string(format) != current:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "the data directory has format %s, and this release reads only format %s", format, current)
-	}
-	pointers := map[uint64]uint64{}
-	for _, entry := range entries {
-		id, badKey := strconv.ParseUint(strings.TrimPrefix(entry.Key, pointerPrefix), 10, 64)
-		generation, badValue := strconv.ParseUint(string(entry.Value), 10, 64)
-		if badKey != nil || badValue != nil {
-			return nil, pgerr.New(pgerr.DataCorrupted, "the entry %q of %s is damaged", entry.Key, metaFile)
-		}
-		pointers[id] = generation
-	}
-	return pointers, nil
-}
-
-func putFormat(tx meta.Tx) error { return tx.Put(formatKey, []byte(strconv.Itoa(formatVersion))) }
-
-func (db *Database) movePointer(generation uint64) error {
-	return db.store.meta.Update(func(tx meta.Tx) error {
-		return tx.Put(pointerKey(db.id), strconv.AppendUint(nil, generation, 10))
-	})
 }

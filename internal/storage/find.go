@@ -177,7 +177,7 @@ func (t *Table) fetch(hits []hit, id catalog.ColumnID) (*vector.Vector, error) {
 // keyIndex returns the index of a part whose key columns are given.
 func (p *part) keyIndex(keys key.Columns) (key.Index, error) {
 	if p.file != nil {
-		slots, err := p.file.index.Get()
+		slots, err := p.hashed.Get()
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"context"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -33,19 +34,39 @@ func (txn *Txn) Read(id catalog.TableID) {
 	}
 }
 
-// Snapshot pins a durable state, with the transaction's own changes so far. It may
-// outlive the transaction.
-func (txn *Txn) Snapshot() (*Snapshot, error) {
+// Latest pins the durable state that the isolation level calls for, with the
+// transaction's own changes so far. It may outlive the transaction.
+func (txn *Txn) Latest(ctx context.Context) (*Snapshot, error) {
 	if err := txn.Settle(); err != nil {
 		return nil, err
 	}
-	if txn.isolation == ReadCommitted {
-		return txn.snapshotOn(txn.db.acquireDurable()), nil
+	if txn.first != nil {
+		return txn.snapshotOn(txn.first.acquire()), nil
 	}
-	if txn.first == nil {
-		txn.first = txn.db.acquireDurable()
+	v, err := txn.acquireLatest(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return txn.snapshotOn(txn.first.acquire()), nil
+	if txn.isolation != ReadCommitted {
+		txn.first = v.acquire()
+	}
+	return txn.snapshotOn(v), nil
+}
+
+// Snapshot is Latest with nothing to cancel it.
+func (txn *Txn) Snapshot() (*Snapshot, error) { return txn.Latest(txn.db.store.tasks.context()) }
+
+// acquireLatest never puts a writer's changes on top of another writer's.
+func (txn *Txn) acquireLatest(ctx context.Context) (*version, error) {
+	if txn.term == nil {
+		return txn.db.acquireLatest(ctx)
+	}
+	v := txn.db.acquireDurable()
+	if !txn.term.holds() {
+		v.release()
+		return nil, ErrNotWriter
+	}
+	return v, nil
 }
 
 // WriterSnapshot is Snapshot without the wait for the log, so that writers of one

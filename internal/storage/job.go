@@ -69,7 +69,7 @@ func (db *Database) startJob(t *Table, from, to, workers int) *job {
 }
 
 func (j *job) work() {
-	ctx := j.db.tasks.ctx
+	ctx := j.db.tasks.context()
 	// Deletes that are only queued could be undone, and the merge would lose
 	// their rows for good.
 	if j.err = inherited(j.db.await(j.base.group)); j.err == nil {
@@ -145,6 +145,6 @@ func (db *Database) startAllMerges() {
 	db.mu.Unlock()
 	for _, t := range tables {
 		// A table that stays locked has a writer, whose commit will do this.
-		_ = db.withTable(db.tasks.ctx, t.def.ID, patience, db.startMerges)
+		_ = db.withTable(db.tasks.context(), t.def.ID, patience, db.startMerges)
 	}
 }

@@ -92,7 +92,7 @@ func (l *load) stage(p *piece, in *input) error {
 	in.arena.Release()
 	// Rows that arrive in order are likely to stay as they are.
 	if pool := l.db.store.memory; inOrder || pool.Used()+int64(chunk.size.bytes) > pool.Limit()/3 {
-		p.part, err = l.db.writeSegment(chunk)
+		p.part, err = l.db.writeSegment(chunk, !inOrder)
 		return err
 	}
 	for i := range chunk.columns {

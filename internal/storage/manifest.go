@@ -17,8 +17,17 @@ import (
 )
 
 // A manifest is a header, the one record that makes a version out of nothing,
-// and a checksum of both. The log file of the same generation follows it.
+// and a checksum of both. The log of the same generation follows it.
 var manifestHeader = append([]byte("TERRMAN"), formatVersion)
+
+// leastFrame returns the bytes that a frame counts as, at least. Recovery takes a
+// request for each that is an object.
+func (s *Store) leastFrame() int64 {
+	if s.bucket == nil {
+		return 0
+	}
+	return s.limits.log / s.limits.objects
+}
 
 // startManifest writes a manifest in the background if the log has grown long
 // enough to be worth it. If the last was large, it first takes all but small
@@ -33,7 +42,7 @@ func (db *Database) startManifest() {
 	}
 	db.logged = 0
 	db.tasks.start(func() {
-		if err := db.checkpoint(db.tasks.ctx, spared); err != nil && db.tasks.ctx.Err() == nil {
+		if err := db.checkpoint(db.tasks.context(), spared); err != nil && db.tasks.context().Err() == nil {
 			slog.Warn("could not write a manifest, so the log grows", "error", err)
 		}
 	})
@@ -48,11 +57,9 @@ func (db *Database) writeManifest(ctx context.Context) error {
 
 	db.store.cache.Trim()
 	db.logTurn <- struct{}{}
-	generation, err := db.log.Rotate()
+	writer := db.term.Load()
+	generation, err := db.rotate(writer)
 	v := db.durable.Load()
-	db.mu.Lock()
-	db.logged = 0
-	db.mu.Unlock()
 	<-db.logTurn
 	if err != nil {
 		return err
@@ -62,49 +69,74 @@ func (db *Database) writeManifest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := db.movePointer(writer.lease, generation); err != nil {
+		return err
+	}
 	db.mu.Lock()
 	db.manifestBytes = written
 	db.mu.Unlock()
-	for ; db.generation < generation; db.generation++ {
-		err := errors.Join(db.store.files.Remove(db.manifestName(db.generation)),
-			db.store.files.Remove(wal.FileName(logDir(db.id), db.generation)))
-		if err != nil {
-			return err
+	db.reapLater()
+	return db.removeBefore(generation)
+}
+
+// rotate starts a generation of the log. The caller has the log's turn.
+func (db *Database) rotate(writer *term) (uint64, error) {
+	if !writer.holds() {
+		return 0, ErrNotWriter
+	}
+	generation, err := writer.log.Rotate()
+	if err != nil {
+		err = db.logFailed(writer, err)
+	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.logged = 0
+	return generation, err
+}
+
+// removeBefore deletes the manifests and the log that a generation has replaced.
+func (db *Database) removeBefore(generation uint64) error {
+	files, err := db.store.files.List(logDir(db.id))
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, f := range files {
+		if number, ok := wal.Number(f.Name); ok && number < generation && !wal.IsFence(f) {
+			names = append(names, f.Name)
 		}
 	}
-	return nil
+	return db.store.files.Delete(names...)
 }
 
 // encodeManifest reads no segment, so it needs no reference to v.
-func encodeManifest(v *version) ([]byte, error) {
+func encodeManifest(v *version, portable bool) ([]byte, error) {
 	changes := make([]change, len(v.tables))
 	for i, t := range v.tables {
 		changes[i] = change{id: t.def.ID, after: t}
 	}
-	file, err := appendChanges(bytes.Clone(manifestHeader), &catalog.Database{}, v.catalog, changes)
+	e := encoder{bytes: bytes.Clone(manifestHeader), portable: portable}
+	file, err := e.changes(&catalog.Database{}, v.catalog, changes)
 	return binary.LittleEndian.AppendUint64(file, xxh3.Hash(file)), err
 }
 
-// putManifest writes that of v, moves the pointer to it, and returns its size.
+// putManifest writes that of v, and returns its size.
 func (db *Database) putManifest(generation uint64, v *version) (int64, error) {
-	file, err := encodeManifest(v)
+	file, err := encodeManifest(v, false)
 	if err != nil {
 		return 0, err
 	}
-	if err := blob.Put(db.store.files, db.manifestName(generation), file); err != nil {
-		return 0, err
-	}
-	return int64(len(file)), db.movePointer(generation)
+	return int64(len(file)), blob.Put(db.store.files, db.manifestName(generation), file)
 }
 
-// readManifest replays the manifest of the database's generation.
-func (db *Database) readManifest(r *replay) error {
-	name := db.manifestName(db.generation)
+// readManifest starts a replay with the manifest of a generation.
+func (db *Database) readManifest(generation uint64) (*replay, error) {
+	r, name := newReplay(&version{catalog: &catalog.Database{}}), db.manifestName(generation)
 	file, err := blob.Get(db.store.files, name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	db.manifestBytes = int64(len(file))
+	r.manifestBytes = int64(len(file))
 	end := len(file) - 8
 	switch {
 	case end < len(manifestHeader) || binary.LittleEndian.Uint64(file[end:]) != xxh3.Hash(file[:end]):
@@ -115,7 +147,7 @@ func (db *Database) readManifest(r *replay) error {
 		err = r.apply(file[len(manifestHeader):end])
 	}
 	if err != nil {
-		return pgerr.New(pgerr.DataCorrupted, "could not recover from manifest %q: %w", name, err)
+		return nil, pgerr.New(pgerr.DataCorrupted, "could not recover from manifest %q: %w", name, err)
 	}
-	return nil
+	return r, nil
 }

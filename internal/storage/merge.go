@@ -116,12 +116,12 @@ func (m *merge) write(ctx context.Context, out *output) error {
 	for i := range out.spans {
 		out.spans[i].live = nil
 	}
-	if out.part, err = m.db.writeSegment(chunk); err != nil {
+	if out.part, err = m.db.writeSegment(chunk, false); err != nil {
 		return err
 	}
 	// Otherwise the next writer would build the index, holding the table's lock.
-	if (m.moves != nil || m.def.Upsert) && out.part.file.index != nil {
-		if _, err = out.part.file.index.Get(); err != nil {
+	if (m.moves != nil || m.def.Upsert) && out.part.hashed != nil {
+		if _, err = out.part.hashed.Get(); err != nil {
 			return err
 		}
 	}

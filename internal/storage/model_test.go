@@ -250,7 +250,7 @@ func (h *history) expectNoLeftovers() {
 	h.restart(h.disk, h.model)
 	check(h.t, h.Vacuum(h.t.Context(), nil, true))
 	h.expect(h.Snapshot(), h.model)
-	h.tasks.stop() // The vacuum's own commits may have made another manifest due.
+	h.tasks.stop(errClosed) // The vacuum's own commits may have made another manifest due.
 	v := h.durable.Load()
 	if names := h.names(h.t, databasesDir); len(names) != 2+len(v.segments.parts) {
 		h.t.Fatalf("%d segments are in use, and the files are %v", len(v.segments.parts), names)

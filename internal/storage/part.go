@@ -41,6 +41,8 @@ type body struct {
 	// file is nil in a chunk.
 	file      *segmentFile
 	orderings orderings
+	// hashed is the index of a segment whose table's keys are found by hash.
+	hashed *cache.Entry
 
 	// serials has the serial of each row of a chunk, by which the log names it.
 	serials *cache.Column

@@ -144,7 +144,7 @@ func (db *Database) holdBack(c change) {
 	db.mu.Lock()
 	jobs := db.jobs[c.id]
 	db.mu.Unlock()
-	ctx, cancel := context.WithTimeout(db.tasks.ctx, patience)
+	ctx, cancel := context.WithTimeout(db.tasks.context(), patience)
 	defer cancel()
 	// The newest job is the smallest.
 	for _, j := range slices.Backward(jobs) {

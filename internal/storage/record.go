@@ -38,6 +38,8 @@ const (
 type encoder struct {
 	bytes []byte
 	err   error
+	// portable gives all segments the epoch zero, which they have after a restore.
+	portable bool
 	// gaps is scratch.
 	gaps []uint64
 }
@@ -46,6 +48,10 @@ type encoder struct {
 // not changed if before and after are the same.
 func appendChanges(bytes []byte, before, after *catalog.Database, changes []change) ([]byte, error) {
 	e := encoder{bytes: bytes}
+	return e.changes(before, after, changes)
+}
+
+func (e *encoder) changes(before, after *catalog.Database, changes []change) ([]byte, error) {
 	if before != after {
 		e.numbers(stepCatalog)
 		e.result(after.EncodeChanges(before))
@@ -101,7 +107,11 @@ func (e *encoder) run(run Run) {
 	}
 	e.numbers(stepSegments, run.from, run.to, uint64(len(run.Parts)))
 	for _, p := range run.Parts {
-		e.numbers(p.id, uint64(p.rows), uint64(p.file.bytes), uint64(p.file.columns))
+		epoch := p.file.epoch
+		if e.portable {
+			epoch = 0
+		}
+		e.numbers(p.id, uint64(p.rows), epoch, uint64(p.file.bytes), uint64(p.file.columns))
 		e.columns(p.part, func(c *column, class types.Class) {
 			bounds := vector.New(class, nil)
 			bounds.AppendValue(c.lo)

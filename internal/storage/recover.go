@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +11,9 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
-// recoverAll recovers the databases that pointers name, on all cores.
-func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) error {
+// recoverAll recovers the databases that pointers name, on all cores, and returns
+// their logs.
+func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) (logs []*wal.File, err error) {
 	var workers errgroup.Group
 	ids := make(chan uint64, len(pointers))
 	for id, generation := range pointers {
@@ -25,18 +25,19 @@ func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) error 
 	for range cap(s.builders) {
 		workers.Go(func() error {
 			for id := range ids {
-				db, err := s.recoverDatabase(id, pointers[id], filesOf(files, id))
+				db, log, err := s.recoverDatabase(id, pointers[id], filesOf(files, id))
 				if err != nil {
 					return err
 				}
 				s.mu.Lock()
-				s.databases[id] = db
+				s.databases[id], logs = db, append(logs, log)
 				s.mu.Unlock()
 			}
 			return nil
 		})
 	}
-	return workers.Wait()
+	err = workers.Wait()
+	return logs, err
 }
 
 // filesOf returns those of a listing that are a database's.
@@ -56,101 +57,29 @@ func (s *Store) recoverNew(id uint64) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.recoverDatabase(id, firstGeneration, files)
+	db, _, err := s.recoverDatabase(id, firstGeneration, files)
+	return db, err
 }
 
 // recoverDatabase replays a manifest and the log after it. It changes no file.
-func (s *Store) recoverDatabase(id, generation uint64, files []blob.Info) (*Database, error) {
-	db, r := s.newDatabase(id), newReplay()
-	db.generation = generation
-	err := db.readManifest(r)
+func (s *Store) recoverDatabase(id, generation uint64, files []blob.Info) (*Database, *wal.File, error) {
+	db := s.newDatabase(id)
+	r, err := db.readManifest(generation)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	db.log, err = wal.Open(s.files, logDir(id), files, generation, func(records []byte) error {
-		db.logged += int64(len(records))
-		return r.apply(records)
-	})
+	log, err := wal.Open(s.local, logDir(id), files, generation, r.applyFrame)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	v := &version{catalog: r.catalog}
-	for _, id := range slices.Sorted(maps.Keys(r.tables)) {
-		t, err := db.finishReplay(r, r.tables[id])
-		if err != nil {
-			return nil, err
-		}
-		v.tables, v.heap = append(v.tables, t), v.heap+t.heap
+	v, err := db.finishReplay(r)
+	if err != nil {
+		return nil, nil, err
 	}
-	v.segments = newSegmentSet(db, v.tables)
-	db.pending = v.acquire()
+	db.logged, db.manifestBytes, db.pending = r.logged, r.manifestBytes, v
 	db.durable.Store(v.acquire())
-	return db, checkSegments(v.segments.parts, files)
-}
-
-// finishReplay marks the deleted rows, and joins the log's many small chunks.
-func (db *Database) finishReplay(r *replay, t *replayedTable) (*Table, error) {
-	slices.Sort(t.deletedSerials)
-	for _, run := range t.runs {
-		for i := range run.Parts {
-			p := &run.Parts[i]
-			if p.file == nil {
-				p.deleted = p.deleted.With(rowsWithSerials(p.part, t.deletedSerials))
-				continue
-			}
-			db.attach(p.part)
-			rows := make([]uint32, len(r.deletedRows[p.id]))
-			for j, row := range r.deletedRows[p.id] {
-				if row >= uint64(p.Rows()) {
-					return nil, pgerr.New(pgerr.DataCorrupted, "the log deletes a row that segment %q does not have", p.file.name)
-				}
-				rows[j] = uint32(row)
-			}
-			p.deleted = p.deleted.With(rows)
-		}
-	}
-	// A chunk that lost its last row left no record, and its table may have been
-	// altered since, as if empty.
-	t.runs = slices.DeleteFunc(t.runs, func(r Run) bool { return r.inMemory() && r.Parts[0].liveRows() == 0 })
-	runs, err := joinChunks(t, db.store.limits.chunk)
-	table := newTable(t.def)
-	table.next = t.next
-	for id, counter := range table.identities {
-		counter.Store(int64(t.identities[id]))
-	}
-	return table.with(runs), err
-}
-
-// rowsWithSerials returns the rows of a chunk whose serials are in a sorted list.
-func rowsWithSerials(chunk *part, serials []uint64) []uint32 {
-	lo, hi := chunk.serials.Values.Bounds()
-	from, _ := slices.BinarySearch(serials, uint64(lo))
-	to, _ := slices.BinarySearch(serials[from:], uint64(hi)+1)
-	var rows []uint32
-	for row := 0; row < chunk.size.rows && to > 0; row++ {
-		if _, found := slices.BinarySearch(serials[from:][:to], uint64(chunk.serials.Values.Int(row))); found {
-			rows = append(rows, uint32(row))
-		}
-	}
-	return rows
-}
-
-// joinChunks merges adjacent chunks, which have live rows, as far as they fit in one.
-func joinChunks(t *replayedTable, limit size) (runs []Run, err error) {
-	for rest := t.runs; len(rest) > 0; {
-		n, total := 1, rest[0].size()
-		for rest[0].inMemory() && n < len(rest) && rest[n].inMemory() && total.plus(rest[n].size()).within(limit) {
-			n, total = n+1, total.plus(rest[n].size())
-		}
-		m, parts := merge{def: t.def, inputs: rest[:n]}, rest[0].Parts
-		if n > 1 {
-			if parts, err = m.toChunk(); err != nil {
-				return nil, err
-			}
-		}
-		runs, rest = append(runs, m.run(parts)), rest[n:]
-	}
-	return runs, nil
+	db.term.Store(&term{lease: soleLease{}, log: log})
+	return db, log, checkSegments(v.segments.parts, files)
 }
 
 // checkSegments makes sure that each file is there, at its size.

@@ -9,25 +9,57 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 )
 
-// A replay applies records. It collects deletes and marks them at the end, since
-// by then most of their parts have been replaced.
+// A replay applies records to a version. It collects deletes and marks them at the
+// end, since by then most of their parts have been replaced.
 type replay struct {
+	base    *version
 	catalog *catalog.Database
-	tables  map[catalog.TableID]*replayedTable
+	// tables has those that the records have touched, and all once the catalog has
+	// changed.
+	tables map[catalog.TableID]*replayedTable
 	// deletedRows are by the id of their segment.
 	deletedRows map[uint64][]uint64
+	// manifestBytes and logged measure what has been applied.
+	manifestBytes, logged int64
 }
 
 type replayedTable struct {
+	// base is nil if the table is not in the replay's.
+	base           *Table
 	def            *catalog.Table
 	runs           []Run
 	next           uint64
 	identities     map[catalog.ColumnID]uint64
 	deletedSerials []uint64
+	// written says that a record has named the table.
+	written bool
 }
 
-func newReplay() *replay {
-	return &replay{catalog: &catalog.Database{}, tables: map[catalog.TableID]*replayedTable{}, deletedRows: map[uint64][]uint64{}}
+func newReplay(base *version) *replay {
+	return &replay{base: base, catalog: base.catalog, tables: map[catalog.TableID]*replayedTable{}, deletedRows: map[uint64][]uint64{}}
+}
+
+// table returns nil if there is none with that id.
+func (r *replay) table(id catalog.TableID) *replayedTable {
+	if t := r.tables[id]; t != nil || r.catalog != r.base.catalog {
+		return t
+	}
+	base := r.base.table(id)
+	if base == nil {
+		return nil
+	}
+	t := &replayedTable{base: base, def: base.def, runs: slices.Clone(base.runs), next: base.next, identities: map[catalog.ColumnID]uint64{}}
+	for column, counter := range base.identities {
+		t.identities[column] = uint64(counter.Load())
+	}
+	r.tables[id] = t
+	return t
+}
+
+// applyFrame is apply for records from the log.
+func (r *replay) applyFrame(records []byte) error {
+	r.logged += int64(len(records))
+	return r.apply(records)
 }
 
 // apply applies records that lie end to end, and keeps none of their memory.
@@ -40,7 +72,7 @@ func (r *replay) apply(records []byte) error {
 			d.fail(r.applyCatalog(d.bytes()))
 			t = nil
 		case step == stepTable:
-			t = r.tables[catalog.TableID(d.number())]
+			t = r.table(catalog.TableID(d.number()))
 			if d.require(t != nil, "a record names a table that does not exist") {
 				t.applyCounts(d)
 			}
@@ -65,7 +97,7 @@ func (r *replay) applyCatalog(changes []byte) error {
 	}
 	tables := map[catalog.TableID]*replayedTable{}
 	for _, def := range storedTables(next) {
-		t := cmp.Or(r.tables[def.ID], &replayedTable{})
+		t := cmp.Or(r.table(def.ID), &replayedTable{})
 		if t.def != def {
 			t.def, t.runs = def, adaptRuns(t.runs, def)
 		}
@@ -76,6 +108,7 @@ func (r *replay) applyCatalog(changes []byte) error {
 }
 
 func (t *replayedTable) applyCounts(d *decoder) {
+	t.written = true
 	t.next, t.identities = d.number(), map[catalog.ColumnID]uint64{}
 	for _, c := range t.def.Columns {
 		if c.IsIdentity() {
@@ -95,11 +128,29 @@ func (t *replayedTable) applyRun(d *decoder, isChunk bool) {
 	}
 	i := sort.Search(len(t.runs), func(i int) bool { return t.runs[i].to > run.from })
 	j := sort.Search(len(t.runs), func(i int) bool { return t.runs[i].from >= run.to })
-	whole := i == j || i < j && t.runs[i].from >= run.from && t.runs[j-1].to <= run.to
-	if !d.require(run.from < run.to && whole, "a record replaces part of a run") {
+	if !d.require(run.from < run.to, "a record replaces an empty range") {
 		return
 	}
-	if t.runs = slices.Delete(t.runs, i, j); len(run.Parts) > 0 {
-		t.runs = slices.Insert(t.runs, i, run)
+	var runs []Run
+	if i < j && t.runs[i].from < run.from {
+		runs = append(runs, t.runs[i].narrowed(d, t.runs[i].from, run.from))
 	}
+	if len(run.Parts) > 0 {
+		runs = append(runs, run)
+	}
+	if i < j && t.runs[j-1].to > run.to {
+		runs = append(runs, t.runs[j-1].narrowed(d, run.to, t.runs[j-1].to))
+	}
+	t.runs = slices.Replace(t.runs, i, j, runs...)
+}
+
+// narrowedRun is the id of a run whose chunk still has rows outside its range.
+const narrowedRun = 0
+
+// narrowed returns what is left of a chunk. Each node merges chunks in its own way,
+// so the writer's need not end where this one does.
+func (r Run) narrowed(d *decoder, from, to uint64) Run {
+	d.require(r.inMemory(), "a record replaces part of a run")
+	r.id, r.from, r.to = narrowedRun, from, to
+	return r
 }

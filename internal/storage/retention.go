@@ -32,7 +32,7 @@ func (db *Database) scheduleExpiry() {
 		}
 	}
 	// Steady DDL must not put the timer off for ever.
-	if period > time.Minute || db.tasks.ctx.Err() != nil || db.expiry != nil && period >= db.expiryPeriod {
+	if period > time.Minute || db.tasks.context().Err() != nil || db.expiry != nil && period >= db.expiryPeriod {
 		return
 	}
 	if db.expiry != nil && !db.expiry.Stop() {
@@ -43,8 +43,8 @@ func (db *Database) scheduleExpiry() {
 
 func (db *Database) expireAll() {
 	for _, t := range db.durable.Load().tables {
-		err := db.expire(db.tasks.ctx, t, patience)
-		if err != nil && !errors.Is(err, errLockTimeout) && db.tasks.ctx.Err() == nil {
+		err := db.expire(db.tasks.context(), t, patience)
+		if err != nil && !errors.Is(err, errLockTimeout) && db.tasks.context().Err() == nil {
 			slog.Warn("could not delete old rows", "table", t.def.Name, "error", err)
 		}
 	}

@@ -29,6 +29,10 @@ func releaseSegments(parts []*part) {
 		if p.file.references.Add(-1) > 0 {
 			continue
 		}
+		if p.file.shared() {
+			p.file.db.reapLater()
+			continue
+		}
 		if err := p.file.remove(); err != nil {
 			slog.Warn("an unused segment stays until the next start", "error", err)
 		}
@@ -36,15 +40,13 @@ func releaseSegments(parts []*part) {
 	}
 }
 
-// remove deletes a file that has no reference. It may be called again.
+// remove deletes a local file that has no reference. It may be called again.
 func (f *segmentFile) remove() error {
 	f.dropCached()
-	if err := f.db.store.files.Remove(f.name); err != nil {
+	if err := f.files.Delete(f.name); err != nil {
 		return err
 	}
-	f.db.mu.Lock()
-	defer f.db.mu.Unlock()
-	delete(f.db.retired, f)
+	f.db.forgetFile(f)
 	return nil
 }
 
@@ -65,6 +67,9 @@ func (db *Database) retiredFiles() map[*segmentFile]catalog.TableID {
 
 // removeRetired returns once the segments that some tables have lost so far are gone.
 func (db *Database) removeRetired(ctx context.Context, chosen func(catalog.TableID) bool) error {
+	if db.store.cluster != nil {
+		return db.reapRetired(ctx, chosen)
+	}
 	for f, table := range db.retiredFiles() {
 		if !chosen(table) {
 			continue

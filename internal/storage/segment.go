@@ -4,51 +4,24 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"sync"
-	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/storage/cache"
 	"github.com/terrace/terrace/internal/storage/key"
 	"github.com/terrace/terrace/internal/storage/segment"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// A segmentFile is deleted when its last reference is released.
-type segmentFile struct {
-	references atomic.Int64
-	// released is closed after that.
-	released chan struct{}
-	db       *Database
-	name     string
-	bytes    int64
-	// columns counts those in the file, dropped ones included.
-	columns int
-
-	prefix string
-	// index is nil unless the table's keys are found by hash.
-	index *cache.Entry
-	mu    sync.Mutex
-	// entries are all that the cache may have for the segment, by name.
-	entries map[string]*cache.Entry
-}
-
-// entry returns the cache's place for something that follows from the segment.
-func (f *segmentFile) entry(name string, decode cache.Decoder) *cache.Entry {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.entries[name] == nil {
-		f.entries[name] = f.db.store.cache.Entry(f.prefix+name, decode)
-	}
-	return f.entries[name]
-}
-
 // writeSegment makes a chunk's rows durable as a segment, with its columns in
-// the cache. The caller has the one reference to the result.
-func (db *Database) writeSegment(chunk *part) (*part, error) {
+// the cache. The caller has the one reference to the result. A scratch segment
+// may lie where only this process finds it.
+func (db *Database) writeSegment(chunk *part, scratch bool) (*part, error) {
+	writer := db.term.Load()
+	if writer == nil {
+		return nil, ErrNotWriter
+	}
 	n := len(chunk.columns)
 	columns, fields, vectors := make([]*column, n), make([]segment.Field, n), make([]*vector.Vector, n)
 	for i, source := range chunk.columns {
@@ -59,21 +32,22 @@ func (db *Database) writeSegment(chunk *part) (*part, error) {
 	}
 	db.store.cache.Trim()
 	// Being random, an id is not used again even after a crash.
-	id := rand.Uint64()
-	bytes, err := putSegment(db.store.files, db.segmentName(id), fields, vectors)
-	if err != nil {
+	file := &segmentFile{epoch: writer.lease.Epoch(), columns: n, scratch: scratch && db.store.cluster != nil}
+	p := newPart(chunk.def, &body{id: rand.Uint64(), rows: chunk.rows, file: file}, columns)
+	// The reference keeps a sweep from the file as soon as it appears.
+	db.attach(p)
+	var err error
+	if file.bytes, err = putSegment(file.files, file.name, fields, vectors); err != nil {
+		releaseSegments([]*part{p})
 		return nil, err
 	}
-	p := newPart(chunk.def, &body{id: id, rows: chunk.rows, file: &segmentFile{bytes: bytes, columns: n}}, columns)
-	p.file.references.Store(1)
-	db.attach(p)
 	for i, c := range columns {
 		c.entry.Fill(chunk.columns[i].values)
 	}
 	return p, nil
 }
 
-func putSegment(store blob.Store, name string, fields []segment.Field, vectors []*vector.Vector) (int64, error) {
+func putSegment(store blob.Files, name string, fields []segment.Field, vectors []*vector.Vector) (int64, error) {
 	file, err := store.Create(name)
 	if err != nil {
 		return 0, err
@@ -97,11 +71,11 @@ func (w *countingWriter) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// attach ties a segment to its file and to the cache, and touches neither.
+// attach ties a new part to its segment's file and to the cache, and touches
+// neither. The caller gets a reference to the file.
 func (db *Database) attach(p *part) {
+	p.file = db.acquireFile(p)
 	f, def := p.file, p.def
-	f.db, f.name, f.released = db, db.segmentName(p.id), make(chan struct{})
-	f.prefix, f.entries = fmt.Sprintf("%d.%016x.", db.id, p.id), map[string]*cache.Entry{}
 	for i, c := range p.columns {
 		if c.generate == nil {
 			c.entry = f.entry(fmt.Sprint(c.id), func() (*vector.Vector, error) { return p.decode(c.id, def.Columns[i].Type) })
@@ -111,7 +85,7 @@ func (db *Database) attach(p *part) {
 		p.addOrdering(columns)
 	}
 	if hashesKeys(def) {
-		f.index = f.entry(fmt.Sprint("key", key.Version), func() (*vector.Vector, error) {
+		p.hashed = f.entry(fmt.Sprint("key", key.Version), func() (*vector.Vector, error) {
 			keys, err := p.keys(def.Key)
 			if err != nil {
 				return nil, err
@@ -124,7 +98,12 @@ func (db *Database) attach(p *part) {
 }
 
 func (p *part) decode(id catalog.ColumnID, t types.Type) (*vector.Vector, error) {
-	file, err := p.file.db.store.files.Open(p.file.name)
+	return readColumn(p.file.files, p.file.name, p.rows, id, t)
+}
+
+// readColumn reads one of a segment that must have a number of rows.
+func readColumn(files blob.Files, name string, rows int, id catalog.ColumnID, t types.Type) (*vector.Vector, error) {
+	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -134,11 +113,11 @@ func (p *part) decode(id catalog.ColumnID, t types.Type) (*vector.Vector, error)
 	if err == nil {
 		values, err = reader.Column(uint32(id), t)
 	}
-	if err == nil && values.Len() != p.size.rows {
-		err = pgerr.New(pgerr.DataCorrupted, "it has %d rows, not %d", values.Len(), p.size.rows)
+	if err == nil && values.Len() != rows {
+		err = pgerr.New(pgerr.DataCorrupted, "it has %d rows, not %d", values.Len(), rows)
 	}
 	if err != nil {
-		return nil, pgerr.New(pgerr.From(err).Code, "could not read segment %q: %w", p.file.name, err)
+		return nil, pgerr.New(pgerr.From(err).Code, "could not read segment %q: %w", name, err)
 	}
 	return values, nil
 }

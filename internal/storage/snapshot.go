@@ -2,12 +2,14 @@ package storage
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/storage/cache"
+	"github.com/terrace/terrace/internal/storage/wal"
 )
 
 // Snapshot is one unchanging state of a database, pinned. It is safe for
@@ -15,11 +17,24 @@ import (
 type Snapshot struct {
 	version *version
 	pin     cache.Pin
+	// share is nil unless the snapshot is read by one of several workers.
+	share Share
 }
 
 var snapshots = sync.Pool{New: func() any { return new(Snapshot) }}
 
-// Snapshot pins the latest durable state. It takes no lock.
+// Latest pins a state with every commit that was acknowledged, on any node, before
+// the call. On the writer it takes no lock.
+func (db *Database) Latest(ctx context.Context) (*Snapshot, error) {
+	v, err := db.acquireLatest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return db.snapshotOf(v), nil
+}
+
+// Snapshot pins the durable state that this process has. On a single machine that is
+// the latest; a follower may have an older one, or an empty one.
 func (db *Database) Snapshot() *Snapshot { return db.snapshotOf(db.acquireDurable()) }
 
 // snapshotOf takes over a reference to v.
@@ -55,6 +70,8 @@ type version struct {
 	heap int64
 	// group is the one that makes this version durable, or nil if none is needed.
 	group *group
+	// position is where the log in a bucket made it durable.
+	position wal.Position
 }
 
 // A change is what a transaction does to a table. Before is nil if it creates
@@ -167,9 +184,14 @@ func (s *segmentSet) acquire() *segmentSet {
 }
 
 // release deletes files in the background, as the last reader should not wait
-// for that. What a closing database leaves is swept at the next start.
+// for that. What a closing database leaves is swept at the next start. Files in a
+// bucket are only counted down.
 func (s *segmentSet) release() {
-	if s.references.Add(-1) == 0 {
+	switch {
+	case s.references.Add(-1) > 0:
+	case s.db.store.cluster != nil:
+		releaseSegments(s.parts)
+	default:
 		s.db.tasks.start(func() { releaseSegments(s.parts) })
 	}
 }

@@ -8,11 +8,10 @@ package storage
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"maps"
-	"runtime"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,64 +21,31 @@ import (
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/cache"
-	"github.com/terrace/terrace/internal/storage/segment"
 )
 
 // Options configure a Store.
 type Options struct {
 	// Memory is what loads and merges draw on. It must be set.
 	Memory *memory.Pool
+	// ChunkRows, if not zero, is the most rows of a chunk.
+	ChunkRows int
 }
 
-// size measures rows that are, or may become, one part.
-type size struct {
-	rows  int
-	bytes int
-}
-
-func (s size) plus(other size) size { return size{s.rows + other.rows, s.bytes + other.bytes} }
-
-func (s size) within(limit size) bool { return s.rows <= limit.rows && s.bytes <= limit.bytes }
-
-// limits are the thresholds of a Store.
-type limits struct {
-	// chunk is the most that one write logs, or that one merge keeps in memory.
-	chunk size
-	// segment is the most rows of a segment, and roughly the most bytes.
-	segment size
-	// log is the bytes of log after which a new manifest is due.
-	log int64
-	// heap is the bytes of all chunks at which some are flushed.
-	heap  int64
-	cache cache.Limits
-}
-
-func defaultLimits(pool *memory.Pool) limits {
-	// Building a segment takes some tens of bytes a row besides its columns.
-	budget := int(min(max(pool.Limit()/32, 1<<20), 256<<20))
-	rows := min(segment.MaxRows, budget/16)
-	return limits{
-		chunk:   size{rows: min(1<<16, rows/2), bytes: min(16<<20, budget/2)},
-		segment: size{rows: rows, bytes: budget},
-		log:     int64(min(32<<20, budget)),
-		heap:    max(pool.Limit()/16, 4<<20),
-		cache:   cache.Limits{Bytes: 64 << 30, Files: 20_000},
-	}
-}
-
-// builders returns how many segments may be built at once. Each takes a few times
-// its own size.
-func (l limits) builders(pool *memory.Pool) int {
-	return max(2, min(runtime.NumCPU(), int(pool.Limit()/int64(6*l.segment.bytes))))
-}
-
-// Store is all the databases of a data directory. It is safe for concurrent use.
+// Store is all the databases of a data directory, or one node's view of those of a
+// cluster. It is safe for concurrent use.
 type Store struct {
-	files  blob.Store
-	meta   meta.Store
-	cache  *cache.Cache
-	memory *memory.Pool
-	limits limits
+	// files has the logs, manifests and segments. It is local, or else bucket.
+	files blob.Files
+	// local is the data directory, whose path is dir.
+	local blob.Disk
+	dir   string
+	// bucket and cluster are nil on a single machine.
+	bucket  blob.Bucket
+	cluster Cluster
+	meta    meta.Store
+	cache   *cache.Cache
+	memory  *memory.Pool
+	limits  limits
 	// builders has a slot for each segment that is being built, which bounds
 	// the memory of all merges together.
 	builders chan struct{}
@@ -97,8 +63,23 @@ type Store struct {
 	databases map[uint64]*Database
 }
 
+func newStore(local blob.Disk, metadata meta.Store, pool *memory.Pool, limits limits) (*Store, error) {
+	columns, err := cache.Open(local, cacheDir, limits.cache)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{
+		files: local, local: local, meta: metadata, cache: columns, memory: pool, limits: limits,
+		builders:  make(chan struct{}, limits.builders(pool)),
+		owned:     []io.Closer{columns},
+		databases: map[uint64]*Database{},
+	}
+	s.tasks.allow()
+	return s, nil
+}
+
 // open recovers every database. Nothing is deleted unless all are sound.
-func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limits) (*Store, error) {
+func open(files blob.Disk, metadata meta.Store, pool *memory.Pool, limits limits) (*Store, error) {
 	pointers, err := readPointers(files, metadata)
 	if err != nil {
 		return nil, err
@@ -107,22 +88,16 @@ func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limit
 	if err := cmp.Or(err, checkStrays(stored, pointers)); err != nil {
 		return nil, err
 	}
-	columns, err := cache.Open(files, cacheDir, limits.cache)
+	s, err := newStore(files, metadata, pool, limits)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{
-		files: files, meta: metadata, cache: columns, memory: pool, limits: limits,
-		builders:  make(chan struct{}, limits.builders(pool)),
-		owned:     []io.Closer{columns},
-		databases: map[uint64]*Database{},
+	logs, err := s.recoverAll(stored, pointers)
+	if err == nil {
+		err = s.sweep(stored, pointers, logs)
 	}
-	s.tasks.ctx, s.tasks.cancel = context.WithCancelCause(context.Background())
-	if err := s.recoverAll(stored, pointers); err != nil {
-		return nil, errors.Join(err, columns.Close())
-	}
-	if err := s.sweep(stored, pointers); err != nil {
-		return nil, errors.Join(err, columns.Close())
+	if err != nil {
+		return nil, errors.Join(err, s.cache.Close())
 	}
 	for _, db := range s.databases {
 		db.resume()
@@ -133,7 +108,11 @@ func open(files blob.Store, metadata meta.Store, pool *memory.Pool, limits limit
 // Meta returns the store's metadata, for others to keep theirs in.
 func (s *Store) Meta() meta.Store { return s.meta }
 
-// Database returns the database with an id, which it creates on first use.
+// CacheDir returns the path of the column cache.
+func (s *Store) CacheDir() string { return filepath.Join(s.dir, cacheDir) }
+
+// Database returns the database with an id, which it creates on first use. On a
+// node it reads nothing, and leaves that to the first writer.
 func (s *Store) Database(id uint64) (*Database, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -143,6 +122,10 @@ func (s *Store) Database(id uint64) (*Database, error) {
 	if db := s.databases[id]; db != nil {
 		return db, nil
 	}
+	if s.cluster != nil {
+		s.databases[id] = s.newFollower(id)
+		return s.databases[id], nil
+	}
 	db, err := s.createDatabase(id)
 	if err == nil {
 		s.databases[id] = db
@@ -150,7 +133,23 @@ func (s *Store) Database(id uint64) (*Database, error) {
 	return db, err
 }
 
-// DatabaseIDs returns the ids of all databases, in order.
+// known returns the database with an id, or nil if it has not been used.
+func (s *Store) known(id uint64) *Database {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.databases[id]
+}
+
+// existing is Database, but on a single machine it returns nil rather than create one.
+func (s *Store) existing(id uint64) (*Database, error) {
+	if s.cluster == nil {
+		return s.known(id), nil
+	}
+	return s.Database(id)
+}
+
+// DatabaseIDs returns the ids of all databases, in order. A node lacks those that
+// were created since its start, until it uses them.
 func (s *Store) DatabaseIDs() []uint64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -160,6 +159,9 @@ func (s *Store) DatabaseIDs() []uint64 {
 // DropDatabase deletes a database, if there is one with that id. Its snapshots
 // and transactions must have ended.
 func (s *Store) DropDatabase(id uint64) error {
+	if s.cluster != nil {
+		return s.dropShared(id)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	db := s.databases[id]
@@ -167,34 +169,30 @@ func (s *Store) DropDatabase(id uint64) error {
 		return nil
 	}
 	// A checkpoint would put the pointer back.
-	db.stop()
-	if err := db.movePointer(dropped); err != nil {
+	db.stop(errClosed)
+	if err := s.putPointer(id, dropped); err != nil {
 		return err
 	}
 	delete(s.databases, id)
-	for _, p := range db.durable.Load().segments.parts {
-		p.file.dropCached()
-	}
-	for f := range db.retiredFiles() {
-		f.dropCached()
-	}
-	return errors.Join(db.log.Close(), s.files.Remove(db.dir))
+	db.dropAllCached()
+	return errors.Join(db.term.Load().log.Close(), s.files.Remove(db.dir))
 }
 
 // Close ends all background work and gives up the data directory. Snapshots and
 // transactions must have ended.
 func (s *Store) Close() error {
-	s.tasks.stop()
+	s.tasks.stop(errClosed)
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	databases, owned := s.databases, s.owned
+	s.databases, s.owned = nil, nil
+	s.mu.Unlock()
 	var errs []error
-	for _, db := range s.databases {
+	for _, db := range databases {
 		errs = append(errs, db.close())
 	}
-	for _, closer := range s.owned {
+	for _, closer := range owned {
 		errs = append(errs, closer.Close())
 	}
-	s.databases, s.owned = nil, nil
 	return errors.Join(errs...)
 }
 

@@ -29,7 +29,7 @@ func checkStrays(files []blob.Info, pointers map[uint64]uint64) error {
 
 // sweep deletes what a crash left of unfinished work and of deleted things. What
 // a killed process wrote last may not be durable yet, so it first syncs that.
-func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64) error {
+func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64, logs []*wal.File) error {
 	err := s.meta.Update(func(tx meta.Tx) (err error) {
 		for id, generation := range pointers {
 			if generation == dropped && len(filesOf(files, id)) == 0 {
@@ -41,14 +41,18 @@ func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64) error {
 	if err != nil {
 		return err
 	}
-	used := map[string]bool{}
-	for _, db := range s.databases {
-		if err := db.log.Sync(); err != nil {
+	for _, log := range logs {
+		if err := log.Sync(); err != nil {
 			return err
 		}
-		used[db.manifestName(db.generation)] = true
-		for generation := db.generation; generation <= db.log.Number(); generation++ {
-			used[wal.FileName(logDir(db.id), generation)] = true
+	}
+	used := map[string]bool{}
+	for id, db := range s.databases {
+		used[db.manifestName(pointers[id])] = true
+		for _, f := range filesOf(files, id) {
+			if number, _ := wal.Number(f.Name); number >= pointers[id] && f.Name == wal.FileName(logDir(id), number) {
+				used[f.Name] = true
+			}
 		}
 		for _, p := range db.pending.segments.parts {
 			used[p.file.name] = true

@@ -26,6 +26,8 @@ type Txn struct {
 	progress
 	// read is the group of the newest commit that the transaction builds on.
 	read *group
+	// term is the one in which it first read the pending version.
+	term *term
 
 	isolation Isolation
 	// first is the version of its first snapshot, if the isolation keeps that.
@@ -110,6 +112,9 @@ func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
 		ctx, cancel = context.WithTimeoutCause(ctx, txn.LockTimeout, errLockTimeout)
 		defer cancel()
 	}
+	if !txn.db.IsWriter() {
+		return nil, ErrNotWriter
+	}
 	if err := txn.db.locks.Acquire(ctx, &txn.owner, id); err != nil {
 		return nil, err
 	}
@@ -126,7 +131,11 @@ func (txn *Txn) readPending() (*version, error) {
 	if err := txn.read.failure(); err != nil {
 		return nil, inherited(err)
 	}
-	txn.read = txn.db.pending.group
+	current := txn.db.term.Load()
+	if !current.holds() || txn.term != nil && txn.term != current {
+		return nil, ErrNotWriter
+	}
+	txn.term, txn.read = current, txn.db.pending.group
 	return txn.db.pending, nil
 }
 
@@ -182,7 +191,7 @@ func (txn *Txn) end() *group {
 		txn.first.release()
 	}
 	read := txn.read
-	txn.read, txn.first, txn.tablesRead = nil, nil, nil
+	txn.read, txn.term, txn.first, txn.tablesRead = nil, nil, nil, nil
 	return read
 }
 

@@ -1,174 +1,43 @@
-// Package wal owns a database's log: numbered files of checksummed frames. It
-// knows nothing of what the frames hold.
-//
-// A frame is synced before the next is written, so only the very last one can
-// be torn. A bad frame with anything after it is damage.
+// Package wal owns a database's log: checksummed frames, in numbered files on a
+// disk or in numbered objects of a bucket. It knows nothing of what they hold.
 package wal
 
 import (
 	"errors"
-	"fmt"
-	"log/slog"
-	"sync"
-	"time"
-
-	"github.com/terrace/terrace/internal/blob"
+	"path"
+	"strconv"
+	"strings"
 )
 
-// ErrUncertain is matched by the error of an Append whose frame a recovery may
-// yet find. The next Append or Rotate that succeeds has erased that frame.
-var ErrUncertain = errors.New("the write may have reached the disk")
+// Log is the writing end of a log. It is safe for concurrent use.
+type Log interface {
+	// Append durably adds one frame, whose payload is the records end to end.
+	Append(records ...[]byte) error
+	// Rotate starts a new file and returns its number. Every frame so far lies in
+	// the files before it.
+	Rotate() (uint64, error)
+	// Position returns that of the last frame.
+	Position() Position
+	// Close frees what the log holds until the next Append.
+	Close() error
+}
 
-const (
-	// idleTime is how long an unused log keeps its file open.
-	idleTime = 5 * time.Second
-	// maxBuffer is the largest buffer that is kept between frames.
-	maxBuffer = 1 << 20
+// Position names an object and, through its checksum, all that came before it. The
+// zero Position lies before any.
+type Position struct{ Number, Sum uint64 }
+
+var (
+	// ErrUncertain is matched by the error of an Append whose frame a recovery may
+	// yet find. The next Append or Rotate that succeeds has ruled that frame out.
+	ErrUncertain = errors.New("the write may have been stored")
+	// ErrFenced says that the log has gone on without this writer, who has added
+	// nothing, and never will.
+	ErrFenced = errors.New("the log has another writer")
 )
 
-const (
-	// Suffix ends the name of each file.
-	Suffix = ".log"
-	// EmptySize is that of a file with no frame.
-	EmptySize = fileHeaderSize
-)
-
-// Log appends to the last file of a directory. It is safe for concurrent use.
-type Log struct {
-	store blob.Store
-	dir   string
-
-	mu     sync.Mutex
-	number uint64
-	header fileHeader
-	// size is how much of the file is known to be durable; zero if the file
-	// has yet to be made.
-	size int64
-	// sealed says that Open found no frame that was not followed by an empty one.
-	sealed bool
-	// file is nil when the log is idle, and after a failure.
-	file   blob.Appender
-	idle   *time.Timer
-	buffer []byte
-}
-
-// FileName returns the name of the file with a number.
-func FileName(dir string, number uint64) string {
-	return fmt.Sprintf("%s/%012d%s", dir, number, Suffix)
-}
-
-// Create starts an empty log in dir, whose first file has a number.
-func Create(store blob.Store, dir string, number uint64) error {
-	return blob.Put(store, FileName(dir, number), newFileHeader(0).encode())
-}
-
-// Number returns that of the last file.
-func (l *Log) Number() uint64 {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.number
-}
-
-// Append durably adds one frame, whose payload is the records end to end.
-func (l *Log) Append(records ...[]byte) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err := l.open(); err != nil {
-		return err
-	}
-	l.idle.Reset(idleTime)
-	return l.write(records)
-}
-
-// Sync makes sure that what Open replayed is durable. A process that was killed
-// may have left its last frame in the operating system's cache only.
-func (l *Log) Sync() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.sealed {
-		return nil
-	}
-	return l.open()
-}
-
-// Rotate starts a new file and returns its number. Every frame so far lies in
-// the files before it.
-func (l *Log) Rotate() (uint64, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	// Opening cuts off a torn or uncertain frame, which only the last file may have.
-	if err := l.open(); err != nil {
-		return 0, err
-	}
-	l.drop()
-	l.number, l.header, l.size = l.number+1, newFileHeader(l.size), 0
-	return l.number, l.open()
-}
-
-// Close closes the file until the next Append. It first adds an empty frame,
-// so that damage to the frame before cannot be taken for a torn write.
-func (l *Log) Close() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.file == nil {
-		return nil
-	}
-	defer l.drop()
-	l.buffer = nil
-	return l.write(nil)
-}
-
-func (l *Log) open() error {
-	if l.file != nil {
-		return nil
-	}
-	name := FileName(l.dir, l.number)
-	if l.size == 0 {
-		if err := blob.Put(l.store, name, l.header.encode()); err != nil {
-			return err
-		}
-		l.size = fileHeaderSize
-	}
-	file, err := l.store.Append(name, l.size)
-	if err != nil {
-		return err
-	}
-	l.file = file
-	l.idle = time.AfterFunc(idleTime, func() {
-		if err := l.Close(); err != nil {
-			slog.Warn("could not close an idle log", "error", err)
-		}
-	})
-	return nil
-}
-
-func (l *Log) write(records [][]byte) error {
-	frame := l.header.appendFrame(l.buffer[:0], l.size, records)
-	if cap(frame) <= maxBuffer {
-		l.buffer = frame
-	}
-	_, err := l.file.Write(frame)
-	if err == nil {
-		err = l.file.Sync()
-	}
-	if err == nil {
-		l.size += int64(len(frame))
-		return nil
-	}
-	// After a failed sync the file's pages say nothing about the disk, so the
-	// frame is cut off rather than synced again.
-	l.drop()
-	if l.open() != nil {
-		return fmt.Errorf("%w: %w", ErrUncertain, err)
-	}
-	return err
-}
-
-// drop closes the file. All that counts is synced, so an error loses nothing.
-func (l *Log) drop() {
-	if l.file != nil {
-		l.idle.Stop()
-		_ = l.file.Close()
-		l.file = nil
-	}
+// Number returns the one that a file's name starts with.
+func Number(name string) (number uint64, ok bool) {
+	digits, _, _ := strings.Cut(path.Base(name), ".")
+	number, err := strconv.ParseUint(digits, 10, 64)
+	return number, err == nil
 }

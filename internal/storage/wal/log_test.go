@@ -23,7 +23,7 @@ func check(t testing.TB, errs ...error) {
 	}
 }
 
-func reopen(store blob.Store) (*Log, []string, error) {
+func reopen(store blob.Disk) (*File, []string, error) {
 	var payloads []string
 	l, err := openListed(store, "log", 1, func(p []byte) error {
 		payloads = append(payloads, string(p))
@@ -32,7 +32,7 @@ func reopen(store blob.Store) (*Log, []string, error) {
 	return l, payloads, err
 }
 
-func expect(t testing.TB, store blob.Store, want ...string) *Log {
+func expect(t testing.TB, store blob.Disk, want ...string) *File {
 	t.Helper()
 	l, got, err := reopen(store)
 	if err != nil || !slices.Equal(got, want) {
@@ -42,7 +42,7 @@ func expect(t testing.TB, store blob.Store, want ...string) *Log {
 }
 
 // written returns a log of two frames, and its file.
-func written(t testing.TB) (*blobtest.Store, *Log, []byte) {
+func written(t testing.TB) (*blobtest.Store, *File, []byte) {
 	store := &blobtest.Store{}
 	check(t, Create(store, "log", 1))
 	l := expect(t, store)
@@ -153,7 +153,7 @@ func FuzzOpen(f *testing.F) {
 	})
 }
 
-func openListed(store blob.Store, dir string, first uint64, replay func([]byte) error) (*Log, error) {
+func openListed(store blob.Disk, dir string, first uint64, replay func([]byte) error) (*File, error) {
 	files, err := store.List(dir)
 	if err != nil {
 		return nil, err

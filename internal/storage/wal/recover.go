@@ -14,14 +14,14 @@ import (
 // is valid during its call. A torn last frame is left out; any other damage,
 // and any error of replay, is reported with its file. Files lists those of dir,
 // and no other log's.
-func Open(store blob.Store, dir string, files []blob.Info, first uint64, replay func(payload []byte) error) (*Log, error) {
+func Open(store blob.Disk, dir string, files []blob.Info, first uint64, replay func(payload []byte) error) (*File, error) {
 	last := FileName(dir, first)
 	for _, f := range files {
 		if strings.HasSuffix(f.Name, Suffix) {
 			last = max(last, f.Name)
 		}
 	}
-	l := &Log{store: store, dir: dir}
+	l := &File{store: store, dir: dir}
 	for l.number = first; ; l.number++ {
 		name := FileName(dir, l.number)
 		file, err := blob.Get(store, name)
@@ -39,7 +39,7 @@ func Open(store blob.Store, dir string, files []blob.Info, first uint64, replay 
 
 // read replays the file after the one that l has read, and returns what is
 // wrong with it, if anything.
-func (l *Log) read(file []byte, last bool, replay func([]byte) error) (fault string) {
+func (l *File) read(file []byte, last bool, replay func([]byte) error) (fault string) {
 	if l.header, fault = decodeFileHeader(file); fault != "" {
 		return fault
 	}

@@ -1,0 +1,87 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/terrace/terrace/internal/storage/wal"
+)
+
+// A term is the time in which this process writes a database. A single machine has
+// one for as long as it runs.
+type term struct {
+	lease Lease
+	log   wal.Log
+	// objects is log, in a cluster.
+	objects *wal.Objects
+	// over is set as soon as the term is known to end.
+	over atomic.Bool
+	// reaping is set while a deletion of unused segments is due, and yielding while
+	// the writer looks for a node that can reach the bucket.
+	reaping, yielding atomic.Bool
+}
+
+// holds reports whether the term, which may be nil, is the database's present one.
+func (t *term) holds() bool { return t != nil && !t.over.Load() && t.lease.Valid() }
+
+// IsWriter reports whether this process may write the database now.
+func (db *Database) IsWriter() bool { return db.term.Load().holds() }
+
+// append acknowledges nothing after its lease: a drop may have removed the fence.
+func (t *term) append(records [][]byte) error {
+	if !t.holds() {
+		return ErrNotWriter
+	}
+	err := t.log.Append(records...)
+	if err == nil && !t.lease.Valid() {
+		t.over.Store(true)
+		return fmt.Errorf("%w: the writer's lease ran out", wal.ErrUncertain)
+	}
+	return err
+}
+
+// logFailed draws the consequences of a failure of the log, and returns its error
+// for the caller.
+func (db *Database) logFailed(t *term, err error) error {
+	if errors.Is(err, wal.ErrFenced) {
+		t.over.Store(true)
+		err = ErrNotWriter
+	}
+	switch s := db.store; {
+	case t.over.Load():
+		s.tasks.start(func() { db.abdicate(t) })
+	case s.cluster != nil && t.holds() && !t.yielding.Swap(true):
+		s.tasks.start(func() { db.yield(t) })
+	}
+	return err
+}
+
+// yield ends a term if another node reaches the bucket and this one does not. While
+// none does, the writer stays, so that reads go on.
+func (db *Database) yield(t *term) {
+	defer t.yielding.Store(false)
+	s := db.store
+	if s.reachBucket() == nil {
+		return
+	}
+	replies, _ := s.cluster.AskOthers(s.tasks.context(), db.id, notice{kind: noticeReach}.encode())
+	for _, reply := range replies {
+		if len(reply) > 0 && s.reachBucket() != nil {
+			slog.Warn("handing a database over, as this node cannot reach the store", "database", db.id)
+			db.abdicate(t)
+			return
+		}
+	}
+}
+
+// checkEpochs refuses segments of an earlier term, which a sweep may have deleted.
+func (txn *Txn) checkEpochs() error {
+	for _, p := range txn.segments {
+		if p.file.epoch != txn.term.lease.Epoch() {
+			return ErrNotWriter
+		}
+	}
+	return nil
+}
