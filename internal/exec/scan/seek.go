@@ -27,10 +27,16 @@ func (s *scan) begin() (*storage.Table, error) {
 
 // addTable adds the spans that the first reader's limits leave.
 func (s *scan) addTable(table *storage.Table) error {
+	var share storage.Share
+	if s.op.Divided {
+		share = (*s.snapshot).Share()
+	}
 	for _, run := range table.Runs() {
 		for i, part := range run.Parts {
-			if err := s.addPart(part); err != nil {
-				return err
+			if share.Has(part) {
+				if err := s.addPart(part); err != nil {
+					return err
+				}
 			}
 			if s.op.Index != nil || i == len(run.Parts)-1 {
 				s.sequences = append(s.sequences, len(s.spans))
