@@ -28,7 +28,7 @@ const markerFile = "terrace-backups"
 // Dir is an open backup directory.
 type Dir struct {
 	path  string
-	files blob.Store
+	files blob.Disk
 	lock  *flock.Flock
 }
 
@@ -58,7 +58,7 @@ func Create(path string) (*Dir, error) {
 	return lock(path, (*flock.Flock).TryLock)
 }
 
-func touchMarker(files blob.Store) error {
+func touchMarker(files blob.Disk) error {
 	marker, err := files.Append(markerFile, 0)
 	if err != nil {
 		return err
