@@ -49,9 +49,6 @@ type Disk interface {
 	Map(name string) (Mapping, error)
 }
 
-// Store is a Disk.
-type Store = Disk
-
 // Bucket is the files that the nodes of a cluster share. Every read and list
 // sees all that was done before it began.
 type Bucket interface {
