@@ -47,20 +47,25 @@ func restoreCommand() *cobra.Command {
 	var t target
 	var database, as string
 	var number uint32
+	var into sharedFlags
 	command := &cobra.Command{
-		Use:   "restore (--data DIR | --url URL) BACKUPS [-d NAME [--as NAME]]",
+		Use:   "restore (--data DIR | --url URL | --etcd ENDPOINTS --store URL) BACKUPS [-d NAME [--as NAME]]",
 		Short: "Restore a whole store, or one database beside the others",
-		Long: "Restore a backup from the directory BACKUPS: the whole store into a new directory, or with -d\n" +
-			"one database into a store that exists.\n" + serverPath,
+		Long: "Restore a backup from the directory BACKUPS: the whole store into a new directory or a new\n" +
+			"cluster, or with -d one database into a store that exists.\n" + serverPath,
 		Example: `  terrace restore --data ./new ./backups
   terrace restore --url postgres://admin@127.0.0.1:5433 /backups -d shop --as shop_monday --backup 3`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if database == "" && (as != "" || t.dir == "") {
+			switch cluster := into.given(command); {
+			case cluster && (database != "" || as != "" || t.url != ""):
+				return errors.New("--etcd and --store restore a whole store; for one database give only the --url of a node")
+			case cluster:
+				return restoreStore(command, args[0], int(number), into.restore)
+			case database == "" && (as != "" || t.dir == ""):
 				return errors.New("give a new directory for the whole store with --data DIR, or one database with -d NAME")
-			}
-			if database == "" {
-				return restoreStore(command, args[0], int(number), t)
+			case database == "":
+				return restoreStore(command, args[0], int(number), t.restore)
 			}
 			dir, err := pathLiteral(args[0])
 			if err != nil {
@@ -74,6 +79,7 @@ func restoreCommand() *cobra.Command {
 		},
 	}
 	t.register(command)
+	into.register(command)
 	command.Flags().StringVarP(&database, "database", "d", "", "`name` of the one database to restore")
 	command.Flags().StringVar(&as, "as", "", "new `name` for that database")
 	command.Flags().Uint32Var(&number, "backup", 0, "`number` of the backup (default the latest)")
@@ -130,7 +136,7 @@ func (t *target) administer(command *cobra.Command, text string) error {
 	})
 }
 
-func restoreStore(command *cobra.Command, path string, number int, t target) error {
+func restoreStore(command *cobra.Command, path string, number int, restore func(context.Context, storage.Image) error) error {
 	dir, err := backup.Open(path)
 	if err != nil {
 		return err
@@ -142,18 +148,33 @@ func restoreStore(command *cobra.Command, path string, number int, t target) err
 	}
 	ctx, stop := untilSignal(command.Context())
 	defer stop()
-	if err := storage.Restore(ctx, t.dir, b.Image()); err != nil {
+	if err = restore(ctx, b.Image()); err == nil {
+		fmt.Fprintln(command.OutOrStdout(), "restored", describe(b))
+	}
+	return err
+}
+
+func (t *target) restore(ctx context.Context, image storage.Image) error {
+	if err := storage.Restore(ctx, t.dir, image); err != nil {
 		return err
 	}
 	// Opening the store shows that this release can read it.
 	engine, err := openEngine(session.Config{Dir: t.dir}, t.memory)
-	if err == nil {
-		err = engine.Close()
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		fmt.Fprintln(command.OutOrStdout(), "restored", describe(b))
+	return engine.Close()
+}
+
+func (f *sharedFlags) restore(ctx context.Context, image storage.Image) error {
+	if err := f.check(); err != nil {
+		return err
 	}
-	return err
+	s, err := f.open(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(storage.RestoreShared(ctx, s.files, s.meta, image), s.meta.Close())
 }
 
 func checkBackups(ctx context.Context, out io.Writer, path string) error {

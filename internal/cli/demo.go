@@ -51,7 +51,9 @@ func demoCommand() *cobra.Command {
 			}
 			defer os.RemoveAll(dir)
 			password := cmp.Or(os.Getenv(passwordVariable), rand.Text())
-			s, err := flags.start(dir, flags.log.logger(command, slog.LevelWarn), func() (string, error) { return password, nil })
+			s, err := flags.start(ctx, dir, flags.log.logger(command, slog.LevelWarn), func(engine *session.Engine) error {
+				return engine.InitPassword(func() (string, error) { return password, nil })
+			})
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/tenant"
 )
 
 const (
@@ -24,20 +25,26 @@ const (
 func serveCommand() *cobra.Command {
 	var dir string
 	var flags serviceFlags
+	var node nodeFlags
 	command := &cobra.Command{
-		Use:   "serve --data DIR",
-		Short: "Serve a data directory",
+		Use:   "serve --data DIR [--etcd ENDPOINTS --store s3://BUCKET/PREFIX --rpc HOST:PORT]",
+		Short: "Serve a data directory, or be a node of a cluster",
 		Long: "Serve a data directory, which is created if it is missing, until SIGINT or SIGTERM.\n\n" +
-			"The first run sets the password of admin: " + passwordVariable + ", or else a generated one.",
+			"The first run sets the password of admin: " + passwordVariable + ", or else a generated one.\n\n" +
+			"With --etcd, --store and --rpc the server is a node, and the directory only a cache. S3 settings\n" +
+			"come from the AWS_* variables, and all nodes share " + secretVariable + ".",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if dir == "" {
 				return errors.New("give a data directory with --data DIR")
 			}
+			if node.given(command) {
+				flags.node = &node
+			}
 			ctx, stop := untilSignal(command.Context())
 			defer stop()
 			out := command.OutOrStdout()
-			s, err := flags.start(dir, flags.log.logger(command, slog.LevelInfo), func() (string, error) { return firstPassword(dir, out) })
+			s, err := flags.start(ctx, dir, flags.log.logger(command, slog.LevelInfo), func(engine *session.Engine) error { return initPassword(engine, dir, out) })
 			if err != nil {
 				return err
 			}
@@ -47,7 +54,20 @@ func serveCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&dir, "data", "", "data `directory`")
 	flags.register(command, time.Second)
+	node.register(command)
 	return command
+}
+
+// initPassword gives a new store its password. Of nodes that start at once, one wins.
+func initPassword(engine *session.Engine, dir string, out io.Writer) error {
+	err := engine.InitPassword(func() (string, error) { return firstPassword(dir, out) })
+	if !errors.Is(err, tenant.ErrPasswordTaken) {
+		return err
+	}
+	if os.Getenv(passwordVariable) == "" {
+		fmt.Fprintln(out, "That password is void, since another node has just set its own")
+	}
+	return os.RemoveAll(filepath.Join(dir, passwordFile))
 }
 
 // firstPassword returns the superuser's first password. One that it generates

@@ -102,6 +102,42 @@ func TestServeRefuses(t *testing.T) {
 	}
 }
 
+// Each is refused before anything is reached.
+func TestNodeRefuses(t *testing.T) {
+	const shared, node = "--etcd 127.0.0.1:1 --store nowhere ", "--etcd 127.0.0.1:1 --store nowhere --rpc 127.0.0.1:0 "
+	dir := filepath.Join(t.TempDir(), "new")
+	refuses := func(args, want string) {
+		t.Helper()
+		status, out := terrace(t, "", append([]string{"serve", "--data", dir}, strings.Fields(args)...)...)
+		if _, err := os.Stat(dir); status != 1 || !strings.Contains(out, want) || err == nil {
+			t.Errorf("%s: status %d, directory %v, %s", args, status, err, out)
+		}
+	}
+	t.Setenv(secretVariable, "known to the nodes of a test")
+	for args, want := range map[string]string{
+		"--etcd=":                             "needs --etcd",
+		"--rpc 127.0.0.1:0":                   "needs --etcd",
+		"--advertise 127.0.0.1:1":             "needs --etcd",
+		"--etcd 127.0.0.1:1,":                 "needs --etcd",
+		"--etcd 127.0.0.1:1":                  "needs --store",
+		shared:                                "needs --rpc",
+		shared + "--rpc :0":                   "beyond loopback",
+		shared + "--rpc :0 --allow-plaintext": "give --advertise",
+		node + "--advertise 127.0.0.1:0":      "HOST:PORT",
+		node + "--advertise 0.0.0.0:1":        "HOST:PORT",
+		node + "--advertise 192.0.2.1:1":      "beyond loopback",
+		node + "--etcd-cert c":                "etcd-key",
+		node:                                  "s3://BUCKET/PREFIX",
+	} {
+		refuses(args, want)
+	}
+	t.Setenv(etcdUserVariable, "terrace")
+	refuses(node, etcdPasswordVariable)
+	t.Setenv(etcdUserVariable, "")
+	t.Setenv(secretVariable, "short")
+	refuses(node, secretVariable)
+}
+
 func TestDemo(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)

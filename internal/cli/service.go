@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,11 @@ import (
 	"github.com/terrace/terrace/internal/tenant/login"
 )
 
-const profilerHeaderTimeout = 10 * time.Second
+const (
+	profilerHeaderTimeout = 10 * time.Second
+	maxChunkRows          = 1 << 20
+	plaintextRemedy       = "give --tls-cert and --tls-key, or --allow-plaintext"
+)
 
 // serviceFlags are the flags of each command that listens.
 type serviceFlags struct {
@@ -32,6 +37,9 @@ type serviceFlags struct {
 	memory          memoryFlag
 	log             logFormat
 	slowQuery       time.Duration
+	chunkRows       uint32
+	// node is nil on a single machine.
+	node *nodeFlags
 }
 
 func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration) {
@@ -46,15 +54,16 @@ func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration)
 	f.log = textLog
 	flags.Var(&f.log, "log-format", "text or json")
 	flags.DurationVar(&f.slowQuery, "slow-query", slowQuery, "log each statement that takes this `time` or more; 0 logs none")
+	flags.Uint32Var(&f.chunkRows, "chunk-rows", 0, "the most `rows` of a chunk in memory (default 65536, or fewer with little memory)")
 	f.memory.register(command)
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 }
 
-// door is an address on which a service listens.
+// door is an address on which a service listens. One that is not in use has none.
 type door struct {
-	name     string
-	address  *net.TCPAddr
-	listener net.Listener
+	name, flag string
+	address    *net.TCPAddr
+	listener   net.Listener
 }
 
 // service is an open engine with its doors.
@@ -63,6 +72,8 @@ type service struct {
 	wire            *pgwire.Server
 	tls             *tls.Config
 	pg, http, pprof door
+	rpc             door
+	shared          shared
 	web             *httpapi.Server
 	profiler        *http.Server
 	failed          chan error
@@ -70,15 +81,15 @@ type service struct {
 	cancel context.CancelFunc
 }
 
-// start opens a store and serves it. If the store has no password yet, it gets
-// the one from password.
-func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (string, error)) (*service, error) {
+// start opens a store and serves it. It calls password before any client can
+// log in.
+func (f *serviceFlags) start(ctx context.Context, dir string, logger *slog.Logger, password func(*session.Engine) error) (*service, error) {
 	s, err := f.check()
 	if err != nil {
 		return nil, err
 	}
-	if s.engine, err = openEngine(session.Config{Dir: dir, Logger: logger, SlowQuery: f.slowQuery}, f.memory); err != nil {
-		return nil, err
+	if err := s.open(ctx, f, session.Config{Dir: dir, Logger: logger, SlowQuery: f.slowQuery, ChunkRows: int(f.chunkRows)}); err != nil {
+		return nil, errors.Join(err, s.release())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s.cancel = cancel
@@ -89,10 +100,10 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 		TLS: s.tls, RequireTLS: !s.pg.address.IP.IsLoopback() && !f.allowPlaintext,
 		MaxConnections: int(f.maxConnections), Guard: guard, Logger: logger,
 	})
-	if err = s.listen(); err == nil {
-		err = s.engine.InitPassword(password)
+	if err := listen(&s.pg, &s.http, &s.pprof); err != nil {
+		return nil, errors.Join(err, s.close())
 	}
-	if err != nil {
+	if err := password(s.engine); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	go s.wire.Serve(s.pg.listener)
@@ -104,14 +115,36 @@ func (f *serviceFlags) start(dir string, logger *slog.Logger, password func() (s
 	return s, nil
 }
 
+// open opens the engine. A node must listen before it joins.
+func (s *service) open(ctx context.Context, f *serviceFlags, config session.Config) (err error) {
+	if err := listen(&s.rpc); err != nil {
+		return err
+	}
+	if f.node != nil {
+		if config.Cluster, err = s.prepareNode(ctx, f); err != nil {
+			return err
+		}
+	}
+	if s.engine, err = openEngine(config, f.memory); err == nil && f.node != nil {
+		s.shared.report(s.engine.Figures())
+	}
+	return err
+}
+
 // check returns the service that the flags describe, before anything is created.
 func (f *serviceFlags) check() (*service, error) {
-	s := &service{pg: door{name: "postgres"}, http: door{name: "http"}, pprof: door{name: "pprof"}, failed: make(chan error, 2)}
+	s := &service{
+		pg: door{name: "postgres", flag: "--pg"}, http: door{name: "http", flag: "--http"},
+		pprof: door{name: "pprof", flag: "--pprof"}, rpc: door{name: "rpc", flag: "--rpc"}, failed: make(chan error, 2),
+	}
 	if f.maxConnections == 0 {
 		return nil, errors.New("--max-connections must be at least 1")
 	}
 	if f.slowQuery < 0 {
 		return nil, errors.New("--slow-query must not be negative")
+	}
+	if f.chunkRows > maxChunkRows {
+		return nil, fmt.Errorf("--chunk-rows must be at most %d", maxChunkRows)
 	}
 	if f.cert != "" {
 		certificate, err := tls.LoadX509KeyPair(f.cert, f.key)
@@ -120,14 +153,18 @@ func (f *serviceFlags) check() (*service, error) {
 		}
 		s.tls = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
-	const remedy = "give --tls-cert and --tls-key, or --allow-plaintext"
 	open := s.tls != nil || f.allowPlaintext
 	var err error
-	if s.pg.address, err = resolve("--pg", f.pg, open, remedy); err != nil {
+	if s.pg.address, err = resolve("--pg", f.pg, open, plaintextRemedy); err != nil {
 		return nil, err
 	}
-	if s.http.address, err = resolve("--http", f.http, open, remedy); err != nil {
+	if s.http.address, err = resolve("--http", f.http, open, plaintextRemedy); err != nil {
 		return nil, err
+	}
+	if f.node != nil {
+		if s.rpc.address, err = f.node.check(open); err != nil {
+			return nil, err
+		}
 	}
 	if f.pprof != "" {
 		s.pprof.address, err = resolve("--pprof", f.pprof, false, "the profiler asks for no password")
@@ -150,18 +187,19 @@ func resolve(flag, text string, open bool, remedy string) (*net.TCPAddr, error) 
 	return address, nil
 }
 
+// doors returns those that listen.
 func (s *service) doors() []*door {
-	if s.pprof.address == nil {
-		return []*door{&s.pg, &s.http}
-	}
-	return []*door{&s.pg, &s.http, &s.pprof}
+	return slices.DeleteFunc([]*door{&s.rpc, &s.pg, &s.http, &s.pprof}, func(d *door) bool { return d.listener == nil })
 }
 
-func (s *service) listen() error {
-	for _, d := range s.doors() {
+func listen(doors ...*door) error {
+	for _, d := range doors {
+		if d.address == nil {
+			continue
+		}
 		listener, err := net.ListenTCP("tcp", d.address)
 		if err != nil {
-			return fmt.Errorf("%w (--pg and --http choose other addresses)", err)
+			return fmt.Errorf("%w (%s chooses another address)", err, d.flag)
 		}
 		d.listener = listener
 	}
@@ -193,16 +231,23 @@ func (s *service) wait(ctx context.Context) error {
 }
 
 func (s *service) close() error {
+	s.drain()
 	s.cancel()
 	if s.profiler != nil {
 		s.profiler.Close()
 	}
 	s.web.Close()
-	for _, d := range s.doors() {
-		if d.listener != nil {
-			d.listener.Close()
-		}
-	}
 	s.wire.Close()
-	return s.engine.Close()
+	return errors.Join(s.engine.Close(), s.release())
+}
+
+// release closes what must outlast the engine.
+func (s *service) release() error {
+	for _, d := range s.doors() {
+		d.listener.Close()
+	}
+	if s.shared.meta == nil {
+		return nil
+	}
+	return s.shared.meta.Close()
 }

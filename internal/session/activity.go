@@ -92,8 +92,7 @@ func (e *execution) SystemRows(table *catalog.Table, emit func(row ...types.Valu
 	engine := e.session.engine
 	source := system.Source{
 		Reader: e.reader(), State: e.standing.state, Snapshot: e.snapshot, Temporary: e.temporary,
-		ViewDefinition: e.viewDefinition, Queries: engine.queries, Node: engine.node,
+		ViewDefinition: e.viewDefinition, Queries: engine.queries, Nodes: engine.nodes,
 	}
-	source.Node.MemoryUsed = engine.pool.Used()
 	return source.Rows(table, emit)
 }

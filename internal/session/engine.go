@@ -16,12 +16,12 @@ import (
 	"github.com/xdg-go/scram"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/cluster"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
@@ -52,9 +52,13 @@ type Config struct {
 	Eager bool
 	// Spill likewise makes every operator spill that can.
 	Spill bool
+	// ChunkRows, unless zero, is the most rows of a chunk.
+	ChunkRows int
 	// SlowQuery, unless zero, is the time from which a statement is logged.
 	SlowQuery time.Duration
 	Logger    *slog.Logger
+	// Cluster is nil on a single machine. On a node, Dir is only a cache.
+	Cluster *ClusterConfig
 }
 
 // Engine is an open data directory. It is safe for concurrent use.
@@ -69,9 +73,11 @@ type Engine struct {
 	parsed    parsedSet
 	metrics   *metrics.Registry
 	slowQuery time.Duration
-	node      system.Node
-	server    atomic.Pointer[serverSettings]
-	brokers   quota.Brokers
+	// self describes the process, and cluster is nil on a single machine.
+	self    cluster.Member
+	cluster *cluster.Node
+	server  atomic.Pointer[serverSettings]
+	brokers quota.Brokers
 	// unlimited is the budget of superusers' statements.
 	unlimited *memory.Arena
 	budgets   sync.Mutex
@@ -99,34 +105,61 @@ func Open(config Config) (*Engine, error) {
 		roles:     map[catalog.RoleID]*usage{},
 	}
 	e.left.L, e.unlimited = &e.mu, e.pool.NewArena()
-	var err error
-	if e.store, err = storage.Open(config.Dir, storage.Options{Memory: e.pool}); err != nil {
-		e.pool.Close()
-		return nil, err
-	}
-	e.node = system.Node{Started: time.Now(), Cores: cmp.Or(config.Cores, runtime.NumCPU()), MemoryLimit: e.pool.Limit()}
-	e.metrics, e.scheduler = e.newMetrics(), exec.NewScheduler(e.node.Cores)
+	e.self = cluster.Member{ID: 1, Started: time.Now(), Cores: cmp.Or(config.Cores, runtime.NumCPU()), MemoryLimit: e.pool.Limit()}
+	e.metrics, e.scheduler = e.newMetrics(), exec.NewScheduler(e.self.Cores)
 	e.scheduler.Eager = config.Eager
-	if e.registry, err = tenant.Open(e.store.Meta()); err == nil {
-		err = e.finishDrops()
-	}
-	if err == nil {
-		e.spill, err = spill.OpenDir(filepath.Join(config.Dir, "spill"))
-	}
-	if err != nil {
+	if err := e.open(config); err != nil {
 		return nil, cmp.Or(err, e.Close())
 	}
-	e.spill.Eager = config.Spill
 	return e, nil
+}
+
+func (e *Engine) open(config Config) (err error) {
+	options := storage.Options{Memory: e.pool, ChunkRows: config.ChunkRows}
+	if config.Cluster != nil {
+		err = e.openNode(config.Dir, *config.Cluster, options)
+	} else {
+		e.store, err = storage.Open(config.Dir, options)
+	}
+	if err != nil {
+		return err
+	}
+	if e.registry, err = tenant.Open(e.store.Meta()); err != nil {
+		return err
+	}
+	if e.spill, err = spill.OpenDir(filepath.Join(config.Dir, "spill")); err != nil {
+		return err
+	}
+	e.spill.Eager = config.Spill
+	if e.cluster != nil {
+		return e.join()
+	}
+	return e.finishDrops()
 }
 
 // Close fails the work of all sessions, waits until each has been closed, and
 // then lets go of the directory.
 func (e *Engine) Close() error {
+	if !e.endSessions() {
+		return nil
+	}
+	if e.cluster != nil {
+		e.cluster.Close()
+	}
+	defer e.pool.Close()
+	e.scheduler.Close()
+	if e.store == nil {
+		return nil
+	}
+	return e.store.Close()
+}
+
+// endSessions reports false if it has been called before.
+func (e *Engine) endSessions() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.closed {
-		return nil
+		return false
 	}
 	e.closed = true
 	for _, s := range e.sessions {
@@ -135,10 +168,11 @@ func (e *Engine) Close() error {
 	for len(e.sessions) > 0 {
 		e.left.Wait()
 	}
-	defer e.pool.Close()
-	e.scheduler.Close()
-	return e.store.Close()
+	return true
 }
+
+// Figures returns the registry behind Metrics, for the caller to add its own.
+func (e *Engine) Figures() *metrics.Registry { return e.metrics }
 
 // Credentials returns what SCRAM-SHA-256 needs to check a role's password. For
 // an unknown role, or one that has no valid password or may not log in, no password

@@ -30,7 +30,8 @@ type Source struct {
 	ViewDefinition func(*catalog.Table) (string, error)
 	// Queries returns the statements that are running.
 	Queries func() []Query
-	Node    Node
+	// Nodes returns those that are live.
+	Nodes func() []Node
 }
 
 // Reader is who reads the relations.

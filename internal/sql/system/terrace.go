@@ -20,20 +20,10 @@ var (
 		column("kind", types.Text), column("rows", types.Int8), column("deleted_rows", types.Int8))
 	quotas = define(terraceSchema, "quotas", quotaRows,
 		column("level", types.Text), column("database", types.Text), column("name", types.Text), column("max_qps", types.Float8))
-	nodes = define(terraceSchema, "nodes", nodeRows,
-		column("node", types.Int4), column("started_at", types.TimestampTZ), column("cores", types.Int4),
-		column("memory_limit", types.Int8), column("memory_used", types.Int8))
 	queries = define(terraceSchema, "queries", queryRows,
 		column("pid", types.Int4), column("database", types.Text), column("role", types.Text), column("tenant", types.Text),
 		column("started_at", types.TimestampTZ), column("query", types.Text))
 )
-
-// Node describes a process that serves.
-type Node struct {
-	Started                 time.Time
-	Cores                   int
-	MemoryLimit, MemoryUsed int64
-}
 
 // Query is a session's running statement.
 type Query struct {
@@ -117,14 +107,4 @@ func quotaRows(s *Source, emit emitter) error {
 		}
 		return nil
 	})
-}
-
-// nodeRows shows only a superuser what all tenants use together.
-func nodeRows(s *Source, emit emitter) error {
-	used := null
-	if s.Roles.Current.Superuser {
-		used = integer(s.Node.MemoryUsed)
-	}
-	emit(integer(1), timestamp(s.Node.Started), integer(s.Node.Cores), integer(s.Node.MemoryLimit), used)
-	return nil
 }
