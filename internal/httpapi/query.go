@@ -70,6 +70,7 @@ func (a *answer) execute(sql string, parameters []scalar) error {
 	if err != nil {
 		return err
 	}
+	portal.SyncFollows()
 	if _, err := s.Execute(portal, 0); err != nil {
 		return err
 	}

@@ -27,9 +27,6 @@ type conn struct {
 	in      input
 	out     output
 
-	// These three do not change once the server has admitted the connection.
-	id      uint32
-	secret  []byte
 	session *session.Session
 
 	// text is the SQL that an error's position refers to.

@@ -70,6 +70,15 @@ func (in *input) body(limit int) ([]byte, error) {
 	return large.Bytes(), err
 }
 
+// follows reports whether the next message has already arrived, and is of a type.
+func (in *input) follows(kind byte) bool {
+	if in.buffer.Buffered() <= in.left {
+		return false
+	}
+	ahead, _ := in.buffer.Peek(in.left + 1)
+	return ahead[in.left] == kind
+}
+
 // Read reads from the current message, which must have bytes left.
 func (in *input) Read(p []byte) (int, error) {
 	n, err := in.buffer.Read(p[:min(len(p), in.left)])

@@ -43,19 +43,18 @@ func (c *conn) login() error {
 	if err := c.out.send(&pgproto3.AuthenticationOk{}); err != nil {
 		return err
 	}
-	login.Client = c
+	login.Client, login.Secret = c, make([]byte, 4)
+	if startup.ProtocolVersion == pgproto3.ProtocolVersion32 {
+		login.Secret = make([]byte, 32)
+	}
+	rand.Read(login.Secret)
 	if c.session, err = c.server.engine.Connect(c.server.ctx, login); err != nil {
 		return err
 	}
-	c.secret = make([]byte, 4)
-	if startup.ProtocolVersion == pgproto3.ProtocolVersion32 {
-		c.secret = make([]byte, 32)
-	}
-	rand.Read(c.secret)
 	if err := c.server.admit(c); err != nil {
 		return err
 	}
-	if err := c.out.send(&pgproto3.BackendKeyData{ProcessID: c.id, SecretKey: c.secret}); err != nil {
+	if err := c.out.send(&pgproto3.BackendKeyData{ProcessID: uint32(c.session.ID()), SecretKey: login.Secret}); err != nil {
 		return err
 	}
 	if err := c.ready(nil); err != nil {
@@ -83,7 +82,7 @@ func (c *conn) startup() (*pgproto3.StartupMessage, error) {
 		case code == cancelRequest:
 			var request pgproto3.CancelRequest
 			if request.Decode(packet) == nil {
-				c.server.cancel(request.ProcessID, request.SecretKey)
+				c.server.engine.Cancel(c.server.ctx, int32(request.ProcessID), request.SecretKey)
 			}
 			return nil, io.EOF
 		case (code == tlsRequest || code == gssRequest) && !slices.Contains(asked, code):

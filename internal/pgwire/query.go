@@ -93,7 +93,11 @@ func (c *conn) execute(body []byte) error {
 	}
 	c.text = portal.Statement.Text
 	c.startRows(portal.Statement.Columns, portal.Formats)
-	suspended, err := c.session.Execute(portal, max(int64(int32(m.MaxRows)), 0))
+	limit := max(int64(int32(m.MaxRows)), 0)
+	if limit == 0 && c.in.follows('S') {
+		portal.SyncFollows()
+	}
+	suspended, err := c.session.Execute(portal, limit)
 	if err != nil || !suspended {
 		return err
 	}

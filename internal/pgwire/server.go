@@ -6,7 +6,6 @@ package pgwire
 import (
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"crypto/tls"
 	"errors"
 	"log/slog"
@@ -56,7 +55,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	sockets  int
-	loggedIn map[uint32]*conn
+	loggedIn map[*conn]bool
 }
 
 // NewServer returns a server that has no listener yet.
@@ -65,7 +64,7 @@ func NewServer(engine *session.Engine, config Config) *Server {
 	config.LoginTimeout = cmp.Or(config.LoginTimeout, defaultLoginTimeout)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Guard = cmp.Or(config.Guard, login.NewGuard(config.Logger))
-	s := &Server{engine: engine, config: config, loggedIn: map[uint32]*conn{}}
+	s := &Server{engine: engine, config: config, loggedIn: map[*conn]bool{}}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	return s
 }
@@ -117,30 +116,19 @@ func (s *Server) start(socket net.Conn, trusted bool) {
 		c.serve()
 		s.mu.Lock()
 		s.sockets--
-		delete(s.loggedIn, c.id)
+		delete(s.loggedIn, c)
 		s.mu.Unlock()
 		c.socket.Close()
 	})
 }
 
-// admit gives a connection that has a session its id, which is a positive int32.
+// admit counts a connection that has a session.
 func (s *Server) admit(c *conn) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.loggedIn) >= s.config.MaxConnections {
 		return pgerr.New(pgerr.TooManyConnections, "sorry, too many clients already")
 	}
-	c.id = uint32(c.session.ID())
-	s.loggedIn[c.id] = c
+	s.loggedIn[c] = true
 	return nil
-}
-
-// cancel interrupts the statement of a connection, if the secret is its own.
-func (s *Server) cancel(id uint32, secret []byte) {
-	s.mu.Lock()
-	c := s.loggedIn[id]
-	s.mu.Unlock()
-	if c != nil && subtle.ConstantTimeCompare(c.secret, secret) == 1 {
-		c.session.Cancel()
-	}
 }

@@ -1,14 +1,11 @@
 package session
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/sql/system"
-	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -57,7 +54,6 @@ func (e *Engine) queries() (running []system.Query) {
 			running = append(running, q)
 		}
 	}
-	slices.SortFunc(running, func(a, b system.Query) int { return cmp.Compare(a.PID, b.PID) })
 	return running
 }
 
@@ -65,34 +61,12 @@ func (e *execution) reader() system.Reader {
 	return system.Reader{Database: e.standing.database, Roles: e.standing.roles, Tenant: e.settings.Tenant()}
 }
 
-// Cancel implements function.Session.
-func (e *execution) Cancel(pid int32) (bool, error) {
-	engine := e.session.engine
-	engine.mu.Lock()
-	defer engine.mu.Unlock()
-	other := engine.sessions[pid]
-	if other == nil {
-		return false, nil
-	}
-	// The lock keeps the session from going on to another tenant's statement.
-	i, reader := &other.interrupt, e.reader()
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	if !reader.Reaches(&i.query) {
-		return false, tenant.Denied("to cancel query").WithDetail("Only roles that see it in terrace.queries may.")
-	}
-	if i.query.Text != "" {
-		i.cancel(errCanceled)
-	}
-	return true, nil
-}
-
 // SystemRows implements exec.System.
 func (e *execution) SystemRows(table *catalog.Table, emit func(row ...types.Value)) error {
 	engine := e.session.engine
 	source := system.Source{
 		Reader: e.reader(), State: e.standing.state, Snapshot: e.snapshot, Temporary: e.temporary,
-		ViewDefinition: e.viewDefinition, Queries: engine.queries, Nodes: engine.nodes,
+		ViewDefinition: e.viewDefinition, Queries: func() []system.Query { return engine.allQueries(e.env.Context) }, Nodes: engine.nodes,
 	}
 	return source.Rows(table, emit)
 }

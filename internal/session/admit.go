@@ -23,23 +23,31 @@ type usage struct {
 // the engine's budgets lock.
 type databaseUsage struct {
 	usage
-	limiter *quota.Limiter
-	budget  *memory.Arena
+	// users counts the sessions, twins and visits, and bars the drops that keep new ones
+	// out. The engine's lock guards both.
+	users, bars int
+	limiter     *quota.Limiter
+	budget      *memory.Arena
 	// roleBudgets are each within budget.
 	roleBudgets map[catalog.RoleID]*memory.Arena
 }
 
-// usageOf returns the usage of a database and of a role. The engine must be locked.
-func (e *Engine) usageOf(database uint64, role catalog.RoleID) (*databaseUsage, *usage) {
+// usageOf returns the usage of a database. The engine must be locked.
+func (e *Engine) usageOf(database uint64) *databaseUsage {
 	if e.databases[database] == nil {
 		e.databases[database] = &databaseUsage{
 			limiter: quota.NewLimiter(&e.brokers, database), budget: e.pool.NewArena(), roleBudgets: map[catalog.RoleID]*memory.Arena{},
 		}
 	}
+	return e.databases[database]
+}
+
+// usageOfRole is usageOf for a role.
+func (e *Engine) usageOfRole(role catalog.RoleID) *usage {
 	if e.roles[role] == nil {
 		e.roles[role] = new(usage)
 	}
-	return e.databases[database], e.roles[role]
+	return e.roles[role]
 }
 
 // usages returns those to which the limits of the session's standing apply.
@@ -69,7 +77,7 @@ func (s *Session) budget(login *tenant.Role) *memory.Arena {
 	}
 	// The state is read under the lock, so that no older limit replaces a newer.
 	state := e.registry.State()
-	database, _ := state.Database(s.database.Name)
+	database, _ := s.databaseIn(state)
 	u.budget.SetLimit(database.Limits.Memory)
 	budget.SetLimit(state.RoleLimits(login.ID).Memory)
 	return budget

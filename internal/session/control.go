@@ -15,6 +15,8 @@ type savepoint struct {
 	temporary temporary
 	// marks is that of the transaction once it had this savepoint.
 	marks int
+	// locks says that it held some then.
+	locks bool
 }
 
 // control runs a statement on the transaction or the settings.
@@ -40,7 +42,7 @@ func (p *Portal) control(syntax parse.Statement) (Tag, error) {
 	case *parse.Reset:
 		return Tag{Command: "RESET"}, s.reset(syntax)
 	case *parse.Discard:
-		return Tag{Command: "DISCARD " + syntax.What}, s.discard(syntax)
+		return Tag{Command: "DISCARD " + syntax.What}, p.discard(syntax)
 	case *parse.Deallocate:
 		return s.deallocate(syntax)
 	case *parse.Show:
@@ -129,17 +131,24 @@ func (s *Session) savepoint(name string) error {
 	if s.txn.status == Idle {
 		return needsBlock("SAVEPOINT")
 	}
-	s.txn.marks++
-	s.txn.savepoints = append(s.txn.savepoints, savepoint{name, s.storageTxn().Savepoint(), s.settings.Mark(), s.temporary, s.txn.marks})
+	s.addSavepoint(name)
 	return nil
+}
+
+func (s *Session) addSavepoint(name string) {
+	s.txn.marks++
+	s.txn.savepoints = append(s.txn.savepoints, savepoint{name, s.storageTxn().Savepoint(), s.settings.Mark(), s.temporary, s.txn.marks, s.holdsLocks()})
 }
 
 func (s *Session) release(name string) error {
 	i, err := s.findSavepoint("RELEASE SAVEPOINT", name)
-	if err == nil {
-		s.txn.savepoints = s.txn.savepoints[:i]
+	if err != nil {
+		return err
 	}
-	return err
+	if s.txn.savepoints = s.txn.savepoints[:i]; s.txn.home == atTwin {
+		s.link.savepoints = min(s.link.savepoints, i)
+	}
+	return nil
 }
 
 func (s *Session) rollbackTo(name string) error {
@@ -173,6 +182,9 @@ func (s *Session) restore(i int) {
 	// A failure of what was read is reported by the next statement.
 	_ = s.txn.data.Settle()
 	s.txn.data.RollbackTo(sp.data)
+	if s.txn.home == atTwin {
+		s.link.restore(i, sp.locks)
+	}
 	s.settings.Restore(sp.settings)
 	s.temporary, s.txn.savepoints = sp.temporary, s.txn.savepoints[:i+1]
 }

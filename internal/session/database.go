@@ -4,14 +4,19 @@ import (
 	"context"
 	"time"
 
+	"github.com/terrace/terrace/internal/cluster"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/session/peer"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
 )
 
 // dropPatience is how long DROP DATABASE waits for other sessions to leave. A
 // client does not learn when the server has seen it disconnect.
 const dropPatience = 5 * time.Second
+
+var errDropped = pgerr.New(pgerr.InvalidCatalogName, "the session's database has been dropped")
 
 // finishDrops removes the data of databases whose drop a crash cut short.
 func (e *Engine) finishDrops() error {
@@ -21,20 +26,24 @@ func (e *Engine) finishDrops() error {
 		listed[database.ID] = true
 	}
 	for _, id := range e.store.DatabaseIDs() {
-		if !listed[id] {
-			if err := e.store.DropDatabase(id); err != nil {
-				return err
-			}
+		if listed[id] {
+			continue
+		}
+		abandoned, err := e.registry.Abandon(id)
+		if err == nil && abandoned {
+			err = e.store.DropDatabase(id)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
-	var id uint64
-	_, err := s.standing.roles.OwnedDatabase(drop.Name)
+	database, err := s.standing.roles.OwnedDatabase(drop.Name)
 	if err == nil {
-		id, err = s.unlist(drop.Name)
+		err = s.unlist(database)
 	}
 	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
 		s.skip(pgerr.SuccessfulCompletion, err)
@@ -43,48 +52,131 @@ func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 	if err != nil {
 		return err
 	}
-	return s.engine.store.DropDatabase(id)
+	return s.engine.store.DropDatabase(database.ID)
 }
 
-// unlist takes a database's name away once it has no session, and returns its id.
-func (s *Session) unlist(name string) (id uint64, err error) {
-	if name == s.database.Name {
-		return 0, pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
+// unlist takes a database's name away once it has no session on any node.
+func (s *Session) unlist(database *tenant.Database) error {
+	if database.ID == s.database.ID {
+		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
 	}
-	e := s.engine
-	inUse := pgerr.New(pgerr.ObjectInUse, "database \"%s\" is being accessed by other users", name)
-	ctx, cancel := context.WithTimeoutCause(s.Context(), dropPatience, inUse)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		e.left.Broadcast()
-	})()
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for e.hasSession(name) {
-		if ctx.Err() != nil {
-			return 0, context.Cause(ctx)
+	e, named := s.engine, encodeDatabase(database)
+	lift, err := e.bar(s.Context(), named)
+	if err != nil {
+		return err
+	}
+	defer lift()
+	if e.cluster != nil {
+		ctx, liftOthers := context.WithCancel(s.Context())
+		defer liftOthers()
+		if err := e.barOthers(ctx, named); err != nil {
+			return err
 		}
-		e.left.Wait()
 	}
-	err = e.registry.Edit(s.standing.roles, func(edit *tenant.Edit) (err error) {
-		id, err = edit.DropDatabase(name)
+	return e.registry.Edit(s.standing.roles, func(edit *tenant.Edit) error {
+		id, err := edit.DropDatabase(database.Name)
+		if err == nil && id != database.ID {
+			return errInUse(database.Name)
+		}
 		return err
 	})
-	if err == nil {
-		delete(e.databases, id)
-		e.metrics.Forget(name)
-	}
-	return id, err
 }
 
-func (e *Engine) hasSession(database string) bool {
-	for _, s := range e.sessions {
-		if s.database.Name == database {
-			return true
-		}
+func errInUse(database string) error {
+	return pgerr.New(pgerr.ObjectInUse, "database \"%s\" is being accessed by other users", database)
+}
+
+// bar waits until a database has no user on this node, and has new ones wait until
+// lift is called.
+func (e *Engine) bar(ctx context.Context, database *peer.Database) (lift func(), err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, dropPatience, errInUse(database.Name))
+	defer cancel()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	u := e.usageOf(database.Id)
+	if err := e.await(ctx, func() bool { return u.users == 0 }); err != nil {
+		return nil, err
 	}
-	return false
+	u.bars++
+	return func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if now, _ := e.registry.State().Database(database.Name); now == nil || now.ID != database.Id {
+			delete(e.databases, database.Id)
+			e.metrics.Forget(database.Name)
+		}
+		u.bars--
+		e.left.Broadcast()
+	}, nil
+}
+
+// barOthers bars a database on all other nodes, until ctx ends.
+func (e *Engine) barOthers(ctx context.Context, database *peer.Database) error {
+	return e.cluster.Broadcast(ctx, func(_ context.Context, m cluster.Member) error {
+		stream, err := peer.NewSessionsClient(e.cluster.Dial(m)).Bar(ctx, database)
+		if err == nil {
+			_, err = stream.Recv()
+		}
+		return err
+	})
+}
+
+// Bar implements peer.SessionsServer.
+func (v service) Bar(database *peer.Database, stream peer.Sessions_BarServer) error {
+	lift, err := v.engine.bar(stream.Context(), database)
+	if err != nil {
+		return err
+	}
+	defer lift()
+	if err = stream.Send(&peer.Nothing{}); err == nil {
+		<-stream.Context().Done()
+	}
+	return err
+}
+
+// awaitUnbarred returns a state of the registry in which a database, if it is there,
+// may be entered. The engine must be locked, and stay so until it has been.
+func (e *Engine) awaitUnbarred(ctx context.Context, name string) (state *tenant.State, err error) {
+	err = e.await(ctx, func() bool {
+		state = e.registry.State()
+		database, _ := state.Database(name)
+		return database == nil || e.usageOf(database.ID).bars == 0
+	})
+	if e.closed {
+		return nil, errShutdown
+	}
+	return state, err
+}
+
+// visit calls look with the latest state of a database, which cannot be dropped
+// meanwhile. It does nothing if it has been already.
+func (e *Engine) visit(ctx context.Context, database *tenant.Database, look func(*storage.Snapshot)) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	state, err := e.awaitUnbarred(ctx, database.Name)
+	if err != nil {
+		return err
+	}
+	if now, _ := state.Database(database.Name); now == nil || now.ID != database.ID {
+		return nil
+	}
+	u := e.usageOf(database.ID)
+	u.users++
+	e.mu.Unlock()
+	defer func() {
+		e.mu.Lock()
+		u.users--
+		e.left.Broadcast()
+	}()
+	data, err := e.store.Database(database.ID)
+	if err != nil {
+		return err
+	}
+	snapshot, err := data.Latest(ctx)
+	if err != nil {
+		return err
+	}
+	defer snapshot.Release()
+	look(snapshot)
+	return nil
 }

@@ -25,6 +25,19 @@ func (s *Session) describe(st *Statement) error {
 	if denied != nil {
 		return denied
 	}
+	if s.engine.cluster == nil {
+		return s.describeData(st)
+	}
+	return s.place(anyNode, false, func() error {
+		if s.txn.home == atTwin {
+			return s.link.describe(st)
+		}
+		return s.describeData(st)
+	})
+}
+
+// describeData describes a statement that uses the database, on this node.
+func (s *Session) describeData(st *Statement) error {
 	e := &s.describer
 	defer e.stop()
 	if err := e.look(); err != nil {

@@ -1,12 +1,12 @@
 package session
 
 import (
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
 // discard has nothing to do for plans and sequences, of which a session keeps none.
-func (s *Session) discard(discard *parse.Discard) error {
+func (p *Portal) discard(discard *parse.Discard) error {
+	s := p.session
 	if discard.What == "ALL" {
 		if err := s.checkAlone("DISCARD ALL"); err != nil {
 			return err
@@ -16,12 +16,10 @@ func (s *Session) discard(discard *parse.Discard) error {
 	} else if discard.What != "TEMP" {
 		return nil
 	}
-	name := s.temporary.schema
-	if name == "" {
+	if s.temporary.schema == "" {
 		return nil
 	}
-	s.temporary = temporary{}
-	return s.storageTxn().Alter(s.Context(), func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name) })
+	return p.place(s.discardTemporary)
 }
 
 func (s *Session) deallocate(deallocate *parse.Deallocate) (Tag, error) {

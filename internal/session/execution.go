@@ -52,12 +52,14 @@ func (e *execution) look() (err error) {
 		return nil
 	}
 	s := e.session
+	if e.snapshot, err = s.look(); err != nil {
+		return err
+	}
 	e.settings, e.standing, e.temporary = s.settings.View, s.standing, s.temporary.schema
 	e.env.Arena.Within(e.standing.budget)
 	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
 	e.env.Renew()
-	e.snapshot, err = s.snapshot()
-	return err
+	return nil
 }
 
 // launch starts the programs of a plan whose slots are filled.

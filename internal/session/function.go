@@ -21,6 +21,15 @@ type draft struct {
 	changes []setting.Change
 }
 
+// take returns the changes that have been made since it was last called.
+func (d *draft) take() []setting.Change {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	changes := d.changes
+	d.changes = nil
+	return changes
+}
+
 // Database implements function.Session.
 func (e *execution) Database() string { return e.session.database.Name }
 
@@ -31,7 +40,7 @@ func (e *execution) Role() string { return e.standing.roles.Current.Name }
 func (e *execution) User() string { return e.standing.roles.Session.Name }
 
 // PID implements function.Session.
-func (e *execution) PID() int32 { return e.session.id }
+func (e *execution) PID() int32 { return e.session.pid }
 
 // Schema implements function.Session.
 func (e *execution) Schema() string {
@@ -84,10 +93,7 @@ func (e *execution) SetSetting(name string, value *string, local bool) (string, 
 
 // adoptDraft makes the session's settings follow set_config.
 func (e *execution) adoptDraft() (err error) {
-	e.draft.mu.Lock()
-	changes := e.draft.changes
-	e.draft.changes = nil
-	e.draft.mu.Unlock()
+	changes := e.draft.take()
 	for i := 0; i < len(changes) && err == nil; i++ {
 		err = e.session.apply(changes[i])
 	}

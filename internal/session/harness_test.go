@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -23,8 +25,36 @@ type conn struct {
 	onRows func()
 }
 
+// writers has the writer for each engine of TestAwayFromWriter.
+var writers sync.Map
+
+// storageTxnOf returns the one that has a session's locks, which may be its twin's.
+func storageTxnOf(s *Session) *storage.Txn {
+	stored, away := writers.Load(s.engine)
+	if !away {
+		return s.txn.data
+	}
+	writer := stored.(*Engine)
+	writer.mu.Lock()
+	defer writer.mu.Unlock()
+	for _, twin := range writer.sessions {
+		if twin.pid == s.pid {
+			// The twin has taken this lock since it last wrote the field.
+			twin.activity()
+			return twin.txn.data
+		}
+	}
+	return nil
+}
+
 func openEngine(t testing.TB, dir string) *Engine {
 	t.Helper()
+	if strings.HasPrefix(t.Name(), "TestAwayFromWriter/") {
+		writer, other := twoNodes(t)
+		writers.Store(other.Engine, writer.Engine)
+		t.Cleanup(func() { writers.Delete(other.Engine) })
+		return other.Engine
+	}
 	e, err := Open(Config{Dir: dir, Memory: 256 << 20})
 	if err != nil {
 		t.Fatal(err)

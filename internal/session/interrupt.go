@@ -7,7 +7,6 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/system"
-	"github.com/terrace/terrace/internal/storage"
 )
 
 var (
@@ -29,9 +28,12 @@ type interrupt struct {
 	// timeout limits a statement, and patience a wait for the client.
 	timeout, patience alarm
 	// idle is what an alarm rolls back between calls, and expired is its cause.
-	idle    *storage.Txn
+	idle    holder
 	expired error
 }
+
+// A holder is a storage transaction, or the link to a twin that has one.
+type holder interface{ Rollback() }
 
 // alarm is a timer that can be set again and again. It is off while its
 // deadline is zero.
@@ -58,7 +60,7 @@ func (i *interrupt) enter() (expired error) {
 
 // leave ends a call. If patience is positive and passes before the next, the
 // transaction expires.
-func (i *interrupt) leave(txn *storage.Txn, patience time.Duration, cause error) {
+func (i *interrupt) leave(txn holder, patience time.Duration, cause error) {
 	i.mu.Lock()
 	i.running, i.idle, i.query.Text = false, txn, ""
 	i.mu.Unlock()
@@ -68,7 +70,7 @@ func (i *interrupt) leave(txn *storage.Txn, patience time.Duration, cause error)
 }
 
 // expire rolls a transaction back at once, as an alarm would between calls.
-func (i *interrupt) expire(txn *storage.Txn, cause error) {
+func (i *interrupt) expire(txn holder, cause error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.expired = cause

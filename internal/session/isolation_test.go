@@ -21,7 +21,7 @@ func twoConns(t *testing.T) (a, b *conn) {
 // function that it returns checks the outcome.
 func (c *conn) blocked(text string, holder *conn) func(want string) {
 	done := make(chan error)
-	txn := holder.txn.data
+	txn := storageTxnOf(holder.Session)
 	go func() { done <- c.Query(text) }()
 	for !txn.Contended() {
 		time.Sleep(time.Millisecond)

@@ -40,6 +40,8 @@ func (e *Engine) openNode(dir string, config ClusterConfig, options storage.Opti
 // join offers the engine's services to its peers, and enters the cluster.
 func (e *Engine) join() error {
 	e.reportNode()
+	e.workers.Register(e.cluster)
+	e.serveSessions(e.cluster)
 	if err := e.cluster.Join(e.store, e.registry); err != nil {
 		return err
 	}

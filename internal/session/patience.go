@@ -14,7 +14,23 @@ var (
 	errIdle = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "canceling transaction due to idle-in-transaction timeout")
 )
 
-func (s *Session) holdsLocks() bool { return s.txn.data != nil && s.txn.data.HoldsLocks() }
+func (s *Session) holdsLocks() bool {
+	if s.txn.home == atTwin {
+		return s.link.locks
+	}
+	return s.txn.data != nil && s.txn.data.HoldsLocks()
+}
+
+// holder returns what has the transaction's locks and snapshot, or nil.
+func (s *Session) holder() holder {
+	switch {
+	case s.txn.home == atTwin:
+		return s.link
+	case s.txn.data != nil:
+		return s.txn.data
+	}
+	return nil
+}
 
 // lockPatience returns how long the session may wait for its client, given the
 // locks that it holds, or zero for as long as it likes. Locks hold up other roles,
@@ -43,9 +59,9 @@ func (s *Session) leave() {
 	}
 	// It could otherwise keep them by sending what it may still send, such as SHOW.
 	if s.isShutOut() {
-		s.interrupt.expire(s.txn.data, s.standing.denied)
+		s.interrupt.expire(s.holder(), s.standing.denied)
 	}
-	s.interrupt.leave(s.txn.data, patience, cause)
+	s.interrupt.leave(s.holder(), patience, cause)
 }
 
 // await makes a call that may block on the client. If that takes too long for a
@@ -85,6 +101,7 @@ func (a awaited) Notice(severity Severity, notice *pgerr.Error) {
 
 func (a awaited) CopyIn(columns int, binary bool) (io.Reader, error) {
 	stream := &awaitedStream{session: a.session}
+	a.session.txn.streamed = true
 	return stream, a.session.await(func() (err error) {
 		stream.src, err = a.client.CopyIn(columns, binary)
 		return err
@@ -93,6 +110,7 @@ func (a awaited) CopyIn(columns int, binary bool) (io.Reader, error) {
 
 func (a awaited) CopyOut(columns int, binary bool) (io.WriteCloser, error) {
 	stream := &awaitedStream{session: a.session}
+	a.session.txn.streamed = true
 	return stream, a.session.await(func() (err error) {
 		stream.dst, err = a.client.CopyOut(columns, binary)
 		return err

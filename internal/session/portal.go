@@ -20,6 +20,10 @@ type Portal struct {
 	name      string
 	arguments []types.Value
 	started   bool
+	// last says that an implicit transaction is to be committed next.
+	last bool
+	// fetched is the source of its rows, if it runs at the twin.
+	fetched *fetchedRows
 	// marks is that of the transaction when the portal was opened.
 	marks int
 	// tag is known once the statement has started, but for a SELECT's rows.
@@ -80,6 +84,11 @@ func (s *Session) Portal(name string) (*Portal, error) {
 	return p, nil
 }
 
+// SyncFollows promises that the portal is about to be executed without a limit, and
+// that the next call will then be Sync. In a cluster that lets a write commit in the same
+// round trip, and be sent again if the writer has changed.
+func (p *Portal) SyncFollows() { p.last = true }
+
 // Execute runs an open portal until it is complete, or until it has delivered
 // limit rows, if that is positive. It is then suspended, and the next call
 // goes on from there.
@@ -127,14 +136,17 @@ func (s *Session) closePortalsSince(marks int) {
 
 func (p *Portal) open(statement *Statement, arguments []types.Value, formats []int16) {
 	p.close()
-	p.Statement, p.started, p.admitted, p.marks = statement, false, false, p.session.txn.marks
+	p.Statement, p.started, p.admitted, p.last, p.marks = statement, false, false, false, p.session.txn.marks
 	p.arguments, p.Formats = append(p.arguments, arguments...), append(p.Formats[:0], formats...)
 }
 
 func (p *Portal) close() {
 	p.stop()
 	p.vacate()
-	p.draft.view, p.draft.changes = nil, nil
+	if p.fetched != nil {
+		p.fetched.close()
+	}
+	p.draft.view, p.draft.changes, p.fetched = nil, nil, nil
 	clear(p.arguments)
 	p.Statement, p.arguments = nil, p.arguments[:0]
 }

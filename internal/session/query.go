@@ -30,7 +30,7 @@ func (s *Session) query(text string) error {
 	}
 	for left := max(count, 1); left > 0; left-- {
 		s.txn.script = count > 1
-		tag, err := s.runScanned(text)
+		tag, err := s.runScanned(text, left == 1)
 		if err == nil && left == 1 && s.txn.status == Idle {
 			err = s.commit()
 		}
@@ -94,10 +94,11 @@ func (p *parsedSet) check(scanner *parse.Scanner) error {
 }
 
 // runScanned runs the statement that the scanner is on.
-func (s *Session) runScanned(text string) (Tag, error) {
+func (s *Session) runScanned(text string, last bool) (Tag, error) {
 	s.scanned.take(&s.scanner, text)
 	p := s.unnamed
 	p.open(&s.scanned, nil, nil)
+	p.last = last
 	tag, _, err := p.run(0, true)
 	if err != nil {
 		return Tag{}, s.scanned.locate(err)

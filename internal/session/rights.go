@@ -12,7 +12,10 @@ func (p *Portal) checkLatestRights() error {
 	if s.txn.isolation == storage.ReadCommitted || s.txn.data == nil || s.txn.data.Altered() {
 		return nil
 	}
-	snapshot := s.data.Snapshot()
+	snapshot, err := s.data.Latest(s.Context())
+	if err != nil {
+		return err
+	}
 	defer snapshot.Release()
 	latest := snapshot.Catalog()
 	if latest.Version == p.snapshot.Catalog().Version {

@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
 )
 
@@ -47,7 +48,10 @@ func (s *Session) checkUnneeded(role *tenant.Role) error {
 		if err := s.interrupt.err(); err != nil {
 			return err
 		}
-		needs, err := s.engine.needs(database, role.ID)
+		var needs []string
+		err := s.engine.visit(s.Context(), database, func(snapshot *storage.Snapshot) {
+			needs = append(database.Needs(role.ID, "database "+database.Name), snapshot.Catalog().Needs(role.ID)...)
+		})
 		if err != nil {
 			return err
 		}
@@ -66,21 +70,4 @@ func (s *Session) checkUnneeded(role *tenant.Role) error {
 	}
 	return pgerr.New(pgerr.DependentObjectsStillExist, "role \"%s\" cannot be dropped because some objects depend on it", role.Name).
 		WithDetail("%s", strings.Join(lines[:min(len(lines), shownDependents)], "\n"))
-}
-
-// needs describes each way in which a database needs a role.
-func (e *Engine) needs(database *tenant.Database, role catalog.RoleID) ([]string, error) {
-	// The lock keeps the database from being dropped, and so from being made anew here.
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if now, _ := e.registry.State().Database(database.Name); now == nil || now.ID != database.ID {
-		return nil, nil
-	}
-	data, err := e.store.Database(database.ID)
-	if err != nil {
-		return nil, err
-	}
-	snapshot := data.Snapshot()
-	defer snapshot.Release()
-	return append(database.Needs(role, "database "+database.Name), snapshot.Catalog().Needs(role)...), nil
 }

@@ -2,9 +2,11 @@ package session
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 	"time"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session/setting"
@@ -21,8 +23,12 @@ import (
 type Session struct {
 	engine *Engine
 	client Client
-	// id is what SQL knows as the process id.
-	id int32
+	// pid is what SQL knows as the process id. It is id, but in a twin that of the
+	// session for which it stands.
+	id, pid int32
+	secret  []byte
+	// link leads to the session's twin, if it has had need of one.
+	link *link
 	// database is as it was at the start, and so good only for its id and name.
 	database *tenant.Database
 	data     *storage.Database
@@ -57,50 +63,34 @@ type Session struct {
 	key       []byte
 }
 
-func newSession(ctx context.Context, e *Engine, login Login) (s *Session, err error) {
-	s = &Session{engine: e, statements: map[string]*Statement{}, portals: map[string]*Portal{}}
-	if err := s.logIn(login); err != nil {
-		return nil, err
-	}
-	if s.data, err = e.store.Database(s.database.ID); err != nil {
-		return nil, err
-	}
+// start readies a session that has logged in.
+func (s *Session) start(ctx context.Context) {
 	s.interrupt.parent, s.terminate = context.WithCancelCause(ctx)
 	s.interrupt.renew()
-	s.metrics = e.metrics.Database(s.database.Name)
-	s.client, s.txn.status = awaited{login.Client, s}, Idle
+	s.metrics, s.txn.status = s.engine.metrics.Database(s.database.Name), Idle
 	s.unnamed = s.newPortal()
 	s.describer.init(s)
-	return s, nil
 }
 
-// logIn gives the session its database, its roles and its settings.
-func (s *Session) logIn(login Login) error {
-	state := s.engine.registry.State()
-	role, err := state.RoleID(login.Role)
-	if err != nil {
-		return pgerr.New(pgerr.InvalidAuthorization, "%w", err)
-	}
-	if s.database, err = state.Database(login.Database); err != nil {
-		return err
-	}
+// logIn gives the session its roles and the server's settings.
+func (s *Session) logIn(state *tenant.State, role catalog.RoleID) error {
 	server, err := s.engine.serverSettings(state.System)
 	if err != nil {
 		return err
 	}
 	s.settings, s.system = setting.NewStore(server.base), state.System
-	s.databaseUsage, s.roleUsage = s.engine.usageOf(s.database.ID, role)
-	if s.stand(state, role); s.standing.denied != nil {
-		return s.standing.denied
-	}
-	return s.startSettings(login.Settings)
+	s.databaseUsage, s.roleUsage = s.engine.usageOf(s.database.ID), s.engine.usageOfRole(role)
+	s.stand(state, role)
+	return s.standing.denied
 }
 
 // Close rolls back any transaction, and ends the session.
 func (s *Session) Close() {
 	_ = s.interrupt.enter()
 	s.rollback()
-	if err := s.dropTemporary(); err != nil {
+	// Away from the writer, the tables go with the twin, or have gone in a hand-over.
+	s.unlink()
+	if err := s.dropTemporary(); err != nil && !errors.Is(err, storage.ErrNotWriter) {
 		s.engine.logger.Warn("could not drop temporary tables", "database", s.database.Name, "error", err)
 	}
 	s.terminate(errShutdown)

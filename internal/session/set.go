@@ -38,7 +38,7 @@ func (s *Session) apply(change setting.Change) error {
 	if now := s.settings.Current; now.Role != before.Current.Role || now.User != before.Current.User {
 		return s.refresh()
 	}
-	if !s.txn.queried && s.txn.data == nil {
+	if !s.txn.queried && s.txn.data == nil && s.txn.home == undecided {
 		return nil
 	}
 	if before.ReadOnly() && !s.settings.ReadOnly() {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -50,13 +51,12 @@ func (s *Session) role() *tenant.Role { return s.standing.roles.Current }
 
 func (s *Session) stand(state *tenant.State, login catalog.RoleID) {
 	st := &standing{state: state, user: s.settings.Current.User, role: s.settings.Current.Role, quotas: state.Quotas(s.database.Name)}
-	// A database that has a session cannot be dropped.
-	st.database, _ = state.Database(s.database.Name)
+	st.database, st.denied = s.databaseIn(state)
 	st.roles = state.Roles(st.database.Owner, login, login)
 	if st.login = st.roles.Session; !st.login.Superuser {
 		st.limits = [2]tenant.Limits{st.database.Limits, st.login.Limits}
 	}
-	if st.denied = st.checkLogin(); st.denied == nil {
+	if st.denied = cmp.Or(st.denied, st.checkLogin()); st.denied == nil {
 		st.denied = st.assume()
 	}
 	if old := s.standing; old != nil && old.state == state {
@@ -69,6 +69,15 @@ func (s *Session) stand(state *tenant.State, login catalog.RoleID) {
 		st.key = binary.AppendUvarint(st.key, id)
 	}
 	s.standing, s.settings.Facts = st, st.facts()
+}
+
+// databaseIn returns the session's database, even with an error. A drop waits for the
+// sessions of all live nodes, but not for those of one that is cut off.
+func (s *Session) databaseIn(state *tenant.State) (*tenant.Database, error) {
+	if database, _ := state.Database(s.database.Name); database != nil && database.ID == s.database.ID {
+		return database, nil
+	}
+	return s.database, errDropped
 }
 
 func (st *standing) checkLogin() error {

@@ -24,6 +24,11 @@ func (p *Portal) start() error {
 		return err
 	}
 	s.txn.queried = true
+	return p.place(p.startData)
+}
+
+// startData starts a statement that uses the database, on this node.
+func (p *Portal) startData() error {
 	for {
 		if err := p.attempt(); err == nil || !p.recover(err) {
 			return err

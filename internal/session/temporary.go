@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // cleanupPatience is how long a closing session waits for the catalog's lock.
@@ -26,6 +27,17 @@ type temporary struct {
 func (s *Session) withTemporarySchema(database *catalog.Database) (*catalog.Database, error) {
 	database, s.temporary.schema = database.CreateTemporarySchema()
 	return database, nil
+}
+
+// checkTemporaryKept fails once after the temporary tables have been lost, since
+// their names could now mean other tables.
+func (s *Session) checkTemporaryKept(database *catalog.Database) error {
+	if name := s.temporary.schema; name == "" || name != s.committedTemporary.schema || database.Schemas[name] != nil {
+		return nil
+	}
+	s.temporary, s.committedTemporary = temporary{}, temporary{}
+	return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "the session's temporary tables were lost with the database's writer").
+		WithHint("Create them again.")
 }
 
 // remember notes what ON COMMIT asks for a new table.
@@ -73,6 +85,23 @@ func (s *Session) dropAtCommit(database *catalog.Database) (_ *catalog.Database,
 	return database, err
 }
 
+// withoutSchema is the change that drops a schema, unless it is gone.
+func withoutSchema(name string) change {
+	return func(database *catalog.Database) (*catalog.Database, error) {
+		if database.Schemas[name] == nil {
+			return database, nil
+		}
+		return database.DropSchema(name)
+	}
+}
+
+// discardTemporary drops the schema within the transaction.
+func (s *Session) discardTemporary() error {
+	name := s.temporary.schema
+	s.temporary = temporary{}
+	return s.storageTxn().Alter(s.Context(), withoutSchema(name))
+}
+
 // dropTemporary drops the schema of a session that is closing.
 func (s *Session) dropTemporary() error {
 	name := s.temporary.schema
@@ -84,7 +113,7 @@ func (s *Session) dropTemporary() error {
 	defer cancel()
 	txn := s.data.Begin()
 	defer txn.Rollback()
-	if err := txn.Alter(ctx, func(d *catalog.Database) (*catalog.Database, error) { return d.DropSchema(name) }); err != nil {
+	if err := txn.Alter(ctx, withoutSchema(name)); err != nil {
 		return err
 	}
 	return txn.Commit()

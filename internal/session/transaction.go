@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -24,6 +25,9 @@ type transaction struct {
 	script bool
 	// queried says that a statement has used the database.
 	queried bool
+	// home matters only in a cluster. Streamed says that a COPY has begun.
+	home     home
+	streamed bool
 	// data is nil until the transaction writes, or must keep a snapshot.
 	data       *storage.Txn
 	isolation  storage.Isolation
@@ -74,7 +78,7 @@ func (s *Session) fail() {
 	case n > 0:
 		s.restore(n - 1)
 		s.txn.status = Failed
-	case s.txn.status != Failed || s.txn.data != nil:
+	case s.txn.status != Failed || s.txn.data != nil || s.txn.home == atTwin:
 		modes := s.modes()
 		s.rollback()
 		s.txn.status, s.txn.modes = Failed, modes
@@ -83,28 +87,54 @@ func (s *Session) fail() {
 
 func (s *Session) commit() error {
 	s.closePortals()
-	if s.txn.data != nil {
-		err := s.clearTemporary()
-		if err == nil {
-			err = s.txn.data.Commit()
-		}
-		if err != nil {
-			s.rollback()
-			return err
-		}
+	if err := s.commitData(); err != nil {
+		s.rollback()
+		return err
 	}
 	s.settings.Commit()
-	s.txn, s.committedTemporary = transaction{status: Idle}, s.temporary
+	s.txn = transaction{status: Idle}
 	return nil
+}
+
+// commitData commits what the transaction has done to the database.
+func (s *Session) commitData() (err error) {
+	if s.txn.home == atTwin {
+		err = s.link.commit()
+	} else if s.txn.data != nil {
+		if err = s.clearTemporary(); err == nil {
+			err, s.txn.data = s.txn.data.Commit(), nil
+		}
+	}
+	if err == nil {
+		s.committedTemporary = s.temporary
+		s.endData()
+	}
+	return err
 }
 
 func (s *Session) rollback() {
 	s.closePortals()
+	s.rollbackData()
+	s.settings.Rollback()
+	s.txn, s.temporary = transaction{status: Idle}, s.committedTemporary
+}
+
+func (s *Session) rollbackData() {
+	if s.txn.home == atTwin {
+		s.link.Rollback()
+	}
+	s.endData()
+}
+
+// endData lets go of what the transaction still has on this node.
+func (s *Session) endData() {
 	if s.txn.data != nil {
 		s.txn.data.Rollback()
 	}
-	s.settings.Rollback()
-	s.txn, s.temporary = transaction{status: Idle}, s.committedTemporary
+	if s.txn.home == atTwin {
+		s.link.ended()
+	}
+	s.txn.data, s.txn.home = nil, undecided
 }
 
 func (s *Session) isolation() storage.Isolation {
@@ -130,9 +160,23 @@ func (s *Session) storageTxn() *storage.Txn {
 // snapshot returns the database as the next statement sees it.
 func (s *Session) snapshot() (*storage.Snapshot, error) {
 	if s.txn.data == nil && s.isolation() == storage.ReadCommitted {
-		return s.data.Snapshot(), nil
+		return s.data.Latest(s.Context())
 	}
-	return s.storageTxn().Snapshot()
+	return s.storageTxn().Latest(s.Context())
+}
+
+// look returns the snapshot for a statement. On a node, taking it also brings the
+// registry up to date, and may show that the session's temporary tables are lost.
+func (s *Session) look() (*storage.Snapshot, error) {
+	snapshot, err := s.snapshot()
+	if err != nil || s.engine.cluster == nil {
+		return snapshot, err
+	}
+	if err := cmp.Or(s.refresh(), s.checkTemporaryKept(snapshot.Catalog())); err != nil {
+		snapshot.Release()
+		return nil, err
+	}
+	return snapshot, nil
 }
 
 // settle waits until all that a writing statement has read is durable, as it must

@@ -1,0 +1,2 @@
+// Package peer owns the messages that sessions exchange with other nodes.
+package peer
