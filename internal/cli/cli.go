@@ -31,7 +31,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), backupCommand(), restoreCommand(), checkCommand())
+	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), backupCommand(), restoreCommand(), checkCommand(), workerCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

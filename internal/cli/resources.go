@@ -63,13 +63,31 @@ func (m *memoryFlag) bytes() (int64, error) {
 	return int64(total / 4 * 3), nil
 }
 
-// openEngine opens a store, and fits the Go runtime to it. A quarter of the
-// memory is for the heap, and the rest for the engine's own slabs.
+// openEngine opens a store. The server and its workers get equal shares of the memory.
 func openEngine(config session.Config, memory memoryFlag) (*session.Engine, error) {
 	total, err := memory.bytes()
 	if err != nil {
 		return nil, err
 	}
+	workers := &config.Workers
+	share := total / int64(workers.Processes+1)
+	if workers.Processes > 0 {
+		if share < minMemory {
+			return nil, fmt.Errorf("--workers %d needs a --memory of at least %s", workers.Processes, humanize.IBytes(uint64(workers.Processes+1)*minMemory))
+		}
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		workers.Command, workers.ProcessMemory = []string{self, "worker"}, share
+	}
+	config.Memory, config.Cores = fitRuntime(share), cores
+	return session.Open(config)
+}
+
+// fitRuntime fits the Go runtime to the process's memory. A quarter is for the heap,
+// and the rest, which it returns, for slabs.
+func fitRuntime(total int64) (slabs int64) {
 	heap := total / 4
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(heap)
@@ -78,6 +96,5 @@ func openEngine(config session.Config, memory memoryFlag) (*session.Engine, erro
 		heapFloor = make([]byte, min(heap/8, maxHeapFloor))
 	}
 	runtime.GOMAXPROCS(cores + spareThreads)
-	config.Memory, config.Cores = total-heap, cores
-	return session.Open(config)
+	return total - heap
 }

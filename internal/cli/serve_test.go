@@ -93,6 +93,7 @@ func TestServeRefuses(t *testing.T) {
 		"--pg 5433":                    "HOST:PORT",
 		"--tls-cert c":                 "tls-key",
 		"--tls-cert c --tls-key k":     "cannot load",
+		"--memory 100MiB --workers 1":  "at least 128 MiB",
 		"--memory 8":                   "at least 64 MiB",
 	} {
 		status, out := terrace(t, "", append([]string{"serve", "--data", dir}, strings.Fields(args)...)...)

@@ -34,6 +34,7 @@ type serviceFlags struct {
 	cert, key       string
 	allowPlaintext  bool
 	maxConnections  uint16
+	workers         uint8
 	memory          memoryFlag
 	log             logFormat
 	slowQuery       time.Duration
@@ -51,6 +52,7 @@ func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration)
 	flags.StringVar(&f.key, "tls-key", "", "PEM `file` of the private key")
 	flags.BoolVar(&f.allowPlaintext, "allow-plaintext", false, "allow connections without TLS beyond loopback")
 	flags.Uint16Var(&f.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "the most `clients` at once, on each of the two ports")
+	flags.Uint8Var(&f.workers, "workers", 0, "run scans in this `number` of subprocesses, which share --memory with the server")
 	f.log = textLog
 	flags.Var(&f.log, "log-format", "text or json")
 	flags.DurationVar(&f.slowQuery, "slow-query", slowQuery, "log each statement that takes this `time` or more; 0 logs none")
@@ -124,7 +126,9 @@ func (s *service) open(ctx context.Context, f *serviceFlags, config session.Conf
 		if config.Cluster, err = s.prepareNode(ctx, f); err != nil {
 			return err
 		}
+		config.Workers.StoreURL = f.node.store
 	}
+	config.Workers.Processes = int(f.workers)
 	if s.engine, err = openEngine(config, f.memory); err == nil && f.node != nil {
 		s.shared.report(s.engine.Figures())
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
+	"github.com/terrace/terrace/internal/worker"
 )
 
 // What a new store has.
@@ -59,6 +60,8 @@ type Config struct {
 	Logger    *slog.Logger
 	// Cluster is nil on a single machine. On a node, Dir is only a cache.
 	Cluster *ClusterConfig
+	// Workers describes the subprocesses. The engine fills in what it knows itself.
+	Workers worker.Config
 }
 
 // Engine is an open data directory. It is safe for concurrent use.
@@ -76,6 +79,8 @@ type Engine struct {
 	// self describes the process, and cluster is nil on a single machine.
 	self    cluster.Member
 	cluster *cluster.Node
+	// workers is nil if all plans run in this process.
+	workers *worker.Broker
 	server  atomic.Pointer[serverSettings]
 	brokers quota.Brokers
 	// unlimited is the budget of superusers' statements.
@@ -131,6 +136,9 @@ func (e *Engine) open(config Config) (err error) {
 		return err
 	}
 	e.spill.Eager = config.Spill
+	if err := e.startWorkers(config.Dir, config.Workers); err != nil {
+		return err
+	}
 	if e.cluster != nil {
 		return e.join()
 	}
@@ -145,6 +153,9 @@ func (e *Engine) Close() error {
 	}
 	if e.cluster != nil {
 		e.cluster.Close()
+	}
+	if e.workers != nil {
+		e.workers.Close()
 	}
 	defer e.pool.Close()
 	e.scheduler.Close()
