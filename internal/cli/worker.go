@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/terrace/terrace/internal/worker"
@@ -13,6 +15,7 @@ func workerCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
+			go releaseAtRest(command.Context(), allocatedBytes, debug.FreeOSMemory)
 			return worker.RunProcess(command.Context(), arguments[0], fitRuntime)
 		},
 	}

@@ -178,8 +178,11 @@ func (p *Portal) optimize(c *compiled, withMemo bool) (memo []string, err error)
 		}
 	}
 	stats := &statistics{snapshot: p.snapshot}
-	result, err := optimize.Query(p.env.Context, c.query,
-		optimize.Options{Stats: stats, Env: &p.env.Env, Memo: withMemo, Shuffle: p.settings.Current.OptimizerSeed})
+	options := optimize.Options{Stats: stats, Env: &p.env.Env, Memo: withMemo, Shuffle: p.settings.Current.OptimizerSeed}
+	if workers := p.session.engine.workers; workers != nil {
+		options.Placement = workers.Placement()
+	}
+	result, err := optimize.Query(p.env.Context, c.query, options)
 	if err := cmp.Or(context.Cause(p.env.Context), stats.err, err); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,8 @@ package session
 
 import (
 	"cmp"
-	"hash/maphash"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec"
@@ -75,17 +76,16 @@ func (e *execution) launch(plan *compiled, programs *programs) {
 		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
 		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill,
 		Database: e.session.database.ID, Tenant: e.tenant(), System: e,
+		Workers: e.session.engine.workers, Untrimmed: !e.settings.Current.TrimChunks,
+		Limits: exec.Limits{Role: uint64(e.standing.login.ID), DatabaseBytes: e.standing.limits[0].Memory, RoleBytes: e.standing.limits[1].Memory},
 	})
 }
-
-var tenantSeed = maphash.MakeSeed()
 
 // tenantName returns whose quota and share of the cores the statement uses.
 func (e *execution) tenantName() string { return cmp.Or(e.settings.Tenant(), e.Role()) }
 
-func (e *execution) tenant() uint64 {
-	return maphash.String(tenantSeed, e.tenantName()) ^ e.session.database.ID
-}
+// tenant is the same number on every node.
+func (e *execution) tenant() uint64 { return xxh3.HashString(e.tenantName()) ^ e.session.database.ID }
 
 // deliver sends the client rows: all, or as many as a positive limit.
 func (e *execution) deliver(limit int64) (rows int64, suspended bool, err error) {
