@@ -11,7 +11,7 @@ import (
 var nodes = define(terraceSchema, "nodes", nodeRows,
 	column("node", types.Int4), column("started_at", types.TimestampTZ), column("cores", types.Int4),
 	column("memory_limit", types.Int8), column("memory_used", types.Int8),
-	column("address", types.Text), column("state", types.Text), column("is_local", types.Bool), column("writes", types.Text))
+	column("address", types.Text), column("state", types.Text), column("local", types.Bool), column("writes", types.Text))
 
 // Node describes a process that serves.
 type Node struct {
