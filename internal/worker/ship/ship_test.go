@@ -221,3 +221,14 @@ func FuzzShipment(fuzz *testing.F) {
 		}
 	})
 }
+
+func TestStreamRemembersFewSegments(t *testing.T) {
+	s := NewSender(false)
+	for segment := range uint64(maxAge) {
+		s.begin(nil)
+		if _, hasLast := s.remembered[segment-1]; len(s.remembered) > maxRemembered || segment > 0 && !hasLast {
+			t.Fatalf("after %d segments it has %d, the last among them: %v", segment, len(s.remembered), hasLast)
+		}
+		s.remembered[segment] = remembered{shipment: s.shipments}
+	}
+}
