@@ -95,7 +95,7 @@ func (e *Edit) DropDatabase(name string) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	delete(e.databases.edit(), name)
+	e.removeDatabase(name)
 	e.changed[databasePrefix+name] = nil
 	e.PutQuotas(name, quota.Settings{})
 	for _, role := range e.roles.items {

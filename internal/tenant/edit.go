@@ -76,7 +76,7 @@ func (e *Edit) PutQuotas(database string, quotas quota.Settings) {
 
 // PutDatabase adds a database, or replaces the one that has its name.
 func (e *Edit) PutDatabase(database Database) {
-	e.databases.edit()[database.Name] = &database
+	e.addDatabase(&database)
 	put(e, databasePrefix+database.Name, database)
 }
 

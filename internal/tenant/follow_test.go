@@ -81,7 +81,7 @@ func TestRacingNodesAgree(t *testing.T) {
 
 // contents returns all of a state, in a form that compares.
 func contents(s *State) []string {
-	lines := []string{fmt.Sprint(s.header, s.RolesVersion, *s.System, s.roleIDs.items, s.quotas.items)}
+	lines := []string{fmt.Sprint(s.header, s.RolesVersion, *s.System, s.databaseIDs.items, s.roleIDs.items, s.quotas.items)}
 	for _, database := range s.Databases() {
 		lines = append(lines, fmt.Sprint(*database))
 	}
@@ -202,7 +202,10 @@ func TestRestoreNeverNamesAbandonedData(t *testing.T) {
 	state := r.State()
 	original := must(state.Database(DefaultDatabase))
 	err := r.RestoreDatabase(state, original, "copy", func(id uint64) error {
-		if !must(other.Abandon(id)) {
+		if r.State().IsDropped(id) || r.State().IsDropped(id+1) {
+			t.Error("a reserved or later id counts as dropped")
+		}
+		if !must(other.Abandon(id)) || !other.State().IsDropped(id) {
 			t.Error("data without a name was kept")
 		}
 		return nil

@@ -46,10 +46,7 @@ func (r *Registry) RestoreDatabase(from *State, old *Database, name string, fill
 // and none ever will. A restore that was about to name it fails instead.
 func (r *Registry) Abandon(id uint64) (abandoned bool, err error) {
 	err = r.edit(func(e *Edit) error {
-		abandoned = true
-		for _, database := range e.databases.items {
-			abandoned = abandoned && database.ID != id
-		}
+		abandoned = !e.databaseIDs.items[id]
 		if e.header.Reserved[id] {
 			e.setReserved(id, false)
 		}

@@ -30,11 +30,12 @@ type State struct {
 	RolesVersion uint64
 	System       *System
 
-	header    header
-	databases shared[string, *Database]
-	roles     shared[catalog.RoleID, *Role]
-	roleIDs   shared[string, catalog.RoleID]
-	quotas    shared[string, quota.Settings]
+	header      header
+	databases   shared[string, *Database]
+	databaseIDs shared[uint64, bool]
+	roles       shared[catalog.RoleID, *Role]
+	roleIDs     shared[string, catalog.RoleID]
+	quotas      shared[string, quota.Settings]
 }
 
 // header is the record that exists once for a store. Every edit writes it.
@@ -69,7 +70,7 @@ func (s *shared[K, V]) edit() map[K]V {
 
 func (s *State) next() *State {
 	next := *s
-	next.databases.own, next.roles.own, next.roleIDs.own, next.quotas.own = false, false, false, false
+	next.databases.own, next.databaseIDs.own, next.roles.own, next.roleIDs.own, next.quotas.own = false, false, false, false, false
 	return &next
 }
 
@@ -119,7 +120,7 @@ func (s *State) forget(key string) {
 	} else if key == systemKey {
 		s.System = new(System)
 	} else if name, ok := strings.CutPrefix(key, databasePrefix); ok {
-		delete(s.databases.edit(), name)
+		s.removeDatabase(name)
 	} else if name, ok := strings.CutPrefix(key, quotaPrefix); ok {
 		delete(s.quotas.edit(), name)
 	} else if name, ok := strings.CutPrefix(key, rolePrefix); ok {
@@ -137,7 +138,7 @@ func (s *State) decode(key string, data []byte) (err error) {
 	case strings.HasPrefix(key, databasePrefix):
 		database := new(Database)
 		err = json.Unmarshal(data, database)
-		s.databases.edit()[database.Name] = database
+		s.addDatabase(database)
 	case strings.HasPrefix(key, rolePrefix):
 		role := new(Role)
 		if err = json.Unmarshal(data, role); role.ID == SuperuserID {
@@ -152,6 +153,17 @@ func (s *State) decode(key string, data []byte) (err error) {
 	return err
 }
 
+func (s *State) addDatabase(database *Database) {
+	s.databases.edit()[database.Name], s.databaseIDs.edit()[database.ID] = database, true
+}
+
+func (s *State) removeDatabase(name string) {
+	if old := s.databases.items[name]; old != nil {
+		delete(s.databases.edit(), name)
+		delete(s.databaseIDs.edit(), old.ID)
+	}
+}
+
 func (s *State) addRole(role *Role) {
 	role.held = nil
 	role.credentials = sync.OnceValues(func() (scram.StoredCredentials, bool) { return parseVerifier(role.Verifier) })
@@ -161,11 +173,17 @@ func (s *State) addRole(role *Role) {
 // Quotas returns those of the database with a name, which need not exist.
 func (s *State) Quotas(database string) quota.Settings { return s.quotas.items[database] }
 
+// IsDropped reports whether no database has an id, and none ever will. An id that
+// is newer than the state, or that a restore has reserved, is not dropped.
+func (s *State) IsDropped(id uint64) bool {
+	return id <= s.header.LastID && !s.databaseIDs.items[id] && !s.header.Reserved[id]
+}
+
 // Dropped returns the databases and the roles that an earlier state has, and
 // this one has not.
 func (s *State) Dropped(before *State) (databases []*Database, roles []*Role) {
-	for name, old := range before.databases.items {
-		if now := s.databases.items[name]; now == nil || now.ID != old.ID {
+	for _, old := range before.databases.items {
+		if s.IsDropped(old.ID) {
 			databases = append(databases, old)
 		}
 	}
