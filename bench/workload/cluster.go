@@ -128,7 +128,7 @@ func takeOver(ctx context.Context, nodes []*process, signal syscall.Signal) (lon
 func (p *process) writes(ctx context.Context) (bool, error) {
 	var answer system.Answer
 	err := p.with(ctx, func(conn system.Conn) error {
-		return conn.Query(ctx, "SELECT node FROM terrace.nodes WHERE local AND databases LIKE '%"+system.Database+"%'", &answer)
+		return conn.Query(ctx, "SELECT node FROM terrace.nodes WHERE local AND writes LIKE '%"+system.Database+"%'", &answer)
 	})
 	return len(answer) > 0, err
 }

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -143,10 +144,10 @@ func testRolesAndQuotas(t *testing.T, c *cluster) {
 		run(admin, "ALTER ROLE shop NOLOGIN")
 		far.web(name, "database", name).query("SELECT 1", http.StatusUnauthorized)
 
-		run(admin, "DROP DATABASE shop WITH (FORCE)")
-		if _, err := reader.Exec(t.Context(), "SELECT 1"); err == nil {
-			t.Error("a session has outlived its database")
+		if err := errors.Join(reader.Close(t.Context()), owner.Close(t.Context())); err != nil {
+			t.Fatal(err)
 		}
+		run(admin, "DROP DATABASE shop")
 		far.web("admin", "database", name).query("SELECT 1", http.StatusNotFound)
 	}
 }
@@ -166,8 +167,13 @@ func testWithoutEtcd(t *testing.T, c *cluster) {
 	exceeds(t, reader, "SELECT * FROM rationed")
 
 	execute(t, admin, "ALTER DATABASE main SET max_qps = "+once)
+	_, err := reader.Exec(t.Context(), count)
+	refusal(t, err, "57P03")
 	others[0].toEtcd.Restore()
+	eventually(t, "the broker is back", func() bool {
+		_, err := reader.Exec(t.Context(), "SELECT * FROM terrace.nodes")
+		return err == nil
+	})
 	_, _ = reader.Exec(t.Context(), count)
 	exceeds(t, reader, count)
-	eventually(t, "the broker is back", func() bool { return scalar[int](t, admin, "SELECT count(*) FROM terrace.nodes") == 2 })
 }

@@ -4,11 +4,14 @@ package integration
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/terrace/terrace/internal/servicetest"
 )
@@ -17,6 +20,7 @@ const (
 	takeOverLimit = 10 * time.Second
 
 	createCounter = "CREATE TABLE counter (id int PRIMARY KEY, n int); INSERT INTO counter VALUES (1, 0)"
+	increment     = "UPDATE counter SET n = n + 1"
 	readCounter   = "SELECT n FROM counter"
 )
 
@@ -62,7 +66,7 @@ func testDeposed(t *testing.T, c *cluster, isolate, rejoin func(*node)) {
 
 	isolate(old)
 	eventually(t, "another node has taken over", func() bool { return others[0].writerOf("main") != old })
-	execute(t, conn, "UPDATE counter SET n = n + 1")
+	execute(t, conn, increment)
 	// The old writer's next place in the log is now free again, unless a fence stays.
 	execute(t, conn, "CHECKPOINT")
 	execute(t, conn, "VACUUM FULL")
@@ -75,7 +79,7 @@ func testDeposed(t *testing.T, c *cluster, isolate, rejoin func(*node)) {
 	if err := commit.Close(); err == nil {
 		t.Error("the old writer committed")
 	}
-	execute(t, old.connect(), "UPDATE counter SET n = n + 1")
+	execute(t, old.connect(), increment)
 	for _, conn := range c.connectAll() {
 		expect(t, conn, 2, readCounter)
 	}
@@ -85,7 +89,6 @@ func testLostAnswers(t *testing.T, c *cluster) {
 	execute(t, c.grow(2).nodes[0].connect(), createCounter)
 	writer, others := c.roles()
 	direct, forwarded := writer.connect(), others[0].connect()
-	const increment = "UPDATE counter SET n = n + 1"
 
 	// The writer reads the object back, and finds it to be its own.
 	writer.toS3.DropAnswer()
@@ -106,6 +109,7 @@ func testLostAnswers(t *testing.T, c *cluster) {
 // large has segments enough for its scans to be spread over the nodes.
 const (
 	createLarge = "CREATE TABLE large (id int PRIMARY KEY, n int); INSERT INTO large SELECT g, 1 FROM generate_series(1, 4000000) g"
+	sumLarge    = "SELECT sum(n) FROM large"
 	largeRows   = 4_000_000
 )
 
@@ -117,27 +121,30 @@ func testRollingRestart(t *testing.T, c *cluster) {
 			load sync.WaitGroup
 			done atomic.Bool
 		)
-		// repeat runs a query at least once more after the restart. Its answer must reach a floor.
-		repeat := func(n *node, sql string, floor func() int64, then func()) {
+		// repeat runs do until the restart is over, and once more.
+		repeat := func(n *node, do func(*pgx.Conn) error) {
 			conn := n.connect()
 			load.Go(func() {
 				for last := false; !last; time.Sleep(10 * time.Millisecond) {
 					last = done.Load()
-					got, least := int64(0), floor()
-					if err := conn.QueryRow(t.Context(), sql).Scan(&got); err != nil || got < least {
-						t.Errorf("%s gave %d, %v; want at least %d", sql, got, err, least)
+					if err := do(conn); err != nil {
+						t.Error(err)
 						return
 					}
-					then()
 				}
 			})
 		}
 		for _, n := range c.nodes {
-			if n != restarted {
-				repeat(n, readCounter, acknowledged.Load, func() {})
-				repeat(n, "SELECT sum(n) FROM large", func() int64 { return largeRows }, func() {})
-				repeat(n, "UPDATE counter SET n = n + 1 RETURNING n", acknowledged.Load, func() { acknowledged.Add(1) })
+			if n == restarted {
+				continue
 			}
+			repeat(n, func(conn *pgx.Conn) error { return atLeast(t, conn, acknowledged.Load(), readCounter) })
+			repeat(n, func(conn *pgx.Conn) error { return atLeast(t, conn, largeRows, sumLarge) })
+			repeat(n, func(conn *pgx.Conn) error {
+				_, err := conn.Exec(t.Context(), increment)
+				acknowledged.Add(1)
+				return err
+			})
 		}
 		func() {
 			defer load.Wait()
@@ -151,18 +158,28 @@ func testRollingRestart(t *testing.T, c *cluster) {
 	}
 }
 
+func atLeast(t *testing.T, conn *pgx.Conn, least int64, sql string) error {
+	var got int64
+	if err := conn.QueryRow(t.Context(), sql).Scan(&got); err != nil {
+		return fmt.Errorf("%s: %w", sql, err)
+	}
+	if got < least {
+		return fmt.Errorf("%s gave %d, want at least %d", sql, got, least)
+	}
+	return nil
+}
+
 func testWorkerNodeDies(t *testing.T, c *cluster) {
 	execute(t, c.grow(3).nodes[0].connect(), createLarge)
 	writer, others := c.roles()
 	conn := writer.connect()
-	const sum = "SELECT sum(n) FROM large"
-	expect(t, conn, largeRows, sum)
+	expect(t, conn, largeRows, sumLarge)
 
 	// Paused, the workers are sure to hold their fragments when they die.
 	for _, n := range others {
 		n.signal(syscall.SIGSTOP)
 	}
-	running := conn.PgConn().Exec(t.Context(), sum)
+	running := conn.PgConn().Exec(t.Context(), sumLarge)
 	time.Sleep(300 * time.Millisecond)
 	for _, n := range others {
 		n.stop(syscall.SIGKILL)

@@ -39,12 +39,15 @@ func newCluster(t *testing.T, s3 *servicetest.S3) *cluster {
 	return &cluster{t: t, etcd: servicetest.StartEtcd(t), s3: s3, prefix: t.Name() + "/"}
 }
 
-// grow starts more nodes.
+// grow starts nodes, all at once.
 func (c *cluster) grow(count int, flags ...string) *cluster {
 	for range count {
 		n := c.newNode(flags...)
-		n.start()
+		n.server = launch(c.t, n.serveCommand())
 		c.nodes = append(c.nodes, n)
+	}
+	for _, n := range c.nodes {
+		n.listening()
 	}
 	return c
 }
@@ -72,7 +75,7 @@ func (n *node) writerOf(database string) *node {
 	n.t.Helper()
 	conn := n.connect()
 	defer conn.Close(n.t.Context())
-	address := scalar[string](n.t, conn, "SELECT coalesce(max(address), '') FROM terrace.nodes WHERE ',' || databases || ',' LIKE $1", "%,"+database+",%")
+	address := scalar[string](n.t, conn, "SELECT coalesce(max(address), '') FROM terrace.nodes WHERE ', ' || writes || ', ' LIKE $1", "%, "+database+", %")
 	for _, other := range n.cluster.nodes {
 		if other.fromPeers.Address == address {
 			return other
@@ -100,19 +103,18 @@ func (n *node) command(arguments ...string) *exec.Cmd {
 }
 
 func (n *node) serveCommand() *exec.Cmd {
-	return n.command(append([]string{"serve", "--rpc", n.rpc, "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, n.flags...)...)
+	return n.command(slices.Concat([]string{"serve", "--rpc", n.rpc, "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, anyPorts, n.flags)...)
 }
 
 // start runs the node, also again after it has stopped.
 func (n *node) start() {
 	n.cluster.t.Helper()
-	n.server = start(n.cluster.t, n.serveCommand())
+	n.server = launch(n.cluster.t, n.serveCommand()).listening()
 }
 
 // refuses checks that a node's command ends by itself, with a message.
 func refuses(t *testing.T, cmd *exec.Cmd, want string) {
 	t.Helper()
-	cmd.Args = append(cmd.Args, anyPorts...)
 	output, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), want) {
 		t.Errorf("got %v and %s, want a refusal that says %q", cmd.ProcessState, output, want)

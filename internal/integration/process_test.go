@@ -74,7 +74,11 @@ func serve(t *testing.T, dir string, flags ...string) *server {
 func start(t *testing.T, cmd *exec.Cmd) *server {
 	t.Helper()
 	cmd.Args = append(cmd.Args, anyPorts...)
-	s := launch(t, cmd)
+	return launch(t, cmd).listening()
+}
+
+func (s *server) listening() *server {
+	s.t.Helper()
 	s.pg, s.http = s.await(`postgres: +(\S+)\n`), s.await(`http: +(\S+)\n`)
 	return s
 }

@@ -26,7 +26,7 @@ func testSnapshotKeepsFiles(t *testing.T, c *cluster) {
 	writer, others := c.roles()
 	reader, conn := others[0].connect(), others[1].connect()
 	// The reader has none of the files in its cache.
-	execute(t, reader, "BEGIN ISOLATION LEVEL REPEATABLE READ; "+readCounter)
+	execute(t, reader, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "+readCounter)
 	needed := c.files(".parquet")
 	left := func() int {
 		return len(slices.DeleteFunc(c.files(".parquet"), func(name string) bool { return !slices.Contains(needed, name) }))
