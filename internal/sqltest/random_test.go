@@ -13,7 +13,7 @@ import (
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the random tables, queries and plans")
 	shapes    = flag.Uint64("shapes", 1000, "number of random query shapes")
-	histories = flag.Uint64("histories", 4, "number of random histories")
+	histories = flag.Uint64("histories", uint64(len(stresses)), "number of random histories")
 )
 
 const (
@@ -29,6 +29,9 @@ var stresses = []configuration{
 	{name: "eager, shuffled", eager: true, shuffled: true},
 	{name: "spilled", spill: true},
 	{name: "eager, spilled, shuffled", eager: true, spill: true, shuffled: true},
+	{name: "workers, shuffled", workers: true, shuffled: true},
+	{name: "spread, spilled, shuffled", spread: true, spill: true, shuffled: true},
+	{name: "cluster, spread", follower: true, spread: true},
 }
 
 // TestRandomQueries compares Terrace's answers with PostgreSQL's.

@@ -10,7 +10,9 @@ import (
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/session/nodetest"
 	"github.com/terrace/terrace/internal/sqltest"
+	"github.com/terrace/terrace/internal/worker/workertest"
 )
 
 // configuration is a way of running a script that must not change its answers.
@@ -28,6 +30,11 @@ type configuration struct {
 	spill bool
 	// shuffled switches optimizer rules off and scrambles costs, anew for each statement.
 	shuffled bool
+	// workers runs scans in a subprocess.
+	workers bool
+	// spread divides even the smallest scans between two nodes, and follower connects
+	// to the one of two that is not the writer.
+	spread, follower bool
 }
 
 var configurations = []configuration{
@@ -41,12 +48,18 @@ var configurations = []configuration{
 	{name: "eager", eager: true},
 	{name: "spilled", spill: true},
 	{name: "shuffled", shuffled: true},
+	{name: "workers", workers: true, twice: true},
+	{name: "flushed workers", workers: true, afterWrite: "CHECKPOINT"},
+	{name: "spread", spread: true, afterWrite: "CHECKPOINT"},
+	{name: "cluster", follower: true},
 }
+
+func TestMain(m *testing.M) { workertest.Main(m) }
 
 func TestScripts(t *testing.T) {
 	for _, config := range configurations {
 		t.Run(config.name, func(t *testing.T) {
-			if testing.Short() && !config.eager && config.afterWrite != "VACUUM" {
+			if testing.Short() && !config.eager && !config.spread && config.afterWrite != "VACUUM" {
 				t.Skip("a short run keeps to the configurations with the most concurrency")
 			}
 			kernel.UsePortable(config.portable)
@@ -97,12 +110,25 @@ func (c configuration) join(t *testing.T, url string) *sqltest.Client {
 	return terrace
 }
 
-// start returns the URL of a new server that lasts as long as the test.
-func (c configuration) start(t *testing.T) string {
+// open returns a new engine that lasts as long as the test.
+func (c configuration) open(t *testing.T) *session.Engine {
 	t.Helper()
-	const password = "secret"
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	engine, err := session.Open(session.Config{Dir: t.TempDir(), Logger: logger, Eager: c.eager, Spill: c.spill})
+	config := session.Config{Logger: logger, Eager: c.eager, Spill: c.spill}
+	if c.spread || c.follower {
+		config.Workers.SpreadAll = c.spread
+		cluster := nodetest.New(t)
+		writer := cluster.Start(config)
+		exec(t, connect(t, serve(t, writer.Engine), ""), "CHECKPOINT")
+		if other := cluster.Start(config); c.follower {
+			return other.Engine
+		}
+		return writer.Engine
+	}
+	if config.Dir = t.TempDir(); c.workers {
+		config.Workers = workertest.Config(t, 1)
+	}
+	engine, err := session.Open(config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,6 +137,18 @@ func (c configuration) start(t *testing.T) string {
 			t.Error(err)
 		}
 	})
+	return engine
+}
+
+// start returns the URL of a new server that lasts as long as the test.
+func (c configuration) start(t *testing.T) string {
+	t.Helper()
+	return serve(t, c.open(t))
+}
+
+func serve(t *testing.T, engine *session.Engine) string {
+	t.Helper()
+	const password = "secret"
 	if err := engine.InitPassword(func() (string, error) { return password, nil }); err != nil {
 		t.Fatal(err)
 	}

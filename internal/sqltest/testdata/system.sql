@@ -46,7 +46,7 @@ SELECT pg_cancel_backend(2147483647), pg_backend_pid() > 0 AS positive;
 /*terrace*/ SELECT query FROM terrace.queries WHERE pid = pg_backend_pid();
 --> query text
 --> SELECT query FROM terrace.queries WHERE pid = pg_backend_pid()
-/*terrace*/ SELECT count(*) FROM terrace.nodes;
+/*terrace*/ SELECT count(*) FROM terrace.nodes WHERE local;
 --> count int8
 --> 1
 /*terrace*/ DELETE FROM terrace.queries;
