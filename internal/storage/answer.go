@@ -41,11 +41,13 @@ func (s *Store) Reply(ctx context.Context, id uint64, encoded []byte) ([]byte, e
 	}
 	switch n.kind {
 	case noticeDropped:
-		s.forget(id)
+		s.Forget(id)
 		return nil, nil
+	case noticePrune:
+		return nil, s.pruneCache(id)
 	case noticeReach:
-		if s.reachBucket() != nil {
-			return nil, nil //nolint:nilerr // That is the reply.
+		if !s.reachesBucket() {
+			return nil, nil
 		}
 		return encoded, nil
 	}

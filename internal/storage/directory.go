@@ -27,6 +27,8 @@ const (
 	formatKey     = "storage/format"
 	pointerPrefix = "storage/manifest/"
 	identityKey   = "storage/identity"
+	// restorePrefix starts the key of a database that a node is restoring.
+	restorePrefix = "storage/restore/"
 	// clusterPrefix starts the keys of members and leases.
 	clusterPrefix = "cluster/"
 )

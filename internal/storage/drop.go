@@ -8,7 +8,7 @@ func (s *Store) dropShared(id uint64) error {
 	if err := s.putPointer(id, dropped); err != nil {
 		return err
 	}
-	s.forget(id)
+	s.Forget(id)
 	if _, err := s.cluster.AskOthers(s.tasks.context(), id, notice{kind: noticeDropped}.encode()); err != nil {
 		return err
 	}
@@ -22,8 +22,8 @@ func (s *Store) removeDropped(id uint64) error {
 	return s.meta.Update(func(tx meta.Tx) error { return tx.Delete(pointerKey(id)) })
 }
 
-// forget frees a node of a database that has been dropped.
-func (s *Store) forget(id uint64) {
+// Forget frees a node of a database that has been dropped.
+func (s *Store) Forget(id uint64) {
 	s.mu.Lock()
 	db := s.databases[id]
 	delete(s.databases, id)

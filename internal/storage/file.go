@@ -143,14 +143,7 @@ func (db *Database) surrender(ids []uint64) (needed []uint64) {
 		db.forgetFile(f)
 	}
 	// An earlier process may have cached what this one has not used.
-	prefix := fmt.Sprint(db.id, ".")
-	db.store.cache.DeleteFunc(func(name string) bool {
-		if !strings.HasPrefix(name, prefix) {
-			return false
-		}
-		_, id := cachedSegment(name)
-		return gone[id]
-	})
+	db.store.dropCached(db.id, func(id uint64) bool { return gone[id] })
 	return needed
 }
 
@@ -159,6 +152,17 @@ func (db *Database) dropAllCached() {
 	for _, f := range db.known.all() {
 		f.dropCached()
 	}
-	prefix := fmt.Sprint(db.id, ".")
-	db.store.cache.DeleteFunc(func(name string) bool { return strings.HasPrefix(name, prefix) })
+	db.store.dropCached(db.id, func(uint64) bool { return true })
+}
+
+// dropCached deletes the cached columns of those segments of a database that are gone.
+func (s *Store) dropCached(database uint64, gone func(id uint64) bool) {
+	prefix := fmt.Sprint(database, ".")
+	s.cache.DeleteFunc(func(name string) bool {
+		if !strings.HasPrefix(name, prefix) {
+			return false
+		}
+		_, id := cachedSegment(name)
+		return gone(id)
+	})
 }

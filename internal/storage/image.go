@@ -1,8 +1,8 @@
 package storage
 
 import (
+	"cmp"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +36,7 @@ func (s *Store) Image() (image Image, release func(), err error) {
 		return image, nil, err
 	}
 	image.Meta = slices.DeleteFunc(image.Meta, func(e meta.Entry) bool {
-		return strings.HasPrefix(e.Key, pointerPrefix) || strings.HasPrefix(e.Key, clusterPrefix) || e.Key == identityKey
+		return strings.HasPrefix(e.Key, "storage/") && e.Key != formatKey || strings.HasPrefix(e.Key, clusterPrefix)
 	})
 	image.Databases = map[uint64]DatabaseImage{}
 	var versions []*version
@@ -66,15 +66,19 @@ func (s *Store) listAll(entries *[]meta.Entry) (map[uint64]*Database, error) {
 		return nil, err
 	}
 	pointers, err := decodePointers(*entries)
-	maps.DeleteFunc(pointers, func(_, generation uint64) bool { return generation == dropped })
+	if err != nil {
+		return nil, err
+	}
 	databases := map[uint64]*Database{}
-	for id := range pointers {
-		if err == nil {
-			databases[id], err = s.existing(id)
+	for id, generation := range pointers {
+		if generation == dropped {
+			continue
+		}
+		if databases[id], err = s.existing(id); databases[id] == nil {
+			return nil, cmp.Or(err, error(errDropped))
 		}
 	}
-	maps.DeleteFunc(databases, func(_ uint64, db *Database) bool { return db == nil })
-	return databases, err
+	return databases, nil
 }
 
 type liveImage struct{ version *version }

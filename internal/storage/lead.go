@@ -3,11 +3,15 @@ package storage
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/storage/wal"
 )
+
+// lateUploads is how long after a take-over the bucket is swept again.
+const lateUploads = time.Minute
 
 // Lead makes this node the writer of a database, which it creates if need be. When
 // it returns, the node has every commit and no earlier writer can add one.
@@ -47,6 +51,8 @@ func (s *Store) Lead(ctx context.Context, id uint64, lease Lease) error {
 	db.mu.Unlock()
 	db.resume()
 	db.reapLater()
+	// An earlier writer's uploads may still arrive.
+	time.AfterFunc(lateUploads, db.reapLater)
 	return nil
 }
 

@@ -36,6 +36,9 @@ const (
 	noticeUnused = iota + 1
 	// noticeDropped: the database is gone.
 	noticeDropped
+	// noticePrune: no cache may keep columns of segments that are gone, though its
+	// node was away when they went.
+	noticePrune
 	// noticeReach: the reply is empty unless the node can reach the bucket.
 	noticeReach
 )

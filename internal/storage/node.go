@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -56,6 +57,9 @@ func openShared(local blob.Disk, shared Shared, pool *memory.Pool, limits limits
 	if err != nil {
 		return nil, err
 	}
+	if err := abandonRestores(shared.Meta); err != nil {
+		return nil, err
+	}
 	pointers, err := readPointers(shared.Files, shared.Meta)
 	if err != nil {
 		return nil, err
@@ -75,7 +79,7 @@ func openShared(local blob.Disk, shared Shared, pool *memory.Pool, limits limits
 			err = s.removeDropped(id)
 		}
 	}
-	if err := errors.Join(err, s.pruneCache()); err != nil {
+	if err := errors.Join(err, s.pruneCaches()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -149,36 +153,46 @@ func adoptDirectory(local blob.Disk, identity []byte) error {
 	return blob.Put(local, identityFile, identity)
 }
 
-// pruneCache deletes the columns of segments that went while the node was away.
-func (s *Store) pruneCache() error {
+// pruneCaches is pruneCache for each database that the cache has columns of.
+func (s *Store) pruneCaches() error {
 	files, err := s.local.List(cacheDir)
 	if err != nil {
 		return err
 	}
-	stored := map[uint64]*map[uint64]storedSegment{}
-	var listers errgroup.Group
-	listers.SetLimit(16)
+	seen := map[uint64]bool{}
+	var pruners errgroup.Group
+	pruners.SetLimit(16)
 	for _, f := range files {
-		if database, _ := cachedSegment(path.Base(f.Name)); stored[database] == nil {
-			segments := new(map[uint64]storedSegment)
-			stored[database] = segments
-			listers.Go(func() (err error) {
-				*segments, err = listSegments(s, database)
-				return err
-			})
+		if database, _ := cachedSegment(path.Base(f.Name)); !seen[database] {
+			seen[database] = true
+			pruners.Go(func() error { return s.pruneCache(database) })
 		}
 	}
-	if err := listers.Wait(); err != nil {
-		return err
-	}
-	s.cache.DeleteFunc(func(name string) bool {
-		database, id := cachedSegment(name)
-		return stored[database] == nil || (*stored[database])[id].name == ""
-	})
-	return nil
+	return pruners.Wait()
 }
 
-func (s *Store) reachBucket() error {
-	_, err := blob.Get(s.bucket, identityFile)
+// pruneCache deletes the columns of segments that went while the node was away.
+func (s *Store) pruneCache(database uint64) error {
+	stored, err := listSegments(s, database)
+	if err == nil {
+		s.dropCached(database, func(id uint64) bool { return stored[id].name == "" })
+	}
 	return err
+}
+
+// reachTime is how long a bucket may take to answer, and still count as reached.
+const reachTime = 2 * time.Second
+
+func (s *Store) reachesBucket() bool {
+	reached := make(chan bool, 1)
+	go func() {
+		_, err := blob.Get(s.bucket, identityFile)
+		reached <- err == nil
+	}()
+	select {
+	case ok := <-reached:
+		return ok
+	case <-time.After(reachTime):
+		return false
+	}
 }

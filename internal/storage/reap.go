@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -125,7 +126,8 @@ func (db *Database) reapRetired(ctx context.Context, chosen func(catalog.TableID
 			return err
 		}
 		if maps.DeleteFunc(awaited, func(id uint64, _ storedSegment) bool { return stored[id].name == "" }); len(awaited) == 0 {
-			return nil
+			_, err := db.store.cluster.AskOthers(ctx, db.id, notice{kind: noticePrune}.encode())
+			return cmp.Or(err, db.store.pruneCache(db.id))
 		}
 		select {
 		case <-time.After(delay):

@@ -16,7 +16,7 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
-// putImage writes the files of a database that has none. They are swept unless
+// putImage writes the files of a database that has none. They count only once
 // a pointer follows.
 func (db *Database) putImage(ctx context.Context, image DatabaseImage) error {
 	put := func(name string, write func(io.Writer) error) error {
@@ -47,14 +47,12 @@ func (db *Database) putImage(ctx context.Context, image DatabaseImage) error {
 // RestoreDatabase makes a database from an image, under an id that is new and
 // that nobody else uses meanwhile.
 func (s *Store) RestoreDatabase(ctx context.Context, id uint64, image DatabaseImage) error {
+	if s.cluster != nil {
+		return s.restoreShared(ctx, id, image)
+	}
 	db := s.newDatabase(id)
 	err := db.putImage(ctx, image)
-	if err == nil && s.cluster != nil {
-		// Its first writer will do the rest.
-		if _, err = db.readManifest(firstGeneration); err == nil {
-			return s.putPointer(id, firstGeneration)
-		}
-	} else if err == nil {
+	if err == nil {
 		db, err = s.recoverNew(id)
 	}
 	if err != nil {
@@ -116,46 +114,6 @@ func (s *Store) putImages(ctx context.Context, image Image) ([]meta.Entry, error
 		entries = append(entries, meta.Entry{Key: pointerKey(id), Value: []byte(strconv.Itoa(firstGeneration))})
 	}
 	return entries, nil
-}
-
-// RestoreShared makes a cluster from an image, in a bucket and metadata that hold
-// none. Its identity comes first in the one and last in the other, so no node starts
-// meanwhile, or on what a crash leaves.
-func RestoreShared(ctx context.Context, bucket blob.Bucket, metadata meta.Store, image Image) error {
-	identity := newIdentity()
-	if err := occupy(bucket, metadata, identity); err != nil {
-		return err
-	}
-	s := &Store{files: bucket, bucket: bucket}
-	entries, err := s.putImages(ctx, image)
-	if err != nil {
-		return errors.Join(err, bucket.Remove(databasesDir), bucket.Delete(identityFile))
-	}
-	return meta.PutAll(metadata, append(entries, meta.Entry{Key: identityKey, Value: identity}))
-}
-
-// occupy puts an identity in the bucket of a cluster that does not exist.
-func occupy(bucket blob.Bucket, metadata meta.Store, identity []byte) error {
-	var entries []meta.Entry
-	err := metadata.View(func(r meta.Reader) (err error) {
-		entries, err = r.List("")
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	files, err := bucket.List(databasesDir)
-	if err != nil {
-		return err
-	}
-	if err = fs.ErrExist; len(entries)+len(files) == 0 {
-		err = bucket.PutIfAbsent(identityFile, identity)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return pgerr.New(pgerr.DuplicateFile, "that store already holds a cluster, or part of one").
-			WithHint("Restore under a new prefix, or restore one database under a new name.")
-	}
-	return err
 }
 
 func putMeta(path string, entries []meta.Entry) error {

@@ -136,7 +136,7 @@ func FuzzReplay(f *testing.F) {
 	running.stop()
 	f.Add(record)
 	f.Fuzz(func(t *testing.T, record []byte) {
-		r := newReplay()
+		r := newReplay(&version{catalog: &catalog.Database{}})
 		if r.apply(record) != nil {
 			return
 		}

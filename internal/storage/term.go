@@ -63,12 +63,12 @@ func (db *Database) logFailed(t *term, err error) error {
 func (db *Database) yield(t *term) {
 	defer t.yielding.Store(false)
 	s := db.store
-	if s.reachBucket() == nil {
+	if s.reachesBucket() {
 		return
 	}
 	replies, _ := s.cluster.AskOthers(s.tasks.context(), db.id, notice{kind: noticeReach}.encode())
 	for _, reply := range replies {
-		if len(reply) > 0 && s.reachBucket() != nil {
+		if len(reply) > 0 {
 			slog.Warn("handing a database over, as this node cannot reach the store", "database", db.id)
 			db.abdicate(t)
 			return
