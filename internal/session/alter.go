@@ -111,7 +111,7 @@ func (p *Portal) apply(a *bind.Alteration) error {
 // and empty.
 func (p *Portal) refill(table *catalog.Table, rows *plan.Query) (_ int64, err error) {
 	txn := p.session.txn.data
-	if p.newer, err = txn.Snapshot(); err != nil {
+	if p.newer, err = txn.Latest(p.env.Context); err != nil {
 		return 0, err
 	}
 	if err := p.launchQuery(rows); err != nil {

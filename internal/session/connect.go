@@ -29,7 +29,7 @@ func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
 	if err != nil {
 		return nil, pgerr.New(pgerr.InvalidAuthorization, "%w", err)
 	}
-	return e.connect(ctx, login.Database, func(s *Session, state *tenant.State) error {
+	s, err := e.connect(ctx, login.Database, func(s *Session, state *tenant.State) error {
 		s.client, s.pid, s.secret = awaited{login.Client, s}, s.id, login.Secret
 		if err := s.logIn(state, role); err != nil {
 			return err
@@ -40,6 +40,28 @@ func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
 		s.interrupt.query = system.Query{PID: s.id, Database: s.database, Role: s.standing.login, Current: s.role().ID, Tenant: s.settings.Tenant()}
 		return s.admitConnection()
 	})
+	if err == nil && e.Health() != nil {
+		if err := s.confirmLogin(); err != nil {
+			s.Close()
+			return nil, pgerr.From(err)
+		}
+	}
+	return s, err
+}
+
+// confirmLogin is for a node without a lease, for which changes of the registry do
+// not wait. The password that it has checked may be an old one.
+func (s *Session) confirmLogin() error {
+	checked := s.standing.login
+	snapshot, err := s.data.Latest(s.Context())
+	if err != nil {
+		return err
+	}
+	snapshot.Release()
+	if err := s.refresh(); err != nil || s.standing.login.Verifier == checked.Verifier {
+		return err
+	}
+	return pgerr.New(pgerr.InvalidPassword, "password authentication failed for user \"%s\"", checked.Name)
 }
 
 // connect starts a session or a twin. It calls logIn with the engine locked.

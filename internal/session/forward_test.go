@@ -238,6 +238,23 @@ func TestWritesDuringHandOverHappenOnce(t *testing.T) {
 	b.expect("select max(n) from t", fmt.Sprint(3*each, "; SELECT 1"))
 }
 
+// Without the promise of a Sync, the commit would be a call of its own.
+func TestPreparedWriteCommitsInOneCall(t *testing.T) {
+	a, b := acrossNodes(t)
+	st := b.prepare("", "update t set n = coalesce($1, 5) where id = 1")
+	b.bind("", st, types.IntValue(4))
+	b.execute("", 0, "UPDATE 1")
+	a.expect("select max(n) from t", "0; SELECT 1")
+	b.check("sync", b.Sync(), "")
+	a.expect("select max(n) from t", "4; SELECT 1")
+
+	b.bind("", st, types.Value{})
+	b.unnamed.SyncFollows()
+	b.execute("", 0, "UPDATE 1")
+	a.expect("select max(n) from t", "5; SELECT 1")
+	b.check("sync", b.Sync(), "")
+}
+
 func TestLostLink(t *testing.T) {
 	writer, other := twoNodes(t)
 	a, b := connect(t, writer.Engine, DefaultDatabase), connect(t, other.Engine, DefaultDatabase)
