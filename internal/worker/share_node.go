@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/terrace/terrace/internal/exec/spill"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
@@ -47,7 +48,8 @@ func (s *nodeShare) start(l *link) {
 	}()
 }
 
-func (s *nodeShare) hold(file *spill.File) error {
+func (s *nodeShare) hold(file *spill.File) (err error) {
+	defer pgerr.Recover(&err)
 	for bytes := 0; ; {
 		reply, err := s.call.receive()
 		if err != nil {
