@@ -64,7 +64,7 @@ func (n *Node) insist(ctx context.Context, m Member, call func(context.Context, 
 		if gone, err := n.isGone(m); gone || err != nil {
 			return err
 		}
-		if err := pause(ctx, n.Changed(), renewAgain); err != nil {
+		if err := pause(ctx, n.nextChange(), renewAgain); err != nil {
 			return err
 		}
 	}

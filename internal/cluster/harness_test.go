@@ -45,6 +45,8 @@ type testNode struct {
 	mute atomic.Bool
 	// leases maps a database to its storage.Lease.
 	leases sync.Map
+	// forgotten is the last database that it was told to forget.
+	forgotten atomic.Uint64
 	// leadError, if it is set, is why no database can be led.
 	leadError atomic.Pointer[error]
 }
@@ -135,6 +137,10 @@ func (n *testNode) Lead(_ context.Context, database uint64, lease storage.Lease)
 
 func (n *testNode) Resign(database uint64) { n.leases.Delete(database) }
 
+func (n *testNode) DatabaseIDs() []uint64 { return []uint64{2, 3, 4} }
+
+func (n *testNode) Forget(database uint64) { n.forgotten.Store(database) }
+
 func (n *testNode) lease(database uint64) storage.Lease {
 	found, _ := n.leases.Load(database)
 	lease, _ := found.(storage.Lease)
@@ -166,14 +172,25 @@ func (n *testNode) ask(database uint64) *testNode {
 	return writer.(*testNode)
 }
 
+func (n *testNode) edit(change func(*tenant.Edit) error) {
+	n.world.Helper()
+	n.world.must(n.registry.Edit(n.registry.State().Roles(tenant.SuperuserID, tenant.SuperuserID, tenant.SuperuserID), change))
+}
+
 // create makes a database, and returns its id.
 func (n *testNode) create(name string) uint64 {
 	n.world.Helper()
-	admin := n.registry.State().Roles(tenant.SuperuserID, tenant.SuperuserID, tenant.SuperuserID)
-	n.world.must(n.registry.Edit(admin, func(e *tenant.Edit) error { return e.CreateDatabase(&parse.CreateDatabase{Name: name}) }))
+	n.edit(func(e *tenant.Edit) error { return e.CreateDatabase(&parse.CreateDatabase{Name: name}) })
 	database, err := n.registry.State().Database(name)
 	n.world.must(err)
 	return database.ID
+}
+
+func (n *testNode) drop(name string) {
+	n.edit(func(e *tenant.Edit) error {
+		_, err := e.DropDatabase(name)
+		return err
+	})
 }
 
 func (n *testNode) knows(database string) bool {

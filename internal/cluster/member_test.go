@@ -34,10 +34,15 @@ func TestNodesComeAndGo(t *testing.T) {
 			w.Errorf("without a lease: got %v", err)
 		}
 		w.start(1)
+		dropped := nodes[0].create("a")
+		nodes[0].drop("a")
 		w.meta.Compact()
 		nodes[2].isolate(false)
 		time.Sleep(2 * renewEvery)
 		sees(1, 3, 4)
+		if nodes[2].forgotten.Load() != dropped {
+			w.Error("the node that is back keeps a dropped database")
+		}
 		if w.must(nodes[2].Health()); len(nodes[2].Members()) != 3 {
 			w.Errorf("the node that is back sees %v", nodes[2].Members())
 		}

@@ -51,6 +51,8 @@ type Config struct {
 type Store interface {
 	Lead(ctx context.Context, database uint64, lease storage.Lease) error
 	Resign(database uint64)
+	DatabaseIDs() []uint64
+	Forget(database uint64)
 	Answer(ctx context.Context, database uint64, question []byte) ([]byte, error)
 	Reply(ctx context.Context, database uint64, notice []byte) ([]byte, error)
 }
@@ -138,8 +140,8 @@ func (n *Node) serve() {
 // Dial returns the connection to a node.
 func (n *Node) Dial(m Member) grpc.ClientConnInterface { return n.rpc.Dial(m.Address) }
 
-// Changed returns a channel that is closed at the next change of members or writers.
-func (n *Node) Changed() <-chan struct{} {
+// nextChange returns a channel that is closed at the next change of members or writers.
+func (n *Node) nextChange() <-chan struct{} {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.changed
@@ -152,7 +154,7 @@ func (n *Node) notify() {
 }
 
 // Pause waits before a retry: for a moment, or until something changes.
-func (n *Node) Pause(ctx context.Context) error { return pause(ctx, n.Changed(), retryPause) }
+func (n *Node) Pause(ctx context.Context) error { return pause(ctx, n.nextChange(), retryPause) }
 
 func pause(ctx context.Context, changed <-chan struct{}, most time.Duration) error {
 	select {

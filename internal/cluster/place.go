@@ -14,7 +14,8 @@ import (
 
 // A database goes to the node that first needs it, where its clients are. When it
 // loses its writer it is an orphan, which is adopted even if nobody needs it, so
-// that its background work goes on.
+// that its background work goes on. After a start of the whole cluster none is an
+// orphan, or the first node would take them all.
 const (
 	// heirTime is how long an orphan is left to its heir, who may not know of it.
 	heirTime = time.Second
@@ -23,6 +24,8 @@ const (
 
 	firstBackoff, lastBackoff = 100 * time.Millisecond, 3 * time.Second
 )
+
+var errDropped = pgerr.New(pgerr.InvalidCatalogName, "the database has been dropped")
 
 var errNoWriter = pgerr.New(pgerr.CannotConnectNow, "no node that writes this database can be reached").
 	WithHint("Check that etcd and the object store are up, and that the nodes can reach them and each other.")
@@ -53,6 +56,8 @@ func (n *Node) Writer(ctx context.Context, database uint64) (writer Member, err 
 		switch last = n.failures[database]; {
 		case n.ctx.Err() != nil:
 			err = errClosed
+		case n.registry.State().IsDropped(database):
+			err = errDropped
 		case last.recent() && last.lasting():
 			err = last.err
 		case time.Since(began) >= Patience:
@@ -131,31 +136,21 @@ func (n *Node) noteAttempt(c *claim, err error) {
 // databases that have a writer or were dropped.
 func (n *Node) adopt() {
 	maps.DeleteFunc(n.failures, func(_ uint64, f failure) bool { return time.Since(f.at) > Patience })
-	self, adopting := n.Self(), 0
+	self, state, adopting := n.Self(), n.registry.State(), 0
 	var due []uint64
 	for database, since := range n.orphans {
 		switch _, found := n.findWriter(database); {
-		case found:
+		case found || state.IsDropped(database):
 			delete(n.orphans, database)
 		case n.claims[database] != nil:
 			adopting++
-		case !self.Draining && n.mayClaim(database) && (time.Since(since) >= heirTime || n.heir(database) == self.ID):
+		case len(due) == maxAdoptions || self.Draining:
+		case n.mayClaim(database) && (time.Since(since) >= heirTime || n.heir(database) == self.ID):
 			due = append(due, database)
 		}
 	}
-	if len(due) == 0 || adopting >= maxAdoptions {
-		return
-	}
-	listed := map[uint64]bool{}
-	for _, database := range n.registry.State().Databases() {
-		listed[database.ID] = true
-	}
-	for _, database := range due {
-		if !listed[database] {
-			delete(n.orphans, database)
-		} else if adopting++; adopting <= maxAdoptions {
-			n.claim(database)
-		}
+	for _, database := range due[:min(max(maxAdoptions-adopting, 0), len(due))] {
+		n.claim(database)
 	}
 }
 

@@ -66,12 +66,16 @@ func TestOrphansAreAdoptedUnasked(t *testing.T) {
 		for i := range count {
 			nodes[0].ask(nodes[0].create(fmt.Sprint("d", i)))
 		}
-		const unlisted = 1000
-		nodes[0].ask(unlisted)
+		dropped := nodes[0].create("gone")
+		nodes[0].ask(dropped)
+		nodes[0].drop("gone")
 		nodes[0].isolate(true)
 		time.Sleep(leaseTime + heirTime)
 		if a, b := nodes[1].Stats().Written, nodes[2].Stats().Written; a+b != count || min(a, b) < count/4 {
 			w.Errorf("the others write %d and %d", a, b)
+		}
+		if _, err := nodes[1].Writer(w.Context(), dropped); !pgerr.Is(err, pgerr.InvalidCatalogName) {
+			w.Errorf("a dropped database: got %v", err)
 		}
 	})
 }

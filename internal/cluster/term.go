@@ -112,10 +112,19 @@ func (n *Node) keepTerm() {
 	}
 }
 
-// rejoin first makes sure that no claim of the last term is left.
+// rejoin first makes sure that no claim of the last term is left. Nobody has told the
+// store of the databases that were dropped meanwhile.
 func (n *Node) rejoin(last *term) error {
 	if err := n.config.Meta.Revoke(n.ctx, last.lease); err != nil {
 		return err
 	}
-	return n.enrol()
+	if err := n.enrol(); err != nil {
+		return err
+	}
+	for _, database := range n.store.DatabaseIDs() {
+		if n.registry.State().IsDropped(database) {
+			n.store.Forget(database)
+		}
+	}
+	return nil
 }
