@@ -5,7 +5,9 @@ import (
 	"testing"
 )
 
-func owners(t *testing.T, p placement, parts int) (seeds []uint64) {
+const parts = 4000
+
+func owners(t *testing.T, p placement) (seeds []uint64) {
 	t.Helper()
 	for part := range uint64(parts) {
 		for node, seed := range p {
@@ -24,13 +26,12 @@ func owners(t *testing.T, p placement, parts int) (seeds []uint64) {
 }
 
 func TestPlacement(t *testing.T) {
-	const parts = 4000
-	before := owners(t, placement{1, 2, 3, 4}, parts)
-	if !slices.Equal(before, owners(t, placement{3, 4, 1, 2}, parts)) {
+	before := owners(t, placement{1, 2, 3, 4})
+	if !slices.Equal(before, owners(t, placement{3, 4, 1, 2})) {
 		t.Error("two brokers disagree")
 	}
 	moved := 0
-	for part, seed := range owners(t, placement{1, 2, 4}, parts) {
+	for part, seed := range owners(t, placement{1, 2, 4}) {
 		if before[part] == 3 {
 			moved++
 		} else if seed != before[part] {
@@ -41,5 +42,5 @@ func TestPlacement(t *testing.T) {
 		t.Errorf("one of four nodes had %d of %d segments", moved, parts)
 	}
 	// A node that has come back may be listed twice for a while.
-	owners(t, placement{1, 2, 2, 1}, parts)
+	owners(t, placement{1, 2, 2, 1})
 }
