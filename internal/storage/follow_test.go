@@ -89,13 +89,13 @@ func TestReadersShareQuestions(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		writer, follower, _ := pair(t, roomy())
 		defer writer.cluster.stop()
-		follower.askTurn <- struct{}{}
+		follower.readers.turn <- struct{}{}
 		var readers sync.WaitGroup
 		for range 32 {
 			readers.Go(func() { follower.latest().Release() })
 		}
 		synctest.Wait()
-		<-follower.askTurn
+		<-follower.readers.turn
 		if readers.Wait(); writer.cluster.questions.Load() != 1 {
 			t.Fatalf("%d questions were asked", writer.cluster.questions.Load())
 		}
@@ -181,6 +181,34 @@ func TestTransactionEndsWithItsTerm(t *testing.T) {
 		t.Fatalf("its commit gave %v", err)
 	}
 	second.expectRows(sequence(0, 3, "kept"))
+}
+
+func TestLockWaitEndsWithTheTerm(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		writer, _, def := pair(t, roomy())
+		defer writer.cluster.stop()
+		holder := writer.Begin()
+		defer holder.Rollback()
+		check(t, holder.Lock(t.Context(), def))
+		time.AfterFunc(time.Second, func() { writer.store.Resign(7) })
+		if err := writer.upsert(def, row{id: 1}); !errors.Is(err, ErrNotWriter) {
+			t.Fatalf("got %v", err)
+		}
+	})
+}
+
+func TestLateUploadIsSwept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, next, _ := pair(t, roomy())
+		c := next.cluster
+		defer c.stop()
+		check(t, next.takeOver())
+		time.Sleep(lateUploads / 2)
+		check(t, c.bucket.PutIfAbsent(segmentName(7, c.epoch-1, 1), nil))
+		if time.Sleep(lateUploads); len(c.stored(segmentsDir(7))) > 0 {
+			t.Fatal("it is still there")
+		}
+	})
 }
 
 func TestHandOverKeepsIdentitiesAndDropsTemporaries(t *testing.T) {

@@ -69,12 +69,12 @@ func (txn *Txn) acquireLatest(ctx context.Context) (*version, error) {
 	return v, nil
 }
 
-// WriterSnapshot is Snapshot without the wait for the log, so that writers of one
+// WriterSnapshot is Latest without the wait for the log, so that writers of one
 // table can share an fsync. It may show commits that are only queued: nothing read
 // from it may reach a client until the transaction has settled.
 func (txn *Txn) WriterSnapshot() (*Snapshot, error) {
 	if txn.isolation != ReadCommitted {
-		return txn.Snapshot()
+		return txn.Latest(txn.db.store.tasks.context())
 	}
 	txn.db.mu.Lock()
 	defer txn.db.mu.Unlock()

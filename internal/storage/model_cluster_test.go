@@ -266,6 +266,9 @@ func (h *clusterHistory) expectNoLeftovers() {
 	for _, n := range h.cluster.members() {
 		h.expect(h.latest(n), h.model)
 	}
+	for _, n := range h.cluster.members() {
+		n.store.Resign(n.id) // Its uploads would otherwise be left to a later sweep.
+	}
 	check(h.t, h.anyNode().takeOver())
 	check(h.t, h.findWriter().Vacuum(h.t.Context(), nil, true))
 	used := map[uint64]bool{}

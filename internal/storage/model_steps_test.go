@@ -18,7 +18,7 @@ func (h *history) statement(txn *Txn, m model) error {
 		}
 		return txn.Alter(ctx, createTable(name))
 	}
-	s, err := txn.Snapshot()
+	s, err := txn.Latest(h.t.Context())
 	if err != nil {
 		return err
 	}

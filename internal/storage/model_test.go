@@ -226,7 +226,7 @@ func (h *history) transaction(faulty bool) error {
 		}
 	}
 	if !faulty && h.random.IntN(4) == 0 {
-		s, err := txn.Snapshot()
+		s, err := txn.Latest(h.t.Context())
 		if err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func (db *Database) Begin() *Txn { return &Txn{db: db} }
 
 // Settle waits until all that the transaction has read is durable. A writer
 // builds on commits that are only queued, so nothing that it has learnt may reach
-// a client before. Snapshot, Commit and Rollback settle by themselves.
+// a client before. Latest, Commit and Rollback settle by themselves.
 func (txn *Txn) Settle() error { return inherited(txn.db.await(txn.read)) }
 
 // Lock takes a table's write lock, and with it the table's newest state. Each row
@@ -115,7 +115,8 @@ func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
 	if !txn.db.IsWriter() {
 		return nil, ErrNotWriter
 	}
-	if err := txn.db.locks.Acquire(ctx, &txn.owner, id); err != nil {
+	// The wait ends with the term, as the holder may be idle and not know of that.
+	if err := txn.db.locks.Acquire(ctx, txn.db.tasks.context(), &txn.owner, id); err != nil {
 		return nil, err
 	}
 	txn.db.mu.Lock()

@@ -38,7 +38,7 @@ func (f *fixture) beginAt(level Isolation, read *catalog.Table) (*Txn, []row) {
 }
 
 func (f *fixture) read(txn *Txn, def *catalog.Table) []row {
-	s, err := txn.Snapshot()
+	s, err := txn.Latest(f.t.Context())
 	check(f.t, err)
 	defer s.Release()
 	txn.Read(def.ID)

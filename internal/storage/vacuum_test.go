@@ -19,7 +19,7 @@ func TestFullVacuumWaitsForTheSnapshotOfAWriter(t *testing.T) {
 		check(t, f.upsert(def, sequence(0, 100, "secret")...))
 		_, err := f.write(txn, other, Replace, sequence(0, 100, "a"))
 		check(t, err)
-		own, err := txn.Snapshot()
+		own, err := txn.Latest(t.Context())
 		check(t, err, txn.Commit(), f.upsert(def, sequence(0, 100, "public")...))
 		vacuumed := make(chan error, 1)
 		go func() { vacuumed <- f.Vacuum(t.Context(), []catalog.TableID{def.ID}, true) }()

@@ -35,8 +35,9 @@ type Owner struct {
 }
 
 // Acquire returns when owner holds a lock. It fails with 40P01 if waiting would
-// close a cycle, and with the context's cause if that ends first.
-func (m *Manager) Acquire(ctx context.Context, owner *Owner, id ID) error {
+// close a cycle, and with the cause of whichever context ends first: the owner's,
+// or the one that all who wait for the manager's locks share.
+func (m *Manager) Acquire(ctx, shared context.Context, owner *Owner, id ID) error {
 	if wait, err := m.request(owner, id); !wait {
 		return err
 	}
@@ -44,6 +45,8 @@ func (m *Manager) Acquire(ctx context.Context, owner *Owner, id ID) error {
 	case <-owner.granted:
 		return nil
 	case <-ctx.Done():
+	case <-shared.Done():
+		ctx = shared
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -14,7 +14,7 @@ func TestWaitersAreServedInOrderAndMayLeave(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var m Manager
 		var holder Owner
-		if err := errors.Join(m.Acquire(t.Context(), &holder, 1), m.Acquire(t.Context(), &holder, 1)); err != nil {
+		if err := errors.Join(m.Acquire(t.Context(), t.Context(), &holder, 1), m.Acquire(t.Context(), t.Context(), &holder, 1)); err != nil {
 			t.Fatal(err)
 		}
 		cause := errors.New("timed out")
@@ -24,7 +24,7 @@ func TestWaitersAreServedInOrderAndMayLeave(t *testing.T) {
 			go func() {
 				var owner Owner
 				defer m.Release(&owner, 0)
-				if err := m.Acquire(ctx, &owner, 1); err == nil {
+				if err := m.Acquire(ctx, t.Context(), &owner, 1); err == nil {
 					served = append(served, i)
 				} else if !errors.Is(err, cause) {
 					t.Error(err)
@@ -47,14 +47,14 @@ func TestTheWaitThatClosesACycleFails(t *testing.T) {
 		var m Manager
 		owners := make([]Owner, 3)
 		for i := range owners {
-			if err := m.Acquire(t.Context(), &owners[i], ID(i)); err != nil {
+			if err := m.Acquire(t.Context(), t.Context(), &owners[i], ID(i)); err != nil {
 				t.Fatal(err)
 			}
 		}
 		for i := range owners {
 			go func() {
 				defer m.Release(&owners[i], 0)
-				err := m.Acquire(t.Context(), &owners[i], ID((i+1)%3))
+				err := m.Acquire(t.Context(), t.Context(), &owners[i], ID((i+1)%3))
 				if pgerr.Is(err, pgerr.DeadlockDetected) != (i == 2) {
 					t.Errorf("owner %d: %v", i, err)
 				}
