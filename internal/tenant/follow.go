@@ -12,25 +12,10 @@ import (
 // watchPatience is how long Sync waits for the watch, before it reads everything.
 const watchPatience = 500 * time.Millisecond
 
-// link is a state in the chain of all that were published. It is not part of
-// State, so that whoever holds an old state does not hold all later ones.
-type link struct {
-	state *State
-	// next is set before replaced is closed.
-	next     *link
+// publication is a state, with a channel that is closed when a newer one is current.
+type publication struct {
+	state    *State
 	replaced chan struct{}
-}
-
-func newLink(state *State) *link { return &link{state: state, replaced: make(chan struct{})} }
-
-// following waits for the next link, and returns nil if ctx ends first.
-func (l *link) following(ctx context.Context) *link {
-	select {
-	case <-l.replaced:
-		return l.next
-	case <-ctx.Done():
-		return nil
-	}
 }
 
 // publish makes a state the current one, unless that is as new.
@@ -38,30 +23,24 @@ func (r *Registry) publish(state *State) {
 	r.publishing.Lock()
 	defer r.publishing.Unlock()
 	if last := r.latest.Load(); state.Revision() > last.state.Revision() {
-		last.next = newLink(state)
-		r.latest.Store(last.next)
+		r.latest.Store(&publication{state, make(chan struct{})})
 		close(last.replaced)
 	}
 }
 
 // Wait returns the current state, once it has at least some revision.
 func (r *Registry) Wait(ctx context.Context, revision uint64) (*State, error) {
-	for l := r.latest.Load(); l != nil; l = l.following(ctx) {
-		if l.state.Revision() >= revision {
-			return l.state, nil
+	for {
+		latest := r.latest.Load()
+		if latest.state.Revision() >= revision {
+			return latest.state, nil
+		}
+		select {
+		case <-latest.replaced:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
 		}
 	}
-	return nil, context.Cause(ctx)
-}
-
-// Observe has notice called for each later state, in order and on a goroutine of
-// its own, until ctx ends. One step may span several edits.
-func (r *Registry) Observe(ctx context.Context, notice func(before, after *State)) {
-	go func(l *link) {
-		for next := l.following(ctx); next != nil && ctx.Err() == nil; l, next = next, next.following(ctx) {
-			notice(l.state, next.state)
-		}
-	}(r.latest.Load())
 }
 
 // Follow applies the edits of other nodes as they are made, until ctx ends.

@@ -146,18 +146,8 @@ func TestOtherNodesNoticeDrops(t *testing.T) {
 			_, err := other.Wait(t.Context(), revision)
 			return err
 		})
-		var dropped []string
-		other.Observe(t.Context(), func(before, after *State) {
-			databases, roles := after.Dropped(before)
-			for _, database := range databases {
-				dropped = append(dropped, database.Name)
-			}
-			for _, role := range roles {
-				dropped = append(dropped, role.Name)
-			}
-		})
 		check(errors.Join(edit(editor, createDatabase("shop")), edit(editor, createRole("ann"))))
-		version := other.State().RolesVersion
+		version, first := other.State().RolesVersion, must(other.State().Database("shop")).ID
 		check(edit(editor, func(e *Edit) error { return errors.Join(dropDatabase("shop")(e), createDatabase("shop")(e)) }))
 		if other.State().RolesVersion != version {
 			t.Error("a database has outdated every plan")
@@ -166,8 +156,8 @@ func TestOtherNodesNoticeDrops(t *testing.T) {
 		if other.State().RolesVersion == version {
 			t.Error("the roles have changed, and their version has not")
 		}
-		if synctest.Wait(); !slices.Equal(dropped, []string{"shop", "ann"}) {
-			t.Errorf("noticed %q", dropped)
+		if state := other.State(); !state.IsDropped(first) || state.IsDropped(must(state.Database("shop")).ID) {
+			t.Error("the two databases of one name were not told apart")
 		}
 	})
 }

@@ -26,7 +26,7 @@ const (
 // Registry holds a store's databases and roles. It is safe for concurrent use.
 type Registry struct {
 	store  meta.Store
-	latest atomic.Pointer[link]
+	latest atomic.Pointer[publication]
 	// following says that a watch brings the edits of other nodes.
 	following atomic.Bool
 	afterEdit atomic.Pointer[func(revision uint64) error]
@@ -43,7 +43,7 @@ func Open(store meta.Store) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.latest.Store(newLink(state)); state.header.Format != 0 {
+	if r.latest.Store(&publication{state, make(chan struct{})}); state.header.Format != 0 {
 		return r, nil
 	}
 	return r, r.edit(func(e *Edit) error {

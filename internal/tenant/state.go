@@ -178,19 +178,3 @@ func (s *State) Quotas(database string) quota.Settings { return s.quotas.items[d
 func (s *State) IsDropped(id uint64) bool {
 	return id <= s.header.LastID && !s.databaseIDs.items[id] && !s.header.Reserved[id]
 }
-
-// Dropped returns the databases and the roles that an earlier state has, and
-// this one has not.
-func (s *State) Dropped(before *State) (databases []*Database, roles []*Role) {
-	for _, old := range before.databases.items {
-		if s.IsDropped(old.ID) {
-			databases = append(databases, old)
-		}
-	}
-	for id, old := range before.roles.items {
-		if !s.HasRole(id) {
-			roles = append(roles, old)
-		}
-	}
-	return databases, roles
-}
