@@ -165,7 +165,10 @@ func (h *clusterHistory) settle() {
 	if h.random.IntN(2) == 0 {
 		h.tolerate(h.anyNode().takeOver())
 	}
-	for h.findWriter().Checkpoint(h.t.Context()) != nil {
+	for settled := false; !settled; {
+		err := h.findWriter().Checkpoint(h.t.Context())
+		h.tolerate(err)
+		settled = err == nil
 	}
 	got := h.read(h.latest(h.anyNode()))
 	if !got.equal(h.model) && !got.equal(h.doubtful) {

@@ -85,7 +85,7 @@ func (t *replayedTable) markDeleted(run *Run, deletedRows map[uint64][]uint64) e
 			if err != nil {
 				return err
 			}
-			rows = append(serials, run.outsiders()...)
+			rows = append(run.outsiders(), serials...)
 		}
 		for _, row := range deletedRows[p.id] {
 			if row >= uint64(p.Rows()) {
