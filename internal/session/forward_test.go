@@ -238,6 +238,14 @@ func TestWritesDuringHandOverHappenOnce(t *testing.T) {
 	b.expect("select max(n) from t", fmt.Sprint(3*each, "; SELECT 1"))
 }
 
+func TestWaitingWriteFollowsHandOver(t *testing.T) {
+	a, b := acrossNodes(t)
+	a.must("begin; delete from t")
+	wait := b.blocked("update t set n = 1", a)
+	a.engine.cluster.Drain(t.Context())
+	wait("UPDATE 2")
+}
+
 // Without the promise of a Sync, the commit would be a call of its own.
 func TestPreparedWriteCommitsInOneCall(t *testing.T) {
 	a, b := acrossNodes(t)
