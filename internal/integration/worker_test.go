@@ -129,3 +129,22 @@ func TestWorkersGetNoSecrets(t *testing.T) {
 		t.Errorf("a worker without a server: %v: %s", err, output)
 	}
 }
+
+// A subprocess of a node reads segments that the node has never had, and does the
+// share of a node that has died.
+func testWorkersOnNodes(t *testing.T, c *cluster) {
+	execute(t, c.grow(2, "--workers", "1").nodes[0].connect(), "CREATE TABLE numbers (n int)")
+	writer, others := c.roles()
+	admin, reader := writer.connect(), others[0].connect()
+	execute(t, admin, "INSERT INTO numbers SELECT generate_series(1, 4000000)")
+	execute(t, admin, "DELETE FROM numbers WHERE n = 2000000")
+	expect(t, reader, 7, "SELECT n FROM numbers WHERE n = 7")
+	expect(t, reader, 8e12, sumOfNumbers)
+	pids := others[0].workers()
+	others[0].stop(syscall.SIGKILL)
+	expect(t, admin, 8e12, sumOfNumbers)
+	if writer.metric("terrace_fragments_retried_total") == 0 {
+		t.Error("no share was run again")
+	}
+	eventually(t, "the dead node's worker is gone", func() bool { return !isRunning(t, pids[0]) })
+}
