@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"sync/atomic"
-	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/storage/wal"
@@ -15,13 +13,7 @@ import (
 // it is read or told to, and never past a position that a writer has given: the next
 // object may be one whose writer has not learnt of its success.
 type follower struct {
-	// askTurn is held, by filling it, to ask the writer for readers. Asked counts those
-	// questions, and answered is the number of the last that has been acted on.
-	askTurn  chan struct{}
-	asked    atomic.Uint64
-	answered uint64
-	// read is when a reader last asked.
-	read atomic.Pointer[time.Time]
+	readers crowd
 
 	// stateTurn is held, by filling it, to replay the log or to change the term.
 	stateTurn chan struct{}
@@ -33,7 +25,8 @@ type follower struct {
 func (s *Store) newFollower(id uint64) *Database {
 	db := s.newDatabase(id)
 	db.tasks.stop(ErrNotWriter)
-	db.askTurn, db.stateTurn = make(chan struct{}, 1), make(chan struct{}, 1)
+	db.readers.init()
+	db.stateTurn = make(chan struct{}, 1)
 	db.pending = db.unloaded()
 	db.durable.Store(db.pending.acquire())
 	return db
@@ -65,23 +58,8 @@ func (db *Database) acquireLatest(ctx context.Context) (*version, error) {
 }
 
 // catchUp returns once a question that was asked after the call has been acted on.
-// Those who wait for one question share the next.
 func (db *Database) catchUp(ctx context.Context) error {
-	before := db.asked.Load()
-	if err := take(ctx, db.askTurn); err != nil {
-		return err
-	}
-	defer func() { <-db.askTurn }()
-	if db.answered > before {
-		return nil
-	}
-	number := db.asked.Add(1)
-	db.read.Store(new(time.Now()))
-	err := db.ask(ctx, question{})
-	if err == nil {
-		db.answered = number
-	}
-	return err
+	return db.readers.share(ctx, func() error { return db.ask(ctx, question{}) })
 }
 
 // ask moves to the writer's position.
@@ -208,10 +186,7 @@ func (db *Database) unload() {
 	db.install(db.unloaded())
 }
 
-func (db *Database) idle() bool {
-	read := db.read.Load()
-	return read == nil || time.Since(*read) > db.store.limits.idle
-}
+func (db *Database) idle() bool { return db.readers.idleFor(db.store.limits.idle) }
 
 // shedChunks frees a follower of those of a table. Only the writer can flush them.
 func (db *Database) shedChunks(ctx context.Context, table catalog.TableID) error {
