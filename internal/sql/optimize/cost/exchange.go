@@ -6,14 +6,15 @@ const (
 	// workers is how many a spread fragment is taken to have. A plan serves any number.
 	workers = 3
 	// The setups are the cost of a round trip: to a subprocess, and to several nodes.
+	// The second is set high, since under load spreading a small query only adds work.
 	wholeSetup  = 30_000
-	spreadSetup = 300_000
+	spreadSetup = 1_000_000
 	// shipping is how many times a copy it costs to send a row.
 	shipping = 4
 )
 
 // LargeScan is the least cost of a scan that may be worth spreading, with all above it.
-const LargeScan = spreadSetup / workers
+const LargeScan = 100_000
 
 // Repeated weighs work that every worker does in full. It takes no longer than on
 // one, but keeps the others from other queries.
