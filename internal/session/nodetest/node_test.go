@@ -34,7 +34,9 @@ func (n *Node) connect(t *testing.T, role, database string) *conn {
 	return c
 }
 
-func (n *Node) admin(t *testing.T) *conn { return n.connect(t, session.Superuser, session.DefaultDatabase) }
+func (n *Node) admin(t *testing.T) *conn {
+	return n.connect(t, session.Superuser, session.DefaultDatabase)
+}
 
 func (c *conn) Columns(columns []session.Column) error {
 	c.columns = columns
