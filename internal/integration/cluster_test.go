@@ -24,6 +24,9 @@ func TestCluster(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *cluster){
 		"AnyStatementOnAnyNode":  testAnyStatementOnAnyNode,
 		"TransactionsElsewhere":  testTransactionsElsewhere,
+		"TwinDiesWithItsBroker":  testTwinDiesWithItsBroker,
+		"CancelAtAnotherNode":    testCancelAtAnotherNode,
+		"WorkersOnNodes":         testWorkersOnNodes,
 		"RolesAndQuotas":         testRolesAndQuotas,
 		"WithoutEtcd":            testWithoutEtcd,
 		"TakeOver":               testTakeOver,

@@ -95,7 +95,8 @@ func (d *door) session(ctx context.Context, do func(*pgx.Conn) (again bool)) {
 		return
 	}
 	defer conn.Close(ctx)
-	for ctx.Err() == nil && !conn.IsClosed() && do(conn) {
+	for again := true; again && ctx.Err() == nil && !conn.IsClosed(); {
+		again = do(conn)
 	}
 }
 
