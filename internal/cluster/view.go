@@ -37,6 +37,13 @@ func (n *Node) Writers() map[uint64]uint64 {
 	return maps.Clone(n.view.writers)
 }
 
+// WriterAddress returns that of the node which has claimed a database, or nothing.
+func (n *Node) WriterAddress(database uint64) string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.view.members[n.view.writers[database]].Address
+}
+
 func (n *Node) apply(changes meta.Changes) {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -8,7 +8,7 @@ import (
 // startWorkers gives the engine a broker, if it has anywhere to send fragments.
 func (e *Engine) startWorkers(dir string, config worker.Config) (err error) {
 	if e.cluster != nil {
-		config.Name, config.Peers = e.cluster.Self().Address, e.workingPeers
+		config.Name, config.Peers, config.Writer = e.cluster.Self().Address, e.workingPeers, e.cluster.WriterAddress
 	} else if config.Processes == 0 && !config.SpreadAll {
 		return nil
 	}

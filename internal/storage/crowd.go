@@ -7,7 +7,7 @@ import (
 )
 
 // questionGap is the longest that a question is held back, from the start of the last.
-const questionGap = time.Millisecond
+const questionGap = 4 * time.Millisecond
 
 // crowd has a follower's readers share its questions to the writer, each of which
 // costs the writer as much as a small query. A reader takes only the answer to a
@@ -73,7 +73,7 @@ func (c *crowd) gather() {
 		select {
 		case <-c.quorate:
 		case <-time.After(questionGap - time.Since(*c.began.Load())):
-			c.quorum.Store(quorum * 7 / 8)
+			c.quorum.Store(quorum * 3 / 4)
 			return
 		}
 	}

@@ -33,6 +33,8 @@ type Config struct {
 	// that take work, and is nil on a single machine.
 	Name  string
 	Peers func() []Peer
+	// Writer, unless nil, names the node that writes a database.
+	Writer func(database uint64) string
 	// SpreadAll spreads even the smallest scans, for tests.
 	SpreadAll bool
 

@@ -96,7 +96,7 @@ func (f *fragment) fillTask() {
 
 // spread starts the other nodes on their shares, and returns the broker's own.
 func (f *fragment) spread() storage.Share {
-	placement, links := f.broker.place()
+	placement, links := f.broker.place(f.broker.spared(f.run.Database, f.root.Cost))
 	if len(links) == 0 {
 		return nil
 	}

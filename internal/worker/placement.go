@@ -41,20 +41,36 @@ func (p placement) share(node int) storage.Share {
 	}
 }
 
-// place returns the placement over the live nodes, and the links to all but the first.
-func (b *Broker) place() (placement, []*link) {
+// modestCost is the most that a share costs, in about nanoseconds, of a fragment that
+// spares its database's writer. All reads and writes depend on that node, and such
+// fragments may come by the thousand.
+const modestCost = 10e6
+
+// spared names the node that gets no share of a fragment, if there is one.
+func (b *Broker) spared(database uint64, cost float64) string {
+	if cost > modestCost || b.config.Writer == nil || b.config.SpreadAll {
+		return ""
+	}
+	return b.config.Writer(database)
+}
+
+// place returns the placement over the live nodes but one that is spared, and the
+// links to all but the first.
+func (b *Broker) place(spared string) (placement, []*link) {
 	if b.config.Peers == nil {
 		return nil, nil
 	}
 	peers := b.config.Peers()
-	seeds, links := placement{xxh3.HashString(b.config.Name)}, make([]*link, len(peers))
+	seeds, links := placement{xxh3.HashString(b.config.Name)}, make([]*link, 0, len(peers))
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for i, peer := range peers {
+	for _, peer := range peers {
 		if b.links[peer] == nil {
 			b.links[peer] = newLink(peer.Conn, false)
 		}
-		seeds, links[i] = append(seeds, xxh3.HashString(peer.Name)), b.links[peer]
+		if peer.Name != spared {
+			seeds, links = append(seeds, xxh3.HashString(peer.Name)), append(links, b.links[peer])
+		}
 	}
 	for peer, l := range b.links {
 		if len(b.links) > len(peers) && !slices.Contains(peers, peer) {

@@ -44,3 +44,15 @@ func TestPlacement(t *testing.T) {
 	// A node that has come back may be listed twice for a while.
 	owners(t, placement{1, 2, 2, 1})
 }
+
+func TestModestFragmentsSpareTheWriter(t *testing.T) {
+	b := &Broker{links: map[Peer]*link{}, config: Config{
+		Name: "a", Peers: func() []Peer { return []Peer{{Name: "b"}, {Name: "c"}} }, Writer: func(uint64) string { return "b" },
+	}}
+	if seeds, links := b.place(b.spared(1, modestCost)); len(seeds) != 2 || len(links) != 1 || links[0] != b.links[Peer{Name: "c"}] {
+		t.Errorf("a modest one has %d shares", len(seeds))
+	}
+	if seeds, links := b.place(b.spared(1, 2*modestCost)); len(seeds) != 3 || len(links) != 2 {
+		t.Errorf("a large one has %d shares", len(seeds))
+	}
+}
