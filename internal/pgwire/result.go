@@ -21,8 +21,9 @@ func (c *conn) describeRows(columns []session.Column, formats []int16) error {
 	c.out.begin('T')
 	b := binary.BigEndian.AppendUint16(c.out.buffer, uint16(len(columns)))
 	for i, column := range columns {
-		// The zeros end the name, and say that the column is of no table.
-		b = append(append(b, column.Name...), 0, 0, 0, 0, 0, 0, 0)
+		b = append(append(b, column.Name...), 0)
+		b = binary.BigEndian.AppendUint32(b, column.Origin.Table)
+		b = binary.BigEndian.AppendUint16(b, uint16(column.Origin.Column))
 		b = binary.BigEndian.AppendUint32(b, column.Type.OID())
 		b = binary.BigEndian.AppendUint16(b, uint16(column.Type.Size()))
 		b = binary.BigEndian.AppendUint32(b, uint32(column.Type.Typmod()))

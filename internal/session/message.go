@@ -9,6 +9,7 @@ import (
 	"github.com/terrace/terrace/internal/rpc"
 	"github.com/terrace/terrace/internal/session/peer"
 	"github.com/terrace/terrace/internal/session/setting"
+	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
@@ -55,9 +56,13 @@ func decodeType(t *peer.Type) types.Type {
 	return types.Type{Kind: types.Kind(t.GetKind()), Mod: t.GetMod()}
 }
 
-func encodeColumn(c Column) *peer.Column { return &peer.Column{Name: c.Name, Type: encodeType(c.Type)} }
+func encodeColumn(c Column) *peer.Column {
+	return &peer.Column{Name: c.Name, Type: encodeType(c.Type), Table: c.Origin.Table, Number: int32(c.Origin.Column)}
+}
 
-func decodeColumn(c *peer.Column) Column { return Column{Name: c.Name, Type: decodeType(c.Type)} }
+func decodeColumn(c *peer.Column) Column {
+	return Column{Name: c.Name, Type: decodeType(c.Type), Origin: plan.TableColumn{Table: c.Table, Column: int16(c.Number)}}
+}
 
 func encodeArguments(values []types.Value, of []types.Type) []*peer.Argument {
 	arguments := make([]*peer.Argument, len(values))

@@ -606,9 +606,12 @@ func (x *Argument) GetBinary() []byte {
 }
 
 type Column struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Type          *Type                  `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Type  *Type                  `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
+	// The oid of the table that it is of, if any, and its number there.
+	Table         uint32 `protobuf:"varint,3,opt,name=table,proto3" json:"table,omitempty"`
+	Number        int32  `protobuf:"varint,4,opt,name=number,proto3" json:"number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -655,6 +658,20 @@ func (x *Column) GetType() *Type {
 		return x.Type
 	}
 	return nil
+}
+
+func (x *Column) GetTable() uint32 {
+	if x != nil {
+		return x.Table
+	}
+	return 0
+}
+
+func (x *Column) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
 }
 
 // Setting is a setting's value, or a change of it.
@@ -1703,10 +1720,12 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x03mod\x18\x02 \x01(\x05R\x03mod\"2\n" +
 	"\bArgument\x12\x1b\n" +
 	"\x06binary\x18\x01 \x01(\fH\x00R\x06binary\x88\x01\x01B\t\n" +
-	"\a_binary\"D\n" +
+	"\a_binary\"r\n" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12&\n" +
-	"\x04type\x18\x02 \x01(\v2\x12.terrace.peer.TypeR\x04type\"h\n" +
+	"\x04type\x18\x02 \x01(\v2\x12.terrace.peer.TypeR\x04type\x12\x14\n" +
+	"\x05table\x18\x03 \x01(\rR\x05table\x12\x16\n" +
+	"\x06number\x18\x04 \x01(\x05R\x06number\"h\n" +
 	"\aSetting\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value\x12\x1d\n" +

@@ -19,6 +19,8 @@ type access struct {
 	role  *tenant.Role
 	needs catalog.Privilege
 	uses  []use
+	// row has a field for each column of the table, once the text sees them.
+	row []field
 	// key says that a GROUP BY relies on the primary key.
 	key bool
 	// syntax is set for an item of a FROM, and reference for one in the catalog's text.
@@ -71,7 +73,7 @@ func (b *binder) access(table *catalog.Table, reference *catalog.Reference) *acc
 // expose returns a row of the table, in its order, as the text sees it.
 func (a *access) expose(name string, row []field) *rangeVar {
 	v := newRange(name, make([]field, len(a.uses)))
-	v.table, v.row, v.access = a.table, row, a
+	v.table, v.row, v.access, a.row = a.table, row, a, row
 	for i := range a.uses {
 		u := &a.uses[i]
 		// A dropped column only keeps a place: the text is known not to read it.

@@ -121,8 +121,9 @@ func (b *binder) finish(r relation) *plan.Query {
 	}
 	b.checkPrivileges()
 	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots, Hints: b.hints}
+	origins := b.origins()
 	for _, f := range r.fields {
-		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type()})
+		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type(), Origin: origins[f.id()]})
 	}
 	return q
 }

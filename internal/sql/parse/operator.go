@@ -128,7 +128,11 @@ func (p *parser) infix(left Expr, prec precedence) Expr {
 	case precPattern:
 		return p.pattern(left)
 	case precAt:
-		p.refuse("", "collate", "at local")
+		if p.sees("collate") {
+			p.collation()
+			return left
+		}
+		p.refuse("", "at local")
 		p.need("at", "time", "zone")
 		return builtin(at, "timezone", p.above(precAt), left)
 	case precCast:

@@ -64,7 +64,7 @@ select array[1]
 select a[1]
 select (a).b
 select a = any ($1)
-select a collate "C"
+select a collate "de_DE"
 select a similar to b
 select (a, b) overlaps (c, d)
 select a is json

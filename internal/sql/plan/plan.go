@@ -21,9 +21,17 @@ type Query struct {
 
 // ResultColumn is one column of a query's result.
 type ResultColumn struct {
-	Name string
-	ID   ColumnID
-	Type types.Type
+	Name   string
+	ID     ColumnID
+	Type   types.Type
+	Origin TableColumn
+}
+
+// TableColumn is the column of a table or a view that a result shows as it is, by the
+// oid and the number that clients know. It is zero for a computed column.
+type TableColumn struct {
+	Table  uint32
+	Column int16
 }
 
 // Node is an operator with its inputs.
