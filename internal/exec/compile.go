@@ -52,8 +52,8 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return newValues(site, op)
 	case *plan.SystemScan:
 		return newSystemScan(site, op, &c.program.run.System)
-	case *plan.Series:
-		return newSeries(site, op, c.stream(n.Inputs[0]))
+	case *plan.Expand:
+		return newExpand(site, op, c.stream(n.Inputs[0]), n.Output)
 	case *plan.Filter:
 		return newFilter(site, op, c.stream(n.Inputs[0]), n.Output)
 	case *plan.Project:

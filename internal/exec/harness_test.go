@@ -69,9 +69,9 @@ func (b *bench) values(rows []row) *plan.Node {
 
 // series returns a node that yields the integers from 1 to n.
 func (b *bench) series(n int64) *plan.Node {
-	op := &plan.Series{Column: b.column(), Start: constant(1), Stop: constant(n), Step: constant(1)}
+	op := plan.Repeat(b.column(), constant(1), constant(n))
 	one := &plan.Node{Op: &plan.Values{Rows: [][]plan.Expr{nil}}}
-	return &plan.Node{Op: op, Inputs: []*plan.Node{one}, Output: []plan.ColumnID{op.Column}}
+	return &plan.Node{Op: op, Inputs: []*plan.Node{one}, Output: []plan.ColumnID{op.Columns()[0]}}
 }
 
 // each runs a program, hands each row to take, and checks that nothing is left behind.

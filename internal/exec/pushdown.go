@@ -66,7 +66,7 @@ func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 			}
 		}
 		t.trace(n.Inputs[0], column)
-	case *plan.Filter, *plan.Series, *plan.With, *plan.Let, *plan.Ensure, *plan.MergeJoin, *plan.LookupJoin:
+	case *plan.Filter, *plan.Expand, *plan.With, *plan.Let, *plan.Ensure, *plan.MergeJoin, *plan.LookupJoin:
 		t.trace(n.Inputs[0], column)
 	case *plan.Aggregate:
 		if t.isSettled && (!above || len(op.Aggregates) == 0) {
@@ -122,7 +122,7 @@ func canFail(op plan.Operator) bool {
 		return joinCanFail(op.Kind, op.Residual)
 	case *plan.LookupJoin:
 		return joinCanFail(op.Kind, op.Residual)
-	case *plan.Series:
+	case *plan.Expand:
 		return true
 	default:
 		return false

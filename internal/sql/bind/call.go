@@ -20,8 +20,6 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 	}
 	var e plan.Expr
 	switch {
-	case call.Name == seriesName:
-		e = b.seriesValue(s, call)
 	case call.Name == mergeActionName && len(call.Args) == 0:
 		if b.mergeAction == nil {
 			panic(errorAt(call, pgerr.SyntaxError, "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command"))

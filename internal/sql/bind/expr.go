@@ -27,7 +27,13 @@ func (b *binder) expr(s *scope, e parse.Expr) plan.Expr {
 	case *parse.Operator:
 		return b.operator(s, e)
 	case *parse.Call:
-		return b.call(s, e)
+		value := b.call(s, e)
+		if call := setCall(value); call != nil {
+			return b.setValue(s, e, call)
+		}
+		return value
+	case *parse.Field:
+		return b.selectField(s, e)
 	case *parse.Cast:
 		return b.cast(s, e)
 	case *parse.Case:

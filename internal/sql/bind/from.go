@@ -63,9 +63,9 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 		r = b.settled(b.query(visible, item.Query))
 		v, alias = newRange("", r.fields), item.Alias
 	case *parse.FunctionTable:
-		alias = item.Alias
-		r = b.functionTable(s, item.Call, cmp.Or(alias.Name, item.Call.Name))
-		v = newRange(item.Call.Name, r.fields)
+		var name string
+		r, name = b.functionTable(s, item)
+		v, alias = newRange(name, r.fields), item.Alias
 	}
 	v.rename(alias)
 	b.addRelation(s, v.name, r.node)

@@ -60,6 +60,7 @@ func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.N
 	}
 	g := grouping{binder: l.binder, level: owner, keys: keys, op: &plan.Aggregate{Aggregates: owner.aggregations}}
 	p := projection{binder: l.binder}
+	input = l.supplySets(input, exprsOf(keys))
 	for _, key := range keys {
 		input = l.supply(input, key.expr)
 		if c, ok := key.expr.(*plan.Column); ok && l.isLocal(owner, c.ID) {

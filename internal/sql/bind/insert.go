@@ -98,7 +98,7 @@ func (in *insertion) values(s *scope, values *parse.Values) relation {
 	for i := range fields {
 		fields[i] = in.newField("", in.target(i).Name, in.target(i).Type, values.Rows[0][i])
 	}
-	return in.rows(s, fields, rows, before)
+	return in.rows(fields, rows, before)
 }
 
 // valueRows converts each value by itself, with no common type for its column.

@@ -69,14 +69,14 @@ func onlyQualified(ranges []*rangeVar) (named []*rangeVar) {
 	return named
 }
 
-// joinNodes joins two plans. A series that reads the left rows needs no join,
-// since it repeats its input.
+// joinNodes joins two plans. Functions that read the left rows need no join,
+// since they repeat their input.
 func joinNodes(op *plan.Join, left, right *plan.Node) *plan.Node {
-	series, ok := right.Op.(*plan.Series)
+	expand, ok := right.Op.(*plan.Expand)
 	if !ok || !op.Lateral || op.Kind != plan.InnerJoin || !isUnit(right.Inputs[0]) {
 		return plan.NewNode(op, left, right)
 	}
-	node := plan.NewNode(series, left)
+	node := plan.NewNode(expand, left)
 	if op.On != nil {
 		node = plan.NewNode(&plan.Filter{Conditions: op.On}, node)
 	}

@@ -20,7 +20,7 @@ type level struct {
 	noSeries     string
 	ranges       []*rangeVar
 	aggregations []plan.Aggregation
-	series       *plan.Series
+	sets         []*set
 }
 
 // scope is what a place in a query can name. A nil scope is empty.

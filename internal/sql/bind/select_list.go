@@ -32,6 +32,10 @@ func (b *binder) selectList(s *scope, targets []parse.Target) *selectList {
 			l.add(b.expand(s, star)...)
 			continue
 		}
+		if star, ok := t.Expr.(*parse.Field); ok && star.Star {
+			l.add(b.fieldsOf(s, star)...)
+			continue
+		}
 		f := field{name: t.Alias, expr: b.expr(s, t.Expr), at: start(t.Expr)}
 		if f.expr.Type().Kind != types.Unknown {
 			f.expr = b.settle(f.expr)
@@ -59,6 +63,8 @@ func (b *binder) label(e parse.Expr) (name string, own bool) {
 	case *parse.ColumnRef:
 		return e.Name, true
 	case *parse.Call:
+		return e.Name, true
+	case *parse.Field:
 		return e.Name, true
 	case *parse.Exists:
 		return "exists", true
@@ -174,7 +180,7 @@ func (l *selectList) distinctOn(exprs []parse.Expr, order []orderKey) (indexes [
 
 // project turns each field but a literal into a column of its own.
 func (l *selectList) project(input *plan.Node) *plan.Node {
-	input = l.supplySeries(input, l.scope.level)
+	input = l.supplySets(input, exprsOf(l.fields))
 	p := projection{binder: l.binder}
 	taken := make(map[plan.ColumnID]bool, len(l.fields))
 	for i, f := range l.fields {

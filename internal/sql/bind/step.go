@@ -10,21 +10,24 @@ import (
 )
 
 // step is a part of an expression that takes an operator of its own, under the
-// one that holds the expression: a series, or a volatile value that is read more
+// one that holds the expression: a set-returning call, or a volatile value that is read more
 // than once. The expression reads it as a column.
 type step struct {
-	// series is nil for a value.
-	series *plan.Series
-	value  plan.Expr
-	at     place
+	// set is nil for a value.
+	set   *set
+	value plan.Expr
+	at    place
 }
 
 // operands returns the places of the expressions that s reads.
-func (s *step) operands() []*plan.Expr {
-	if s.series != nil {
-		return []*plan.Expr{&s.series.Start, &s.series.Stop, &s.series.Step}
+func (s *step) operands() (places []*plan.Expr) {
+	if s.set == nil {
+		return []*plan.Expr{&s.value}
 	}
-	return []*plan.Expr{&s.value}
+	for i := range s.set.Args {
+		places = append(places, &s.set.Args[i])
+	}
+	return places
 }
 
 // supply returns input with the steps that e reads and that have no place yet.
@@ -38,27 +41,16 @@ func (b *binder) supply(input *plan.Node, e plan.Expr) *plan.Node {
 	return input
 }
 
-// supplySeries comes before the other steps, which must run for each of its rows.
-func (b *binder) supplySeries(input *plan.Node, l *level) *plan.Node {
-	if l.series == nil {
-		return input
-	}
-	return b.supplyColumn(input, l.series.Column)
-}
-
 func (b *binder) supplyColumn(input *plan.Node, id plan.ColumnID) *plan.Node {
 	s := b.steps[id]
-	if s == nil {
+	switch {
+	case s == nil:
 		return input
+	case s.set != nil:
+		return b.supplySets(input, exprsOf(s.set.fields))
 	}
 	delete(b.steps, id)
-	for _, operand := range s.operands() {
-		input = b.supply(input, *operand)
-	}
-	if s.series != nil {
-		return plan.NewNode(s.series, input)
-	}
-	return plan.NewNode(&plan.Project{Computed: []plan.Assignment{{ID: id, Expr: s.value}}}, input)
+	return plan.NewNode(&plan.Project{Computed: []plan.Assignment{{ID: id, Expr: s.value}}}, b.supply(input, s.value))
 }
 
 // checkSteps fails if a step stands where there are no rows to add it to.

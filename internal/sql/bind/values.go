@@ -29,7 +29,7 @@ func (b *binder) values(s *scope, values *parse.Values) relation {
 		}
 		fields = append(fields, b.newField("", "column"+strconv.Itoa(i+1), t, first))
 	}
-	return b.rows(s, fields, rows, before)
+	return b.rows(fields, rows, before)
 }
 
 func checkRowLengths(values *parse.Values) {
@@ -45,7 +45,7 @@ func checkRowLengths(values *parse.Values) {
 
 // rows returns a relation of expressions, all bound since before. If some need
 // operators of their own, each row is a query.
-func (b *binder) rows(s *scope, fields []field, rows [][]plan.Expr, before tally) relation {
+func (b *binder) rows(fields []field, rows [][]plan.Expr, before tally) relation {
 	r := relation{fields: fields}
 	if b.tally.subqueries == before.subqueries && len(b.steps) == 0 {
 		r.node = plan.NewNode(&plan.Values{Columns: r.ids(), Rows: rows})
@@ -57,7 +57,7 @@ func (b *binder) rows(s *scope, fields []field, rows [][]plan.Expr, before tally
 		for i, e := range row {
 			queries[n].fields = append(queries[n].fields, p.compute(field{name: fields[i].name, expr: e, at: fields[i].at}))
 		}
-		queries[n].node = p.over(b.supplySeries(unit(), s.level))
+		queries[n].node = p.over(b.supplySets(unit(), row))
 	}
 	if len(queries) == 1 {
 		return queries[0]

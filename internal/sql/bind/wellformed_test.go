@@ -96,9 +96,9 @@ func (c *checker) node(n *plan.Node, outer plan.ColumnSet) (in plan.ColumnSet) {
 	case *plan.Values:
 		c.exprs(all, slices.Concat(op.Rows...)...)
 		return c.define(op.Columns...)
-	case *plan.Series:
-		c.exprs(all, op.Start, op.Stop, op.Step)
-		return in.Union(c.define(op.Column))
+	case *plan.Expand:
+		c.exprs(all, op.Args()...)
+		return in.Union(c.define(op.Columns()...))
 	case *plan.Filter:
 		c.exprs(all, op.Conditions...)
 	case *plan.Join:

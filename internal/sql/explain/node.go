@@ -68,9 +68,8 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "Values"}
 	case *plan.SystemScan:
 		return &item{Type: "System Scan on " + op.Table.Name}
-	case *plan.Series:
-		return &item{Type: "Series", Computes: fmt.Sprintf("%s := generate_series(%s)",
-			d.column(op.Column), d.list(plan.Expressions(op)))}
+	case *plan.Expand:
+		return d.expand(op)
 	case *plan.Filter:
 		return &item{Type: "Filter", Filter: d.conjunction(op.Conditions)}
 	case *plan.Project:

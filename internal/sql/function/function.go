@@ -63,6 +63,8 @@ type Function struct {
 	// New returns a kernel for one call site, with the call's types and their
 	// modifiers. Only one goroutine uses a kernel, so it may keep scratch space.
 	New func(args []types.Type, result types.Type) Kernel
+	// Set stands in place of New for a function that returns rows.
+	Set *Set
 }
 
 // ArgType returns the type to which a call must convert its argument i.

@@ -13,6 +13,7 @@ var registry = index(
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
 	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
+	seriesFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {

@@ -80,18 +80,6 @@ func TestResolveAggregate(t *testing.T) {
 	}
 }
 
-func TestResolveSeries(t *testing.T) {
-	for args, want := range map[string]string{
-		"int4 unknown": "integer", "int4 int8 int4": "bigint", "date date unknown": "timestamp with time zone",
-		"unknown unknown": "42725 function generate_series(unknown, unknown) is not unique",
-	} {
-		value, _, err := ResolveSeries(typesNamed(t, strings.Fields(args)))
-		if got := outcome(value, err); got != want {
-			t.Errorf("%s: got %s, want %s", args, got, want)
-		}
-	}
-}
-
 func TestComparisonTypes(t *testing.T) {
 	for operands, want := range map[string]string{
 		"int4 int8": "int4 int8", "int4 numeric": "numeric numeric", "float4 numeric": "float4 float8",

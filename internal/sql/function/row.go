@@ -18,6 +18,8 @@ type call struct {
 	row        int
 	argTypes   []types.Type
 	resultType types.Type
+	// columns are those of a function that returns rows.
+	columns []Column
 	// buf is where a text result is built; it is copied before the next row.
 	buf []byte
 	// clock is for zone, which is the session's unless the call names another.

@@ -153,6 +153,14 @@ type Row struct {
 	Fields []Expr
 }
 
+// Field selects a field of a row, or with Star all of them.
+type Field struct {
+	Pos
+	Arg  Expr
+	Name string
+	Star bool
+}
+
 // Case is CASE. Operand and Else may be nil.
 type Case struct {
 	Pos

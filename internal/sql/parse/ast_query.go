@@ -102,10 +102,23 @@ type DerivedTable struct {
 	Alias   Alias
 }
 
-// FunctionTable is a function call in FROM.
+// FunctionTable is a function call in FROM, or several under ROWS FROM.
 type FunctionTable struct {
-	Call  *Call
-	Alias Alias
+	Calls      []TableCall
+	Ordinality bool
+	Alias      Alias
+}
+
+// TableCall is a call in FROM, with its column definition list if it has one.
+type TableCall struct {
+	Call        Expr
+	Definitions []FieldDefinition
+}
+
+// FieldDefinition is an entry of a column definition list.
+type FieldDefinition struct {
+	Ident
+	Type TypeName
 }
 
 // JoinKind says which unmatched rows a join keeps.

@@ -46,13 +46,12 @@ func (p *parser) join(left FromItem) *Join {
 
 func (p *parser) fromPrimary() FromItem {
 	lateral := p.take("lateral")
-	p.refuse("", "rows from")
 	switch t := p.peek(); {
 	case t.opensQuery:
 		return &DerivedTable{Query: p.subquery(), Lateral: lateral, Alias: p.alias()}
 	case t.kind == '(' && !lateral:
 		return p.nestedJoin()
-	case lateral || p.seesCall():
+	case lateral || p.seesCall() || p.sees("rows", "from"):
 		return p.functionTable()
 	}
 	ref := p.tableRef()
@@ -79,30 +78,6 @@ func (p *parser) nestedJoin() *Join {
 	p.expect(')')
 	j.Alias = p.alias()
 	return j
-}
-
-func (p *parser) functionTable() FromItem {
-	call, ok := p.primary().(*Call)
-	if !ok {
-		panic(p.unexpected())
-	}
-	p.refuse("", "with ordinality")
-	if p.seesColumnDefinitions() {
-		panic(p.unsupported("a column definition list"))
-	}
-	return &FunctionTable{Call: call, Alias: p.alias()}
-}
-
-// seesColumnDefinitions reports whether an alias with types comes next.
-func (p *parser) seesColumnDefinitions() bool {
-	n := 0
-	if p.sees("as") {
-		n++
-	}
-	if p.ahead(n).isName(notColumn) {
-		n++
-	}
-	return p.ahead(n).kind == '(' && p.ahead(n+1).isName(notColumn) && p.ahead(n+2).isName(0)
 }
 
 func (p *parser) relation() TableName { return p.tableRef().Table }

@@ -21,8 +21,12 @@ func (p *parser) primary() Expr {
 		return &Param{Pos: Pos(p.next().start), Number: n}
 	case '(':
 		e := p.parenthesis()
-		if p.peek().kind == '.' {
-			panic(p.unsupported("field selection"))
+		for p.accept('.') {
+			p.link()
+			f := &Field{Pos: Pos(t.start), Arg: e, Star: p.acceptOperator("*")}
+			if e = f; !f.Star {
+				f.Name = p.label()
+			}
 		}
 		return e
 	case tokenWord:

@@ -68,8 +68,8 @@ func signature(op Operator, have ColumnSet) (yields ColumnSet, inputs int) {
 		return SetOf(op.Columns...), 0
 	case *UnionAll:
 		return SetOf(op.Columns...), len(op.Sources)
-	case *Series:
-		return have.With(op.Column), 1
+	case *Expand:
+		return have.With(op.Columns()...), 1
 	case *Project:
 		ids := make([]ColumnID, len(op.Computed))
 		for i, a := range op.Computed {
@@ -103,8 +103,8 @@ func (c *checker) agrees(n *Node) bool {
 		return !slices.ContainsFunc(op.Computed, func(a Assignment) bool { return !c.holds(a.ID, a.Expr) })
 	case *Aggregate:
 		return !slices.ContainsFunc(op.Aggregates, func(a Aggregation) bool { return a.ID == 0 || a.Arg == nil && a.Func != Count })
-	case *Series:
-		return op.Column != 0
+	case *Expand:
+		return len(op.Calls) > 0 && !slices.ContainsFunc(op.Calls, func(call SetCall) bool { return !call.isSound() })
 	case *UnionAll:
 		return !slices.ContainsFunc(op.Sources, func(sources []ColumnID) bool { return len(sources) != len(op.Columns) })
 	case *TopN:
@@ -147,7 +147,7 @@ func (c *checker) isSound(e Expr) bool {
 	case *Param:
 		return e.Slot >= 0 && e.Slot < len(c.Slots.List) && c.Slots.List[e.Slot].Type.Class() == e.Of.Class()
 	case *Call:
-		return len(e.Args) == len(e.Fn.Args) || e.Fn.Variadic && len(e.Args) > len(e.Fn.Args)
+		return e.Fn.Set == nil && takes(e.Fn, e.Args)
 	case *Compare:
 		return e.Left.Type().Class() == e.Right.Type().Class()
 	case *Subquery:

@@ -49,13 +49,6 @@ type Values struct {
 	Rows    [][]Expr
 }
 
-// Series repeats each input row, in order, once for each value of
-// generate_series. Start and Stop have the column's type.
-type Series struct {
-	Column            ColumnID
-	Start, Stop, Step Expr
-}
-
 // Filter keeps the rows for which all conditions are true, in order.
 type Filter struct{ Conditions []Expr }
 
@@ -185,7 +178,6 @@ type Let struct {
 
 func (*Scan) operator()      {}
 func (*Values) operator()    {}
-func (*Series) operator()    {}
 func (*Filter) operator()    {}
 func (*Project) operator()   {}
 func (*Aggregate) operator() {}

@@ -10,8 +10,8 @@ func Expressions(op Operator) []Expr {
 		return op.Filter
 	case *Values:
 		return slices.Concat(op.Rows...)
-	case *Series:
-		return present(op.Start, op.Stop, op.Step)
+	case *Expand:
+		return op.Args()
 	case *Filter:
 		return op.Conditions
 	case *Project:

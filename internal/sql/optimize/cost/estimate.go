@@ -14,7 +14,6 @@ const (
 	// maxRows keeps every estimate, and so every cost, finite.
 	maxRows         = 1e30
 	unknownDistinct = 200
-	unknownSeries   = 100
 )
 
 // Stats describes the data of tables.
@@ -89,10 +88,8 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		return e.restrict(inputs[0], op.Conditions)
 	case *plan.Project:
 		return e.project(op, inputs[0])
-	case *plan.Series:
-		length := e.seriesLength(op)
-		e.define(op.Column, column{distinct: length})
-		return Joined(inputs[0].Rows*length, inputs[0])
+	case *plan.Expand:
+		return e.expand(op, inputs[0])
 	case *plan.Aggregate:
 		return e.aggregate(op, inputs[0])
 	case *plan.Limit:
@@ -134,19 +131,6 @@ func mostValues(expr plan.Expr) float64 {
 		return maxRows
 	}
 	return unknownDistinct
-}
-
-func (e *Estimator) seriesLength(op *plan.Series) float64 {
-	start, startOK := e.sample(op.Start)
-	stop, stopOK := e.sample(op.Stop)
-	step, stepOK := 1.0, true
-	if op.Step != nil {
-		step, stepOK = e.sample(op.Step)
-	}
-	if !startOK || !stopOK || !stepOK || step == 0 {
-		return unknownSeries
-	}
-	return max(min((stop-start)/step+1, maxRows), 1)
 }
 
 func (e *Estimator) aggregate(op *plan.Aggregate, input Estimate) Estimate {

@@ -99,8 +99,8 @@ func Sources(op plan.Operator) plan.ColumnSet {
 		return plan.SetOf(op.Columns...)
 	case *plan.Values:
 		return plan.SetOf(op.Columns...)
-	case *plan.Series:
-		return plan.SetOf(op.Column)
+	case *plan.Expand:
+		return plan.SetOf(op.Columns()...)
 	}
 	return plan.ColumnSet{}
 }

@@ -72,7 +72,7 @@ func (m *Memo) placings(g *group, mem *member, want distribution) []placing {
 // passes it to an input whose rows it treats one by one, given all of the other.
 func (g *group) dividing(mem *member) []placing {
 	switch op := mem.op.(type) {
-	case *plan.Scan, *plan.Filter, *plan.Project, *plan.Series, *plan.Ensure, *plan.UnionAll:
+	case *plan.Scan, *plan.Filter, *plan.Project, *plan.Expand, *plan.Ensure, *plan.UnionAll:
 		return alike
 	case *plan.Aggregate, *plan.Sort, *plan.Limit, *plan.TopN:
 		if g.partial {

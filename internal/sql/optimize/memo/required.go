@@ -39,7 +39,7 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 		return append(asked, required{share: mem.demand * want.share}), g.delivers(g.Order, want)
 	case *plan.TopN:
 		return append(asked, required{order: op.Keys[:op.Sorted], share: mem.demand}), g.delivers(op.Keys, want)
-	case *plan.Filter, *plan.Series, *plan.Ensure:
+	case *plan.Filter, *plan.Expand, *plan.Ensure:
 		return g.passDown(asked, mem, want)
 	case *plan.Project:
 		want.order = props.BeforeProjection(want.order, op)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/cost"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -67,6 +68,10 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 		return readsTable
 	case *plan.SystemScan:
 		return bound
+	case *plan.Expand:
+		if op.Any(func(fn *function.Function) bool { return fn.AsksSession || fn.Volatility == function.Volatile }) {
+			return bound | varies
+		}
 	case *plan.Shared:
 		return readsShared
 	case *plan.Limit:

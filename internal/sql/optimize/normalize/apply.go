@@ -26,6 +26,9 @@ func (f *Factory) apply(op plan.Join, left, right *Rel, guard plan.Expr) *Rel {
 	if !f.uses(liftCorrelation) && !right.Volatile {
 		return f.joinByDomain(op, left, right, nil)
 	}
+	if expand, ok := right.Op.(*plan.Expand); ok && op.Kind == plan.LeftJoin && len(op.On) == 0 && isUnit(right.Inputs[0]) {
+		return f.node(&plan.Expand{Calls: expand.Calls, Ordinal: expand.Ordinal, Outer: true}, left)
+	}
 	if op.Kind == plan.InnerJoin {
 		if rel := f.applyInner(left, right); rel != nil {
 			return f.filter(rel, op.On...)
@@ -51,7 +54,7 @@ func (f *Factory) applyInner(left, right *Rel) *Rel {
 		return f.project(below(), op.Computed...)
 	case *plan.Filter:
 		return f.filter(below(), op.Conditions...)
-	case *plan.Series:
+	case *plan.Expand:
 		return f.node(op, below())
 	case *plan.Aggregate:
 		if len(op.Keys) > 0 {

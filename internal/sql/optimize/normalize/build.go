@@ -18,9 +18,9 @@ func (f *Factory) build(n *plan.Node) *Rel {
 		return f.buildFilter(f.build(n.Inputs[0]), op.Conditions)
 	case *plan.Project:
 		return f.buildProject(f.build(n.Inputs[0]), op.Computed)
-	case *plan.Series:
+	case *plan.Expand:
 		h := f.hoistInto(f.build(n.Inputs[0]))
-		op = mapSeries(op, h.value)
+		op = op.Map(h.value)
 		return f.node(op, h.result())
 	case *plan.Aggregate:
 		return f.buildAggregate(op, f.build(n.Inputs[0]))

@@ -107,8 +107,8 @@ func (d *domain) push(rel *Rel) (*Rel, []plan.ColumnID) {
 		return d.filter(input, mapped(op.Conditions, rename)...), keys
 	case *plan.Project:
 		return d.project(input, mapAssignments(op.Computed, rename)...), keys
-	case *plan.Series:
-		return d.node(mapSeries(op, rename), input), keys
+	case *plan.Expand:
+		return d.node(op.Map(rename), input), keys
 	case *plan.Sort:
 		return d.sort(input, op.Keys), keys
 	case *plan.Limit:

@@ -134,7 +134,3 @@ func mapOptional(e plan.Expr, f func(plan.Expr) plan.Expr) plan.Expr {
 	}
 	return f(e)
 }
-
-func mapSeries(op *plan.Series, f func(plan.Expr) plan.Expr) *plan.Series {
-	return &plan.Series{Column: op.Column, Start: f(op.Start), Stop: f(op.Stop), Step: mapOptional(op.Step, f)}
-}

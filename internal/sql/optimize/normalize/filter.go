@@ -107,7 +107,7 @@ func (f *Factory) passage(rel *Rel) (plan.ColumnSet, func(plan.Expr) plan.Expr) 
 		}
 	case *plan.Barrier:
 		return rel.Columns, f.moveLeakproof
-	case *plan.Series:
+	case *plan.Expand:
 		return rel.Inputs[0].Columns, moveSafe
 	case *plan.Aggregate:
 		if len(op.Keys) > 0 {

@@ -59,7 +59,7 @@ func (f *Factory) unordered(rel *Rel) *Rel {
 	switch rel.Op.(type) {
 	case *plan.Sort:
 		return rel.Inputs[0]
-	case *plan.Filter, *plan.Project, *plan.Series, *plan.Barrier:
+	case *plan.Filter, *plan.Project, *plan.Expand, *plan.Barrier:
 		return f.node(rel.Op, f.unordered(rel.Inputs[0]))
 	}
 	return rel
@@ -155,7 +155,7 @@ func (f *Factory) setOp(op *plan.SetOp, left, right *Rel) *Rel {
 		return f.filter(rel, compare(inLeft, plan.Gt, integer(0)), compare(inRight, plan.Gt, integer(0)))
 	}
 	nth := count()
-	rel = f.node(&plan.Series{Column: nth.ID, Start: integer(1), Stop: inLeft, Step: integer(1)}, rel)
+	rel = f.node(plan.Repeat(nth.ID, integer(1), inLeft), rel)
 	if op.Except {
 		return f.filter(rel, compare(nth, plan.Gt, inRight))
 	}

@@ -45,8 +45,8 @@ func deriveRows(op plan.Operator, inputs []*Logical) *Logical {
 		return l
 	case *plan.Project:
 		return project(op, inputs[0])
-	case *plan.Series:
-		return series(op, inputs[0])
+	case *plan.Expand:
+		return expand(op, inputs[0])
 	case *plan.Aggregate:
 		return aggregate(op, inputs[0])
 	case *plan.Join:
@@ -166,23 +166,6 @@ func RespectsEquality(e plan.Expr) bool {
 func EqualMeansSame(t types.Type) bool {
 	class := t.Class()
 	return class == types.IntegerClass || class == types.TextClass || class == types.DecimalClass && t.Mod != 0
-}
-
-func series(op *plan.Series, input *Logical) *Logical {
-	l := input.derived()
-	l.Columns, l.NotNull = l.Columns.With(op.Column), l.NotNull.With(op.Column)
-	l.MaxRows, l.ExactlyOne = unbounded, false
-	l.CanFail = l.CanFail || op.Step != nil && !plan.IsConstant(op.Step)
-	l.hasKey = false
-	// Adding an interval may lead back to a value that came before.
-	if op.Step == nil || op.Step.Type().Class() != types.IntervalClass {
-		if input.MaxRows <= 1 {
-			l.setKey(plan.SetOf(op.Column))
-		} else if input.hasKey {
-			l.setKey(input.key.With(op.Column))
-		}
-	}
-	return l
 }
 
 func aggregate(op *plan.Aggregate, input *Logical) *Logical {

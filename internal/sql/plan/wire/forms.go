@@ -20,7 +20,7 @@ var choices = map[reflect.Type][]form{
 	reflect.TypeFor[plan.Operator](): {
 		1:  formOf[plan.Scan]("Table Columns Filter Divided Index Direction OrderedBy"),
 		2:  formOf[plan.Values]("Columns Rows"),
-		3:  formOf[plan.Series]("Column Start Stop Step"),
+		3:  formOf[plan.Expand]("Calls Ordinal Outer"),
 		4:  formOf[plan.Filter]("Conditions"),
 		5:  formOf[plan.Project]("Computed"),
 		6:  formOf[plan.Aggregate]("Keys Carried Aggregates Streaming"),
@@ -57,6 +57,7 @@ var parts = []form{
 	formOf[plan.Node]("Op Inputs Output Rows"),
 	formOf[plan.Assignment]("ID Expr"),
 	formOf[plan.Aggregation]("ID Func Arg? Distinct Filter?"),
+	formOf[plan.SetCall]("Fn Args Columns Names"),
 	formOf[plan.SortKey]("Column Descending NullsFirst"),
 	formOf[plan.JoinKey]("Left Right NullsEqual"),
 	formOf[plan.Arm]("When Then"),

@@ -243,7 +243,7 @@ func FuzzDecode(f *testing.F) {
 	x := newExample()
 	f.Add(x.bytes())
 	for _, op := range []plan.Operator{
-		&plan.Series{Column: 3, Start: x.columns.Ref(1), Stop: &plan.Param{Of: bigint}, Step: x.columns.Ref(1)},
+		plan.Repeat(3, &plan.Param{Of: bigint}, x.columns.Ref(1)),
 		&plan.TopN{Keys: []plan.SortKey{{Column: 1}}, Count: &plan.Param{Of: bigint}},
 		&plan.UnionAll{Columns: []plan.ColumnID{3}, Sources: [][]plan.ColumnID{{1}}},
 	} {
