@@ -33,6 +33,7 @@ const (
 	InvalidParameterValue           Code = "22023"
 	InvalidEscapeSequence           Code = "22025"
 	InvalidTextRepresentation       Code = "22P02"
+	ArraySubscriptError             Code = "2202E"
 	InvalidBinaryRepresentation     Code = "22P03"
 	BadCopyFileFormat               Code = "22P04"
 	NotNullViolation                Code = "23502"

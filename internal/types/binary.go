@@ -26,9 +26,9 @@ func AppendBinary(dst []byte, v Value, t Type) []byte {
 		return append(dst, byte(v.Int()))
 	case Int2:
 		return wire.AppendUint16(dst, uint16(v.Int()))
-	case Int4, Date:
+	case Int4, Date, OID:
 		return wire.AppendUint32(dst, uint32(v.Int()))
-	case Int8, Timestamp, TimestampTZ:
+	case Int8, Timestamp, TimestampTZ, Time:
 		return wire.AppendUint64(dst, uint64(v.Int()))
 	case Float4:
 		return wire.AppendUint32(dst, math.Float32bits(float32(v.Float())))
@@ -41,14 +41,14 @@ func AppendBinary(dst []byte, v Value, t Type) []byte {
 		dst = wire.AppendUint64(dst, uint64(s.Micros))
 		return wire.AppendUint32(wire.AppendUint32(dst, uint32(s.Days)), uint32(s.Months))
 	default:
-		return AppendText(dst, v, t, nil)
+		return appendBytesBinary(dst, v.text, t)
 	}
 }
 
 // ParseBinary reads the binary form of a value and fits it to t's modifier.
 // The result does not share data.
 func ParseBinary(data []byte, t Type) (Value, error) {
-	if size := int(t.Size()); size > 0 && len(data) != size {
+	if size := int(t.Size()); size > 0 && t.Kind != Name && t.Kind != Enum && t.Kind != Void && len(data) != size {
 		return Value{}, badLength(len(data), size)
 	}
 	switch t.Kind {
@@ -60,6 +60,13 @@ func ParseBinary(data []byte, t Type) (Value, error) {
 		return IntValue(int64(int32(wire.Uint32(data)))), nil
 	case Int8:
 		return IntValue(int64(wire.Uint64(data))), nil
+	case OID:
+		return IntValue(int64(wire.Uint32(data))), nil
+	case Time:
+		if wire.Uint64(data) > MicrosPerDay {
+			return Value{}, ErrTimeRange
+		}
+		return IntValue(FitTimestamp(int64(wire.Uint64(data)), t)), nil
 	case Float4:
 		return FloatValue(float64(math.Float32frombits(wire.Uint32(data)))), nil
 	case Float8:
@@ -87,7 +94,7 @@ func ParseBinary(data []byte, t Type) (Value, error) {
 		s, err := FitSpan(s, t)
 		return SpanValue(s), err
 	default:
-		return Parse(string(data), t, nil)
+		return parseBytesBinary(data, t)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // Parse reads the text form of a value and fits it to t's modifier, as an
-// assignment does. A value of TextClass shares the bytes of text; no other
+// assignment does. A value of TextClass may share the bytes of text; no other
 // result or error of this package's parsers keeps its input. A nil zone is UTC.
 func Parse(text string, t Type, zone *time.Location) (Value, error) {
 	switch t.Class() {
@@ -26,11 +26,7 @@ func Parse(text string, t Type, zone *time.Location) (Value, error) {
 		s, err := ParseInterval(text, t)
 		return SpanValue(s), err
 	default:
-		err := CheckText(text)
-		if err == nil {
-			text, err = FitText(text, t)
-		}
-		return TextValue(text), err
+		return parseBytes(text, t, zone, readClock)
 	}
 }
 
@@ -44,7 +40,12 @@ func ParseAt(text string, t Type, zone *time.Location, now int64) (Value, error)
 		i, err = parseDate(text, zone, now)
 	case Timestamp, TimestampTZ:
 		i, err = parseTimestamp(text, t, zone, now)
+	case Time:
+		i, err = parseTime(text, t, zone, now)
 	default:
+		if t.Kind.IsArray() {
+			return parseBytes(text, t, zone, now)
+		}
 		return Parse(text, t, zone)
 	}
 	return IntValue(i), err
@@ -60,8 +61,12 @@ func ParseInteger(text string, t Type, zone *time.Location) (int64, error) {
 		return ParseDate(text, zone)
 	case Timestamp, TimestampTZ:
 		return ParseTimestamp(text, t, zone)
-	default:
+	case Time:
+		return parseTime(text, t, zone, readClock)
+	case Int2, Int4, Int8:
 		return ParseInt(text, t.Kind)
+	default:
+		return parseOID(text)
 	}
 }
 
@@ -77,8 +82,7 @@ func AppendText(dst []byte, v Value, t Type, zone *time.Location) []byte {
 	case IntervalClass:
 		return v.Span().Append(dst)
 	default:
-		dst = append(dst, v.text...)
-		return AppendPadding(dst, dst[len(dst)-len(v.text):], t)
+		return AppendBytes(dst, v.text, t, zone)
 	}
 }
 
@@ -93,6 +97,8 @@ func AppendInteger(dst []byte, i int64, t Type, zone *time.Location) []byte {
 		return AppendTimestamp(dst, i)
 	case TimestampTZ:
 		return AppendTimestampTZ(dst, i, zone)
+	case Time:
+		return appendClock(dst, uint64(i))
 	default:
 		return strconv.AppendInt(dst, i, 10)
 	}

@@ -74,7 +74,7 @@ func TestTypeNames(t *testing.T) {
 		{IntervalType(dayToSecond, 1).String(), "interval day to second(1)"},
 		{lookup("numeric", 0), "22023"},
 		{lookup("int4", 1), "42601"},
-		{lookup("jsonb"), "0A000"},
+		{lookup("inet"), "0A000"},
 		{lookup("nothing"), "42704"},
 	} {
 		if c[0] != c[1] {

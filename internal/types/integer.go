@@ -2,6 +2,7 @@ package types
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,18 @@ func ParseInt(text string, kind Kind) (int64, error) {
 		return 0, invalidSyntax(kind, text)
 	}
 	return n, nil
+}
+
+// parseOID reads an oid, which may be written as the integer with its bits.
+func parseOID(text string) (int64, error) {
+	n, err := strconv.ParseInt(trimSpace(text), 0, 64)
+	switch {
+	case n < math.MinInt32 || n > math.MaxUint32:
+		return 0, pgerr.New(pgerr.NumericValueOutOfRange, `value "%s" is out of range for type oid`, text)
+	case err != nil:
+		return 0, invalidSyntax(OID, text)
+	}
+	return int64(uint32(n)), nil
 }
 
 // shortNumber reads one to eighteen digits and nothing else.

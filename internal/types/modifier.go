@@ -106,7 +106,7 @@ func WithModifiers(kind Kind, modifiers ...int) (Type, error) {
 	switch n := modifiers[0]; {
 	case kind == Numeric:
 		return numericWith(modifiers)
-	case kind != Varchar && kind != Char && kind != Timestamp && kind != TimestampTZ && kind != Interval:
+	case kind != Varchar && kind != Char && kind != Time && kind != Timestamp && kind != TimestampTZ && kind != Interval:
 		return Type{}, pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, kind.Name())
 	case len(modifiers) > 1:
 		return badModifier("invalid type modifier")
@@ -181,7 +181,12 @@ func (t Type) IntervalFields() IntervalFields { return IntervalFields(t.Typmod()
 
 // String returns the name of the type as PostgreSQL's format_type gives it.
 func (t Type) String() string {
-	if t.Mod == 0 {
+	switch {
+	case t.Kind&arrayBit != 0:
+		return t.Elem().String() + "[]"
+	case t.Enum != nil:
+		return t.Enum.Name
+	case t.Mod == 0:
 		return t.Kind.String()
 	}
 	if precision, scale, ok := t.PrecisionScale(); ok {

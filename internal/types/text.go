@@ -9,6 +9,8 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
+const maxNameBytes = 63
+
 // CheckText fails unless s is UTF-8 without a zero byte.
 func CheckText(s string) error {
 	if utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 {
@@ -41,6 +43,12 @@ func FitText(s string, t Type) (string, error) {
 
 // TruncateText returns the prefix of s that an explicit cast to t gives.
 func TruncateText(s string, t Type) string {
+	switch {
+	case t.Kind == InternalChar:
+		return InternalCharOf(InternalCharByte(s))
+	case t.Kind == Name && len(s) > maxNameBytes:
+		return strings.ToValidUTF8(s[:maxNameBytes], "")
+	}
 	if length, ok := t.Length(); ok && len(s) > length {
 		s = s[:CharOffset(s, length)]
 	}

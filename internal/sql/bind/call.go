@@ -64,8 +64,8 @@ func (b *binder) apply(at place, name string, args ...plan.Expr) plan.Expr {
 	if fn.Syntax == function.CastSyntax {
 		return b.coerce(args[0], types.Of(fn.Result))
 	}
-	for i, arg := range args {
-		args[i] = b.coerce(arg, fn.ArgType(i, given[i]))
+	for i, t := range fn.ArgTypes(given) {
+		args[i] = b.coerce(args[i], t)
 		given[i] = args[i].Type()
 	}
 	return b.invoke(fn, args, fn.ResultType(given))

@@ -35,7 +35,7 @@ func ResolveAggregate(name string, args []types.Type) (input, result types.Type,
 	if err != nil {
 		return input, result, err
 	}
-	input = f.ArgType(0, args[0])
+	input = f.ArgTypes(args)[0]
 	if f.Result == types.Char {
 		return input, input, nil // The modifier is what pads the output.
 	}

@@ -92,7 +92,7 @@ func newSite(t testing.TB, env *Env, header []string) *site {
 	}
 	wanted := make([]types.Type, len(s.given))
 	for i, given := range s.given {
-		wanted[i] = s.fn.ArgType(i, given)
+		wanted[i] = s.fn.ArgTypes(s.given)[i]
 		cast, _ := Cast(given, wanted[i], Explicit)
 		s.casts = append(s.casts, cast.New(s.given[i:i+1], wanted[i]))
 	}
@@ -124,8 +124,8 @@ func (s *site) checkEveryWay(cases [][]string) {
 func (s *site) arguments(cases [][]string, constant func(arg int) bool) ([]*vector.Vector, error) {
 	args := make([]*vector.Vector, len(s.given))
 	var err error
-	for i, given := range s.given {
-		args[i] = vector.New(s.fn.ArgType(i, given).Class(), nil)
+	for i := range s.given {
+		args[i] = vector.New(s.fn.ArgTypes(s.given)[i].Class(), nil)
 		err = cmp.Or(err, s.casts[i](s.env, len(cases), []*vector.Vector{s.column(cases, i, constant(i))}, args[i]))
 	}
 	return args, err

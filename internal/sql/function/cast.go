@@ -2,6 +2,7 @@ package function
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -18,14 +19,34 @@ const (
 	never
 )
 
+// declaredCasts holds the casts that families declare, by their kinds.
+var declaredCasts = func() map[[2]types.Kind]declaredCast {
+	table := map[[2]types.Kind]declaredCast{}
+	for _, cast := range slices.Concat(oidCasts(), scalarCasts()) {
+		table[[2]types.Kind{cast.fn.Args[0], cast.fn.Result}] = cast
+	}
+	return table
+}()
+
 func castContext(from, to types.Kind) Context {
-	source, target := categoryOf(from), categoryOf(to)
-	switch {
-	case from == to || from == types.Unknown:
+	if from == to || from == types.Unknown {
 		return Implicit
-	case source == target && (source == stringCategory || castRank(from) < castRank(to)):
+	}
+	if source, target := castRank(from), castRank(to); source >= 0 && target >= 0 && categoryOf(from) == categoryOf(to) {
+		if source < target {
+			return Implicit
+		}
+		return Assignment
+	}
+	if declared, ok := declaredCasts[[2]types.Kind{from, to}]; ok {
+		return declared.context
+	}
+	switch source, target := categoryOf(from), categoryOf(to); {
+	case from.IsArray() && to == to.Array():
+		return castContext(from.Elem(), to.Elem())
+	case source == stringCategory && target == source, from == types.InternalChar && to == types.Text:
 		return Implicit
-	case source == target || target == stringCategory:
+	case target == stringCategory, source == stringCategory && to == types.InternalChar:
 		return Assignment
 	case source == stringCategory && to != types.Unknown,
 		from == types.Bool && to == types.Int4, from == types.Int4 && to == types.Bool:
@@ -45,10 +66,10 @@ func castRank(kind types.Kind) int {
 // Cast returns the function that converts between two types and applies the
 // modifier of the second, if context allows it. The call's type must be to.
 func Cast(from, to types.Type, context Context) (*Function, bool) {
-	if castContext(from.Kind, to.Kind) > context {
+	if castContext(from.Kind, to.Kind) > context || from.Enum != nil && to.Enum != nil && from.Enum.OID != to.Enum.OID {
 		return nil, false
 	}
-	switch variants := casts[[2]types.Kind{from.Kind, to.Kind}]; {
+	switch variants := castsBetween(from.Kind, to.Kind); {
 	case to.Mod == 0 || from == to:
 		return variants.plain, true
 	case context == Explicit:
@@ -62,27 +83,41 @@ func Cast(from, to types.Type, context Context) (*Function, bool) {
 // one, which an explicit cast meets by cutting text where an assignment fails.
 type castVariants struct{ plain, assigned, explicit *Function }
 
-var casts = func() map[[2]types.Kind]castVariants {
-	table := map[[2]types.Kind]castVariants{}
-	every := append(kinds(types.Unknown), allKinds...)
-	for _, from := range every {
-		for _, to := range every {
-			if castContext(from, to) == never {
-				continue
-			}
-			plain := conversion(from, to)
-			plain.Name, plain.Syntax = to.Name(), CastSyntax
-			assigned := plain.then(fitting(to))
-			explicit := assigned
-			if categoryOf(to) == stringCategory {
-				explicit = plain.then(truncation(to))
-				explicit.Name += "_truncated"
-			}
-			table[[2]types.Kind{from, to}] = castVariants{plain, assigned, explicit}
-		}
+// casts holds the casts of each pair of kinds, made when they are first asked for.
+var casts sync.Map
+
+func castsBetween(from, to types.Kind) castVariants {
+	pair := uint16(from)<<8 | uint16(to)
+	variants, ok := casts.Load(pair)
+	if !ok {
+		variants, _ = casts.LoadOrStore(pair, newCasts(from, to))
 	}
-	return table
-}()
+	return variants.(castVariants)
+}
+
+func newCasts(from, to types.Kind) castVariants {
+	if from.IsArray() && to == to.Array() {
+		of := castsBetween(from.Elem(), to.Elem())
+		plain := eachElement(of.plain, from, to)
+		if of.assigned == of.plain {
+			return castVariants{plain, plain, plain}
+		}
+		assigned := eachElement(of.assigned, from, to)
+		if of.explicit == of.assigned {
+			return castVariants{plain, assigned, assigned}
+		}
+		return castVariants{plain, assigned, eachElement(of.explicit, from, to)}
+	}
+	plain := conversion(from, to).named(to.Name())
+	plain.Syntax = CastSyntax
+	assigned := plain.then(fitting(to))
+	if to != types.Varchar && to != types.Char {
+		return castVariants{plain, assigned, assigned}
+	}
+	explicit := plain.then(truncation(to))
+	explicit.Name += "_truncated"
+	return castVariants{plain, assigned, explicit}
+}
 
 // then returns the cast f followed by fit, which applies the result's modifier.
 func (f *Function) then(fit *Function) *Function {
@@ -120,7 +155,7 @@ func fitting(kind types.Kind) *Function {
 			s, err := types.FitText(s, c.resultType)
 			return extent{0, len(s)}, err
 		})
-	case types.Timestamp, types.TimestampTZ:
+	case types.Timestamp, types.TimestampTZ, types.Time:
 		fit := func(c *call, micros int64) (int64, error) { return types.FitTimestamp(micros, c.resultType), nil }
 		return unary("", intShape(kind), intShape(kind), fit).infallible().monotonic(0)
 	case types.Interval:

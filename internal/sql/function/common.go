@@ -10,23 +10,27 @@ import (
 // CommonType returns the type that the branches of a construct such as CASE or
 // UNION are converted to. It has a modifier only if all of them have the same.
 func CommonType(construct string, branches []types.Type) (types.Type, error) {
-	common, same := types.Unknown, true
+	var common types.Type
+	same := true
 	for _, t := range branches {
 		same = same && t == branches[0]
-		switch {
+		switch t = t.Plain(); {
 		case t.Kind == types.Unknown:
-		case common == types.Unknown:
-			common = t.Kind
-		case categoryOf(t.Kind) != categoryOf(common):
-			return types.Type{}, pgerr.New(pgerr.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, common, t.Kind)
-		case !isPreferred(common) && converts(common, t.Kind) && !converts(t.Kind, common):
-			common = t.Kind
+		case common.Kind == types.Unknown:
+			common = t
+		case categoryOf(t.Kind) != categoryOf(common.Kind) || t.Enum != common.Enum:
+			return types.Type{}, pgerr.New(pgerr.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, common, t)
+		case converts(t.Kind, common.Kind):
+		case !converts(common.Kind, t.Kind):
+			return types.Type{}, pgerr.New(pgerr.CannotCoerce, "%s could not convert type %s to %s", construct, t, common)
+		default:
+			common = t
 		}
 	}
-	if same && common != types.Unknown {
+	if same && common.Kind != types.Unknown {
 		return branches[0], nil
 	}
-	return types.Of(cmp.Or(common, types.Text)), nil
+	return cmp.Or(common, types.Of(types.Text)), nil
 }
 
 // ComparisonTypes returns the types, of one class, to which the operands of a
@@ -37,17 +41,21 @@ func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type,
 		if given.Kind == kind {
 			return given
 		}
-		return types.Of(kind)
+		return types.Type{Kind: kind, Enum: cmp.Or(left.Enum, right.Enum)}
 	}
 	isFloat := func(kind types.Kind) bool { return types.Of(kind).Class() == types.FloatClass }
 	switch {
-	case categoryOf(l) != categoryOf(r):
+	case !l.Comparable(), left.Kind == right.Kind && left.Enum != right.Enum, l.IsArray() && l.Elem() != r.Elem():
 		return left, right, noSuchOverload(op, []types.Type{left, right})
+	case l.IsReg() && converts(r, types.OID), r.IsReg() && converts(l, types.OID):
+		l, r = types.OID, types.OID
 	case l == r, l.IsInteger() && r.IsInteger(), isFloat(l) && isFloat(r):
-	case l == types.Text || r == types.Text:
-		// Every string is already held as the text that it would convert to.
-	case categoryOf(l) == stringCategory:
+	case l == types.Char && r == types.Varchar || l == types.Varchar && r == types.Char:
 		l, r = types.Char, types.Char
+	case l.IsString() && r.IsString():
+		// Every string is already held as the text that it would convert to.
+	case !converts(l, r) && !converts(r, l):
+		return left, right, noSuchOverload(op, []types.Type{left, right})
 	case isFloat(l):
 		r = types.Float8
 	case isFloat(r):
@@ -64,6 +72,9 @@ func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type,
 func comparedAs(other types.Kind) types.Kind {
 	if other == types.Unknown || other == types.Varchar {
 		return types.Text
+	}
+	if other.IsOID() {
+		return types.OID
 	}
 	return other
 }

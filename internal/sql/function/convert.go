@@ -11,32 +11,35 @@ import (
 
 // conversion returns the cast between two kinds, without regard to modifiers.
 func conversion(from, to types.Kind) *Function {
-	source, target := types.Of(from).Class(), types.Of(to).Class()
+	if declared, ok := declaredCasts[[2]types.Kind{from, to}]; ok {
+		return declared.fn
+	}
+	source := types.Of(from).Class()
 	switch {
-	case from != to && source == types.TextClass && to == types.Char:
+	case from != to && from.IsString() && to == types.Char:
 		f := truncation(to)
 		f.Args = kinds(from)
 		return f
-	case from == to, source == types.TextClass && target == source, from == types.Bool && to == types.Int4,
-		source == target && categoryOf(from) == numberCategory && from < to:
-		f := identity("", from, to)
-		f.Relabel = from != types.Bool
-		return f
-	case source == types.TextClass:
+	case from == to, from.HeldAsText() && (to == types.Text || to == types.Varchar),
+		source == types.Of(to).Class() && categoryOf(from) == numberCategory && from < to:
+		return relabeling(from, to)
+	case from == types.Bool && to == types.Int4:
+		return identity("", from, to)
+	case from.IsString():
 		parse := func(c *call, s string) (types.Value, error) {
-			return types.ParseAt(s, types.Of(to), c.env.Zone, c.env.Now)
+			return types.ParseAt(s, c.resultType.Plain(), c.env.Zone, c.env.Now)
 		}
 		f := unary("", textShape(from), valueShape(to), parse)
-		if categoryOf(to) == datetimeCategory {
+		if f.CanFail = !to.IsString(); categoryOf(to.Elem()) == datetimeCategory {
 			return f.stable()
 		}
 		return f
 	case from == types.Bool:
 		return total("", boolean, textShape(to), strconv.FormatBool)
-	case target == types.TextClass:
+	case to.IsString():
 		return unary("", valueShape(from), textShape(to), func(c *call, v types.Value) (string, error) {
-			c.buf = types.AppendText(c.buf[:0], v, types.Of(from), c.env.Zone)
-			return vector.Borrow(c.buf), nil
+			c.buf = types.AppendText(c.buf[:0], v, c.argTypes[0], c.env.Zone)
+			return types.TruncateText(vector.Borrow(c.buf), types.Of(to)), nil
 		}).infallible().stableIfZoned()
 	case categoryOf(from) == datetimeCategory:
 		return datetimeConversion(from, to)

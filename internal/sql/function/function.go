@@ -37,7 +37,8 @@ const (
 type Function struct {
 	Name   string
 	Syntax Syntax
-	// Args has Unknown where any type is taken as it is.
+	// Args has Unknown where any type is taken as it is. Both it and Result may
+	// have polymorphic kinds.
 	Args []types.Kind
 	// Variadic lets the last argument repeat.
 	Variadic   bool
@@ -67,30 +68,7 @@ type Function struct {
 	Set *Set
 }
 
-// ArgType returns the type to which a call must convert its argument i.
-func (f *Function) ArgType(i int, given types.Type) types.Type {
-	switch kind := f.argKind(i); {
-	case kind == types.Unknown && given.Kind == types.Unknown:
-		return types.Of(types.Text)
-	case kind == types.Unknown || kind == given.Kind:
-		return given
-	default:
-		return types.Of(kind)
-	}
-}
-
 func (f *Function) argKind(i int) types.Kind { return f.Args[min(i, len(f.Args)-1)] }
-
-// ResultType returns the type of a call with arguments of the given types. Only
-// a function that picks one of its arguments keeps their modifier.
-func (f *Function) ResultType(args []types.Type) types.Type {
-	if f.Variadic && slices.Equal(f.Args, kinds(f.Result)) {
-		if common, err := CommonType(f.Name, args); err == nil {
-			return common
-		}
-	}
-	return types.Of(f.Result)
-}
 
 // CanFailByRow reports whether a call could fail for one row and not for
 // another, given which of its arguments vary from row to row.

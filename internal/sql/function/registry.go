@@ -76,7 +76,7 @@ func (f *Function) monotonic(arg int) *Function { f.Monotonic, f.MonotonicArg = 
 // stableIfZoned marks a function of timestamps with time zone, which depends
 // on the session's zone.
 func (f *Function) stableIfZoned() *Function {
-	if f.Result == types.TimestampTZ || slices.Contains(f.Args, types.TimestampTZ) {
+	if f.Result == types.TimestampTZ || slices.Contains(f.Args, types.TimestampTZ) || slices.Contains(f.Args, types.TimestampTZ.Array()) {
 		return f.stable()
 	}
 	return f

@@ -9,41 +9,39 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-type category uint8
+// category groups the kinds that may have a common type. A kind that converts to
+// no other is a category by itself, and arrays have that of their elements.
+type category types.Kind
 
 const (
-	noCategory category = iota
-	boolCategory
-	numberCategory
-	stringCategory
-	datetimeCategory
-	intervalCategory
+	noCategory       = category(types.Unknown)
+	numberCategory   = category(types.Float8)
+	stringCategory   = category(types.Text)
+	datetimeCategory = category(types.TimestampTZ)
 )
 
 func categoryOf(kind types.Kind) category {
 	switch kind {
-	case types.Unknown:
-		return noCategory
-	case types.Bool:
-		return boolCategory
-	case types.Text, types.Varchar, types.Char:
+	case types.Text, types.Varchar, types.Char, types.Name:
 		return stringCategory
-	case types.Date, types.Timestamp, types.TimestampTZ:
+	case types.Date, types.Timestamp, types.TimestampTZ, types.Time:
 		return datetimeCategory
-	case types.Interval:
-		return intervalCategory
-	default:
+	case types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric:
 		return numberCategory
 	}
+	switch {
+	case kind.IsOID():
+		return numberCategory
+	case kind.IsPolymorphic():
+		return category(types.AnyElement)
+	case kind.IsArray():
+		return category(types.Kind(categoryOf(kind.Elem())).Array())
+	}
+	return category(kind)
 }
 
-// preferred holds the kind that each category converts to when in doubt.
-var preferred = [...]types.Kind{
-	boolCategory: types.Bool, numberCategory: types.Float8, stringCategory: types.Text,
-	datetimeCategory: types.TimestampTZ, intervalCategory: types.Interval,
-}
-
-func isPreferred(kind types.Kind) bool { return preferred[categoryOf(kind)] == kind }
+// isPreferred reports whether kind is the one that its category converts to when in doubt.
+func isPreferred(kind types.Kind) bool { return categoryOf(kind) == category(kind) && !kind.IsArray() && !kind.IsPolymorphic() }
 
 // Resolve picks the overload of a function, or of an operator by its symbol,
 // by PostgreSQL's rules. The caller converts each argument to its ArgType.
@@ -59,8 +57,8 @@ func Resolve(name string, args []types.Type) (*Function, error) {
 		args = []types.Type{common}
 	case len(args) > maxArgs:
 		return nil, pgerr.New(pgerr.TooManyArguments, "cannot pass more than %d arguments to a function", maxArgs)
-	case name == "||" && len(args) == 2 && (args[0].Class() == types.TextClass || args[1].Class() == types.TextClass):
-		return overloads[0], nil
+	case name == "||" && len(args) == 2 && joinsAsText(args[0].Kind, args[1].Kind):
+		return choose(name, overloads, []types.Type{types.Of(types.Text), types.Of(types.Text)})
 	case slices.Contains(unbuilt, name):
 		return nil, pgerr.Unsupported(describe(name, args, "operator ", "function "))
 	case overloads == nil && len(args) == 1:
@@ -73,12 +71,24 @@ func Resolve(name string, args []types.Type) (*Function, error) {
 	return choose(name, overloads, args)
 }
 
+// joinsAsText reports whether || takes the text forms of its operands. An untyped
+// one is of the other's type, where that has a || of its own.
+func joinsAsText(a, b types.Kind) bool {
+	joins := func(text, other types.Kind) bool {
+		return text.IsString() && !other.IsArray() && (text != types.Unknown || other != types.Bytea && other != types.JSONB)
+	}
+	return joins(a, b) || joins(b, a)
+}
+
 func choose(name string, overloads []*Function, args []types.Type) (*Function, error) {
 	var buf [32]*Function
 	candidates := buf[:0]
 	for _, f := range overloads {
 		fits := len(args) == len(f.Args) || f.Variadic && len(args) > len(f.Args)
-		if fits && f.count(args, converts) == len(args) {
+		if !fits || f.count(args, converts) < len(args) {
+			continue
+		}
+		if _, agree := f.bind(args); agree {
 			candidates = append(candidates, f)
 		}
 	}
@@ -86,13 +96,16 @@ func choose(name string, overloads []*Function, args []types.Type) (*Function, e
 		return nil, noSuchOverload(name, args)
 	}
 	if f := best(candidates, args, isOperator(name)); f != nil {
-		return f, nil
+		return f, f.checkSettled(args)
 	}
 	return nil, ambiguous(name, args)
 }
 
 func converts(given, wanted types.Kind) bool {
-	return wanted == types.Unknown || castContext(given, wanted) == Implicit
+	if wanted == types.AnyArray || wanted == types.AnyCompatibleArray {
+		return given == types.Unknown || given.IsArray()
+	}
+	return wanted == types.Unknown || wanted.IsPolymorphic() || castContext(given, wanted) == Implicit
 }
 
 // count returns for how many arguments test holds.
@@ -128,7 +141,7 @@ func best(candidates []*Function, args []types.Type, operator bool) *Function {
 	}
 	candidates = keepMost(candidates, args, func(given, wanted types.Kind) bool { return given == wanted })
 	candidates = keepMost(candidates, args, func(given, wanted types.Kind) bool {
-		return given == wanted || wanted == preferred[categoryOf(given)]
+		return given == wanted || isPreferred(wanted) && categoryOf(wanted) == categoryOf(given)
 	})
 	for i, arg := range args {
 		if arg.Kind == types.Unknown {
@@ -179,7 +192,7 @@ func settleUnknown(candidates []*Function, i int) []*Function {
 func describe(name string, args []types.Type, operatorLead, functionLead string) string {
 	names := make([]string, len(args))
 	for i, arg := range args {
-		names[i] = arg.Kind.String()
+		names[i] = arg.Plain().String()
 	}
 	if isOperator(name) && len(args) > 0 {
 		return operatorLead + strings.Join(slices.Insert(names, len(names)-1, name), " ")

@@ -22,6 +22,8 @@ type call struct {
 	columns []Column
 	// buf is where a text result is built; it is copied before the next row.
 	buf []byte
+	// build is the same for an array.
+	build types.ArrayBuilder
 	// clock is for zone, which is the session's unless the call names another.
 	clock    types.Clock
 	zone     *time.Location
@@ -90,7 +92,8 @@ var (
 	integerKinds = kinds(types.Int2, types.Int4, types.Int8)
 	floatKinds   = kinds(types.Float4, types.Float8)
 	allKinds     = slices.Concat(integerKinds, floatKinds, kinds(types.Bool, types.Numeric, types.Text, types.Varchar,
-		types.Char, types.Date, types.Timestamp, types.TimestampTZ, types.Interval))
+		types.Char, types.Date, types.Timestamp, types.TimestampTZ, types.Interval,
+		types.Time, types.UUID, types.Bytea, types.OID))
 )
 
 // errNull is how a function of one row gives NULL.
@@ -120,6 +123,9 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 			}
 			if cap(c.buf) > keptBuffer {
 				c.buf = nil
+			}
+			if c.build.Size() > keptBuffer {
+				c.build = types.ArrayBuilder{}
 			}
 			return nil
 		}

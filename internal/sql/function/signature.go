@@ -26,9 +26,16 @@ var signatures = sync.OnceValues(func() (of map[*Function]string, named map[stri
 			add(f, f.Name, f.Args...)
 		}
 	}
-	for pair, variants := range casts {
-		for _, f := range []*Function{variants.plain, variants.assigned, variants.explicit} {
-			add(f, "::"+f.Name, pair[0])
+	every := types.Kinds()
+	for _, from := range every {
+		for _, to := range every {
+			if castContext(from, to) == never {
+				continue
+			}
+			variants := castsBetween(from, to)
+			for _, f := range []*Function{variants.plain, variants.assigned, variants.explicit} {
+				add(f, "::"+f.Name, from)
+			}
 		}
 	}
 	for _, f := range []*Function{DateAtOrBefore, DateAtOrAfter} {

@@ -18,8 +18,8 @@ func cast(e plan.Expr, to types.Type) plan.Expr {
 // call applies a function that exists for such arguments.
 func call(name string, args ...plan.Expr) plan.Expr {
 	fn, _ := function.Resolve(name, mapped(args, plan.Expr.Type))
-	for i, arg := range args {
-		args[i] = cast(arg, fn.ArgType(i, arg.Type()))
+	for i, t := range fn.ArgTypes(mapped(args, plan.Expr.Type)) {
+		args[i] = cast(args[i], t)
 	}
 	return &plan.Call{Fn: fn, Args: args, Of: types.Of(fn.Result)}
 }

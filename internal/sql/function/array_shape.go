@@ -1,0 +1,71 @@
+package function
+
+import (
+	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// arrayShape is for arguments that are arrays with elements of a kind. An array
+// that is a result has a textShape, and comes from finish.
+func arrayShape(elem types.Kind) shape[types.Array] {
+	get := func(v *vector.Vector, row int) types.Array { return types.ReadArray(v.Text(row), elem) }
+	return shape[types.Array]{kind: elem.Array(), get: get}
+}
+
+// array returns an argument that is an array of any type.
+func (c *call) array(arg int) types.Array {
+	return types.ReadArray(c.args[arg].Text(c.row), c.argTypes[arg].Kind.Elem())
+}
+
+// finish returns the array that c.build holds, as a result.
+func (c *call) finish(dims ...types.Dim) (string, error) {
+	switch _, err := types.CheckDims(dims...); {
+	case err != nil:
+		return "", err
+	case c.build.Len() > types.MaxElements:
+		return "", types.ErrArraySize
+	case c.build.Size() > maxTextBytes:
+		return "", errTextTooLong
+	}
+	return vector.Borrow(c.build.Finish(dims...)), nil
+}
+
+// eachElement returns the cast between arrays that applies a cast to their elements.
+func eachElement(cast *Function, from, to types.Kind) *Function {
+	f := *cast
+	f.Name, f.Args, f.Result, f.Monotonic = "_"+cast.Name, kinds(from), to, false
+	f.Relabel = cast.Relabel && (from.Elem() == to.Elem() || from.Elem().IsString())
+	if f.Relabel {
+		return &f
+	}
+	f.New = func(args []types.Type, result types.Type) Kernel {
+		source, target := args[0].Elem(), result.Elem()
+		convert := cast.New([]types.Type{source}, target)
+		given, converted := []*vector.Vector{new(vector.Vector)}, new(vector.Vector)
+		return rowwise("", f.Args, textShape(to), func(c *call) (string, error) {
+			a := c.array(0)
+			given[0].Init(source.Class(), c.out.Arena())
+			given[0].Reset()
+			converted.Init(target.Class(), c.out.Arena())
+			for _, v := range a.All() {
+				if !v.IsNull() {
+					given[0].AppendValue(v)
+				}
+			}
+			if err := convert(c.env, given[0].Len(), given, converted); err != nil {
+				return "", err
+			}
+			c.build.Reset(target.Kind)
+			next := 0
+			for _, v := range a.All() {
+				if !v.IsNull() {
+					v, next = converted.Value(next), next+1
+				}
+				c.build.Append(v)
+			}
+			return c.finish(a.AppendDims(make([]types.Dim, 0, types.MaxDims))...)
+		}).New(args, result)
+	}
+	f.CanFail = true
+	return &f
+}
