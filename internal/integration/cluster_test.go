@@ -59,7 +59,6 @@ func (c *cluster) connectAll() (conns []*pgx.Conn) {
 // Each node in turn runs each statement, and every node must see its effect at once.
 func testAnyStatementOnAnyNode(t *testing.T, c *cluster) {
 	conns := c.grow(3).connectAll()
-	expect(t, conns[0], 3, "SELECT count(*) FROM terrace.nodes")
 	const summary = "SELECT count(*) || ' ' || coalesce(sum(n), 0) FROM t"
 	for first := range conns {
 		for i, step := range []struct{ sql, query, want string }{
@@ -164,7 +163,7 @@ func testWithoutEtcd(t *testing.T, c *cluster) {
 	_, _ = reader.Exec(t.Context(), "SELECT * FROM rationed") // It may have the burst.
 
 	others[0].toEtcd.Cut()
-	eventually(t, "the broker's lease is over", func() bool { return scalar[int](t, admin, "SELECT count(*) FROM terrace.nodes") == 1 })
+	eventually(t, "the broker's lease is over", func() bool { return scalar[int](t, admin, countNodes) == 1 })
 	execute(t, admin, "INSERT INTO t VALUES (1)")
 	expect(t, reader, 1, count)
 	exceeds(t, reader, "SELECT * FROM rationed")

@@ -151,7 +151,7 @@ func testNemesis(t *testing.T, c *cluster) {
 			length += longFault - shortFault/2
 		}
 		t.Logf("round %d at %.1f s, writer %s: %s (%s) and %s (%s) for %.1f s",
-			round, h.now().Seconds(), writer.rpc, first.name, a.rpc, second.name, b.rpc, length.Seconds())
+			round, h.now().Seconds(), writer, first.name, a, second.name, b, length.Seconds())
 		mendLink := second.strike(b)
 		mendProcess := first.strike(a)
 		time.Sleep(length)

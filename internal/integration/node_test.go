@@ -14,7 +14,10 @@ import (
 	"github.com/terrace/terrace/internal/servicetest"
 )
 
-const clusterSecret = "known to the nodes of a test"
+const (
+	clusterSecret = "known to the nodes of a test"
+	countNodes    = "SELECT count(*) FROM terrace.nodes"
+)
 
 // cluster is nodes with an etcd of their own, and a prefix of their own in a shared S3.
 type cluster struct {
@@ -29,7 +32,7 @@ type cluster struct {
 type node struct {
 	*server
 	cluster                 *cluster
-	dir, rpc                string
+	dir                     string
 	flags                   []string
 	toEtcd, toS3, fromPeers *servicetest.Proxy
 }
@@ -47,17 +50,20 @@ func (c *cluster) grow(count int, flags ...string) *cluster {
 		c.nodes = append(c.nodes, n)
 	}
 	for _, n := range c.nodes {
-		n.listening()
+		n.reachable()
+	}
+	for _, conn := range c.connectAll() {
+		eventually(c.t, "the nodes know each other", func() bool { return scalar[int](c.t, conn, countNodes) == len(c.nodes) })
+		conn.Close(c.t.Context())
 	}
 	return c
 }
 
 // newNode returns a node that does not run yet.
 func (c *cluster) newNode(flags ...string) *node {
-	rpc := "127.0.0.1:" + servicetest.FreePorts(c.t, 1)[0]
 	return &node{
-		cluster: c, dir: c.t.TempDir(), rpc: rpc, flags: flags, toEtcd: servicetest.NewProxy(c.t, c.etcd.Address),
-		toS3: servicetest.NewProxy(c.t, c.s3.Address), fromPeers: servicetest.NewProxy(c.t, rpc),
+		cluster: c, dir: c.t.TempDir(), flags: flags, toEtcd: servicetest.NewProxy(c.t, c.etcd.Address),
+		toS3: servicetest.NewProxy(c.t, c.s3.Address), fromPeers: servicetest.NewProxy(c.t, ""),
 	}
 }
 
@@ -103,14 +109,31 @@ func (n *node) command(arguments ...string) *exec.Cmd {
 }
 
 func (n *node) serveCommand() *exec.Cmd {
-	return n.command(slices.Concat([]string{"serve", "--rpc", n.rpc, "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, anyPorts, n.flags)...)
+	return n.command(slices.Concat([]string{"serve", "--rpc", "127.0.0.1:0", "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, anyPorts, n.flags)...)
 }
 
 // start runs the node, also again after it has stopped.
 func (n *node) start() {
 	n.cluster.t.Helper()
-	n.server = launch(n.cluster.t, n.serveCommand()).listening()
+	n.server = launch(n.cluster.t, n.serveCommand())
+	n.reachable()
 }
+
+// reachable waits until the node listens, and leads its peers there.
+func (n *node) reachable() {
+	n.t.Helper()
+	n.fromPeers.SetTarget(n.await(`rpc: +(\S+)\n`))
+	n.listening()
+}
+
+// stop also keeps the peers from a port that another process may get.
+func (n *node) stop(signal syscall.Signal) {
+	n.t.Helper()
+	n.server.stop(signal)
+	n.fromPeers.SetTarget("")
+}
+
+func (n *node) String() string { return "node " + strconv.Itoa(slices.Index(n.cluster.nodes, n)) }
 
 // refuses checks that a node's command ends by itself, with a message.
 func refuses(t *testing.T, cmd *exec.Cmd, want string) {

@@ -116,7 +116,7 @@ func testSecretAndTLS(t *testing.T, c *cluster) {
 		refuses(t, cmd, "secret")
 	}
 	refuses(t, c.newNode().serveCommand(), "TLS")
-	expect(t, conns[0], 2, "SELECT count(*) FROM terrace.nodes")
+	expect(t, conns[0], 2, countNodes)
 }
 
 // A store that ignores If-None-Match would let two writers commit.

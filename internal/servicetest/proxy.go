@@ -22,11 +22,11 @@ const (
 type Proxy struct {
 	// Address is the HOST:PORT to connect to.
 	Address string
-	target  string
 	running sync.WaitGroup
 
 	mu      sync.Mutex
 	changed sync.Cond
+	target  string
 	fault   fault
 	links   map[*link]bool
 }
@@ -56,6 +56,13 @@ func NewProxy(t testing.TB, target string) *Proxy {
 		p.running.Wait()
 	})
 	return p
+}
+
+// SetTarget sends new connections to another address. With "" they fail.
+func (p *Proxy) SetTarget(target string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.target = target
 }
 
 // Cut breaks every connection, and each new one. What was held is lost.
@@ -94,7 +101,10 @@ func (p *Proxy) drop(l *link) {
 }
 
 func (p *Proxy) serve(client net.Conn) {
-	server, err := net.Dial("tcp", p.target)
+	p.mu.Lock()
+	target := p.target
+	p.mu.Unlock()
+	server, err := net.Dial("tcp", target)
 	if err != nil {
 		client.Close()
 		return
