@@ -17,7 +17,8 @@ type lostError string
 
 func (e lostError) Error() string { return string(e) }
 
-func lost(reason string) error {
+// Lost returns the error of a connection that has failed for a reason.
+func Lost(reason string) error {
 	return pgerr.New(pgerr.ConnectionFailure, "lost the connection to another process: %w", lostError(reason))
 }
 
@@ -74,7 +75,7 @@ func fromStatus(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(cause, context.DeadlineExceeded) {
 		return pgerr.From(cause)
 	}
-	return lost(s.Message())
+	return Lost(s.Message())
 }
 
 func serveCall(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (answer any, err error) {
@@ -116,9 +117,9 @@ func (s *decodingStream) RecvMsg(m any) error { return fromStatus(s.ctx, s.Clien
 type broken struct{ cause error }
 
 func (b broken) Invoke(context.Context, string, any, any, ...grpc.CallOption) error {
-	return lost(b.cause.Error())
+	return Lost(b.cause.Error())
 }
 
 func (b broken) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
-	return nil, lost(b.cause.Error())
+	return nil, Lost(b.cause.Error())
 }

@@ -73,7 +73,7 @@ func New(config Config) (*Endpoint, error) {
 }
 
 // ServerOptions are those of a server whose errors reach a client with DialOptions
-// whole. An Endpoint has them; they also suit a connection that needs no proof.
+// whole. An Endpoint has them.
 func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		grpc.ChainUnaryInterceptor(serveCall), grpc.ChainStreamInterceptor(serveStream),

@@ -16,9 +16,18 @@ import (
 // idleStreams is how many streams to one worker stay open between fragments.
 const idleStreams = 32
 
+// brokerEnd is a broker's end of a stream. Its errors are those of package rpc.
+type brokerEnd interface {
+	Send(*Request) error
+	Recv() (*Reply, error)
+}
+
+// A dialer opens a stream that ends with life.
+type dialer func(life context.Context) (brokerEnd, error)
+
 // link is the way to one worker.
 type link struct {
-	client WorkerClient
+	dial dialer
 	// sharesCache says that the worker maps this server's column cache.
 	sharesCache bool
 
@@ -28,14 +37,15 @@ type link struct {
 
 // stream carries one fragment at a time.
 type stream struct {
-	grpc.BidiStreamingClient[Request, Reply]
+	brokerEnd
 	cancel  context.CancelFunc
 	sender  *ship.Sender
 	request Request
 }
 
-func newLink(conn grpc.ClientConnInterface, sharesCache bool) *link {
-	return &link{client: NewWorkerClient(conn), sharesCache: sharesCache}
+func linkToNode(conn grpc.ClientConnInterface) *link {
+	client := NewWorkerClient(conn)
+	return &link{dial: func(life context.Context) (brokerEnd, error) { return client.Run(life) }}
 }
 
 // take returns the stream that was used last, whose worker lacks the least, or nil.
@@ -86,7 +96,7 @@ func (c *call) open(ctx context.Context, l *link) (err error) {
 	}
 	life, cancel := context.WithCancel(context.Background())
 	c.stream, c.unwatch = &stream{cancel: cancel, sender: ship.NewSender(l.sharesCache)}, context.AfterFunc(ctx, cancel)
-	if c.stream.BidiStreamingClient, err = l.client.Run(life); err != nil {
+	if c.stream.brokerEnd, err = l.dial(life); err != nil {
 		return c.fail(err)
 	}
 	return nil

@@ -66,7 +66,7 @@ func (b *Broker) place(spared string) (placement, []*link) {
 	defer b.mu.Unlock()
 	for _, peer := range peers {
 		if b.links[peer] == nil {
-			b.links[peer] = newLink(peer.Conn, false)
+			b.links[peer] = linkToNode(peer.Conn)
 		}
 		if peer.Name != spared {
 			seeds, links = append(seeds, xxh3.HashString(peer.Name)), append(links, b.links[peer])

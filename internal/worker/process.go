@@ -5,19 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/rpc"
 )
 
 // A subprocess gets only the variables that begin with one of these, the second kind
@@ -57,18 +51,8 @@ func (p *process) start(ctx context.Context, command []string, settings settings
 	if err != nil {
 		return err
 	}
-	defer ours.Close()
 	defer theirs.Close()
-	socket, err := net.FileConn(ours)
-	if err != nil {
-		return err
-	}
-	context.AfterFunc(ctx, func() { socket.Close() })
-	conn, err := dialOnce(socket)
-	if err != nil {
-		return err
-	}
-	context.AfterFunc(ctx, func() { conn.Close() })
+	context.AfterFunc(ctx, func() { ours.Close() })
 
 	child := exec.CommandContext(ctx, command[0], append(slices.Clone(command[1:]), string(argument))...)
 	child.Env, child.Stderr, child.ExtraFiles = environment(settings), os.Stderr, []*os.File{theirs}
@@ -78,7 +62,7 @@ func (p *process) start(ctx context.Context, command []string, settings settings
 	if err := child.Start(); err != nil {
 		return err
 	}
-	p.link, p.pid = newLink(conn, true), child.Process.Pid
+	p.link, p.pid = &link{dial: (&control{conn: ours}).dial, sharesCache: true}, child.Process.Pid
 	go func() { p.end(child.Wait()) }()
 	return nil
 }
@@ -115,30 +99,4 @@ func environment(settings settings) []string {
 		}
 	}
 	return variables
-}
-
-// socketPair returns two connected sockets, which no child inherits by accident.
-func socketPair() (a, b *os.File, err error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	syscall.CloseOnExec(fds[0])
-	syscall.CloseOnExec(fds[1])
-	return os.NewFile(uintptr(fds[0]), "worker"), os.NewFile(uintptr(fds[1]), "server"), nil
-}
-
-// dialOnce returns a client that has one connection, and never another.
-func dialOnce(socket net.Conn) (*grpc.ClientConn, error) {
-	var used atomic.Bool
-	return grpc.NewClient("passthrough:///worker", append(rpc.DialOptions(),
-		grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithContextDialer(func(context.Context, string) (net.Conn, error) {
-			if used.Swap(true) {
-				return nil, net.ErrClosed
-			}
-			return socket, nil
-		}))...)
 }

@@ -3,8 +3,6 @@ package worker
 import (
 	"time"
 
-	"google.golang.org/grpc"
-
 	"github.com/terrace/terrace/internal/rpc"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -22,7 +20,7 @@ const (
 // replier gathers a fragment's batches into replies. Sending waits while the broker
 // does not read, which holds the fragment back.
 type replier struct {
-	stream grpc.ServerStreamingServer[Reply]
+	stream workerEnd
 	// actuals is nil unless the fragment is analyzed.
 	actuals func() []byte
 	reply   Reply

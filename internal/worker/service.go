@@ -40,8 +40,17 @@ type runner struct {
 	replier        replier
 }
 
+// workerEnd is a worker's end of a stream. Its context ends with the broker's end.
+type workerEnd interface {
+	Context() context.Context
+	Recv() (*Request, error)
+	Send(*Reply) error
+}
+
 // Run implements WorkerServer.
-func (s *service) Run(stream grpc.BidiStreamingServer[Request, Reply]) error {
+func (s *service) Run(stream grpc.BidiStreamingServer[Request, Reply]) error { return s.serve(stream) }
+
+func (s *service) serve(stream workerEnd) error {
 	r := &runner{service: s, receiver: ship.NewReceiver(s.borrower), shipped: s.pool.NewArena(), arena: s.pool.NewArena()}
 	r.replier.stream = stream
 	defer r.dropShipment()

@@ -3,22 +3,16 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
 	"os"
 	"runtime/metrics"
-	"sync"
 	"time"
-
-	"google.golang.org/grpc"
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/blob/s3"
 	"github.com/terrace/terrace/internal/exec"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
-	"github.com/terrace/terrace/internal/rpc"
 	"github.com/terrace/terrace/internal/storage"
 )
 
@@ -48,7 +42,7 @@ func RunProcess(ctx context.Context, argument string, fit func(total int64) (sla
 	if err := json.Unmarshal([]byte(argument), &s); err != nil {
 		return fmt.Errorf("only a server can start a worker: %w", err)
 	}
-	socket, err := net.FileConn(os.NewFile(socketDescriptor, "server"))
+	socket, err := unixConn(socketDescriptor)
 	if err != nil {
 		return fmt.Errorf("only a server can start a worker: %w", err)
 	}
@@ -65,12 +59,7 @@ func RunProcess(ctx context.Context, argument string, fit func(total int64) (sla
 	service.scheduler.Eager = s.Eager
 	go enforce(s.Memory, service.pool)
 
-	server := grpc.NewServer(rpc.ServerOptions()...)
-	RegisterWorkerServer(server, service)
-	if err := server.Serve(&soleListener{Conn: socket, closed: make(chan struct{})}); !errors.Is(err, net.ErrClosed) {
-		return err
-	}
-	return nil
+	return accept(ctx, socket, service.serve)
 }
 
 // enforce ends the process once it holds more than limit. The pool refuses slabs by
@@ -84,27 +73,3 @@ func enforce(limit int64, pool *memory.Pool) {
 		}
 	}
 }
-
-// soleListener accepts one connection, itself, and closes with it.
-type soleListener struct {
-	net.Conn
-	accepted bool
-	once     sync.Once
-	closed   chan struct{}
-}
-
-func (l *soleListener) Accept() (net.Conn, error) {
-	if !l.accepted {
-		l.accepted = true
-		return l, nil
-	}
-	<-l.closed
-	return nil, net.ErrClosed
-}
-
-func (l *soleListener) Close() error {
-	l.once.Do(func() { close(l.closed) })
-	return l.Conn.Close()
-}
-
-func (l *soleListener) Addr() net.Addr { return l.LocalAddr() }

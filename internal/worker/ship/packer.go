@@ -170,7 +170,8 @@ func (p *Packer) packChunk(t *table, part storage.Part, flags uint64, readers []
 				return 0, cancelled
 			}
 			if p.counts.Failed++; p.counts.Failed == 1 {
-				slog.Warn("a chunk could not be trimmed, and is shipped whole", "table", t.def.Name, "error", err)
+				// The error's text may quote a row.
+				slog.Warn("a chunk could not be trimmed, and is shipped whole", "table", t.def.Name, "sqlstate", pgerr.From(err).Code)
 			}
 		}
 	}

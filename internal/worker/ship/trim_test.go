@@ -97,7 +97,7 @@ func TestFailedTrimShipsTheChunk(t *testing.T) {
 		last, counts, err := NewPacker(fragment, &f.columns).Pack(f.sender, Order{Snapshot: snapshot, Env: f.run.Env}, nil)
 		snapshot.Release()
 		f.check(err, f.receiver.Add(nil, last))
-		if counts.Shipped != 5100 || counts.Failed != 2 || strings.Count(log.String(), "division by zero") != 1 {
+		if counts.Shipped != 5100 || counts.Failed != 2 || strings.Count(log.String(), "sqlstate=22012") != 1 || strings.Contains(log.String(), "by zero") {
 			t.Errorf("got %+v, and the log %q", counts, log.String())
 		}
 		log.Reset()
