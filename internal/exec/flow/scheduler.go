@@ -17,6 +17,9 @@ const (
 	sliceTime = 100 * time.Microsecond
 	// shortTime is how much a statement may use before it gives way to other threads.
 	shortTime = time.Millisecond
+	// patience is how long a statement lets later ones of its tenant go first, as a
+	// multiple of the time that it has had.
+	patience = 8
 	// largeRows is the size from which work goes to the pool at once.
 	largeRows = 400_000
 )
@@ -24,13 +27,18 @@ const (
 // Owner is a statement, with whose share of the cores it takes.
 type Owner struct {
 	Database, Tenant uint64
-	// used is its time in the pool, guarded by the scheduler's lock.
-	used time.Duration
+	// arrived is when it first came to the pool, and used its time there. Both are
+	// guarded by the scheduler's lock.
+	arrived time.Time
+	used    time.Duration
 }
+
+// due orders a tenant's statements. Short ones go first, yet cannot starve the others.
+func (o *Owner) due() time.Time { return o.arrived.Add(patience * o.used) }
 
 // Scheduler is the pool that runs large work: a goroutine for each core. Each
 // slice of time goes to the database that has had the least time, within it to such a
-// tenant, and within that to such a statement, which favors short queries.
+// tenant, and within that to the statement that is due first.
 type Scheduler struct {
 	cores int
 	// Eager sends even the smallest work to the pool, for tests.
@@ -100,6 +108,9 @@ func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 		j.idle = append(j.idle, lane)
 	}
 	s.mu.Lock()
+	if owner.arrived.IsZero() {
+		owner.arrived = time.Now()
+	}
 	j.share = s.shares.join(owner.Database).join(owner.Tenant)
 	s.jobs = append(s.jobs, j)
 	s.mu.Unlock()
@@ -108,8 +119,8 @@ func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 	return j.err
 }
 
-func byTimeUsed(a, b *job) int {
-	return cmp.Or(cmp.Compare(a.share.parent.used, b.share.parent.used), cmp.Compare(a.share.used, b.share.used), cmp.Compare(a.owner.used, b.owner.used))
+func byTurn(a, b *job) int {
+	return cmp.Or(cmp.Compare(a.share.parent.used, b.share.parent.used), cmp.Compare(a.share.used, b.share.used), a.owner.due().Compare(b.owner.due()))
 }
 
 func (s *Scheduler) work() {
@@ -119,7 +130,7 @@ func (s *Scheduler) work() {
 	for !s.closed {
 		var next *job
 		for _, j := range s.jobs {
-			if len(j.idle) > 0 && (next == nil || byTimeUsed(j, next) < 0) {
+			if len(j.idle) > 0 && (next == nil || byTurn(j, next) < 0) {
 				next = j
 			}
 		}

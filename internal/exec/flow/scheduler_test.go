@@ -38,6 +38,38 @@ func TestDatabasesThenTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 	})
 }
 
+func TestShortStatementsGoFirstButStarveNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := NewScheduler(1)
+		defer s.Close()
+		statement := func(turns int) time.Duration {
+			began := time.Now()
+			if err := s.run(new(Owner), 1, largeRows, func(int) (bool, error) {
+				time.Sleep(time.Millisecond)
+				turns--
+				return turns > 0, nil
+			}); err != nil {
+				t.Error(err)
+			}
+			return time.Since(began)
+		}
+		var clients sync.WaitGroup
+		for range 4 {
+			clients.Go(func() {
+				for range 200 {
+					if took := statement(1); took > 6*time.Millisecond {
+						t.Errorf("a short statement took %v", took)
+					}
+				}
+			})
+		}
+		if took := statement(10); took > 100*time.Millisecond {
+			t.Errorf("the long statement took %v", took)
+		}
+		clients.Wait()
+	})
+}
+
 func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	s := NewScheduler(2)
 	defer s.Close()
