@@ -31,6 +31,8 @@ const (
 	InvalidRowCountInOffset         Code = "2201X"
 	CharacterNotInRepertoire        Code = "22021"
 	InvalidParameterValue           Code = "22023"
+	UntranslatableCharacter         Code = "22P05"
+	DuplicateJSONObjectKeyValue     Code = "22030"
 	InvalidEscapeSequence           Code = "22025"
 	InvalidTextRepresentation       Code = "22P02"
 	ArraySubscriptError             Code = "2202E"

@@ -1,6 +1,11 @@
 package types
 
-import "time"
+import (
+	"time"
+
+	"github.com/terrace/terrace/internal/jsondoc"
+	"github.com/terrace/terrace/internal/pgerr"
+)
 
 // This file has the forms of every type of TextClass.
 
@@ -19,6 +24,10 @@ func parseBytes(text string, t Type, zone *time.Location, now int64) (Value, err
 		text, err = parseBytea(text)
 	case Enum:
 		err = t.Enum.check(text)
+	case JSON:
+		err = jsondoc.Check(text)
+	case JSONB:
+		text, err = jsondoc.Normal(text)
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		oid, err := parseOID(text)
 		return RegValue(uint32(oid), ""), err
@@ -54,6 +63,9 @@ func AppendBytes(dst []byte, s string, t Type, zone *time.Location) []byte {
 	}
 }
 
+// jsonbVersion comes before the text in the binary form of a jsonb.
+const jsonbVersion = 1
+
 func parseBytesBinary(data []byte, t Type) (Value, error) {
 	if t.Kind.IsArray() {
 		return parseArrayBinary(data, t.Elem())
@@ -65,6 +77,11 @@ func parseBytesBinary(data []byte, t Type) (Value, error) {
 		return RegValue(wire.Uint32(data), ""), nil
 	case InternalChar:
 		return TextValue(InternalCharOf(data[0])), nil
+	case JSONB:
+		if len(data) == 0 || data[0] != jsonbVersion {
+			return Value{}, pgerr.New(pgerr.InvalidBinaryRepresentation, "unsupported jsonb version number")
+		}
+		return Parse(string(data[1:]), t, nil)
 	default:
 		return Parse(string(data), t, nil)
 	}
@@ -81,6 +98,8 @@ func appendBytesBinary(dst []byte, s string, t Type) []byte {
 		return wire.AppendUint32(dst, RegOID(s))
 	case InternalChar:
 		return append(dst, InternalCharByte(s))
+	case JSONB:
+		return append(append(dst, jsonbVersion), s...)
 	default:
 		return AppendBytes(dst, s, t, nil)
 	}
@@ -88,4 +107,4 @@ func appendBytesBinary(dst []byte, s string, t Type) []byte {
 
 // HeldAsText reports whether a value of the kind is held as its text form,
 // padding aside.
-func (k Kind) HeldAsText() bool { return k.IsString() || k == Enum || k == JSON || k == Void }
+func (k Kind) HeldAsText() bool { return k.IsString() || k == Enum || k == JSON || k == JSONB || k == Void }

@@ -3,6 +3,8 @@ package types
 import (
 	"bytes"
 	"math"
+
+	"github.com/terrace/terrace/internal/jsondoc"
 )
 
 // Comparable reports whether values of the kind have an equality and an order.
@@ -47,6 +49,8 @@ func AppendKey(dst []byte, v Value, t Type) []byte {
 	switch t.Kind {
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		return wire.AppendUint32(dst, RegOID(v.text))
+	case JSONB:
+		return jsondoc.AppendKey(dst, v.text)
 	case Enum:
 		ordinal, _ := t.Enum.Ordinal(v.text)
 		return appendSigned(dst, int64(ordinal), 4)
