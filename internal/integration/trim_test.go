@@ -90,7 +90,7 @@ func TestFailedTrimFailsNoQuery(t *testing.T) {
 	if failed := s.metric("terrace_chunk_trims_failed_total"); failed != 2 {
 		t.Errorf("%v trims failed, want 2", failed)
 	}
-	s.await(`could not be trimmed.*(division by zero)`)
+	s.await(`could not be trimmed.*sqlstate=(22012)`)
 	_, err := conn.Exec(t.Context(), "SELECT count(*) FROM e WHERE 1 / (tenant - 99) = 7")
 	refusal(t, err, "22012")
 }

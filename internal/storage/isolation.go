@@ -53,9 +53,6 @@ func (txn *Txn) Latest(ctx context.Context) (*Snapshot, error) {
 	return txn.snapshotOn(v), nil
 }
 
-// Snapshot is Latest with nothing to cancel it.
-func (txn *Txn) Snapshot() (*Snapshot, error) { return txn.Latest(txn.db.store.tasks.context()) }
-
 // acquireLatest never puts a writer's changes on top of another writer's.
 func (txn *Txn) acquireLatest(ctx context.Context) (*version, error) {
 	if txn.term == nil {

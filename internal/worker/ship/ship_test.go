@@ -54,7 +54,7 @@ func TestWorkersAnswerAsTheBroker(t *testing.T) {
 				}
 				txn, from := f.db.Begin(), r.Int64N(6000)
 				f.write(txn, from, from+1+r.Int64N(300), func(int64) int64 { return r.Int64N(100) })
-				own, err := txn.Snapshot()
+				own, err := txn.Latest(t.Context())
 				f.check(err)
 				bit := r.IntN(64)
 				order := Order{Snapshot: own, Share: func(part uint64, _ bool) bool { return part>>bit&1 == 0 }}
