@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/terrace/terrace/internal/types"
@@ -31,21 +32,24 @@ type Database struct {
 	// Defaults holds the default privileges.
 	Defaults []Defaults
 
-	// lastID is the highest id that a schema or a table has had.
+	// lastID is the highest id that a schema, a relation or a type has had.
 	lastID uint32
+	lookup atomic.Pointer[lookup]
 }
 
-// Schema is a name space of tables and views.
+// Schema is a name space of relations, and one of types.
 type Schema struct {
-	ID     SchemaID
-	Name   string
-	Tables map[string]*Table
+	ID      SchemaID
+	Name    string
+	Tables  map[string]*Table
+	Enums   map[string]*Enum
+	Comment string
 	// Temporary marks the schema of one session's temporary tables.
 	Temporary bool
 	Access
 }
 
-// Table describes one table, or one view.
+// Table describes one relation: a table, a view or a sequence.
 type Table struct {
 	ID      TableID
 	Schema  SchemaID
@@ -55,6 +59,8 @@ type Table struct {
 	Key []ColumnID
 	// KeyName is the name of the primary key's constraint.
 	KeyName string
+	// KeyComment is on that constraint, and KeyIndexComment on its index.
+	Comment, KeyComment, KeyIndexComment string
 	// SortKey is the order in which rows are kept, ascending with NULLs last.
 	// If it is empty, they are kept in order of arrival.
 	SortKey []ColumnID
@@ -70,14 +76,18 @@ type Table struct {
 	RetentionColumn ColumnID
 	Indexes         []Index
 	Checks          []Check
+	ForeignKeys     []ForeignKey
+	// Unlogged is only shown: every table is logged.
+	Unlogged bool
 	// MaxQPS, if not zero, is the table's query quota.
 	MaxQPS float64
 	// RowSecurity makes the policies hold, and ForceRowSecurity for the owner too.
 	RowSecurity, ForceRowSecurity bool
 	// Policies is in the order of their names.
 	Policies []Policy
-	// View is nil for a table.
-	View *View
+	// View and Sequence are nil for a table.
+	View     *View
+	Sequence *Sequence
 	Access
 
 	// lastColumn is the highest id that a column has had.
@@ -92,41 +102,18 @@ const RowID ColumnID = math.MaxUint32
 // DefaultTombstoneRetention is the TombstoneRetention of a table that sets none.
 const DefaultTombstoneRetention = 7 * 24 * time.Hour
 
-// Index is one more order of a table's rows, ascending with NULLs last. Its name
-// is in the name space of its schema's tables.
-type Index struct {
-	Name    string
-	Columns []ColumnID
-	// Unique forbids equal rows that have no NULL in Columns.
-	Unique bool
-	// Constraint says that the index is that of a UNIQUE constraint.
-	Constraint bool
-}
-
-// Check is a CHECK constraint.
-type Check struct {
-	Name string
-	// SQL is the text of the condition, and Columns are those that it reads.
-	SQL     string
-	Columns []ColumnID
-}
-
-// Identity describes an identity column, whose values are Start, and then each
-// Increment more. The zero Identity is that of any other column.
-type Identity struct {
-	Start, Increment int64
-	// Always refuses a value that a statement gives without overriding.
-	Always bool
-}
-
 // Column describes one column of a table.
 type Column struct {
 	ID      ColumnID
 	Name    string
 	Type    types.Type
 	NotNull bool
-	// Default is the SQL text of the default expression, if there is one.
-	Default string
+	// Default is the SQL of the default expression, and Generated that of a generated
+	// column, which Reads other columns. Both, and Needs, are as in a Check.
+	Default, Generated string
+	Reads              []ColumnID
+	Needs              []Object
+	Comment            string
 	// Missing is the value in the rows that are older than the column.
 	Missing  types.Value
 	Identity Identity
@@ -143,24 +130,12 @@ type ColumnStats struct {
 	Min, Max types.Value
 }
 
-// Table returns the table or view with an id, or nil. It visits every table.
-func (d *Database) Table(id TableID) *Table {
-	for _, schema := range d.Schemas {
-		for _, table := range schema.Tables {
-			if table.ID == id {
-				return table
-			}
-		}
-	}
-	return nil
-}
-
-// Tables returns the Relations that are not views.
+// Tables returns the Relations that hold rows.
 func (d *Database) Tables() []*Table {
-	return slices.DeleteFunc(d.Relations(), func(t *Table) bool { return t.View != nil })
+	return slices.DeleteFunc(d.Relations(), func(t *Table) bool { return !t.IsTable() })
 }
 
-// Relations returns the tables and views of all schemas, in the order of their ids.
+// Relations returns those of all schemas, in the order of their ids.
 func (d *Database) Relations() []*Table {
 	var tables []*Table
 	for _, schema := range d.Schemas {
@@ -180,9 +155,6 @@ func (t *Table) Position(id ColumnID) int {
 	return -1
 }
 
-// IsIdentity reports whether the column generates its values.
-func (c *Column) IsIdentity() bool { return c.Identity.Increment != 0 }
-
 // NextColumnID returns the id for a column that is added to t.
 func (t *Table) NextColumnID() ColumnID {
 	last := t.lastColumn
@@ -197,6 +169,7 @@ func (t *Table) Clone() Table {
 	c := *t
 	c.Columns, c.Key, c.SortKey = slices.Clone(t.Columns), slices.Clone(t.Key), slices.Clone(t.SortKey)
 	c.Indexes, c.Checks, c.Policies = slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.Policies)
+	c.ForeignKeys = slices.Clone(t.ForeignKeys)
 	return c
 }
 
@@ -230,17 +203,16 @@ func (d *Database) Schema(id SchemaID) *Schema {
 
 // ChangedTables yields each table of d that next has changed or lacks, with what
 // next has in its place, and then nil with each table that only next has. It leaves
-// out views.
+// out views and sequences.
 func (d *Database) ChangedTables(next *Database) iter.Seq2[*Table, *Table] {
 	return func(yield func(before, after *Table) bool) {
-		old, now := d.tablesByID(), next.tablesByID()
 		for _, t := range d.Tables() {
-			if now[t.ID] != t && !yield(t, now[t.ID]) {
+			if now := next.Table(t.ID); now != t && !yield(t, now) {
 				return
 			}
 		}
 		for _, t := range next.Tables() {
-			if old[t.ID] == nil && !yield(nil, t) {
+			if d.Table(t.ID) == nil && !yield(nil, t) {
 				return
 			}
 		}

@@ -25,16 +25,41 @@ func New() *Database {
 
 // CreateSchema returns d with one more, empty schema.
 func (d *Database) CreateSchema(name string, owner RoleID) (*Database, error) {
+	if err := d.checkSchemaName(name); err != nil {
+		return nil, err
+	}
+	next := d.next()
+	next.addSchema(name, d.DefaultsFor(owner, "schema", 0).Access)
+	return next, nil
+}
+
+func (d *Database) checkSchemaName(name string) error {
 	if strings.HasPrefix(name, "pg_") {
-		return nil, pgerr.New(pgerr.ReservedName, "unacceptable schema name \"%s\"", name).
+		return pgerr.New(pgerr.ReservedName, "unacceptable schema name \"%s\"", name).
 			WithDetail("The prefix \"pg_\" is reserved for system schemas.")
 	}
 	if d.Schemas[name] != nil {
-		return nil, pgerr.New(pgerr.DuplicateSchema, "schema \"%s\" already exists", name)
+		return pgerr.New(pgerr.DuplicateSchema, "schema \"%s\" already exists", name)
 	}
-	next := d.next()
-	next.addSchema(name, d.DefaultsFor(owner, true, 0).Access)
+	return nil
+}
+
+// RenameSchema returns d with another name for one of its schemas.
+func (d *Database) RenameSchema(schema *Schema, name string) (*Database, error) {
+	if err := d.checkSchemaName(name); err != nil {
+		return nil, err
+	}
+	next, renamed := d.next(), *schema
+	delete(next.Schemas, schema.Name)
+	renamed.Name, next.Schemas[name] = name, &renamed
 	return next, nil
+}
+
+// SetSchemaComment returns d with another comment on one of its schemas.
+func (d *Database) SetSchemaComment(schema *Schema, comment string) *Database {
+	next := d.next()
+	next.edit(schema).Comment = comment
+	return next
 }
 
 // CreateTemporarySchema returns d with a schema for one session's temporary
@@ -70,7 +95,7 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 	next := d.next()
 	next.lastID++
 	table = table.Clone()
-	table.ID, table.Schema, table.Access = TableID(next.lastID), schema.ID, d.tableAccess(table.Owner, schema.ID)
+	table.ID, table.Schema, table.Access = TableID(next.lastID), schema.ID, d.tableAccess(&table, schema.ID)
 	for i := range table.Columns {
 		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}
@@ -82,7 +107,8 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 }
 
 // AlterTable returns d with table in place of the one that has its id. A new
-// column has its id already, from NextColumnID.
+// column has its id already, from NextColumnID. The table's sequences follow it
+// to another schema or owner.
 func (d *Database) AlterTable(table Table) (*Database, error) {
 	old := d.Table(table.ID)
 	if old == nil {
@@ -92,8 +118,19 @@ func (d *Database) AlterTable(table Table) (*Database, error) {
 	delete(next.edit(d.Schema(old.Schema)).Tables, old.Name)
 	table = table.Clone()
 	table.lastColumn = old.NextColumnID() - 1
-	if err := next.edit(next.Schema(table.Schema)).add(&table); err != nil {
+	if err := next.own(d, table.Schema).add(&table); err != nil {
 		return nil, err
+	}
+	for _, owned := range d.SequencesOf(table.ID) {
+		if owned.Schema == table.Schema && owned.Owner == table.Owner {
+			continue
+		}
+		sequence := owned.Clone()
+		sequence.Schema, sequence.Access = table.Schema, owned.OwnedBy(table.Owner)
+		delete(next.own(d, owned.Schema).Tables, owned.Name)
+		if err := next.own(d, table.Schema).add(&sequence); err != nil {
+			return nil, err
+		}
 	}
 	return next, nil
 }
@@ -125,6 +162,10 @@ func (s *Schema) add(table *Table) error {
 			return pgerr.New(pgerr.DuplicateTable, "relation \"%s\" already exists", name)
 		}
 	}
+	if s.Enums[table.Name] != nil {
+		return duplicateType(table.Name).
+			WithHint("A relation has an associated type of the same name, so you must use a name that doesn't conflict with any existing type.")
+	}
 	for n, wanted := 1, table.KeyName; len(table.Key) > 0 && s.Has(table.KeyName); n++ {
 		table.KeyName = wanted + strconv.Itoa(n)
 	}
@@ -140,21 +181,33 @@ func (d *Database) next() *Database {
 
 func (d *Database) addSchema(name string, access Access) {
 	d.lastID++
-	d.Schemas[name] = &Schema{ID: SchemaID(d.lastID), Name: name, Tables: map[string]*Table{}, Access: access}
+	d.Schemas[name] = &Schema{ID: SchemaID(d.lastID), Name: name, Tables: map[string]*Table{}, Enums: map[string]*Enum{}, Access: access}
 }
 
 // edit gives d its own copy of a schema.
 func (d *Database) edit(schema *Schema) *Schema {
 	own := *schema
-	own.Tables = maps.Clone(schema.Tables)
+	own.Tables, own.Enums = maps.Clone(schema.Tables), maps.Clone(schema.Enums)
 	d.Schemas[own.Name] = &own
 	return &own
+}
+
+// own is edit for a schema that d may no longer share with its predecessor.
+func (d *Database) own(predecessor *Database, id SchemaID) *Schema {
+	schema := d.Schema(id)
+	if schema == predecessor.Schemas[schema.Name] {
+		return d.edit(schema)
+	}
+	return schema
 }
 
 func (t *Table) hasKeyColumns() bool {
 	ids := slices.Concat(t.Key, t.SortKey)
 	for _, index := range t.Indexes {
 		ids = append(ids, index.Columns...)
+	}
+	for _, k := range t.ForeignKeys {
+		ids = append(ids, k.Columns...)
 	}
 	if t.VersionColumn != 0 {
 		ids = append(ids, t.VersionColumn)

@@ -6,20 +6,20 @@ import "slices"
 type Defaults struct {
 	// Access has as its owner the role whose objects are meant.
 	Access
-	// ForSchemas says that they are schemas, and not tables and views.
-	ForSchemas bool `json:"forSchemas,omitempty"`
+	// Kind is "schema", "sequence", or "table", which stands for views too.
+	Kind string `json:"kind"`
 	// Schema, if not zero, is the only one that is meant. Its defaults add to those
 	// for all.
 	Schema SchemaID `json:"schema,omitempty"`
 }
 
 func (d Defaults) isFor(other Defaults) bool {
-	return d.Owner == other.Owner && d.ForSchemas == other.ForSchemas && d.Schema == other.Schema
+	return d.Owner == other.Owner && d.Kind == other.Kind && d.Schema == other.Schema
 }
 
 // DefaultsFor returns the defaults for some of a role's new objects.
-func (d *Database) DefaultsFor(owner RoleID, forSchemas bool, schema SchemaID) Defaults {
-	none := Defaults{Access: Access{Owner: owner}, ForSchemas: forSchemas, Schema: schema}
+func (d *Database) DefaultsFor(owner RoleID, kind string, schema SchemaID) Defaults {
+	none := Defaults{Access: Access{Owner: owner}, Kind: kind, Schema: schema}
 	if i := slices.IndexFunc(d.Defaults, none.isFor); i >= 0 {
 		return d.Defaults[i]
 	}
@@ -36,10 +36,14 @@ func (d *Database) SetDefaults(defaults Defaults) *Database {
 	return next
 }
 
-// tableAccess returns who may use a role's new table.
-func (d *Database) tableAccess(owner RoleID, schema SchemaID) Access {
-	access := d.DefaultsFor(owner, false, 0).Access
-	for _, g := range d.DefaultsFor(owner, false, schema).ACL {
+// tableAccess returns who may use a role's new relation.
+func (d *Database) tableAccess(t *Table, schema SchemaID) Access {
+	kind := "table"
+	if t.Sequence != nil {
+		kind = t.Kind()
+	}
+	access := d.DefaultsFor(t.Owner, kind, 0).Access
+	for _, g := range d.DefaultsFor(t.Owner, kind, schema).ACL {
 		access = access.With(g)
 	}
 	return access

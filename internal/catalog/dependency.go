@@ -1,59 +1,129 @@
 package catalog
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// Object is a table or a view or, if one more field is set, a part of it.
+// Object is an enum type, or a relation or, if more is set, a part of that.
 type Object struct {
-	Table  TableID
-	Column ColumnID
-	Policy string
-	// Key stands for the primary key.
-	Key bool
+	Enum   EnumID   `json:"enum,omitempty"`
+	Table  TableID  `json:"table,omitempty"`
+	Column ColumnID `json:"-"`
+	// Default stands for the Column's default, and Key for the primary key.
+	Default, Key                     bool   `json:"-"`
+	Policy, Index, Check, ForeignKey string `json:"-"`
 }
 
-// Dependency says that a view or a policy needs another object.
+// IsRelation reports whether the object is a whole relation.
+func (o Object) IsRelation() bool { return o == Object{Table: o.Table} }
+
+// Dependency says that one object needs another.
 type Dependency struct{ Dependent, On Object }
 
-// Dependents returns one dependency for each other view and policy that needs
-// any of some objects, directly or not. Each comes before those that need it.
+// Dependents returns one dependency for each other object that needs any of some,
+// directly or not. Each comes before those that need it. It leaves out what merely
+// belongs to them, such as a column's sequence.
 func (d *Database) Dependents(objects ...Object) (found []Dependency) {
 	needers, gone := d.needers(), map[Object]bool{}
-	for _, o := range objects {
-		gone[o] = true
+	take := func(objects ...Object) []Object {
+		objects = d.withSequences(objects)
+		for _, o := range objects {
+			gone[o] = true
+		}
+		return objects
 	}
-	var visit func(Object)
-	visit = func(on Object) {
-		for _, o := range needers[on] {
-			if !gone[o] && !gone[Object{Table: o.Table}] {
-				gone[o], found = true, append(found, Dependency{Dependent: o, On: on})
-				visit(o)
+	var visit func([]Object)
+	visit = func(objects []Object) {
+		for _, on := range objects {
+			for _, o := range needers[on] {
+				if !gone[o] && !gone[Object{Table: o.Table}] && !d.goesWithColumn(o, gone) {
+					found = append(found, Dependency{Dependent: o, On: on})
+					visit(take(o))
+				}
 			}
 		}
 	}
-	for _, o := range objects {
-		visit(o)
-	}
+	visit(take(objects...))
 	return found
 }
 
-// needers returns, for each object, the views and policies that name it.
+// withSequences adds to some objects the sequences that belong to them.
+func (d *Database) withSequences(objects []Object) []Object {
+	all := slices.Clip(objects)
+	for _, o := range objects {
+		for _, t := range d.SequencesOf(o.Table) {
+			if o.IsRelation() || o == (Object{Table: o.Table, Column: t.Sequence.OwnerColumn}) {
+				all = append(all, Object{Table: t.ID})
+			}
+		}
+	}
+	return all
+}
+
+// goesWithColumn reports whether a part of a table belongs to a column that is gone.
+func (d *Database) goesWithColumn(o Object, gone map[Object]bool) bool {
+	t, columns := d.Table(o.Table), []ColumnID{o.Column}
+	switch {
+	case o.ForeignKey != "":
+		columns = t.ForeignKeys[t.ForeignKey(o.ForeignKey)].Columns
+	case o.Check != "":
+		columns = t.Checks[slices.IndexFunc(t.Checks, func(c Check) bool { return c.Name == o.Check })].Columns
+	case o.Index != "":
+		columns = t.Indexes[slices.IndexFunc(t.Indexes, func(x Index) bool { return x.Name == o.Index })].Reads
+	}
+	return slices.ContainsFunc(columns, func(id ColumnID) bool { return gone[Object{Table: o.Table, Column: id}] })
+}
+
+// needers returns, for each object, those that name it.
 func (d *Database) needers() map[Object][]Object {
 	needers := map[Object][]Object{}
-	add := func(dependent Object, text *Definition) {
-		for _, on := range text.needs() {
+	add := func(dependent Object, needs ...Object) {
+		for _, on := range needs {
 			needers[on] = append(needers[on], dependent)
 		}
 	}
 	for _, t := range d.Relations() {
+		t.addColumnNeeds(add)
 		if t.View != nil {
-			add(Object{Table: t.ID}, &t.View.Query)
+			add(Object{Table: t.ID}, t.View.Query.needs()...)
 		}
 		for _, p := range t.Policies {
-			add(Object{Table: t.ID, Policy: p.Name}, p.Using)
-			add(Object{Table: t.ID, Policy: p.Name}, p.Check)
+			add(Object{Table: t.ID, Policy: p.Name}, append(p.Using.needs(), p.Check.needs()...)...)
+		}
+		for _, c := range t.Checks {
+			add(Object{Table: t.ID, Check: c.Name}, c.Needs...)
+		}
+		for _, x := range t.Indexes {
+			add(Object{Table: t.ID, Index: x.Name}, x.Needs...)
+		}
+		for _, k := range t.ForeignKeys {
+			unique, _ := d.Table(k.Table).UniqueOn(k.Referenced)
+			add(Object{Table: t.ID, ForeignKey: k.Name}, append(columnsOf(k.Table, k.Referenced), Object{Table: k.Table}, unique)...)
 		}
 	}
 	return needers
+}
+
+func (t *Table) addColumnNeeds(add func(dependent Object, needs ...Object)) {
+	for _, c := range t.Columns {
+		column := Object{Table: t.ID, Column: c.ID}
+		if t.View != nil {
+			column.Column = 0
+		}
+		if id := EnumOf(c.Type); id != 0 {
+			add(column, Object{Enum: id})
+		}
+		column.Default = c.Generated == ""
+		add(column, append(columnsOf(t.ID, c.Reads), c.Needs...)...)
+	}
+}
+
+func columnsOf(table TableID, ids []ColumnID) (objects []Object) {
+	for _, id := range ids {
+		objects = append(objects, Object{Table: table, Column: id})
+	}
+	return objects
 }
 
 func (text *Definition) needs() (objects []Object) {
@@ -71,47 +141,21 @@ func (text *Definition) needs() (objects []Object) {
 			}
 		}
 	}
-	return objects
+	return slices.AppendSeq(objects, maps.Values(text.Named))
 }
 
-// Drop returns d without some tables, views and policies, and without all that
-// depends on them.
-func (d *Database) Drop(objects ...Object) *Database {
-	if len(objects) == 0 {
-		return d
-	}
-	objects = slices.Clip(objects)
-	for _, dependency := range d.Dependents(objects...) {
-		objects = append(objects, dependency.Dependent)
-	}
-	next, tables := d.next(), d.tablesByID()
-	for _, o := range objects {
-		old := tables[o.Table]
-		if old == nil {
-			continue
-		}
-		schema := next.Schema(old.Schema)
-		if schema == d.Schemas[schema.Name] {
-			schema = next.edit(schema)
-		}
-		if o.Policy == "" {
-			delete(schema.Tables, old.Name)
-			delete(tables, old.ID)
-			continue
-		}
-		table := old.Clone()
-		table.Policies = slices.DeleteFunc(table.Policies, func(p Policy) bool { return p.Name == o.Policy })
-		schema.Tables[table.Name], tables[table.ID] = &table, &table
-	}
-	return next
-}
-
-// Contents returns the tables and views of a schema, in the order of their ids.
+// Contents returns the relations and types of a schema, in the order of their ids,
+// but for the sequences that belong to a column.
 func (s *Schema) Contents() []Object {
 	objects := make([]Object, 0, len(s.Tables))
 	for _, table := range s.Tables {
-		objects = append(objects, Object{Table: table.ID})
+		if table.Sequence == nil || table.Sequence.OwnerTable == 0 {
+			objects = append(objects, Object{Table: table.ID})
+		}
 	}
-	slices.SortFunc(objects, func(a, b Object) int { return int(a.Table) - int(b.Table) })
+	for _, e := range s.Enums {
+		objects = append(objects, Object{Enum: e.ID})
+	}
+	slices.SortFunc(objects, func(a, b Object) int { return int(a.Table) + int(a.Enum) - int(b.Table) - int(b.Enum) })
 	return objects
 }

@@ -3,7 +3,9 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -18,7 +20,8 @@ type changes struct {
 	Schemas []storedSchema `json:"schemas"`
 	Tables  []storedTable  `json:"tables,omitempty"`
 	Dropped []TableID      `json:"dropped,omitempty"`
-	// Defaults lists all default privileges.
+	// Enums and Defaults list all of theirs.
+	Enums    []*Enum    `json:"enums,omitempty"`
 	Defaults []Defaults `json:"defaults,omitempty"`
 }
 
@@ -26,14 +29,17 @@ type storedSchema struct {
 	ID        SchemaID `json:"id"`
 	Name      string   `json:"name"`
 	Temporary bool     `json:"temporary,omitempty"`
+	Comment   string   `json:"comment,omitempty"`
 	Access
 }
 
 // EncodeChanges returns what Apply needs to turn old into d.
 func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
-	c := changes{Format: formatVersion, LastID: d.lastID, Defaults: d.Defaults}
+	c := changes{Format: formatVersion, LastID: d.lastID, Enums: d.Enums(), Defaults: d.Defaults}
 	for _, schema := range d.Schemas {
-		c.Schemas = append(c.Schemas, storedSchema{ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary, Access: schema.Access})
+		c.Schemas = append(c.Schemas, storedSchema{
+			ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary, Comment: schema.Comment, Access: schema.Access,
+		})
 	}
 	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
 	before := old.tablesByID()
@@ -62,15 +68,24 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, Defaults: c.Defaults, lastID: c.LastID}
 	schemas := map[SchemaID]*Schema{}
 	for _, s := range c.Schemas {
-		schemas[s.ID] = &Schema{ID: s.ID, Name: s.Name, Temporary: s.Temporary, Access: s.Access, Tables: map[string]*Table{}}
+		schemas[s.ID] = &Schema{
+			ID: s.ID, Name: s.Name, Temporary: s.Temporary, Comment: s.Comment, Access: s.Access,
+			Tables: map[string]*Table{}, Enums: map[string]*Enum{},
+		}
 		next.Schemas[s.Name] = schemas[s.ID]
+	}
+	for _, e := range c.Enums {
+		if e == nil || schemas[e.Schema] == nil {
+			return nil, errors.New("the catalog has no schema for a type")
+		}
+		schemas[e.Schema].Enums[e.Name] = e
 	}
 	tables := d.tablesByID()
 	for _, id := range c.Dropped {
 		delete(tables, id)
 	}
 	for _, stored := range c.Tables {
-		table, err := stored.table()
+		table, err := stored.table(next)
 		if err != nil {
 			return nil, err
 		}
@@ -86,12 +101,5 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	return next, nil
 }
 
-func (d *Database) tablesByID() map[TableID]*Table {
-	tables := map[TableID]*Table{}
-	for _, schema := range d.Schemas {
-		for _, table := range schema.Tables {
-			tables[table.ID] = table
-		}
-	}
-	return tables
-}
+// tablesByID returns a map that the caller may change.
+func (d *Database) tablesByID() map[TableID]*Table { return maps.Clone(d.indexed().relations) }

@@ -33,17 +33,25 @@ func (d *Database) Needs(role RoleID) (lines []string) {
 			}
 		}
 	}
+	for _, e := range d.Enums() {
+		lines = append(lines, e.Needs(role, "type "+e.Name)...)
+	}
 	for _, defaults := range d.Defaults {
 		lines = append(lines, defaults.Needs(role, "default privileges")...)
 	}
 	return lines
 }
 
-// OwnedBy returns the tables and views that any of some roles owns.
+// OwnedBy returns the relations and types that any of some roles owns.
 func (d *Database) OwnedBy(roles []RoleID) (objects []Object) {
 	for _, t := range d.Relations() {
 		if slices.Contains(roles, t.Owner) {
 			objects = append(objects, Object{Table: t.ID})
+		}
+	}
+	for _, e := range d.Enums() {
+		if slices.Contains(roles, e.Owner) {
+			objects = append(objects, Object{Enum: e.ID})
 		}
 	}
 	return objects

@@ -36,6 +36,7 @@ const (
 const (
 	ColumnPrivileges   = Select | Insert | Update | References
 	TablePrivileges    = ColumnPrivileges | Delete | Truncate | Trigger | Maintain
+	SequencePrivileges = Select | Update | Usage
 	SchemaPrivileges   = Create | Usage
 	DatabasePrivileges = Create | Connect | Temporary
 )

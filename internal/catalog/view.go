@@ -27,6 +27,8 @@ type Policy struct {
 	// reference of each is the policy's table.
 	Using *Definition `json:"using,omitempty"`
 	Check *Definition `json:"check,omitempty"`
+
+	Comment string `json:"comment,omitempty"`
 }
 
 // Definition is a query or a condition as it was typed, with all that gave it
@@ -37,6 +39,8 @@ type Definition struct {
 	TimeZone   string   `json:"timeZone"`
 	// References is in the order of the text.
 	References []Reference `json:"references,omitempty"`
+	// Named holds, by offset, what each name of a sequence or a type stood for.
+	Named map[int]Object `json:"named,omitempty"`
 	// Moments holds, by offset, what each literal such as 'today' stood for.
 	Moments map[int]string `json:"moments,omitempty"`
 }
@@ -61,25 +65,21 @@ type ReferencedColumn struct {
 	Read bool     `json:"read,omitempty"`
 }
 
-// Kind returns "table" or "view".
+// Kind returns "table", "view" or "sequence".
 func (t *Table) Kind() string {
-	if t.View != nil {
+	switch {
+	case t.View != nil:
 		return "view"
+	case t.Sequence != nil:
+		return "sequence"
 	}
 	return "table"
 }
 
+// IsTable reports whether the relation holds rows.
+func (t *Table) IsTable() bool { return t.View == nil && t.Sequence == nil }
+
 // Policy returns the index in Policies of the one with a name, or -1.
 func (t *Table) Policy(name string) int {
 	return slices.IndexFunc(t.Policies, func(p Policy) bool { return p.Name == name })
-}
-
-// Referent returns the table or view that a reference stands for.
-func (d *Database) Referent(r *Reference) *Table {
-	if schema := d.Schemas[r.Schema]; schema != nil {
-		if table := schema.Tables[r.Name]; table != nil && table.ID == r.Table {
-			return table
-		}
-	}
-	return d.Table(r.Table)
 }

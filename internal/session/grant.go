@@ -142,7 +142,7 @@ func (s *Session) alterDefaults(alter *parse.AlterDefaultPrivileges) change {
 		}
 		for _, owner := range owners {
 			for _, schema := range schemas {
-				defaults := database.DefaultsFor(owner, alter.Grant.Kind == parse.SchemaObject, schema)
+				defaults := database.DefaultsFor(owner, string(alter.Grant.Kind), schema)
 				if defaults.Access, err = g.Defaults(defaults.Access); err != nil {
 					return nil, err
 				}

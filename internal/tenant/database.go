@@ -13,8 +13,9 @@ import (
 
 // Database names a database. Its data is stored under its ID.
 type Database struct {
-	ID   uint64 `json:"id"`
-	Name string `json:"name"`
+	ID      uint64 `json:"id"`
+	Name    string `json:"name"`
+	Comment string `json:"comment,omitempty"`
 	catalog.Access
 	Limits Limits `json:"limits,omitzero"`
 	// Settings are those that its sessions start with.

@@ -16,8 +16,9 @@ const PinSetting = "terrace.tenant"
 
 // Role is who a session acts as.
 type Role struct {
-	ID   catalog.RoleID `json:"id"`
-	Name string         `json:"name"`
+	ID      catalog.RoleID `json:"id"`
+	Name    string         `json:"name"`
+	Comment string         `json:"comment,omitempty"`
 	Attributes
 	// Verifier is the password in PostgreSQL's stored form, or empty for none.
 	Verifier string `json:"verifier,omitempty"`

@@ -40,7 +40,7 @@ func byName(args []parse.Expr) []parse.Expr {
 
 // referent returns the relation that a reference stands for, or nil.
 func (e *Env) referent(reference *catalog.Reference) *catalog.Table {
-	if table := e.Catalog.Referent(reference); table != nil {
+	if table := e.Catalog.Table(reference.Table); table != nil {
 		return table
 	}
 	_, table := e.systemTable(parse.TableName{Schema: reference.Schema, Name: reference.Name})

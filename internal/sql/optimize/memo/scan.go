@@ -38,7 +38,9 @@ func (m *Memo) insertScan(rel *normalize.Rel, scan *plan.Scan, conditions []plan
 		m.addPath(g, scan, conditions, scan.Table.KeyName, key)
 	}
 	for _, index := range scan.Table.Indexes {
-		m.addPath(g, scan, conditions, index.Name, index.Columns)
+		if len(index.Columns) > 0 {
+			m.addPath(g, scan, conditions, index.Name, index.Columns)
+		}
 	}
 	return g
 }

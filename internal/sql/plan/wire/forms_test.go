@@ -23,7 +23,10 @@ var leftOut = strings.Fields(`
 	Actual.Workers Actual.ChunkRows Actual.ChunkRowsShipped
 	Table.Schema Table.KeyName Table.Upsert Table.VersionColumn Table.TombstoneRetention Table.Retention
 	Table.RetentionColumn Table.Checks Table.MaxQPS Table.RowSecurity Table.ForceRowSecurity Table.Policies
-	Table.View Table.Access Column.Default Column.Identity Column.ACL Index.Name Index.Constraint`)
+	Table.View Table.Access Column.Default Column.Identity Column.ACL Index.Name Index.Constraint
+	Table.Comment Table.KeyComment Table.KeyIndexComment Table.ForeignKeys Table.Unlogged Table.Sequence
+	Column.Generated Column.Reads Column.Needs Column.Comment Index.Method Index.Keys Index.Include Index.Where
+	Index.Reads Index.Needs Index.Comment Index.ConstraintComment`)
 
 // planSource returns the code of package plan.
 func planSource(t *testing.T) string {
