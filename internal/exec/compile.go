@@ -12,22 +12,30 @@ import (
 )
 
 type compiler struct {
-	program *Program
+	program   *Program
+	resources *resources
 	// plain is the site of every node that is not measured.
-	plain  *flow.Site
-	shared map[int]*shared
-	pushed map[*plan.Node]scan.Pushed
+	plain      *flow.Site
+	shared     map[int]*shared
+	recursions map[plan.ColumnID]*recursion
+	pushed     map[*plan.Node]scan.Pushed
 }
 
 func newCompiler(p *Program, columns *plan.Columns) *compiler {
-	c := &compiler{program: p, shared: map[int]*shared{}, pushed: map[*plan.Node]scan.Pushed{}}
-	c.plain = &flow.Site{Execution: &p.execution, Columns: columns, Arena: c.newArena()}
+	c := &compiler{program: p, shared: map[int]*shared{}, recursions: map[plan.ColumnID]*recursion{}, pushed: map[*plan.Node]scan.Pushed{}}
+	c.use(&p.resources, columns)
 	return c
+}
+
+// use has the nodes that are compiled from now on draw on r.
+func (c *compiler) use(r *resources, columns *plan.Columns) {
+	c.resources = r
+	c.plain = &flow.Site{Execution: &r.execution, Columns: columns, Arena: c.newArena()}
 }
 
 func (c *compiler) newArena() *memory.Arena {
 	arena := new(memory.Arena)
-	c.program.arenas = append(c.program.arenas, arena)
+	c.resources.arenas = append(c.resources.arenas, arena)
 	return arena
 }
 
@@ -80,6 +88,10 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return c.lookupJoin(n, op, site)
 	case *plan.UnionAll:
 		return c.unionAll(n, op, site)
+	case *plan.Recursive:
+		return c.recursion(n, op, site)
+	case *plan.Previous:
+		return flow.NewStream(site, previousRound{c.recursions[op.Round], op.Columns}, op.Columns)
 	case *plan.With:
 		c.shared[op.ID] = newShared(site, c.stream(n.Inputs[1]).Pick(op.Columns))
 		return passOn(site, c.stream(n.Inputs[0]))

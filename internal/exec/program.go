@@ -53,11 +53,10 @@ type Limits struct {
 // Program is a compiled plan. It runs one execution at a time, and keeps its
 // pipelines and their small buffers for the next.
 type Program struct {
-	execution flow.Execution
+	resources
 	run       Run
-	spill     spill.File
+	nested    []*nested
 	sites     map[*plan.Node]*flow.Site
-	arenas    []*memory.Arena
 	exchanges []*exchange
 	cursor    *flow.Cursor
 }
@@ -81,12 +80,8 @@ func Compile(q *plan.Query, analyze bool) *Program {
 func (p *Program) Start(run Run) {
 	debug.SetPanicOnFault(true)
 	run.Env.Arena = run.Arena
-	p.execution = flow.Execution{Env: run.Env, Scheduler: run.Scheduler, Spill: &p.spill}
-	p.execution.Owner = flow.Owner{Database: run.Database, Tenant: run.Tenant}
-	p.run, p.spill.Dir = run, run.Spill
-	for _, arena := range p.arenas {
-		arena.Within(run.Arena)
-	}
+	p.run = run
+	p.acquire(run.Env, &p.run, run.Scheduler)
 	p.cursor.Rewind()
 }
 
@@ -102,11 +97,11 @@ func (p *Program) Stop() {
 	for _, e := range p.exchanges {
 		e.stop()
 	}
-	for _, arena := range p.arenas {
-		arena.Release()
+	for _, x := range p.nested {
+		x.stop()
 	}
-	p.spill.Close()
-	p.execution, p.run = flow.Execution{}, Run{}
+	p.release()
+	p.run = Run{}
 }
 
 // Actuals returns what each node of an analyzed program has done.

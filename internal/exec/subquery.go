@@ -44,12 +44,14 @@ func (s *shared) Open() (flow.Work, error) {
 }
 
 // NewReader implements flow.Source.
-func (s *shared) NewReader() flow.Reader {
-	out := s.site.NewBatch(s.columns)
+func (s *shared) NewReader() flow.Reader { return sliceReader(s.site.NewBatch(s.columns), &s.rows) }
+
+// sliceReader shows, through out, the rows that are at a place when it reads.
+func sliceReader(out *vector.Batch, rows **vector.Batch) flow.Reader {
 	return &flow.Ranger{
-		Rows: func() int { return s.rows.Rows },
+		Rows: func() int { return (*rows).Rows },
 		Read: func(from, to int) (*vector.Batch, error) {
-			out.Slice(s.rows, from, to)
+			out.Slice(*rows, from, to)
 			return out, nil
 		},
 	}

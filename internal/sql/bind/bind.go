@@ -82,7 +82,11 @@ type binder struct {
 	aggregates map[plan.ColumnID]*level
 	steps      map[plan.ColumnID]*step
 	ctes       []*cte
-	tally      tally
+	// recursion is the innermost entry of a WITH that is being bound, and fences
+	// names the constructs around, through which an entry may not read itself.
+	recursion *recursion
+	fences    []string
+	tally     tally
 	// repeated counts the expressions that stand in the plan more than once.
 	repeated int
 }

@@ -87,7 +87,6 @@ func TestLimits(t *testing.T) {
 	for text, want := range map[string]pgerr.Code{
 		"select " + strings.Repeat("nullif(", 40) + "1" + strings.Repeat(", 1)", 40): pgerr.StatementTooComplex,
 		"select 1" + strings.Repeat(", 1", maxFields):                                pgerr.TooManyColumns,
-		"select generate_series(1, 2), generate_series(1, 3)":                        pgerr.FeatureNotSupported,
 		"select from t join u on nullif(random(), 1) > 0":                            pgerr.FeatureNotSupported,
 		"select t from t": pgerr.FeatureNotSupported,
 	} {

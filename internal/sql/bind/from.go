@@ -50,7 +50,7 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 	case *parse.TableRef:
 		alias = item.Alias
 		if c := s.findCTE(item.Table); c != nil {
-			r = b.readCTE(c, item.Table, cmp.Or(alias.Name, c.syntax.Name))
+			r = b.readCTE(s, c, item.Table, cmp.Or(alias.Name, c.syntax.Name))
 			v = newRange(c.syntax.Name, r.fields)
 		} else {
 			r.node, v = b.scan(s.level.depth, item)

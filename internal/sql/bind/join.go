@@ -14,9 +14,12 @@ var joinKinds = [...]plan.JoinKind{
 }
 
 func (b *binder) join(s *scope, j *parse.Join) source {
-	left := b.fromItem(s, j.Left)
+	side := func(s *scope, item parse.FromItem, padding parse.JoinKind) source {
+		return fenced(b, "an outer join", j.Kind == padding || j.Kind == parse.FullJoin, func() source { return b.fromItem(s, item) })
+	}
+	left := side(s, j.Left, parse.RightJoin)
 	mark := len(b.refs)
-	right := b.fromItem(s.seeing(slices.Concat(s.ranges, left.ranges)), j.Right)
+	right := side(s.seeing(slices.Concat(s.ranges, left.ranges)), j.Right, parse.LeftJoin)
 	checkNames(left.ranges, right.ranges)
 	lateral := b.reads(mark, left.ranges)
 	if lateral != nil && (j.Kind == parse.RightJoin || j.Kind == parse.FullJoin) {

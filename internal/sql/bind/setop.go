@@ -9,7 +9,18 @@ import (
 )
 
 func (b *binder) setOperation(outer *scope, op *parse.SetOp) relation {
-	sides := [2]relation{b.query(outer, op.Left), b.query(outer, op.Right)}
+	if b.recursion.owns(op) {
+		return b.recursiveUnion(outer, b.recursion, op)
+	}
+	side := func(q *parse.Query, isFence bool) relation {
+		return fenced(b, string(op.Kind), isFence, func() relation { return b.query(outer, q) })
+	}
+	counts := op.All && op.Kind != parse.Union
+	return b.combine(op, [2]relation{side(op.Left, counts), side(op.Right, counts || op.Kind == parse.Except)})
+}
+
+// align converts both sides to common types, and returns new columns that have those.
+func (b *binder) align(op *parse.SetOp, sides *[2]relation) relation {
 	if len(sides[0].fields) != len(sides[1].fields) {
 		var at place = op.Right
 		if len(sides[1].fields) > 0 {
@@ -25,6 +36,11 @@ func (b *binder) setOperation(outer *scope, op *parse.SetOp) relation {
 	for i, side := range sides {
 		sides[i] = b.mapped(side, func(i int, f field) plan.Expr { return b.coerce(f.expr, r.fields[i].expr.Type()) })
 	}
+	return r
+}
+
+func (b *binder) combine(op *parse.SetOp, sides [2]relation) relation {
+	r := b.align(op, &sides)
 	if op.Kind != parse.Union {
 		sources := [2][]plan.ColumnID{sides[0].ids(), sides[1].ids()}
 		set := &plan.SetOp{Except: op.Kind == parse.Except, All: op.All, Columns: r.ids(), Sources: sources}

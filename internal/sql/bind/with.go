@@ -11,14 +11,20 @@ import (
 // cte is an entry of a WITH clause.
 type cte struct {
 	syntax *parse.CTE
-	// scope is that in which its query stands.
-	scope *scope
-	rows  relation
-	size  int
+	// scope is that in which its query stands, and fences are those around it.
+	scope  *scope
+	fences []string
+	rows   relation
+	size   int
 	// A correlated one reads columns of a query around it. It is bound again for
 	// each reader; any other is computed once for the whole statement.
 	correlated, volatile bool
 	readers              []*plan.Node
+	// recursion is set while its query is being bound.
+	recursion *recursion
+	// recurses says that it reads itself, and repeated that a reader runs in each
+	// round of a recursion.
+	recurses, repeated bool
 }
 
 // with returns the scope of a query that has a WITH clause.
@@ -27,30 +33,55 @@ func (b *binder) with(outer *scope, entries []*parse.CTE) *scope {
 		return outer
 	}
 	s, seen := b.open(outer), map[string]bool{}
-	for _, entry := range entries {
+	ctes := make([]*cte, len(entries))
+	for i, entry := range entries {
 		if seen[entry.Name] {
 			panic(errorAt(entry, pgerr.DuplicateAlias, `WITH query name "%s" specified more than once`, entry.Name))
 		}
 		seen[entry.Name] = true
-		c := &cte{syntax: entry, scope: s}
-		before, mark := b.tally, len(b.refs)
-		c.rows = b.cteRows(c)
-		c.size = b.tally.exprs - before.exprs + 1
-		c.correlated, c.volatile = len(b.refs) > mark, b.tally.volatiles > before.volatiles
-		b.ctes = append(b.ctes, c)
-		s = &scope{parent: s, level: s.level, cte: c}
+		ctes[i] = &cte{syntax: entry, scope: s, fences: slices.Clone(b.fences)}
+		s = &scope{parent: s, level: s.level, cte: ctes[i]}
+	}
+	for _, c := range ctes {
+		if c.syntax.Recursive {
+			c.scope = s
+		}
+	}
+	for _, c := range ctes {
+		b.define(c)
 	}
 	return s
 }
 
-func (b *binder) cteRows(c *cte) relation {
-	r := b.settled(b.query(c.scope, c.syntax.Query))
-	if len(c.syntax.Columns) > len(r.fields) {
-		panic(errorAt(c.syntax, pgerr.InvalidColumnReference, `WITH query "%s" has %d columns available but %d columns specified`,
-			c.syntax.Name, len(r.fields), len(c.syntax.Columns)))
+// define binds an entry, unless an earlier one of a WITH RECURSIVE has needed it.
+func (b *binder) define(c *cte) {
+	if c.rows.node != nil {
+		return
 	}
-	r.fields = renamed(r.fields, c.syntax.Columns)
+	before, mark := b.tally, len(b.refs)
+	c.rows = b.cteRows(c)
+	c.size = b.tally.exprs - before.exprs + 1
+	c.correlated, c.volatile = len(b.refs) > mark, b.tally.volatiles > before.volatiles
+	b.ctes = append(b.ctes, c)
+}
+
+func (b *binder) cteRows(c *cte) relation {
+	fences, outer, mark := b.fences, b.recursion, len(b.refs)
+	c.recursion = &recursion{cte: c, outer: outer}
+	b.fences, b.recursion = slices.Clip(c.fences), c.recursion
+	r := b.settled(b.query(c.scope, c.syntax.Query))
+	b.refs = append(b.refs[:mark], slices.DeleteFunc(b.refs[mark:], func(r reference) bool { return r.column.ID == c.recursion.round })...)
+	b.fences, b.recursion, c.recursion = fences, outer, nil
+	r.fields = c.named(r.fields)
 	return r
+}
+
+func (c *cte) named(fields []field) []field {
+	if len(c.syntax.Columns) > len(fields) {
+		panic(errorAt(c.syntax, pgerr.InvalidColumnReference, `WITH query "%s" has %d columns available but %d columns specified`,
+			c.syntax.Name, len(fields), len(c.syntax.Columns)))
+	}
+	return renamed(fields, c.syntax.Columns)
 }
 
 func (s *scope) findCTE(name parse.TableName) *cte {
@@ -62,8 +93,13 @@ func (s *scope) findCTE(name parse.TableName) *cte {
 	return nil
 }
 
-func (b *binder) readCTE(c *cte, at place, alias string) relation {
-	if !c.correlated {
+func (b *binder) readCTE(s *scope, c *cte, at place, alias string) relation {
+	if c.recursion != nil {
+		return b.readPrevious(s, c.recursion, at, alias)
+	}
+	b.define(c)
+	if !c.correlated && (!c.syntax.NotMaterialized || c.volatile || c.recurses || len(c.readers) == 0) {
+		c.repeated = c.repeated || b.recursion.repeats()
 		r := relation{fields: b.copies(alias, c.rows.fields)}
 		r.node = plan.NewNode(&plan.Shared{Name: c.syntax.Name, Columns: r.ids()})
 		c.readers = append(c.readers, r.node)
@@ -76,7 +112,9 @@ func (b *binder) readCTE(c *cte, at place, alias string) relation {
 	const weight = 8
 	b.repeat(weight*c.size, at)
 	r := b.cteRows(c)
-	c.readers = append(c.readers, r.node)
+	if c.correlated {
+		c.readers = append(c.readers, r.node)
+	}
 	return r
 }
 
@@ -85,7 +123,7 @@ func (b *binder) placeCTEs(root *plan.Node) *plan.Node {
 	for i, c := range slices.Backward(b.ctes) {
 		switch {
 		case c.correlated || len(c.readers) == 0:
-		case len(c.readers) == 1 && !c.volatile && !c.syntax.Materialized:
+		case len(c.readers) == 1 && c.isInlined():
 			c.inline()
 		default:
 			for _, reader := range c.readers {
@@ -95,6 +133,15 @@ func (b *binder) placeCTEs(root *plan.Node) *plan.Node {
 		}
 	}
 	return root
+}
+
+// isInlined reports whether the only reader computes the rows itself. That of a
+// recursion does if it can, so that it may stop one that has no end.
+func (c *cte) isInlined() bool {
+	if c.recurses {
+		return !c.repeated
+	}
+	return !c.volatile && !c.syntax.Materialized
 }
 
 func (c *cte) inline() {

@@ -93,6 +93,10 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "Limit", Count: d.expr(op.Count), Offset: d.expr(op.Offset), Partitions: d.columns(op.PartitionBy)}
 	case *plan.UnionAll:
 		return &item{Type: "Union All", Order: d.order(op.Merge)}
+	case *plan.Recursive:
+		return &item{Type: "Recursive Union", Name: op.Name, Keys: d.columns(op.Distinct)}
+	case *plan.Previous:
+		return &item{Type: "Previous Round", Name: op.Name}
 	case *plan.With:
 		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
 	case *plan.Shared:

@@ -18,6 +18,8 @@ type CTE struct {
 	Ident
 	Columns []Ident
 	Query   *Query
+	// Recursive is set for each entry of a WITH RECURSIVE.
+	Recursive bool
 	// At most one of Materialized and NotMaterialized is set.
 	Materialized, NotMaterialized bool
 }

@@ -23,11 +23,9 @@ func (p *parser) with() []*CTE {
 	if !p.take("with") {
 		return nil
 	}
-	if p.sees("recursive") && !p.ahead(1).is("as") {
-		p.refuse("WITH ", "recursive")
-	}
+	recursive := !p.ahead(1).is("as") && p.ahead(1).kind != '(' && p.take("recursive")
 	return list(p, func() *CTE {
-		c := &CTE{Ident: p.ident(), Columns: p.optionalIdents()}
+		c := &CTE{Ident: p.ident(), Columns: p.optionalIdents(), Recursive: recursive}
 		p.need("as")
 		c.Materialized = p.take("materialized")
 		c.NotMaterialized = !c.Materialized && p.take("not", "materialized")
@@ -35,6 +33,7 @@ func (p *parser) with() []*CTE {
 			panic(p.unsupported("a data-modifying statement in WITH"))
 		}
 		c.Query = p.subquery()
+		p.refuse("WITH ... ", "search", "cycle")
 		p.depth = p.deepest
 		return c
 	})

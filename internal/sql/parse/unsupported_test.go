@@ -62,7 +62,6 @@ insert into t values (1) on conflict (a) do update set a.b = 1
 select into t
 select array[1]
 select a[1]
-select (a).b
 select a = any ($1)
 select a collate "de_DE"
 select a similar to b
@@ -80,10 +79,6 @@ select f(a) within group (order by b)
 select grouping(a)
 select substring(a similar b escape c)
 select from t tablesample system (1)
-select from f() with ordinality
-select from f() as x (a int)
-select from f() as (a int)
-select from rows from (f())
 select from t group by grouping sets (a)
 select from t window w as ()
 select from t order by a using <

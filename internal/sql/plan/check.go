@@ -66,6 +66,10 @@ func signature(op Operator, have ColumnSet) (yields ColumnSet, inputs int) {
 		return SetOf(op.Columns...), 0
 	case *Shared:
 		return SetOf(op.Columns...), 0
+	case *Previous:
+		return SetOf(op.Columns...), 0
+	case *Recursive:
+		return SetOf(op.Columns...), 2
 	case *UnionAll:
 		return SetOf(op.Columns...), len(op.Sources)
 	case *Expand:

@@ -67,6 +67,8 @@ func Reads(op Operator) ColumnSet {
 		return SetOf(slices.Concat(op.Sources...)...)
 	case *SetOp:
 		return SetOf(slices.Concat(op.Sources[:]...)...)
+	case *Recursive:
+		return SetOf(slices.Concat(op.Sources[:]...)...)
 	case *With:
 		return SetOf(op.Columns...)
 	case *Let:

@@ -14,6 +14,8 @@ const (
 	// maxRows keeps every estimate, and so every cost, finite.
 	maxRows         = 1e30
 	unknownDistinct = 200
+	unknownRows     = 100
+	unknownRounds   = 10
 )
 
 // Stats describes the data of tables.
@@ -74,16 +76,13 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		}
 		return Estimate{Rows: e.tableRows(op.Table)}
 	case *plan.SystemScan:
-		const rows = 100
-		for _, id := range op.Columns {
-			e.define(id, column{distinct: rows})
-		}
-		return Estimate{Rows: rows}
+		return e.unrelated(op.Columns, unknownRows)
+	case *plan.Previous:
+		return e.unrelated(op.Columns, unknownRows)
+	case *plan.Recursive:
+		return e.unrelated(op.Columns, inputs[0].Rows+unknownRounds*inputs[1].Rows)
 	case *plan.Values:
-		for _, id := range op.Columns {
-			e.define(id, column{distinct: float64(len(op.Rows))})
-		}
-		return Estimate{Rows: float64(len(op.Rows))}
+		return e.unrelated(op.Columns, float64(len(op.Rows)))
 	case *plan.Filter:
 		return e.restrict(inputs[0], op.Conditions)
 	case *plan.Project:
@@ -98,6 +97,14 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		return e.unionAll(op, inputs)
 	}
 	return inputs[0]
+}
+
+// unrelated estimates rows in whose columns no value is known to repeat.
+func (e *Estimator) unrelated(columns []plan.ColumnID, rows float64) Estimate {
+	for _, id := range columns {
+		e.define(id, column{distinct: rows})
+	}
+	return Estimate{Rows: rows}
 }
 
 // Share estimates a reader that has the names to for the columns from.

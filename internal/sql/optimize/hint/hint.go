@@ -97,6 +97,10 @@ func Sources(op plan.Operator) plan.ColumnSet {
 		return plan.SetOf(op.Columns...)
 	case *plan.SystemScan:
 		return plan.SetOf(op.Columns...)
+	case *plan.Recursive:
+		return plan.SetOf(op.Columns...)
+	case *plan.Previous:
+		return plan.SetOf(op.Columns...)
 	case *plan.Values:
 		return plan.SetOf(op.Columns...)
 	case *plan.Expand:

@@ -3,6 +3,7 @@ package memo
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/optimize/cost"
 	"github.com/terrace/terrace/internal/sql/optimize/normalize"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -58,14 +59,34 @@ func (m *Memo) isolatesWiths(root *group, preludes []prelude) bool {
 	return all&(readsTable|large|bound) == readsTable
 }
 
-// behind returns a plan that runs the preludes, and then body.
+// behind returns a plan that runs the preludes, and then body. One that depends on
+// the round of a Recursive runs within that.
 func (m *Memo) behind(preludes []prelude, want required, body *plan.Node) *plan.Node {
 	for _, p := range slices.Backward(preludes) {
-		input := m.copyOut(p.group, want, plan.Reads(p.op))
-		body = &plan.Node{
-			Secrecy: p.group.secrecy, Op: p.op, Inputs: []*plan.Node{body, input}, Output: body.Output,
-			Rows: body.Rows, Cost: body.Cost + input.Cost + cost.Operator(p.op, p.group.shape, p.group.shape).For(1),
+		if rounds := p.group.Outer.List(); len(rounds) > 0 {
+			next := nextRound(body, slices.Max(rounds))
+			*next = m.ahead(p, allWhole, *next)
+		} else {
+			body = m.ahead(p, want, body)
 		}
 	}
 	return body
+}
+
+func (m *Memo) ahead(p prelude, want required, body *plan.Node) *plan.Node {
+	input := m.copyOut(p.group, want, plan.Reads(p.op))
+	return &plan.Node{
+		Secrecy: p.group.secrecy, Op: p.op, Inputs: []*plan.Node{body, input}, Output: body.Output,
+		Rows: body.Rows, Cost: body.Cost + input.Cost + cost.Operator(p.op, p.group.shape, p.group.shape).For(1),
+	}
+}
+
+// nextRound returns the place of the input that a Recursive runs in each round.
+func nextRound(root *plan.Node, round plan.ColumnID) **plan.Node {
+	for n := range root.All() {
+		if op, ok := n.Op.(*plan.Recursive); ok && op.Round == round {
+			return &n.Inputs[1]
+		}
+	}
+	panic(pgerr.Internal("no operator defines column %d", round))
 }

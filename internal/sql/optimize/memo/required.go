@@ -61,6 +61,8 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 			return append(asked, required{order: order, share: want.share}), g.delivers(order, want)
 		}
 		return append(asked, everything), len(want.order) == 0
+	case *plan.Recursive:
+		return append(asked, everything, everything), len(want.order) == 0
 	case *plan.UnionAll:
 		for _, sources := range op.Sources {
 			asked = append(asked, required{order: want.order.Renamed(op.Columns, sources), share: want.share})

@@ -66,7 +66,7 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 			return readsTable | large
 		}
 		return readsTable
-	case *plan.SystemScan:
+	case *plan.SystemScan, *plan.Previous:
 		return bound
 	case *plan.Expand:
 		if op.Any(func(fn *function.Function) bool { return fn.AsksSession || fn.Volatility == function.Volatile }) {

@@ -10,7 +10,7 @@ import (
 // build passes the binder's tree through the constructors, from the leaves up.
 func (f *Factory) build(n *plan.Node) *Rel {
 	switch op := n.Op.(type) {
-	case *plan.Scan, *plan.SystemScan:
+	case *plan.Scan, *plan.SystemScan, *plan.Previous:
 		return f.node(op)
 	case *plan.Values:
 		return f.buildValues(op)
@@ -41,6 +41,8 @@ func (f *Factory) build(n *plan.Node) *Rel {
 		return f.unionAll(op.Columns, mapped(op.Sources, f.resolveAll), inputs)
 	case *plan.SetOp:
 		return f.setOp(op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
+	case *plan.Recursive:
+		return f.recursive(*op, f.build(n.Inputs[0]), f.build(n.Inputs[1]))
 	case *plan.With:
 		rel := f.build(n.Inputs[1])
 		rel, columns := f.own(rel, f.resolveAll(op.Columns))

@@ -97,6 +97,10 @@ func (d *domain) push(rel *Rel) (*Rel, []plan.ColumnID) {
 		return d.pushJoin(*op, rel.Inputs[0], rel.Inputs[1])
 	case *plan.UnionAll:
 		return d.pushUnion(op, rel.Inputs)
+	case *plan.Recursive:
+		return d.pushRecursive(*op, rel.Inputs[0], rel.Inputs[1])
+	case *plan.Previous:
+		return d.pushPrevious(*op)
 	case *plan.Shared:
 		return d.pushShared(op)
 	}

@@ -17,6 +17,9 @@ func Derive(op plan.Operator, inputs ...*Logical) *Logical {
 	l := deriveRows(op, inputs)
 	l.dependencies = l.dependencies[max(len(l.dependencies)-maxDependencies, 0):]
 	l.Outer = plan.Reads(op)
+	if op, ok := op.(*plan.Previous); ok {
+		l.Outer = plan.SetOf(op.Round)
+	}
 	for _, input := range inputs {
 		l.Outer = l.Outer.Minus(input.Columns)
 	}
@@ -24,6 +27,9 @@ func Derive(op plan.Operator, inputs ...*Logical) *Logical {
 		l.Outer = l.Outer.Union(input.Outer)
 		l.CanFail = l.CanFail || input.CanFail
 		l.Volatile = l.Volatile || input.Volatile
+	}
+	if op, ok := op.(*plan.Recursive); ok {
+		l.Outer = l.Outer.Minus(plan.SetOf(op.Round))
 	}
 	exprs := plan.Expressions(op)
 	l.CanFail = l.CanFail || slices.ContainsFunc(exprs, plan.CanFail)
@@ -37,6 +43,10 @@ func deriveRows(op plan.Operator, inputs []*Logical) *Logical {
 		return scan(op)
 	case *plan.SystemScan:
 		return &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: math.Inf(1)}
+	case *plan.Previous:
+		return &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: unbounded}
+	case *plan.Recursive:
+		return &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: unbounded}
 	case *plan.Values:
 		return values(op)
 	case *plan.Filter:
