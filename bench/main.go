@@ -18,12 +18,13 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
+const usage = "usage: bench serving|tpch|tpcds|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
 	"       bench idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving":   (*workload.Bench).Serving,
 	"tpch":      (*workload.Bench).TPCH,
+	"tpcds":     (*workload.Bench).TPCDS,
 	"mixed":     (*workload.Bench).Mixed,
 	"writer":    (*workload.Bench).WriterCost,
 	"upserts":   (*workload.Bench).Upserts,
@@ -122,9 +123,9 @@ func parseFlags() (*workload.Bench, []string, string) {
 	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "numbers of clients")
 	modes := pflag.StringSlice("modes", []string{string(workload.Literals), string(workload.Prepared)}, "serving: ways to send queries")
 	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
-	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, mixed: scale factor")
-	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, mixed: numbers of the queries to run (default all)")
-	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch: when to give a query up")
+	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, tpcds, mixed: scale factor")
+	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, mixed: numbers of the queries to run (default all)")
+	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds: when to give a query up")
 	pflag.StringVar(&b.Binary, "binary", "", "the terrace command's `FILE`, for the workloads that start it")
 	pflag.StringVar(&b.Script, "script", "../scripts/cluster", "traffic, brokers, takeover: the `FILE` that starts etcd and S3")
 	pflag.IntVar(&b.Databases, "databases", 10_000, "idle: number of databases")
@@ -143,8 +144,6 @@ func validate(b *workload.Bench) error {
 		return fmt.Errorf("--rows must be at least %d", workload.MinRows)
 	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || slices.Min(b.Clients) <= 0:
 		return errors.New("--duration, --timeout, --scale and --clients must be positive")
-	case slices.ContainsFunc(b.Queries, func(n int) bool { return n < 1 || n > workload.TPCHQueries }):
-		return fmt.Errorf("--queries must be from 1 to %d", workload.TPCHQueries)
 	case slices.ContainsFunc(b.Modes, func(m workload.Mode) bool { return m != workload.Literals && m != workload.Prepared }):
 		return fmt.Errorf("--modes must be %s or %s", workload.Literals, workload.Prepared)
 	default:

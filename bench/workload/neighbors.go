@@ -27,7 +27,7 @@ func (b *Bench) Neighbors(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t, err := b.openTPCH(ctx)
+	t, err := b.openTPC(ctx, &tpch)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ type neighborhood struct {
 	server  system.Server
 	admin   system.Conn
 	quiet   shop
-	queries []tpchQuery
+	queries []tpcQuery
 	report  *table
 }
 

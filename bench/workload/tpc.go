@@ -13,19 +13,21 @@ import (
 	"github.com/terrace/terrace/bench/system"
 )
 
-const (
-	tpchRuns = 3
-	// tiedQuery orders by a sum that several rows may share.
-	tiedQuery = 11
-)
+const tpcRuns = 3
 
-// tpchTimes holds a system's latency for each query, or NaN where it gave no answer.
-type tpchTimes struct{ first, best latencies }
+// tpcTimes holds a system's latency for each query, or NaN where it gave no answer.
+type tpcTimes struct{ first, best latencies }
 
-// TPCH measures queries derived from TPC-H, one at a time. A query that fails
-// or runs out of time has no figure; a failure is also returned, after the report.
-func (b *Bench) TPCH(ctx context.Context) error {
-	t, err := b.openTPCH(ctx)
+// TPCH measures queries derived from TPC-H.
+func (b *Bench) TPCH(ctx context.Context) error { return b.timeSuite(ctx, &tpch) }
+
+// TPCDS measures queries derived from TPC-DS.
+func (b *Bench) TPCDS(ctx context.Context) error { return b.timeSuite(ctx, &tpcds) }
+
+// timeSuite measures queries one at a time. One that fails or runs out of time
+// has no figure; a failure is also returned, after the report.
+func (b *Bench) timeSuite(ctx context.Context, s *suite) error {
+	t, err := b.openTPC(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -33,7 +35,7 @@ func (b *Bench) TPCH(ctx context.Context) error {
 		answers  agreement
 		failures []error
 	)
-	times := make([]tpchTimes, len(b.Systems))
+	times := make([]tpcTimes, len(b.Systems))
 	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
 		for _, q := range t.queries {
 			runs, results, err := b.timeQuery(ctx, conn, q)
@@ -52,33 +54,33 @@ func (b *Bench) TPCH(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.reportTPCH(t, times)
+	b.reportTPC(t, times)
 	return errors.Join(append(failures, answers.report(b.Out))...)
 }
 
 // timeQuery returns the latency of each run, or one NaN and an error. The
 // answers are those of the first run and of an untimed one after the last,
 // since a system may do a repeated query another way.
-func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpchQuery) (latencies, []system.Answer, error) {
+func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpcQuery) (latencies, []system.Answer, error) {
 	var (
 		runs       latencies
 		cold, warm system.Answer
 	)
-	for _, keep := range [tpchRuns + 1]*system.Answer{0: &cold, tpchRuns: &warm} {
+	for _, keep := range [tpcRuns + 1]*system.Answer{0: &cold, tpcRuns: &warm} {
 		start := time.Now()
 		if err := b.runQuery(ctx, conn, q, keep); err != nil {
 			return latencies{math.NaN()}, nil, err
 		}
 		runs.add(time.Since(start))
 	}
-	if q.number == tiedQuery {
+	if q.tied {
 		cold.Sort()
 		warm.Sort()
 	}
-	return runs[:tpchRuns], []system.Answer{cold, warm}, nil
+	return runs[:tpcRuns], []system.Answer{cold, warm}, nil
 }
 
-func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpchQuery, answer *system.Answer) error {
+func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpcQuery, answer *system.Answer) error {
 	ctx, cancel := context.WithTimeout(ctx, b.Timeout)
 	defer cancel()
 	if err := conn.Query(ctx, q.sql, answer); err != nil {
@@ -87,7 +89,7 @@ func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpchQuery, ans
 	return nil
 }
 
-func (b *Bench) reportTPCH(t *tpch, times []tpchTimes) {
+func (b *Bench) reportTPC(t *tpc, times []tpcTimes) {
 	heading := []string{"Query"}
 	for _, s := range b.Systems {
 		heading = append(heading, string(s.Kind()), "first run")
@@ -110,5 +112,5 @@ func (b *Bench) reportTPCH(t *tpch, times []tpchTimes) {
 		addRow(fmt.Sprint(q.number), func(l latencies) float64 { return l[i] })
 	}
 	addRow("Geometric mean", latencies.geometricMean)
-	b.print(fmt.Sprintf("Derived from TPC-H at scale %v, in ms, best of %d runs:", t.scale, tpchRuns), report)
+	b.print(fmt.Sprintf("Derived from %s at scale %v, in ms, best of %d runs:", t.title, t.scale, tpcRuns), report)
 }

@@ -11,38 +11,32 @@ import (
 	"github.com/terrace/terrace/bench/system"
 )
 
-// TPCHQueries is the number of the last query; the first is 1.
-const TPCHQueries = 22
-
-var tpchTables = []struct{ name, key string }{
-	{"region", "r_regionkey"}, {"nation", "n_nationkey"}, {"part", "p_partkey"}, {"supplier", "s_suppkey"},
-	{"partsupp", "ps_partkey, ps_suppkey"}, {"customer", "c_custkey"}, {"orders", "o_orderkey"}, {"lineitem", "l_orderkey, l_linenumber"},
-}
-
-// tpch is data and queries derived from TPC-H, as DuckDB generates them.
-type tpch struct {
+// tpc is a suite at one scale.
+type tpc struct {
+	*suite
 	scale float64
 	dir   string
-	// ddl has a CREATE TABLE for each of tpchTables.
+	// ddl has a CREATE TABLE for each table.
 	ddl     []string
-	queries []tpchQuery
+	queries []tpcQuery
 }
 
-type tpchQuery struct {
+type tpcQuery struct {
 	number int
 	sql    string
+	tied   bool
 }
 
-// openTPCH makes the files and loads them.
-func (b *Bench) openTPCH(ctx context.Context) (*tpch, error) {
-	t := &tpch{scale: b.Scale, dir: b.Dir}
+// openTPC makes the files and loads them.
+func (b *Bench) openTPC(ctx context.Context, s *suite) (*tpc, error) {
+	t := &tpc{suite: s, scale: b.Scale, dir: b.Dir}
 	if err := t.generate(ctx, b.Queries); err != nil {
-		return nil, fmt.Errorf("generating TPC-H: %w", err)
+		return nil, fmt.Errorf("generating %s: %w", s.title, err)
 	}
 	return t, b.load(ctx, t)
 }
 
-func (t *tpch) generate(ctx context.Context, numbers []int) error {
+func (t *tpc) generate(ctx context.Context, numbers []int) error {
 	generator, err := system.OpenDuckDB("")
 	if err != nil {
 		return err
@@ -60,8 +54,8 @@ func (t *tpch) generate(ctx context.Context, numbers []int) error {
 		return err
 	}
 	// The tables stay empty unless a file is missing.
-	fill := sync.OnceValue(func() error { return system.Exec(ctx, conn, fmt.Sprintf("CALL dbgen(sf = %v)", t.scale)) })
-	for _, table := range tpchTables {
+	fill := sync.OnceValue(func() error { return system.Exec(ctx, conn, t.call(t.scale)) })
+	for _, table := range t.tables {
 		err := generate(t.file(table.name), func(path string) error {
 			if err := fill(); err != nil {
 				return err
@@ -75,26 +69,35 @@ func (t *tpch) generate(ctx context.Context, numbers []int) error {
 	return nil
 }
 
-func (t *tpch) readQueries(ctx context.Context, conn system.Conn, numbers []int) error {
+func (t *tpc) call(scale float64) string { return fmt.Sprintf("CALL %s(sf = %v)", t.generator, scale) }
+
+func (t *tpc) readQueries(ctx context.Context, conn system.Conn, numbers []int) error {
 	var texts system.Answer
-	if err := conn.Query(ctx, "SELECT query FROM tpch_queries() ORDER BY query_nr", &texts); err != nil {
+	if err := conn.Query(ctx, "SELECT query FROM "+t.name+"_queries() ORDER BY query_nr", &texts); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(numbers, func(n int) bool { return n < 1 || n > len(texts) }) {
+		return fmt.Errorf("--queries must be from 1 to %d", len(texts))
 	}
 	for i, text := range texts {
 		if len(numbers) == 0 || slices.Contains(numbers, i+1) {
-			t.queries = append(t.queries, tpchQuery{i + 1, strings.Trim(text[0], "; \n")})
+			t.queries = append(t.queries, tpcQuery{i + 1, strings.Trim(text[0], "; \n"), slices.Contains(t.tied, i+1)})
 		}
 	}
 	return nil
 }
 
-func (t *tpch) readSchema(ctx context.Context, conn system.Conn) error {
-	if err := system.Exec(ctx, conn, "CALL dbgen(sf = 0)"); err != nil {
+func (t *tpc) readSchema(ctx context.Context, conn system.Conn) error {
+	if err := system.Exec(ctx, conn, t.call(0)); err != nil {
 		return err
 	}
-	for _, table := range tpchTables {
+	constraint := " NOT NULL"
+	if t.nullable {
+		constraint = ""
+	}
+	for _, table := range t.tables {
 		var columns system.Answer
-		err := conn.Query(ctx, `SELECT string_agg(column_name || ' ' || data_type || ' NOT NULL', ', ' ORDER BY column_index)
+		err := conn.Query(ctx, `SELECT string_agg(column_name || ' ' || data_type || `+system.Quote(constraint)+`, ', ' ORDER BY column_index)
 			FROM duckdb_columns() WHERE table_name = `+system.Quote(table.name), &columns)
 		if err != nil {
 			return err
@@ -104,14 +107,15 @@ func (t *tpch) readSchema(ctx context.Context, conn system.Conn) error {
 	return nil
 }
 
-func (t *tpch) identity() (name, size string) { return "tpch", fmt.Sprint(t.scale) }
+// The suites have a table's name in common, so a system holds one at a time.
+func (t *tpc) identity() (name, size string) { return "tpc", fmt.Sprint(t.name, " ", t.scale) }
 
-func (t *tpch) file(table string) string {
-	return filepath.Join(t.dir, fmt.Sprintf("tpch-%v-%s.csv", t.scale, table))
+func (t *tpc) file(table string) string {
+	return filepath.Join(t.dir, fmt.Sprintf("%s-%v-%s.csv", t.name, t.scale, table))
 }
 
-func (t *tpch) load(ctx context.Context, kind system.Kind, conn system.Conn) error {
-	for i, table := range tpchTables {
+func (t *tpc) load(ctx context.Context, kind system.Kind, conn system.Conn) error {
+	for i, table := range t.tables {
 		if err := system.Exec(ctx, conn, "DROP TABLE IF EXISTS "+table.name, t.ddl[i]); err != nil {
 			return err
 		}
