@@ -74,6 +74,9 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		bar := c.pushBar(n, op)
 		return sort.NewTopN(site, op, c.stream(n.Inputs[0]), bar)
 	case *plan.Aggregate:
+		if op.Gathers() {
+			return aggregate.NewGather(site, op, c.stream(n.Inputs[0]), n.Rows)
+		}
 		if op.Streaming {
 			return aggregate.NewStreaming(site, op, c.stream(n.Inputs[0]))
 		}

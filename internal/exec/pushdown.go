@@ -113,9 +113,7 @@ func canFail(op plan.Operator) bool {
 	case *plan.Project:
 		return slices.ContainsFunc(op.Computed, func(a plan.Assignment) bool { return plan.CanFail(a.Expr) })
 	case *plan.Aggregate:
-		return slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool {
-			return a.Arg != nil && plan.CanFail(a.Arg) || a.Filter != nil && plan.CanFail(a.Filter)
-		})
+		return op.Gathers() || slices.ContainsFunc(plan.Expressions(op), plan.CanFail)
 	case *plan.HashJoin:
 		return joinCanFail(op.Kind, op.Residual)
 	case *plan.MergeJoin:

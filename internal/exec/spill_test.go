@@ -29,8 +29,8 @@ func (b *bench) modulo(n, m int64) *plan.Node {
 func (b *bench) aggregate(input *plan.Node, streaming, distinct bool) *plan.Node {
 	op, arg := &plan.Aggregate{Keys: input.Output[:1], Streaming: streaming}, b.columns.Ref(input.Output[1])
 	n := &plan.Node{Op: op, Inputs: []*plan.Node{input}, Output: slices.Clone(op.Keys)}
-	for _, fn := range []plan.AggregateFunc{plan.Count, plan.Sum, plan.Max} {
-		op.Aggregates = append(op.Aggregates, plan.Aggregation{ID: b.column(), Func: fn, Arg: arg, Distinct: distinct && fn == plan.Count})
+	for _, fn := range []*function.Function{function.CountValues, function.CountValues.Merger(), function.Max} {
+		op.Aggregates = append(op.Aggregates, plan.Aggregation{ID: b.column(), Fn: fn, Args: []plan.Expr{arg}, Distinct: distinct && fn == function.CountValues})
 		n.Output = append(n.Output, op.Aggregates[len(op.Aggregates)-1].ID)
 	}
 	return n

@@ -92,7 +92,7 @@ func (v *Vector) AppendValue(value types.Value) {
 }
 
 // AppendRow appends a copy of one row of src.
-func (v *Vector) AppendRow(src *Vector, row int) { v.AppendValue(src.borrow(row)) }
+func (v *Vector) AppendRow(src *Vector, row int) { v.AppendValue(src.Borrowed(row)) }
 
 // Append appends a copy of all rows of src, which is of the same class and is
 // not v. The copy needs nothing of src, its dictionary included.

@@ -28,15 +28,15 @@ func (v *Vector) Span(row int) types.Span { return Data[types.Span](v)[row] }
 
 // Value returns a copy of a row.
 func (v *Vector) Value(row int) types.Value {
-	value := v.borrow(row)
+	value := v.Borrowed(row)
 	if value.Class() == types.TextClass {
 		return types.TextValue(strings.Clone(value.Text()))
 	}
 	return value
 }
 
-// borrow returns a row, valid only as long as v is.
-func (v *Vector) borrow(row int) types.Value {
+// Borrowed returns a row, valid only as long as v is.
+func (v *Vector) Borrowed(row int) types.Value {
 	if v.IsNull(row) {
 		return types.Value{}
 	}
@@ -68,7 +68,7 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 	case a.class == types.TextClass:
 		return strings.Compare(a.Text(i), b.Text(j))
 	default:
-		return types.Compare(a.borrow(i), b.borrow(j))
+		return types.Compare(a.Borrowed(i), b.Borrowed(j))
 	}
 }
 
@@ -80,7 +80,7 @@ func CompareValue(v *Vector, row int, value types.Value) int {
 	if v.class == types.IntegerClass {
 		return cmp.Compare(v.Int(row), value.Int())
 	}
-	return types.Compare(v.borrow(row), value)
+	return types.Compare(v.Borrowed(row), value)
 }
 
 func compareNulls(a, b bool) (order int, decided bool) {

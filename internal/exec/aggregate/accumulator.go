@@ -13,12 +13,25 @@ type accumulator interface {
 	reset()
 	// skip makes room for so many groups, of which the new ones have no value yet.
 	skip(total int)
-	// add takes values that are not NULL. Each group that is new since the
+	// add takes partials that are not NULL. Each group that is new since the
 	// last call has one among them.
 	add(g *group.Groups, values *vector.Vector) error
 	// export makes out the partials of the groups from from up to to, NULL
 	// for a group that has no value. Calls may be concurrent.
 	export(out *vector.Vector, from, to int) error
+}
+
+// A digester is an accumulator whose rows are not partials themselves.
+type digester interface {
+	accumulator
+	// digest takes rows, as add does partials.
+	digest(g *group.Groups, args []*vector.Vector) error
+}
+
+// A bulky accumulator may hold more than a word or two for each group.
+type bulky interface {
+	// size returns about how many bytes more.
+	size() int
 }
 
 // presence knows which groups have had a value. Usually all have, and it costs

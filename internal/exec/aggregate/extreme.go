@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/terrace/terrace/internal/exec/group"
@@ -16,6 +17,9 @@ import (
 type extreme struct {
 	presence
 	class types.Class
+	// keyed is the type of values that compare by their keys, if they do.
+	keyed types.Type
+	keys  [2][]byte
 	// flip is all ones for the greatest: complemented, that is the least.
 	flip int64
 
@@ -41,6 +45,8 @@ func (e *extreme) reset() {
 		e.generalize()
 	}
 }
+
+func (e *extreme) size() int { return e.candidates.Size() }
 
 func (e *extreme) skip(total int) {
 	e.allow(total)
@@ -103,7 +109,7 @@ func (e *extreme) generalize() {
 func (e *extreme) addGeneral(g *group.Groups, v *vector.Vector) {
 	rows, sign := e.rows.Items(), int(e.flip|1)
 	for row, id := range g.IDs() {
-		if best := int(rows[id]); best == 0 || sign*vector.Compare(v, row, &e.candidates, best) < 0 {
+		if best := int(rows[id]); best == 0 || sign*e.compare(v, row, best) < 0 {
 			rows[id] = uint32(e.candidates.Len())
 			e.candidates.AppendRow(v, row)
 		}
@@ -111,6 +117,15 @@ func (e *extreme) addGeneral(g *group.Groups, v *vector.Vector) {
 	if e.candidates.Len() > 2*len(rows)+vector.BlockRows {
 		e.sweep(rows)
 	}
+}
+
+func (e *extreme) compare(v *vector.Vector, row, candidate int) int {
+	if e.keyed.Kind == types.Unknown {
+		return vector.Compare(v, row, &e.candidates, candidate)
+	}
+	e.keys[0] = types.AppendKey(e.keys[0][:0], v.Borrowed(row), e.keyed)
+	e.keys[1] = types.AppendKey(e.keys[1][:0], e.candidates.Borrowed(candidate), e.keyed)
+	return bytes.Compare(e.keys[0], e.keys[1])
 }
 
 func (e *extreme) sweep(rows []uint32) {

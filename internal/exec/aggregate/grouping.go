@@ -41,14 +41,17 @@ func (g *grouping) start(l *lane, expected int) {
 func (g *grouping) lane(index int) *lane {
 	l, fresh := g.lanes.Get(index)
 	if fresh {
-		// A mere estimate must not take more memory than the groups themselves may.
-		expected := g.expected
-		for expected > 0 && g.site.MustSpill(expected*group.ArrayBytesPerGroup) {
-			expected /= 2
-		}
-		g.start(l, expected)
+		g.start(l, affordable(g.site, g.expected))
 	}
 	return l
+}
+
+// affordable lowers an estimate of groups, which must not take more memory than they themselves may.
+func affordable(site *flow.Site, expected int) int {
+	for expected > 0 && site.MustSpill(expected*group.ArrayBytesPerGroup) {
+		expected /= 2
+	}
+	return expected
 }
 
 func (g *grouping) add(index, feed int, in *vector.Batch) error {
@@ -159,5 +162,5 @@ func (r *reader) Next() (partials *vector.Batch, err error) {
 	if err != nil || partials == nil || partials.Rows == 0 {
 		return partials, err
 	}
-	return r.finisher.finish(partials)
+	return r.finisher.finish(&r.site.Env.Env, partials)
 }

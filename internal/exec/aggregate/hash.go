@@ -62,11 +62,15 @@ func NewHash(site *flow.Site, op *plan.Aggregate, input *flow.Stream, groups flo
 }
 
 func inputOf(site *flow.Site, op *plan.Aggregate, spec *spec) []plan.Expr {
-	var exprs []plan.Expr
-	for _, id := range slices.Concat(op.Keys, op.Carried) {
-		exprs = append(exprs, site.Columns.Ref(id))
+	return slices.Concat(references(site, op.Keys), references(site, op.Carried), spec.arguments)
+}
+
+func references(site *flow.Site, ids []plan.ColumnID) []plan.Expr {
+	exprs := make([]plan.Expr, len(ids))
+	for i, id := range ids {
+		exprs[i] = site.Columns.Ref(id)
 	}
-	return append(exprs, spec.arguments...)
+	return exprs
 }
 
 func (h *Hash) newDistinct(feed, argument int) *distinct {

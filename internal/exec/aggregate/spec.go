@@ -1,14 +1,16 @@
-// Package aggregate owns grouping and the aggregate functions.
+// Package aggregate owns grouping and the running of aggregate functions.
 //
-// Each aggregate is made of primitives: counts, sums and extremes. A primitive
-// exports partial results as an ordinary column, and merges such a column, so
-// lanes, partitions and streaming all combine their groups as batches.
+// Most aggregates are made of primitives: counts, sums, extremes and the like.
+// A primitive exports partial results as an ordinary column, and merges such a
+// column, so lanes, partitions and streaming all combine their groups as batches.
+// The others need all of a group's rows at once, and Gather is their operator.
 package aggregate
 
 import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -25,83 +27,101 @@ type spec struct {
 	distinct []int
 }
 
-type primitiveKind uint8
-
-const (
-	countRows primitiveKind = iota
-	countNulls
-	sum
-	least
-	greatest
-)
-
 // direct is the feed of all input rows. Feed n has the distinct values of the
 // argument distinct[n-1], as its only argument.
 const direct = 0
 
+// none stands for an argument or a primitive that is not there.
+const none = -1
+
+// operands are the places of a primitive's arguments in its feed.
+type operands [2]int
+
+// A primitive is a running value. One that counts, counts rows if it has no
+// argument, and else NULLs, which are mostly absent.
 type primitive struct {
-	kind     primitiveKind
-	feed     int
-	argument int
+	kind   function.Running
+	merges bool
+	feed   int
+	args   operands
 	// class is that of the partials.
 	class types.Class
+	// keyed is the type of the argument, if it has a key function.
+	keyed types.Type
 }
 
-// A result says from which primitives an aggregate follows; -1 is none.
-type result struct {
-	fn                 plan.AggregateFunc
-	of                 types.Type
-	value, rows, nulls int
+// take makes a column of some type the primitive's argument i.
+func (p *primitive) take(i, column int, of types.Type) {
+	if p.args[i], p.class = column, of.Class(); of.HasKey() {
+		p.keyed = of
+	}
 }
+
+// A result says from which primitives an aggregate follows.
+type result struct {
+	fn    *function.Function
+	of    types.Type
+	parts []part
+}
+
+// A part is the primitive value, less the primitive nulls.
+type part struct{ value, nulls int }
 
 func newSpec(site *flow.Site, op *plan.Aggregate) *spec {
 	s := &spec{keys: site.Classes(op.Keys), carried: site.Classes(op.Carried)}
 	for _, a := range op.Aggregates {
-		s.results = append(s.results, s.result(a, site.Columns.Type(a.ID)))
+		p := primitive{args: operands{none, none}}
+		for i, arg := range a.Filtered() {
+			p.take(i, internExpr(&s.arguments, arg), arg.Type())
+		}
+		if a.Distinct {
+			p.feed, p.args[0] = 1+intern(&s.distinct, p.args[0]), 0
+		}
+		s.addResult(a.Fn, site.Columns.Type(a.ID), p)
 	}
 	return s
 }
 
-func (s *spec) result(a plan.Aggregation, of types.Type) result {
-	r := result{fn: a.Func, of: of, value: -1, rows: -1, nulls: -1}
-	arg := a.Filtered()
-	if arg == nil {
-		r.rows = s.primitive(primitive{kind: countRows, class: types.IntegerClass})
-		return r
+// addResult adds an aggregate of the input that p describes.
+func (s *spec) addResult(fn *function.Function, of types.Type, p primitive) {
+	r, parts := result{fn: fn, of: of}, fn.Aggregate.Parts
+	if parts == nil {
+		parts = []*function.Function{fn}
 	}
-	p := primitive{argument: s.argument(arg), class: arg.Type().Class()}
-	if a.Distinct && a.Func != plan.Min && a.Func != plan.Max {
-		p.feed, p.argument = 1+intern(&s.distinct, p.argument), 0
+	for _, each := range parts {
+		r.parts = append(r.parts, s.part(each.Aggregate, p))
 	}
-	switch a.Func {
-	case plan.Min:
-		p.kind = least
-	case plan.Max:
-		p.kind = greatest
-	default:
-		if p.kind = sum; p.class == types.IntegerClass {
-			p.class = types.DecimalClass
-		}
-	}
-	if a.Func != plan.Count {
-		r.value = s.primitive(p)
-	}
-	if a.Func == plan.Count || a.Func == plan.Avg {
-		r.rows = s.primitive(primitive{kind: countRows, feed: p.feed, class: types.IntegerClass})
-		r.nulls = s.primitive(primitive{kind: countNulls, feed: p.feed, argument: p.argument, class: types.IntegerClass})
-	}
-	return r
+	s.results = append(s.results, r)
 }
 
-func (s *spec) argument(e plan.Expr) int {
+func (s *spec) part(a *function.Aggregate, p primitive) part {
+	switch p.kind, p.merges = a.Running, a.Merges; p.kind {
+	case function.Counting:
+		p.class = types.IntegerClass
+		if p.args[0] != none {
+			rows := primitive{kind: p.kind, feed: p.feed, args: operands{none, none}, class: p.class}
+			return part{value: s.primitive(rows), nulls: s.primitive(p)}
+		}
+	case function.Summing, function.SummingSquares:
+		if p.class == types.IntegerClass {
+			p.class = types.DecimalClass
+		}
+	case function.Spreading, function.Cospreading, function.Sketching:
+		p.class = types.TextClass
+	}
+	return part{value: s.primitive(p), nulls: none}
+}
+
+// internExpr is intern for expressions, of which two references to a column are one.
+func internExpr(list *[]plan.Expr, e plan.Expr) int {
 	if column, ok := e.(*plan.Column); ok {
-		for i, known := range s.arguments {
+		for i, known := range *list {
 			if known, ok := known.(*plan.Column); ok && known.ID == column.ID {
 				return i
 			}
 		}
 	}
-	return intern(&s.arguments, e)
+	return intern(list, e)
 }
 
 func (s *spec) primitive(p primitive) int { return intern(&s.primitives, p) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -11,7 +12,7 @@ import (
 // The size decides when to spill.
 func TestSizeCountsTheTextsOfExtremes(t *testing.T) {
 	const length = 100_000
-	s := newState(&spec{primitives: []primitive{{kind: greatest, class: types.TextClass}}}, nil)
+	s := newState(&spec{primitives: []primitive{{kind: function.Greatest, args: operands{0, none}, class: types.TextClass}}}, nil)
 	s.reset(0)
 	in := vector.NewBatch([]types.Class{types.TextClass}, nil)
 	in.Rows = 1

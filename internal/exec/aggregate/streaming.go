@@ -20,7 +20,7 @@ type streaming struct {
 }
 
 // NewStreaming returns the stream of an aggregate over sorted input. It has at
-// least one key, and no DISTINCT.
+// least one key, and only calls that split.
 func NewStreaming(site *flow.Site, op *plan.Aggregate, input *flow.Stream) *flow.Stream {
 	spec := newSpec(site, op)
 	classes := spec.partialClasses()
@@ -73,7 +73,7 @@ func (s *streaming) closeGroups(in *vector.Batch) (*vector.Batch, error) {
 	if err := s.state.export(s.partials, 0, last); err != nil {
 		return nil, err
 	}
-	return s.finisher.finish(decode(s.flat, s.partials))
+	return s.finisher.finish(&s.site.Env.Env, decode(s.flat, s.partials))
 }
 
 // decode shows a batch without dictionaries, for a state that will not outlive
@@ -96,6 +96,6 @@ func (l lastGroup) Open() (flow.Work, error) { return flow.WorkOf(l.open.Rows), 
 func (l lastGroup) NewReader() flow.Reader {
 	return &flow.Ranger{
 		Rows: func() int { return l.open.Rows },
-		Read: func(int, int) (*vector.Batch, error) { return l.finisher.finish(l.open) },
+		Read: func(int, int) (*vector.Batch, error) { return l.finisher.finish(&l.site.Env.Env, l.open) },
 	}
 }

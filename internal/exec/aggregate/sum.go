@@ -37,6 +37,11 @@ func (s *exactSum) reset() {
 	s.display.Free()
 }
 
+// excessBytes is about what a sum of over 38 digits takes.
+const excessBytes = 128
+
+func (s *exactSum) size() int { return excessBytes * len(s.excess) }
+
 func (s *exactSum) skip(total int) {
 	s.allow(total)
 	s.extend(total)

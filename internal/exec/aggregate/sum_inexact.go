@@ -7,12 +7,10 @@ import (
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
-	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
-
-var errFloatOverflow = pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: overflow")
 
 type floatSum struct {
 	presence
@@ -54,7 +52,7 @@ func (s *floatSum) add(g *group.Groups, v *vector.Vector) error {
 func (s *floatSum) export(out *vector.Vector, from, to int) error {
 	sums := s.sums.Items()[from:to]
 	if !s.sawInfinity && slices.ContainsFunc(sums, isInfinite) {
-		return errFloatOverflow
+		return function.ErrFloatOverflow
 	}
 	vector.Wrap(out, sums)
 	s.setNulls(out, from, to)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -12,35 +11,24 @@ import (
 
 const maxAggregates = 4096
 
-var aggregateFuncs = map[string]plan.AggregateFunc{
-	"count": plan.Count, "sum": plan.Sum, "avg": plan.Avg, "min": plan.Min, "max": plan.Max,
-}
-
 // aggregate binds a call of an aggregate function to the column that will hold
 // its result. The call belongs to the innermost query whose columns it reads.
-func (b *binder) aggregate(s *scope, call *parse.Call, fn plan.AggregateFunc) plan.Expr {
+func (b *binder) aggregate(s *scope, call *parse.Call) plan.Expr {
 	mark := len(b.refs)
-	args := withoutSeries(s, "in an aggregate's arguments", func() []plan.Expr { return b.exprs(s, call.Args) })
-	a := plan.Aggregation{Func: fn, Distinct: call.Distinct}
-	result := types.Of(types.Int8)
-	switch {
-	case fn == plan.Count && call.Star:
-	case fn == plan.Count && len(args) == 0:
-		panic(errorAt(call, pgerr.WrongObjectType, "count(*) must be used to call a parameterless aggregate function"))
-	default:
-		input, output, err := function.ResolveAggregate(call.Name, typesOf(args))
-		check(call, err)
-		a.Arg, result = b.coerce(args[0], input), output
-	}
-	a.Filter = b.clause(s, "FILTER", call.Filter)
+	a, result := b.aggregation(s, call)
+	return b.register(s, call, mark, a, result)
+}
 
+// register adds an aggregation to its query, given the references since mark.
+func (b *binder) register(s *scope, call *parse.Call, mark int, a plan.Aggregation, result types.Type) plan.Expr {
 	owner := b.aggregateOwner(s, mark)
 	if owner.clause != "" {
 		panic(errorAt(call, pgerr.GroupingError, "aggregate functions are not allowed in %s", owner.clause))
 	}
 	b.forget(owner, mark)
 	i := slices.IndexFunc(owner.aggregations, func(old plan.Aggregation) bool {
-		return old.Func == a.Func && old.Distinct == a.Distinct && b.same(old.Arg, a.Arg) && b.same(old.Filter, a.Filter)
+		return old.Fn == a.Fn && old.Distinct == a.Distinct && slices.Equal(old.Order, a.Order) &&
+			slices.EqualFunc(old.Args, a.Args, b.same) && b.same(old.Filter, a.Filter)
 	})
 	if i >= 0 {
 		return b.refer(owner, nil, owner.aggregations[i].ID, call)

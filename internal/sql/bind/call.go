@@ -15,8 +15,8 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 		}
 		return b.apply(call, call.Schema+"."+call.Name, b.exprs(s, call.Args)...)
 	}
-	if fn, ok := aggregateFuncs[call.Name]; ok {
-		return b.aggregate(s, call, fn)
+	if function.IsAggregate(call.Name) {
+		return b.aggregate(s, call)
 	}
 	var e plan.Expr
 	switch {
@@ -48,6 +48,10 @@ func checkPlainCall(call *parse.Call) {
 		clause = call.Name + "(*)"
 	case call.Distinct:
 		clause = "DISTINCT"
+	case call.WithinGroup:
+		clause = "WITHIN GROUP"
+	case call.Order != nil:
+		clause = "ORDER BY"
 	case call.Filter != nil:
 		clause = "FILTER"
 	default:
@@ -90,8 +94,8 @@ func (b *binder) coalesce(s *scope, args []parse.Expr) plan.Expr {
 // nullIf gives its result the type as which its first argument is compared.
 func (b *binder) nullIf(s *scope, call *parse.Call) plan.Expr {
 	first := b.operand(s, call.Args[0]).once()
-	equal := b.compare(call, plan.Eq, first.use(), b.expr(s, call.Args[1]))
-	t := equal.Left.Type()
+	left, right := b.comparable(call, plan.Eq, first.use(), b.expr(s, call.Args[1]))
+	equal, t := b.comparison(call, plan.Eq, left, right), left.Type()
 	if t.Kind == types.Varchar {
 		t = types.Of(types.Text)
 	}

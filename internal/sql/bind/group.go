@@ -71,7 +71,9 @@ func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.N
 	}
 	g.op.Keys = uniqueIDs(g.outputs)
 	for _, a := range owner.aggregations {
-		input = l.supply(l.supply(input, a.Arg), a.Filter)
+		for _, e := range append(slices.Clip(a.Args), a.Filter) {
+			input = l.supply(input, e)
+		}
 	}
 	for i, f := range l.fields {
 		l.fields[i].expr = g.rewrite(f.expr)

@@ -111,7 +111,7 @@ func (c *checker) node(n *plan.Node, outer plan.ColumnSet) (in plan.ColumnSet) {
 	case *plan.Aggregate:
 		in = c.need(in, slices.Concat(op.Keys, op.Carried)...)
 		for _, a := range op.Aggregates {
-			c.exprs(all, a.Arg, a.Filter)
+			c.exprs(all, append(slices.Clip(a.Args), a.Filter)...)
 			in = in.Union(c.define(a.ID))
 		}
 	case *plan.Sort:

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -158,14 +159,16 @@ func (d *describer) aggregate(op *plan.Aggregate) *item {
 }
 
 func (d *describer) aggregation(a plan.Aggregation) string {
-	arg := "*"
-	if a.Arg != nil {
-		arg = d.expr(a.Arg)
-	}
+	args := cmp.Or(join(a.Args[:len(a.Fn.Args)], ", ", d.expr), "*")
 	if a.Distinct {
-		arg = "DISTINCT " + arg
+		args = "DISTINCT " + args
 	}
-	text := fmt.Sprintf("%s := %s(%s)", d.column(a.ID), a.Func, arg)
+	if len(a.Order) > 0 {
+		args += " ORDER BY " + join(a.Order, ", ", func(key plan.ArgKey) string {
+			return d.expr(a.Args[key.Arg]) + plan.SortKey{Descending: key.Descending, NullsFirst: key.NullsFirst}.Modifiers()
+		})
+	}
+	text := fmt.Sprintf("%s := %s(%s)", d.column(a.ID), a.Fn.Name, args)
 	if a.Filter != nil {
 		text += " FILTER (WHERE " + d.expr(a.Filter) + ")"
 	}

@@ -61,6 +61,14 @@ type Function struct {
 	// MonotonicArg.
 	Monotonic    bool
 	MonotonicArg int
+	// Parses marks a function that parses its first argument, a document, which costs
+	// enough that a scan keeps the results for a stored one.
+	Parses bool
+	// Finds, for such a function that can fail, is one that cannot, and gives as JSON
+	// what this one gives as text.
+	Finds *Function
+	// Aggregate is set for an aggregate, which has no kernel.
+	Aggregate *Aggregate
 	// New returns a kernel for one call site, with the call's types and their
 	// modifiers. Only one goroutine uses a kernel, so it may keep scratch space.
 	New func(args []types.Type, result types.Type) Kernel

@@ -13,7 +13,7 @@ var registry = index(
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
 	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
-	seriesFunctions(),
+	seriesFunctions(), recordFunctions(), arrayFunctions(), jsonFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {
@@ -39,17 +39,17 @@ var aliases = map[string]string{
 
 // unbuilt names well-known functions and operators of PostgreSQL that are not
 // in the registry, so that a call is refused as unsupported and not as a typo.
-var unbuilt = strings.Fields(`~ ~* !~ !~* -> ->> #> #>> @> <@ && @@ ? & | # << >> |/ ||/ ^@
-	acos age any_value array_agg array_length array_to_string asin atan atan2 bit_and bit_length bit_or bool_and bool_or
-	cbrt corr cos covar_pop covar_samp cume_dist current_time decode degrees dense_rank div encode every factorial
-	first_value format gcd gen_random_uuid initcap json_agg json_build_object jsonb_agg jsonb_build_object
+var unbuilt = strings.Fields(`~ ~* !~ !~* @@ & | # << >> |/ ||/ ^@
+	acos age asin atan atan2 bit_length
+	cbrt cos cume_dist current_time decode degrees dense_rank div encode factorial
+	first_value format gcd gen_random_uuid initcap json_agg jsonb_agg
 	justify_days justify_hours justify_interval lag last_value lcm lead localtime make_interval make_time
-	make_timestamp make_timestamptz mode nextval nth_value ntile percent_rank percentile_cont percentile_disc
+	make_timestamp make_timestamptz nextval nth_value ntile percent_rank
 	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend
 	pg_typeof quote_ident quote_literal radians rank regexp_like regexp_match regexp_matches regexp_replace
-	regexp_split_to_array row_number setseed sha256 similar_to_escape sin statement_timestamp stddev stddev_pop
-	stddev_samp string_agg string_to_array tan to_char to_date to_hex to_json to_jsonb to_number translate unnest
-	var_pop var_samp variance width_bucket`)
+	regexp_split_to_array row_number setseed sha256 similar_to_escape sin statement_timestamp
+	tan to_char to_date to_hex to_number translate 
+	width_bucket`)
 
 // define returns a function that can fail, until it is marked otherwise.
 func define(name string, result types.Kind, args []types.Kind, newKernel func([]types.Type, types.Type) Kernel) *Function {
@@ -64,6 +64,10 @@ func stateless(k Kernel) func([]types.Type, types.Type) Kernel {
 }
 
 func (f *Function) infallible() *Function { f.CanFail = false; return f }
+
+func (f *Function) variadic() *Function { f.Variadic = true; return f }
+
+func (f *Function) seeingNulls() *Function { f.SeesNulls = true; return f }
 
 func (f *Function) failsBy(args ...int) *Function { f.culprits = args; return f }
 

@@ -21,10 +21,20 @@ var signatures = sync.OnceValues(func() (of map[*Function]string, named map[stri
 		signature := name + "(" + strings.Join(names, ",") + ")"
 		of[f], named[signature] = signature, f
 	}
-	for _, overloads := range registry {
-		for _, f := range overloads {
+	addQuantified := func(op *Function) {
+		for _, f := range []*Function{Quantified(op, false), Quantified(op, true)} {
 			add(f, f.Name, f.Args...)
 		}
+	}
+	for _, overloads := range registry {
+		for _, f := range overloads {
+			if add(f, f.Name, f.Args...); f.Syntax == OperatorSyntax && f.Result == types.Bool {
+				addQuantified(f)
+			}
+		}
+	}
+	for _, f := range comparisons {
+		addQuantified(f)
 	}
 	every := types.Kinds()
 	for _, from := range every {
@@ -38,7 +48,10 @@ var signatures = sync.OnceValues(func() (of map[*Function]string, named map[stri
 			}
 		}
 	}
-	for _, f := range []*Function{DateAtOrBefore, DateAtOrAfter} {
+	eachAggregate(func(role string, f *Function) { add(f, role+" "+f.Name, f.Args...) })
+	for _, f := range []*Function{
+DateAtOrBefore, DateAtOrAfter, enumKey, bytesKey, ArrayOf, ArrayElement, ArraySlice, SetArrayElement, SetArraySlice,
+} {
 		add(f, f.Name, f.Args...)
 	}
 	_, unordered := zonedTrunc()

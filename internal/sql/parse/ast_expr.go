@@ -183,6 +183,9 @@ type Call struct {
 	Args           []Expr
 	Star, Distinct bool
 	Filter         Expr
+	// Order is an aggregate's ORDER BY, which may stand in a WITHIN GROUP.
+	Order       []OrderItem
+	WithinGroup bool
 }
 
 // Cast is CAST, :: or a typed literal.
@@ -200,4 +203,5 @@ type TypeName struct {
 	Mods []*Const
 	// Fields restricts an interval, as in "day" or "year to month".
 	Fields string
+	Array bool
 }

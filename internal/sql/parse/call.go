@@ -13,10 +13,15 @@ func (p *parser) call(c *Call) *Call {
 	if c.Star = p.acceptOperator("*"); !c.Star && p.peek().kind != ')' {
 		c.Distinct = p.takeAny("distinct", "all") == "distinct"
 		c.Args = list(p, p.argument)
-		p.refuse("an aggregate's ", "order by")
+		if p.take("order") {
+			p.need("by")
+			c.Order = list(p, p.orderItem)
+		}
 	}
 	p.expect(')')
-	p.refuse("", "within group")
+	if p.sees("within") && p.ahead(1).text == "group" {
+		p.withinGroup(c)
+	}
 	if p.take("filter") {
 		p.expect('(')
 		p.need("where")
@@ -27,6 +32,22 @@ func (p *parser) call(c *Call) *Call {
 		panic(p.unsupported("a window function"))
 	}
 	return c
+}
+
+func (p *parser) withinGroup(c *Call) {
+	switch {
+	case c.Order != nil:
+		panic(syntaxError(p.pos(), "cannot use multiple ORDER BY clauses with WITHIN GROUP"))
+	case c.Distinct:
+		panic(syntaxError(p.pos(), "cannot use DISTINCT with WITHIN GROUP"))
+	}
+	p.next()
+	p.next()
+	p.expect('(')
+	p.need("order")
+	p.need("by")
+	c.Order, c.WithinGroup = list(p, p.orderItem), true
+	p.expect(')')
 }
 
 func (p *parser) argument() Expr {

@@ -106,7 +106,7 @@ func (c *checker) agrees(n *Node) bool {
 	case *Project:
 		return !slices.ContainsFunc(op.Computed, func(a Assignment) bool { return !c.holds(a.ID, a.Expr) })
 	case *Aggregate:
-		return !slices.ContainsFunc(op.Aggregates, func(a Aggregation) bool { return a.ID == 0 || a.Arg == nil && a.Func != Count })
+		return !slices.ContainsFunc(op.Aggregates, func(a Aggregation) bool { return !a.isWhole() })
 	case *Expand:
 		return len(op.Calls) > 0 && !slices.ContainsFunc(op.Calls, func(call SetCall) bool { return !call.isSound() })
 	case *UnionAll:

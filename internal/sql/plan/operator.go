@@ -84,43 +84,6 @@ func (op *Aggregate) Columns() []ColumnID {
 	return columns
 }
 
-// Aggregation is one aggregate call.
-type Aggregation struct {
-	ID   ColumnID
-	Func AggregateFunc
-	// Arg is nil for count(*).
-	Arg      Expr
-	Distinct bool
-	// Filter is the condition of a FILTER clause, or nil.
-	Filter Expr
-}
-
-// Filtered returns the argument, made NULL where the filter fails.
-func (a Aggregation) Filtered() Expr {
-	if a.Filter == nil {
-		return a.Arg
-	}
-	arg := a.Arg
-	if arg == nil {
-		arg = Bool(true)
-	}
-	return &Case{Arms: []Arm{{When: a.Filter, Then: arg}}, Else: &Const{Of: arg.Type()}, Of: arg.Type()}
-}
-
-// AggregateFunc is an aggregate function.
-type AggregateFunc uint8
-
-// The aggregate functions.
-const (
-	Count AggregateFunc = iota
-	Sum
-	Avg
-	Min
-	Max
-)
-
-func (f AggregateFunc) String() string { return [...]string{"count", "sum", "avg", "min", "max"}[f] }
-
 // Sort orders its input. In a logical plan it states what order is required;
 // in a physical one it is the enforcer.
 type Sort struct{ Keys []SortKey }

@@ -23,7 +23,7 @@ func Expressions(op Operator) []Expr {
 	case *Aggregate:
 		var exprs []Expr
 		for _, a := range op.Aggregates {
-			exprs = append(exprs, a.Filter, a.Arg)
+			exprs = append(append(exprs, a.Filter), a.Args...)
 		}
 		return present(exprs...)
 	case *Limit:

@@ -106,7 +106,7 @@ func (m *Memo) addMembers(g *group, op plan.Operator, inputs []*group) {
 		m.addMember(g, &member{op: op, inputs: inputs})
 	case *plan.Aggregate:
 		m.add(g, op, inputs...)
-		if len(op.Keys) > 0 && !slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool { return a.Distinct }) {
+		if len(op.Keys) > 0 && op.Splits() {
 			streaming := *op
 			streaming.Streaming, streaming.Keys = true, slices.SortedStableFunc(slices.Values(op.Keys), m.byRank)
 			m.add(g, &streaming, inputs...)

@@ -81,7 +81,7 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 		if len(op.Keys) > 0 {
 			t = grouped
 		}
-		if slices.ContainsFunc(op.Aggregates, addsFloats) {
+		if slices.ContainsFunc(op.Aggregates, dependsOnOrder) {
 			t |= varies
 		}
 		return t
@@ -89,7 +89,10 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 	return 0
 }
 
-// addsFloats reports whether an aggregate's last digits depend on the order of its rows.
-func addsFloats(a plan.Aggregation) bool {
-	return (a.Func == plan.Sum || a.Func == plan.Avg) && a.Arg.Type().Class() == types.FloatClass
+// dependsOnOrder reports whether an aggregate, or its last digits, may depend on
+// the order in which its rows come.
+func dependsOnOrder(a plan.Aggregation) bool {
+	isFloat := func(e plan.Expr) bool { return e.Type().Class() == types.FloatClass }
+	return a.Gathers() || a.Is(function.First) ||
+		!a.Is(function.Counting) && !a.Is(function.Least) && !a.Is(function.Greatest) && slices.ContainsFunc(a.Args, isFloat)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/cost"
 	"github.com/terrace/terrace/internal/sql/optimize/normalize"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
@@ -65,7 +66,7 @@ func (g *generator) query(size int) (*plan.Node, []plan.ColumnID) {
 		return plan.NewNode(&plan.Filter{Conditions: equal(ten)}, input), ids
 	case 1:
 		key, count := pick(g, ids...), g.column()
-		return plan.NewNode(&plan.Aggregate{Keys: []plan.ColumnID{key}, Aggregates: []plan.Aggregation{{ID: count}}}, input), []plan.ColumnID{key, count}
+		return plan.NewNode(&plan.Aggregate{Keys: []plan.ColumnID{key}, Aggregates: []plan.Aggregation{{ID: count, Fn: function.CountRows}}}, input), []plan.ColumnID{key, count}
 	case 2:
 		return plan.NewNode(&plan.Limit{Count: ten}, plan.NewNode(&plan.Sort{Keys: g.order(ids)}, input)), ids
 	case 3:

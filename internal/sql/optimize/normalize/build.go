@@ -104,9 +104,7 @@ func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
 			a.Filter = h.value(a.Filter)
 			guard = isTrue(a.Filter)
 		}
-		if a.Arg != nil {
-			a.Arg = h.expr(f.simplify(a.Arg), guard, false)
-		}
+		a.Args = mapped(a.Args, func(arg plan.Expr) plan.Expr { return h.expr(f.simplify(arg), guard, false) })
 		return a
 	})
 	// A column of an enclosing query is constant here, so it splits no group.

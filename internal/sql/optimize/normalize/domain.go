@@ -125,10 +125,7 @@ func (d *domain) push(rel *Rel) (*Rel, []plan.ColumnID) {
 
 func (d *domain) pushAggregate(op *plan.Aggregate, input *Rel, keys []plan.ColumnID) (*Rel, []plan.ColumnID) {
 	rename := renaming(d.keys, keys)
-	aggregates := mapped(op.Aggregates, func(a plan.Aggregation) plan.Aggregation {
-		a.Arg, a.Filter = mapOptional(a.Arg, rename), mapOptional(a.Filter, rename)
-		return a
-	})
+	aggregates := mapped(op.Aggregates, func(a plan.Aggregation) plan.Aggregation { return a.Map(rename) })
 	if len(op.Keys) > 0 {
 		return d.aggregate(input, slices.Concat(op.Keys, keys), aggregates), keys
 	}

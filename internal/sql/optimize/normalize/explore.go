@@ -3,6 +3,7 @@ package normalize
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -40,11 +41,14 @@ func (f *Factory) firstRow(op *plan.Aggregate, input *Rel) *Rel {
 		return nil
 	}
 	a := op.Aggregates[0]
-	c, ok := a.Arg.(*plan.Column)
-	if !ok || a.Filter != nil || a.Func != plan.Min && a.Func != plan.Max {
+	if a.Filter != nil || a.Gathers() || !a.Is(function.Least) && !a.Is(function.Greatest) {
 		return nil
 	}
-	key := plan.SortKey{Column: c.ID, Descending: a.Func == plan.Max, NullsFirst: a.Func == plan.Max}
+	c, ok := a.Args[0].(*plan.Column)
+	if !ok || c.Of.HasKey() {
+		return nil
+	}
+	key := plan.SortKey{Column: c.ID, Descending: a.Is(function.Greatest), NullsFirst: a.Is(function.Greatest)}
 	sorted := f.sort(f.filter(input, f.not(&plan.IsNull{Input: c})), []plan.SortKey{key})
 	return f.node(op, f.limit(sorted, plan.Limit{Count: integer(1)}))
 }
@@ -63,7 +67,7 @@ func isTable(rel *Rel) bool {
 // is one row of the other side. It returns nil if that is not so.
 func (f *Factory) aggregateBelow(op *plan.Aggregate, join *plan.Join, groups, details *Rel) *Rel {
 	keys := plan.SetOf(op.Keys...)
-	if !keys.With(op.Carried...).SubsetOf(groups.Columns) || !groups.IsKey(keys) || len(join.On) == 0 {
+	if !keys.With(op.Carried...).SubsetOf(groups.Columns) || !groups.IsKey(keys) || len(join.On) == 0 || op.Gathers() {
 		return nil
 	}
 	exprs := plan.Expressions(op)
@@ -71,7 +75,9 @@ func (f *Factory) aggregateBelow(op *plan.Aggregate, join *plan.Join, groups, de
 		return nil
 	}
 	// The row of NULLs that a left join adds must count for nothing.
-	seesNulls := func(a plan.Aggregation) bool { return a.Arg == nil || props.StrictIn(a.Arg).Empty() }
+	seesNulls := func(a plan.Aggregation) bool {
+		return len(a.Fn.Args) == 0 || props.StrictIn(a.Args[0]).Empty()
+	}
 	if join.Kind == plan.LeftJoin && slices.ContainsFunc(op.Aggregates, seesNulls) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package normalize
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
@@ -90,6 +91,7 @@ func (f *Factory) limit(input *Rel, op plan.Limit) *Rel {
 }
 
 func (f *Factory) aggregate(input *Rel, keys []plan.ColumnID, aggregates []plan.Aggregation) *Rel {
+	aggregates = mapped(aggregates, func(a plan.Aggregation) plan.Aggregation { return f.inOrder(a, input.Order) })
 	input = f.unordered(input)
 	var distinct []plan.ColumnID
 	for _, id := range keys {
@@ -102,12 +104,27 @@ func (f *Factory) aggregate(input *Rel, keys []plan.ColumnID, aggregates []plan.
 			return input
 		}
 		aggregates = mapped(aggregates, func(a plan.Aggregation) plan.Aggregation {
-			c, ok := a.Arg.(*plan.Column)
-			a.Distinct = a.Distinct && a.Func != plan.Min && a.Func != plan.Max && (!ok || !input.IsKey(plan.SetOf(keys...).With(c.ID)))
+			if a.Distinct && !a.Gathers() {
+				c, ok := a.Args[0].(*plan.Column)
+				a.Distinct = !ok || !input.IsKey(plan.SetOf(keys...).With(c.ID))
+			}
 			return a
 		})
 	}
 	return f.node(&plan.Aggregate{Keys: distinct, Aggregates: aggregates}, input)
+}
+
+// inOrder gives an aggregate that shows the order of its rows that of its sorted
+// input, which it then need not be given in.
+func (f *Factory) inOrder(a plan.Aggregation, order []plan.SortKey) plan.Aggregation {
+	if !a.KeepsArrival() {
+		return a
+	}
+	for _, key := range order {
+		a.Order = append(a.Order, plan.ArgKey{Arg: len(a.Args), Descending: key.Descending, NullsFirst: key.NullsFirst})
+		a.Args = append(slices.Clip(a.Args), f.ref(key.Column))
+	}
+	return a
 }
 
 // countingZero calls outerJoin with aggregates whose groups it may leave out,
@@ -115,7 +132,7 @@ func (f *Factory) aggregate(input *Rel, keys []plan.ColumnID, aggregates []plan.
 func (f *Factory) countingZero(aggregates []plan.Aggregation, outerJoin func([]plan.Aggregation) *Rel) *Rel {
 	var counts []plan.Assignment
 	aggregates = mapped(aggregates, func(a plan.Aggregation) plan.Aggregation {
-		if a.Func == plan.Count {
+		if a.Fn.Aggregate.Counts {
 			id := a.ID
 			a.ID = f.copyColumn(id)
 			counts = append(counts, plan.Assignment{ID: id, Expr: &plan.Coalesce{Args: []plan.Expr{f.ref(a.ID), integer(0)}, Of: bigint}})
@@ -145,8 +162,8 @@ func (f *Factory) setOp(op *plan.SetOp, left, right *Rel) *Rel {
 	count := func() *plan.Column { return f.columns.Ref(f.columns.Add(plan.ColumnInfo{Name: "count", Type: bigint})) }
 	inLeft, inRight := count(), count()
 	rel = f.aggregate(rel, op.Columns, []plan.Aggregation{
-		{ID: inLeft.ID, Func: plan.Count, Filter: f.ref(tag)},
-		{ID: inRight.ID, Func: plan.Count, Filter: f.not(f.ref(tag))},
+		{ID: inLeft.ID, Fn: function.CountRows, Filter: f.ref(tag)},
+		{ID: inRight.ID, Fn: function.CountRows, Filter: f.not(f.ref(tag))},
 	})
 	switch {
 	case !op.All && op.Except:

@@ -9,8 +9,6 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-var double = types.Of(types.Float8)
-
 // A site is an input of a tree of joins whose rows the tree only repeats or drops.
 type site struct {
 	rel *Rel
@@ -45,8 +43,7 @@ func (f *Factory) appendSites(sites []site, rel *Rel, read plan.ColumnSet, repla
 // come, and then the results of the joins. It returns nil if that gains nothing.
 func (f *Factory) aggregateTwice(op *plan.Aggregate, input *Rel, gain Gain) *Rel {
 	exprs := plan.Expressions(op)
-	if !isJoin(input) || input.Volatile || len(op.Aggregates) == 0 || !isHarmless(&plan.And{Terms: exprs}) ||
-		slices.ContainsFunc(op.Aggregates, func(a plan.Aggregation) bool { return a.Distinct }) {
+	if !isJoin(input) || input.Volatile || len(op.Aggregates) == 0 || !isHarmless(&plan.And{Terms: exprs}) || !op.Splits() {
 		return nil
 	}
 	var best site
@@ -75,37 +72,38 @@ type division struct {
 	below, above []plan.Aggregation
 }
 
-// divide returns the value of an aggregate without DISTINCT in terms of the upper
+// divide returns the value of an aggregate that splits, in terms of the upper
 // halves. It is the same digit for digit, the order of floating-point sums aside.
 func (d *division) divide(a plan.Aggregation) plan.Expr {
-	result := d.columns.Type(a.ID)
-	if (a.Func == plan.Sum || a.Func == plan.Avg) && a.Arg.Type().Kind == types.Float4 {
-		a.Arg = cast(a.Arg, double)
+	result, final := d.columns.Type(a.ID), a.Fn.Aggregate.Final
+	if final == nil {
+		return cast(d.halves(a, a.Fn), result)
 	}
-	switch a.Func {
-	case plan.Count:
-		return &plan.Coalesce{Args: []plan.Expr{cast(d.halves(a, plan.Count, plan.Sum), result), integer(0)}, Of: result}
-	case plan.Avg:
-		return call("/", d.halves(a, plan.Sum, plan.Sum), d.halves(a, plan.Count, plan.Sum))
+	parts := make([]plan.Expr, len(final.Args))
+	for i, part := range a.Fn.Aggregate.Parts {
+		parts[i] = cast(d.halves(a, part), types.Of(final.Args[i]))
 	}
-	return cast(d.halves(a, a.Func, a.Func), result)
+	return &plan.Call{Fn: final, Args: parts, Of: result}
 }
 
-func (d *division) halves(a plan.Aggregation, below, above plan.AggregateFunc) plan.Expr {
-	part := d.aggregation(below, a.Arg)
+// halves computes a running value of a's arguments in two steps.
+func (d *division) halves(a plan.Aggregation, fn *function.Function) plan.Expr {
+	args := slices.Clone(a.Args)
+	for i, t := range fn.ArgTypes(mapped(args, plan.Expr.Type)) {
+		args[i] = cast(args[i], t)
+	}
+	part := d.aggregation(fn, args...)
 	part.Filter = a.Filter
-	whole := d.aggregation(above, d.ref(part.ID))
+	whole := d.aggregation(fn.Merger(), d.ref(part.ID))
 	d.below, d.above = append(d.below, part), append(d.above, whole)
+	if fn.Aggregate.Counts {
+		return &plan.Coalesce{Args: []plan.Expr{cast(d.ref(whole.ID), bigint), integer(0)}, Of: bigint}
+	}
 	return d.ref(whole.ID)
 }
 
-// aggregation defines the column of an aggregate that takes its argument as it is.
-func (f *Factory) aggregation(fn plan.AggregateFunc, arg plan.Expr) plan.Aggregation {
-	result := bigint
-	if fn == plan.Sum {
-		_, result, _ = function.ResolveAggregate(fn.String(), []types.Type{arg.Type()})
-	} else if fn != plan.Count {
-		result = arg.Type()
-	}
-	return plan.Aggregation{ID: f.columns.Add(plan.ColumnInfo{Name: fn.String(), Type: result}), Func: fn, Arg: arg}
+// aggregation defines the column of an aggregate that takes its arguments as they are.
+func (f *Factory) aggregation(fn *function.Function, args ...plan.Expr) plan.Aggregation {
+	result := fn.AggregateType(mapped(args, plan.Expr.Type))
+	return plan.Aggregation{ID: f.columns.Add(plan.ColumnInfo{Name: fn.Name, Type: result}), Fn: fn, Args: args}
 }

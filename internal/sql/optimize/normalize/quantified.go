@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -49,17 +50,17 @@ func (f *Factory) extremes(m match) match {
 		return m
 	}
 	var aggregates []plan.Aggregation
-	against := func(fn plan.AggregateFunc) plan.Expr {
+	against := func(fn *function.Function) plan.Expr {
 		extreme := f.aggregation(fn, test.Right)
 		aggregates = append(aggregates, extreme)
 		return compare(test.Left, test.Op, f.ref(extreme.ID))
 	}
 	var either []plan.Expr
 	if test.Op != plan.Lt && test.Op != plan.Le {
-		either = append(either, against(plan.Min))
+		either = append(either, against(function.Min))
 	}
 	if test.Op != plan.Gt && test.Op != plan.Ge {
-		either = append(either, against(plan.Max))
+		either = append(either, against(function.Max))
 	}
 	right, isNull := f.compute(m.right, &plan.IsNull{Input: test.Right})
 	return match{right: f.aggregate(right, []plan.ColumnID{isNull}, aggregates), test: []plan.Expr{f.or(either)}}
@@ -171,7 +172,7 @@ func (h *hoister) threeValued(m match, guard plan.Expr) plan.Expr {
 		{When: h.ref(test), Then: integer(yes)},
 		{When: &plan.IsNull{Input: h.ref(test)}, Then: integer(unknown)},
 	}}
-	best := h.aggregation(plan.Max, rank)
+	best := h.aggregation(function.Max, rank)
 	right = h.aggregate(right, nil, []plan.Aggregation{best})
 	h.rel = h.apply(plan.Join{Kind: plan.SingleJoin}, h.rel, right, guard)
 	return &plan.Case{Of: plan.Boolean, Else: plan.Bool(false), Arms: []plan.Arm{

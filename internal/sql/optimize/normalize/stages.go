@@ -30,6 +30,9 @@ func gathered(first *Rel, logical *props.Logical) *Rel {
 // aggregateInStages also groups the first stage by the argument of each DISTINCT
 // aggregate, which the second computes alone.
 func (f *Factory) aggregateInStages(op *plan.Aggregate, input *Rel) *Rel {
+	if op.Gathers() {
+		return nil
+	}
 	d, keys := &division{Factory: f}, slices.Clone(op.Keys)
 	var arguments, results []plan.Assignment
 	for _, a := range op.Aggregates {
@@ -37,15 +40,16 @@ func (f *Factory) aggregateInStages(op *plan.Aggregate, input *Rel) *Rel {
 			results = append(results, plan.Assignment{ID: a.ID, Expr: d.divide(a)})
 			continue
 		}
-		arg, ok := a.Filtered().(*plan.Column)
+		filtered := a.Filtered()[0]
+		arg, ok := filtered.(*plan.Column)
 		if !ok {
-			arg = f.columns.Ref(f.columns.Add(plan.ColumnInfo{Type: a.Arg.Type()}))
-			arguments = append(arguments, plan.Assignment{ID: arg.ID, Expr: a.Filtered()})
+			arg = f.columns.Ref(f.columns.Add(plan.ColumnInfo{Type: filtered.Type()}))
+			arguments = append(arguments, plan.Assignment{ID: arg.ID, Expr: filtered})
 		}
 		if !slices.Contains(keys, arg.ID) && !slices.Contains(op.Carried, arg.ID) {
 			keys = append(keys, arg.ID)
 		}
-		d.above = append(d.above, plan.Aggregation{ID: a.ID, Func: a.Func, Arg: arg, Distinct: true})
+		d.above = append(d.above, plan.Aggregation{ID: a.ID, Fn: a.Fn, Args: []plan.Expr{arg}, Distinct: true})
 	}
 	if len(arguments) > 0 {
 		input = f.node(&plan.Project{Computed: arguments}, input)

@@ -188,7 +188,7 @@ func aggregate(op *plan.Aggregate, input *Logical) *Logical {
 	l.NotNull = l.NotNull.Intersect(l.Columns)
 	for _, a := range op.Aggregates {
 		l.Columns = l.Columns.With(a.ID)
-		if a.Func == plan.Count || len(op.Keys) > 0 && a.Filter == nil && NeverNull(a.Arg, input.NotNull) {
+		if a.Fn.Aggregate.Counts || len(op.Keys) > 0 && a.Filter == nil && a.Fn.Aggregate.OneSuffices && NeverNull(a.Args[0], input.NotNull) {
 			l.NotNull = l.NotNull.With(a.ID)
 		}
 	}

@@ -56,7 +56,8 @@ var parts = []form{
 	formOf[fragment]("Root Columns Slots"),
 	formOf[plan.Node]("Op Inputs Output Rows"),
 	formOf[plan.Assignment]("ID Expr"),
-	formOf[plan.Aggregation]("ID Func Arg? Distinct Filter?"),
+	formOf[plan.Aggregation]("ID Fn Args Distinct Filter? Order"),
+	formOf[plan.ArgKey]("Arg Descending NullsFirst"),
 	formOf[plan.SetCall]("Fn Args Columns Names"),
 	formOf[plan.SortKey]("Column Descending NullsFirst"),
 	formOf[plan.JoinKey]("Left Right NullsEqual"),
@@ -72,11 +73,10 @@ var parts = []form{
 // enumerations tells which values of each this release knows. They travel as their
 // numbers, so a new one goes last.
 var enumerations = map[reflect.Type]func(uint8) bool{
-	reflect.TypeFor[types.Kind]():         func(n uint8) bool { return types.Kind(n).Valid() },
-	reflect.TypeFor[plan.CompareOp]():     upTo(plan.Distinct),
-	reflect.TypeFor[plan.JoinKind]():      upTo(plan.SingleJoin),
-	reflect.TypeFor[plan.AggregateFunc](): upTo(plan.Max),
-	reflect.TypeFor[plan.Direction]():     upTo(plan.Backward),
+	reflect.TypeFor[types.Kind]():     func(n uint8) bool { return types.Kind(n).Valid() },
+	reflect.TypeFor[plan.CompareOp](): upTo(plan.Distinct),
+	reflect.TypeFor[plan.JoinKind]():  upTo(plan.SingleJoin),
+	reflect.TypeFor[plan.Direction](): upTo(plan.Backward),
 }
 
 func upTo[T ~uint8](last T) func(uint8) bool { return func(n uint8) bool { return T(n) <= last } }

@@ -52,7 +52,7 @@ func newExample() example {
 	scan := &plan.Scan{Table: table, Columns: []plan.ColumnID{n, s}, Divided: true, Filter: []plan.Expr{
 		&plan.Compare{Op: plan.Gt, Left: call("abs", columns.Ref(n)), Right: &plan.Const{Value: types.IntValue(-1), Of: bigint}},
 	}}
-	aggregate := &plan.Aggregate{Keys: []plan.ColumnID{s}, Aggregates: []plan.Aggregation{{ID: sum, Func: plan.Max, Arg: columns.Ref(n)}}}
+	aggregate := &plan.Aggregate{Keys: []plan.ColumnID{s}, Aggregates: []plan.Aggregation{{ID: sum, Fn: function.Max, Args: []plan.Expr{columns.Ref(n)}}}}
 	input := &plan.Node{Op: scan, Output: scan.Columns, Rows: 100}
 	return example{&plan.Node{Op: aggregate, Inputs: []*plan.Node{input}, Output: []plan.ColumnID{sum, s}, Rows: 5}, scan, columns}
 }
