@@ -31,6 +31,8 @@ func parseBytes(text string, t Type, zone *time.Location, now int64) (Value, err
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		oid, err := parseOID(text)
 		return RegValue(uint32(oid), ""), err
+	case Record:
+		err = errRecordInput
 	case Void:
 		text = ""
 	case Int2Vector, OIDVector:
@@ -55,6 +57,8 @@ func AppendBytes(dst []byte, s string, t Type, zone *time.Location) []byte {
 		return append(dst, s[min(len(s), 4):]...)
 	case Bytea:
 		return appendHex(append(dst, `\x`...), s)
+	case Record:
+		return appendRecordText(dst, s, zone)
 	case Int2Vector, OIDVector:
 		return appendVectorText(dst, s, t.Kind.Elem())
 	default:
@@ -96,6 +100,8 @@ func appendBytesBinary(dst []byte, s string, t Type) []byte {
 		return append(dst, s...)
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		return wire.AppendUint32(dst, RegOID(s))
+	case Record:
+		return appendRecordBinary(dst, s)
 	case InternalChar:
 		return append(dst, InternalCharByte(s))
 	case JSONB:
@@ -107,4 +113,6 @@ func appendBytesBinary(dst []byte, s string, t Type) []byte {
 
 // HeldAsText reports whether a value of the kind is held as its text form,
 // padding aside.
-func (k Kind) HeldAsText() bool { return k.IsString() || k == Enum || k == JSON || k == JSONB || k == Void }
+func (k Kind) HeldAsText() bool {
+	return k.IsString() || k == Enum || k == JSON || k == JSONB || k == Void
+}

@@ -51,6 +51,8 @@ func AppendKey(dst []byte, v Value, t Type) []byte {
 		return wire.AppendUint32(dst, RegOID(v.text))
 	case JSONB:
 		return jsondoc.AppendKey(dst, v.text)
+	case Record:
+		return appendRecordKey(dst, v.text)
 	case Enum:
 		ordinal, _ := t.Enum.Ordinal(v.text)
 		return appendSigned(dst, int64(ordinal), 4)

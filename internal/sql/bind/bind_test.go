@@ -88,7 +88,6 @@ func TestLimits(t *testing.T) {
 		"select " + strings.Repeat("nullif(", 40) + "1" + strings.Repeat(", 1)", 40): pgerr.StatementTooComplex,
 		"select 1" + strings.Repeat(", 1", maxFields):                                pgerr.TooManyColumns,
 		"select from t join u on nullif(random(), 1) > 0":                            pgerr.FeatureNotSupported,
-		"select t from t": pgerr.FeatureNotSupported,
 	} {
 		if _, _, err := bindText(db, text); !pgerr.Is(err, want) {
 			t.Errorf("%.60s: got %v, want %s", text, err, want)

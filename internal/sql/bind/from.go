@@ -66,6 +66,7 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 		var name string
 		r, name = b.functionTable(s, item)
 		v, alias = newRange(name, r.fields), item.Alias
+		v.scalar = len(r.fields) == 1 && item.Calls[0].Definitions == nil
 	}
 	v.rename(alias)
 	b.addRelation(s, v.name, r.node)

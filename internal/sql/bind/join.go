@@ -15,7 +15,10 @@ var joinKinds = [...]plan.JoinKind{
 
 func (b *binder) join(s *scope, j *parse.Join) source {
 	side := func(s *scope, item parse.FromItem, padding parse.JoinKind) source {
-		return fenced(b, "an outer join", j.Kind == padding || j.Kind == parse.FullJoin, func() source { return b.fromItem(s, item) })
+		if j.Kind != padding && j.Kind != parse.FullJoin {
+			return b.fromItem(s, item)
+		}
+		return padded(fenced(b, "an outer join", true, func() source { return b.fromItem(s, item) }))
 	}
 	left := side(s, j.Left, parse.RightJoin)
 	mark := len(b.refs)

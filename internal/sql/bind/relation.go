@@ -72,6 +72,7 @@ func (b *binder) copies(table string, fields []field) []field {
 	fresh := make([]field, len(fields))
 	for i, f := range fields {
 		fresh[i] = b.newField(table, f.name, f.expr.Type(), f.at)
+		b.noteShape(fresh[i], f.expr)
 	}
 	return fresh
 }
@@ -85,6 +86,7 @@ type projection struct {
 // compute returns f as a new column.
 func (p *projection) compute(f field) field {
 	column := p.newField("", f.name, f.expr.Type(), f.at)
+	p.noteShape(column, f.expr)
 	p.computed = append(p.computed, plan.Assignment{ID: column.id(), Expr: f.expr})
 	return column
 }

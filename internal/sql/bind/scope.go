@@ -46,6 +46,12 @@ type rangeVar struct {
 	qualified bool
 	// origin is the item of which this is a qualified copy, or else itself.
 	origin *rangeVar
+	// scalar marks a function of one column, for which the item's name stands.
+	scalar bool
+	// padded is set under an outer join that may lack a row of the item. It computes
+	// present, once something needs a column that is true where there is one.
+	padded  *plan.Project
+	present plan.ColumnID
 }
 
 func newRange(name string, fields []field) *rangeVar {
@@ -107,7 +113,8 @@ func (b *binder) forget(l *level, mark int) {
 
 func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
 	if ref.Star {
-		panic(unsupported(ref, "a whole-row reference"))
+		in, r := b.findRange(s, ref.Table)
+		return b.wholeRow(in.level, r, ref)
 	}
 	if ref.Table.Name != "" {
 		in, r := b.findRange(s, ref.Table)
@@ -125,8 +132,8 @@ func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
 		}
 	}
 	for in := s; in != nil; in = in.parent {
-		if slices.ContainsFunc(in.ranges, func(r *rangeVar) bool { return r.name == ref.Name }) {
-			panic(unsupported(ref, "a whole-row reference"))
+		if i := slices.IndexFunc(in.ranges, func(r *rangeVar) bool { return r.name == ref.Name }); i >= 0 {
+			return b.wholeRow(in.level, in.ranges[i], ref)
 		}
 	}
 	panic(undefinedColumn(s, ref))

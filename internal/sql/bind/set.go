@@ -76,7 +76,7 @@ func (b *binder) setFields(s *scope, at *parse.Call, call *plan.Call) []field {
 func (b *binder) setValue(s *scope, at *parse.Call, call *plan.Call) plan.Expr {
 	fields := b.setFields(s, at, call)
 	if len(fields) > 1 {
-		panic(unsupported(at, "a row outside a comparison"))
+		return b.recordOf(fields)
 	}
 	return fields[0].expr
 }

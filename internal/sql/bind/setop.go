@@ -32,6 +32,7 @@ func (b *binder) align(op *parse.SetOp, sides *[2]relation) relation {
 	for i, left := range sides[0].fields {
 		t := b.commonType(string(op.Kind), []field{left, sides[1].fields[i]})
 		r.fields = append(r.fields, b.newField("", left.name, t, left.at))
+		b.noteShape(r.fields[i], &plan.Coalesce{Args: []plan.Expr{left.expr, sides[1].fields[i].expr}, Of: t})
 	}
 	for i, side := range sides {
 		sides[i] = b.mapped(side, func(i int, f field) plan.Expr { return b.coerce(f.expr, r.fields[i].expr.Type()) })

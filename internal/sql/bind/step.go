@@ -87,9 +87,11 @@ type operand struct {
 	used  bool
 }
 
-func (b *binder) operand(s *scope, e parse.Expr) *operand {
+func (b *binder) operand(s *scope, e parse.Expr) *operand { return b.operandBy(s, e, b.expr) }
+
+func (b *binder) operandBy(s *scope, e parse.Expr, bind func(*scope, parse.Expr) plan.Expr) *operand {
 	before := b.tally
-	o := &operand{binder: b, scope: s, syntax: e, expr: b.expr(s, e)}
+	o := &operand{binder: b, scope: s, syntax: e, expr: bind(s, e)}
 	o.size, o.fresh = b.tally.exprs-before.exprs, b.tally.subqueries > before.subqueries
 	return o
 }

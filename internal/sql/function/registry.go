@@ -10,10 +10,11 @@ import (
 
 // registry holds the overloads of every function and operator by name.
 var registry = index(
+	regexpFunctions(), searchFunctions(), quoteFunctions(),
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
 	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
-	seriesFunctions(), recordFunctions(), arrayFunctions(), jsonFunctions(),
+	seriesFunctions(), catalogSets(), recordFunctions(), arrayFunctions(), jsonFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {
@@ -39,16 +40,16 @@ var aliases = map[string]string{
 
 // unbuilt names well-known functions and operators of PostgreSQL that are not
 // in the registry, so that a call is refused as unsupported and not as a typo.
-var unbuilt = strings.Fields(`~ ~* !~ !~* @@ & | # << >> |/ ||/ ^@
+var unbuilt = strings.Fields(`@@ & | # << >> |/ ||/ ^@
 	acos age asin atan atan2 bit_length
 	cbrt cos cume_dist current_time decode degrees dense_rank div encode factorial
-	first_value format gcd gen_random_uuid initcap json_agg jsonb_agg
+	first_value gcd gen_random_uuid initcap json_agg jsonb_agg
 	justify_days justify_hours justify_interval lag last_value lcm lead localtime make_interval make_time
 	make_timestamp make_timestamptz nextval nth_value ntile percent_rank
 	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend
-	pg_typeof quote_ident quote_literal radians rank regexp_like regexp_match regexp_matches regexp_replace
-	regexp_split_to_array row_number setseed sha256 similar_to_escape sin statement_timestamp
-	tan to_char to_date to_hex to_number translate 
+	pg_typeof radians rank
+	row_number setseed sha256 sin statement_timestamp
+	tan to_char to_date to_hex to_number translate
 	width_bucket`)
 
 // define returns a function that can fail, until it is marked otherwise.
