@@ -58,3 +58,13 @@ func PrivilegeNamed(name string) Privilege {
 	}
 	return 0
 }
+
+// Names returns the name of each privilege of the set.
+func (p Privilege) Names() (names []string) {
+	for i, name := range privilegeNames {
+		if p&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}

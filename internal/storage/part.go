@@ -96,6 +96,9 @@ func (p Part) ID() uint64 { return p.handle }
 // Rows returns the number of rows, deleted ones included.
 func (p Part) Rows() int { return p.size.rows }
 
+// Bytes returns the size of the values of all rows, before compression.
+func (p Part) Bytes() int64 { return int64(p.size.bytes) }
+
 // Deleted returns a block's bitmap of vector.BlockRows bits, or nil if none of
 // its rows is deleted. The caller must not change it.
 func (p Part) Deleted(block int) []uint64 { return p.deleted.Block(block) }

@@ -66,7 +66,7 @@ const (
 
 func elementWidth(kind Kind) int {
 	switch class := Of(kind).Class(); {
-	case kind == OID || class == FloatClass:
+	case kind == OID || kind == XID || class == FloatClass:
 		return 8
 	case class == IntegerClass || class == IntervalClass || kind == UUID:
 		return int(Of(kind).Size())

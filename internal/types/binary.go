@@ -26,7 +26,7 @@ func AppendBinary(dst []byte, v Value, t Type) []byte {
 		return append(dst, byte(v.Int()))
 	case Int2:
 		return wire.AppendUint16(dst, uint16(v.Int()))
-	case Int4, Date, OID:
+	case Int4, Date, OID, XID:
 		return wire.AppendUint32(dst, uint32(v.Int()))
 	case Int8, Timestamp, TimestampTZ, Time:
 		return wire.AppendUint64(dst, uint64(v.Int()))
@@ -60,7 +60,7 @@ func ParseBinary(data []byte, t Type) (Value, error) {
 		return IntValue(int64(int32(wire.Uint32(data)))), nil
 	case Int8:
 		return IntValue(int64(wire.Uint64(data))), nil
-	case OID:
+	case OID, XID:
 		return IntValue(int64(wire.Uint32(data))), nil
 	case Time:
 		if wire.Uint64(data) > MicrosPerDay {

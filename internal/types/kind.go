@@ -52,6 +52,9 @@ var kinds = [arrayBit]kindInfo{
 	RegProc:      {"regproc", "regproc", 24, 1008, 4},
 	Int2Vector:   {"int2vector", "int2vector", 22, 1006, -1},
 	OIDVector:    {"oidvector", "oidvector", 30, 1013, -1},
+	ACLItem:      {"aclitem", "aclitem", 1033, 1034, -1},
+	NodeTree:     {"pg_node_tree", "pg_node_tree", 194, 0, -1},
+	XID:          {"xid", "xid", 28, 1011, 4},
 	Enum:         {"enum", "enum", 0, 0, 4},
 
 	AnyElement:         {"anyelement", "anyelement", 2283, 0, 4},
@@ -63,10 +66,10 @@ var kinds = [arrayBit]kindInfo{
 }
 
 // unbuilt names types that PostgreSQL has and Terrace lacks.
-var unbuilt = strings.Fields(`aclitem bigserial bit box cid cidr circle datemultirange daterange inet int4multirange int4range
+var unbuilt = strings.Fields(`bigserial bit box cid cidr circle datemultirange daterange inet int4multirange int4range
 	int8multirange int8range jsonpath line lseg macaddr macaddr8 money nummultirange numrange path pg_lsn pg_snapshot point
 	polygon refcursor regcollation regconfig regdictionary regoper regoperator serial serial2 serial4
-	serial8 smallserial tid timetz tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit xid
+	serial8 smallserial tid timetz tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit
 	xid8 xml`)
 
 // Kinds returns every kind that a value can have, arrays included.
@@ -97,7 +100,7 @@ func (k Kind) Name() string {
 
 // Valid reports whether k, read from outside, is one that a value can have.
 func (k Kind) Valid() bool {
-	return k&^arrayBit <= Enum && k != Unknown.Array() && k != Void.Array()
+	return k&^arrayBit <= Enum && k != Unknown.Array() && k != Void.Array() && k != NodeTree.Array()
 }
 
 // Array returns the kind of an array of k, which is k if it is one.
@@ -145,7 +148,7 @@ func (k Kind) Range() (lo, hi int64) {
 		return math.MinInt32, math.MaxInt32
 	case Time:
 		return 0, MicrosPerDay
-	case OID:
+	case OID, XID:
 		return 0, math.MaxUint32
 	}
 	return math.MinInt64, math.MaxInt64

@@ -152,6 +152,14 @@ func badModifier(format string, args ...any) (Type, error) {
 	return Type{}, pgerr.New(pgerr.InvalidParameterValue, format, args...)
 }
 
+// WithTypmod returns t with a type modifier of PostgreSQL's, if it takes one.
+func (t Type) WithTypmod(typmod int32) Type {
+	if _, err := WithModifiers(t.Kind.Elem(), 1); err == nil && typmod >= 0 {
+		t.Mod = typmod + 1
+	}
+	return t
+}
+
 // Typmod returns PostgreSQL's type modifier, which is -1 for none.
 func (t Type) Typmod() int32 { return t.Mod - 1 }
 

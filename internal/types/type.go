@@ -43,6 +43,10 @@ const (
 	Int2Vector
 	OIDVector
 	Record
+	// ACLItem and NodeTree are held as the text that the catalog shows.
+	ACLItem
+	NodeTree
+	XID
 	Enum
 )
 
@@ -108,7 +112,7 @@ func (t Type) Class() Class {
 		return FloatClass
 	case Numeric:
 		return DecimalClass
-	case Bool, Int2, Int4, Int8, Date, Timestamp, TimestampTZ, Time, OID:
+	case Bool, Int2, Int4, Int8, Date, Timestamp, TimestampTZ, Time, OID, XID:
 		return IntegerClass
 	case Interval:
 		return IntervalClass

@@ -71,6 +71,7 @@ var definitions, reported = index([]definition{
 	{name: "jit", initial: "off", apply: always(false)},
 	{name: "lock_timeout", initial: "0", apply: timeout(func(v *Values) *time.Duration { return &v.LockTimeout })},
 	{name: "max_identifier_length", initial: "63"},
+	{name: "max_index_keys", initial: "32"},
 	{name: "password_encryption", initial: "scram-sha-256", apply: only("scram-sha-256")},
 	{name: role, initial: "none", apply: assumeRole},
 	{name: "row_security", initial: "on", apply: always(true)},

@@ -10,10 +10,13 @@ import (
 
 func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 	if !isBuiltin(call) {
-		if b.Catalog.Schemas[call.Schema] == nil {
+		if b.Catalog.Schemas[call.Schema] == nil && call.Schema != parse.InformationSchema {
 			panic(errorAt(call, pgerr.InvalidSchemaName, `schema "%s" does not exist`, call.Schema))
 		}
 		return b.apply(call, call.Schema+"."+call.Name, b.exprs(s, call.Args)...)
+	}
+	if isHypothetical(call) {
+		return b.hypothetical(s, call)
 	}
 	if function.IsAggregate(call.Name) {
 		return b.aggregate(s, call)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // systemTable returns the server's own relation with a name, and its schema, or
@@ -36,6 +38,19 @@ func byName(args []parse.Expr) []parse.Expr {
 		return append([]parse.Expr{cast.Arg}, args[1:]...)
 	}
 	return args
+}
+
+// Type returns the type that a text names.
+func (e *Env) Type(text string) (_ types.Type, err error) {
+	defer pgerr.Recover(&err)
+	name, err := parse.Type(text)
+	if err != nil {
+		return types.Type{}, err
+	}
+	// The text's modifiers are no literals of the statement.
+	own := *e
+	own.Slots = nil
+	return own.binder().typeOf(name), nil
 }
 
 // referent returns the relation that a reference stands for, or nil.

@@ -14,7 +14,7 @@ var registry = index(
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
 	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
-	seriesFunctions(), catalogSets(), recordFunctions(), arrayFunctions(), jsonFunctions(),
+	seriesFunctions(), catalogSets(), recordFunctions(), arrayFunctions(), byteaFunctions(), uuidFunctions(), enumFunctions(), timeFunctions(), jsonFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {
@@ -42,13 +42,13 @@ var aliases = map[string]string{
 // in the registry, so that a call is refused as unsupported and not as a typo.
 var unbuilt = strings.Fields(`@@ & | # << >> |/ ||/ ^@
 	acos age asin atan atan2 bit_length
-	cbrt cos cume_dist current_time decode degrees dense_rank div encode factorial
-	first_value gcd gen_random_uuid initcap json_agg jsonb_agg
-	justify_days justify_hours justify_interval lag last_value lcm lead localtime make_interval make_time
+	cbrt cos cume_dist current_time degrees dense_rank div factorial
+	first_value gcd initcap json_agg jsonb_agg
+	justify_days justify_hours justify_interval lag last_value lcm lead make_interval 
 	make_timestamp make_timestamptz nextval nth_value ntile percent_rank
 	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend
 	pg_typeof radians rank
-	row_number setseed sha256 sin statement_timestamp
+	row_number setseed sin statement_timestamp
 	tan to_char to_date to_hex to_number translate
 	width_bucket`)
 

@@ -3,6 +3,9 @@ package parse
 // SystemSchema is the schema of the built-in functions and types.
 const SystemSchema = "pg_catalog"
 
+// InformationSchema holds the standard's views of the catalog.
+const InformationSchema = "information_schema"
+
 func builtin(at Pos, name string, args ...Expr) *Call {
 	return &Call{Pos: at, Schema: SystemSchema, Name: name, Args: args}
 }

@@ -1,6 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // keyword says where a word cannot stand as a name without quotes.
 type keyword uint8
@@ -10,6 +14,8 @@ const (
 	notFunction
 	// needsAs marks a word that is a column label only after AS.
 	needsAs
+	// quoted marks a word that PostgreSQL reserves in places where this grammar need not.
+	quoted
 )
 
 var keywords = func() map[string]keyword {
@@ -35,8 +41,29 @@ var keywords = func() map[string]keyword {
 		trim values varchar`)
 	add(notFunction|needsAs, `char character precision`)
 	add(needsAs, `day filter hour minute month over second varying within without year`)
+	for word := range strings.FieldsSeq(`coalesce greatest grouping json json_array json_arrayagg json_exists json_object
+		json_objectagg json_query json_scalar json_serialize json_table json_value least merge_action normalize nullif
+		overlay substring treat xmlattributes xmlconcat xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi
+		xmlroot xmlserialize xmltable`) {
+		words[word] |= quoted
+	}
 	return words
 }()
+
+// Keyword says what a word can name without quotes.
+type Keyword struct {
+	Word                        string
+	Column, Function, BareLabel bool
+}
+
+// Keywords returns the words that cannot stand everywhere as names, in order.
+func Keywords() (list []Keyword) {
+	for _, word := range slices.Sorted(maps.Keys(keywords)) {
+		k := keywords[word]
+		list = append(list, Keyword{word, k&notColumn == 0, k&(notFunction|quoted) == 0, k&needsAs == 0})
+	}
+	return list
+}
 
 // Quote returns a name as it must be written in SQL.
 func Quote(name string) string {
