@@ -73,7 +73,12 @@ func TestResolveAggregate(t *testing.T) {
 		"sum unknown": "42725 function sum(unknown) is not unique",
 	} {
 		words := strings.Fields(call)
-		_, result, err := ResolveAggregate(words[0], typesNamed(t, words[1:]))
+		args := typesNamed(t, words[1:])
+		var result types.Type
+		f, err := ResolveAggregate(words[0], args)
+		if err == nil {
+			result = f.AggregateType(args)
+		}
 		if got := outcome(result, err); got != want {
 			t.Errorf("%s: got %s, want %s", call, got, want)
 		}
