@@ -99,7 +99,7 @@ func (c compiler) leaf(e plan.Expr) test {
 	case *plan.IsNull:
 		return &isNull{operand: c.node(e.Input)}
 	case *plan.In:
-		return &membership{operand: c.node(e.Input), list: newList(e.List)}
+		return &membership{operand: c.node(e.Input), list: newList(e)}
 	default:
 		return &isTrue{operand: c.node(e)}
 	}

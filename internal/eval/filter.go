@@ -45,7 +45,7 @@ func (f *Filter) narrow(c compiler, e plan.Expr) bool {
 	case *plan.In:
 		if ref, ok := e.Input.(*plan.Column); ok && plan.IsConstant(&plan.And{Terms: e.List}) {
 			r := f.rangeOf(c.position(ref.ID))
-			r.lists = append(r.lists, newList(e.List))
+			r.lists = append(r.lists, newList(e))
 		}
 	}
 	return false

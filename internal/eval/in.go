@@ -18,7 +18,9 @@ const (
 
 // list is the constants of an IN.
 type list struct {
-	items    []Constant
+	items []Constant
+	// elem is the kind of the elements if the one item is an array of them, and else Unknown.
+	elem     types.Kind
 	resolved once
 	// values holds those that are not NULL, in order.
 	values  []types.Value
@@ -30,10 +32,13 @@ type list struct {
 	views []vector.View
 }
 
-func newList(items []plan.Expr) *list {
-	l := &list{items: make([]Constant, len(items))}
-	for i, item := range items {
+func newList(in *plan.In) *list {
+	l := &list{items: make([]Constant, len(in.List))}
+	for i, item := range in.List {
 		l.items[i].expr = item
+	}
+	if in.Spreads() {
+		l.elem = in.List[0].Type().Kind.Elem()
 	}
 	return l
 }
@@ -48,16 +53,26 @@ func (l *list) resolve(env *Env) error {
 		switch {
 		case err != nil:
 			return err
-		case value.IsNull():
-			l.hasNull = true
+		case value.IsNull() || l.elem == types.Unknown:
+			l.add(value)
 		default:
-			l.values = append(l.values, value)
+			for _, element := range types.ReadArray(value.Text(), l.elem).All() {
+				l.add(element)
+			}
 		}
 	}
 	slices.SortFunc(l.values, types.Compare)
 	l.index()
 	l.resolved.mark(env)
 	return nil
+}
+
+func (l *list) add(value types.Value) {
+	if value.IsNull() {
+		l.hasNull = true
+	} else {
+		l.values = append(l.values, value)
+	}
 }
 
 func (l *list) index() {
@@ -121,7 +136,7 @@ func (m *membership) test(env *Env, in *vector.Batch, mask, unknown vector.Bitma
 	if err := m.list.resolve(env); err != nil {
 		return err
 	}
-	if len(m.list.items) > 0 {
+	if len(m.list.values) > 0 || m.list.hasNull {
 		setAside(v.Nulls(), mask, unknown)
 	}
 	missed := m.missed.Copy(mask)

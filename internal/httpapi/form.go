@@ -117,6 +117,8 @@ func pinotType(column session.Column) string {
 		return "BIG_DECIMAL"
 	case types.Timestamp, types.TimestampTZ:
 		return "TIMESTAMP"
+	case types.JSON, types.JSONB:
+		return "JSON"
 	}
 	return "STRING"
 }

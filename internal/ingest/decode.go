@@ -29,7 +29,7 @@ func (vs values) decode(v *vector.Vector) (int, error) {
 	b := vs.block
 	t := b.format.columns[vs.column].Type
 	switch class := t.Class(); {
-	case class == types.TextClass:
+	case t.Kind == types.Text || t.Kind == types.Varchar || t.Kind == types.Char:
 		return vs.decodeText(v, t)
 	case b.format.syntax == binarySyntax:
 		return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseBinary(b.data[f.start:f.end], t) })

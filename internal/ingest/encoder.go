@@ -51,7 +51,7 @@ func (e *Encoder) Reset(zone *time.Location) { e.zone, e.columns = zone, e.colum
 
 // AddColumn adds a column to the result, in binary form or else as text.
 func (e *Encoder) AddColumn(t types.Type, isBinary bool) {
-	e.columns = append(e.columns, encodedColumn{t: t, binary: isBinary, text: t.Class() == types.TextClass})
+	e.columns = append(e.columns, encodedColumn{t: t, binary: isBinary, text: t.Kind.HeldAsText() && t.Kind != types.InternalChar})
 }
 
 // Load encodes the rows of a batch from from up to to. The batch must not change
@@ -93,6 +93,8 @@ func (e *Encoder) encode(c *encodedColumn, from, to int) {
 		e.each(c, from, to, func(dst []byte, row int) []byte { return types.AppendFloat(dst, v.Float(row), t.Kind) })
 	case class == types.DecimalClass:
 		e.each(c, from, to, func(dst []byte, row int) []byte { return v.Decimal(row).Append(dst) })
+	case class == types.TextClass:
+		e.each(c, from, to, func(dst []byte, row int) []byte { return types.AppendBytes(dst, v.Text(row), t, e.zone) })
 	default:
 		e.each(c, from, to, func(dst []byte, row int) []byte { return v.Span(row).Append(dst) })
 	}

@@ -31,7 +31,8 @@ func (c *conn) parse(body []byte) error {
 	parameters := make([]types.Type, len(m.ParameterOIDs))
 	for i, oid := range m.ParameterOIDs {
 		var ok bool
-		if parameters[i], ok = types.FromOID(oid); !ok {
+		// An enum is found from the parameter's use, as a type that is left open is.
+		if parameters[i], ok = types.FromOID(oid); !ok && oid < firstUserOID {
 			return pgerr.New(pgerr.FeatureNotSupported, "type with OID %d of parameter $%d is not supported", oid, i+1)
 		}
 	}
@@ -41,6 +42,9 @@ func (c *conn) parse(body []byte) error {
 	}
 	return c.out.signal('1')
 }
+
+// firstUserOID is the least OID of what is not built in.
+const firstUserOID = 16384
 
 func (c *conn) describe(body []byte) error {
 	var m pgproto3.Describe

@@ -98,7 +98,7 @@ func (e *execution) cacheKey(st *Statement, stage stage) []byte {
 	key = append(key, e.standing.key...)
 	key = binary.AppendUvarint(key, uint64(len(st.Parameters)))
 	for _, t := range st.Parameters {
-		key = binary.AppendVarint(append(key, byte(t.Kind)), int64(t.Mod))
+		key = binary.AppendVarint(binary.AppendUvarint(key, uint64(t.OID())), int64(t.Mod))
 	}
 	key = append(append(key, s.temporary.schema...), 0)
 	s.key = append(append(key, e.settings.Current.Binding...), st.fingerprint...)

@@ -50,10 +50,12 @@ func decodeFailure(done *peer.Done) error {
 
 func encodeDatabase(d *tenant.Database) *peer.Database { return &peer.Database{Id: d.ID, Name: d.Name} }
 
-func encodeType(t types.Type) *peer.Type { return &peer.Type{Kind: uint32(t.Kind), Mod: t.Mod} }
+func encodeType(t types.Type) *peer.Type {
+	return &peer.Type{Kind: uint32(t.Kind), Mod: t.Mod, Enum: t.Enum.Definition()}
+}
 
 func decodeType(t *peer.Type) types.Type {
-	return types.Type{Kind: types.Kind(t.GetKind()), Mod: t.GetMod()}
+	return types.Type{Kind: types.Kind(t.GetKind()), Mod: t.GetMod(), Enum: types.EnumerationOf(t.GetEnum())}
 }
 
 func encodeColumn(c Column) *peer.Column {

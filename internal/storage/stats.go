@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/axiomhq/hyperloglog"
 
@@ -145,8 +146,18 @@ func (c *column) summarize(v *vector.Vector) {
 		c.lo = types.TextValue(text[:maxBoundBytes])
 	}
 	if text := c.hi.Text(); v.Class() == types.TextClass && len(text) > maxBoundBytes {
-		c.hi = types.TextValue(text[:maxBoundBytes] + "\xff") // No UTF-8 has that byte.
+		c.hi = types.TextValue(shortAbove(text))
 	}
+}
+
+// shortAbove returns a bound for long bytes: a prefix, and a byte above their next.
+func shortAbove(s string) string {
+	for i := maxBoundBytes; i < len(s); i++ {
+		if s[i] != 0xff {
+			return s[:i] + "\xff"
+		}
+	}
+	return strings.Clone(s)
 }
 
 // boundsOf needs an encoded column with a value that is not NULL.

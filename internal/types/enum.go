@@ -43,7 +43,7 @@ func (e *Enumeration) Definition() string {
 // EnumerationOf returns the enumeration that has a definition, or nil if the
 // text is not one.
 func EnumerationOf(definition string) *Enumeration {
-	for {
+	for definition != "" {
 		held, found := enumerations.Load(definition)
 		if found {
 			if e := held.(weak.Pointer[Enumeration]).Value(); e != nil {
@@ -61,6 +61,7 @@ func EnumerationOf(definition string) *Enumeration {
 			return e
 		}
 	}
+	return nil
 }
 
 func parseEnumeration(definition string) *Enumeration {

@@ -110,9 +110,9 @@ func put(dst []byte, v *vector.Vector, row int, kind types.Kind, scale int) bool
 	switch kind {
 	case types.Int2:
 		order.PutUint16(dst, uint16(v.Int(row)))
-	case types.Int4:
+	case types.Int4, types.OID:
 		order.PutUint32(dst, uint32(v.Int(row)))
-	case types.Int8:
+	case types.Int8, types.Time:
 		order.PutUint64(dst, uint64(v.Int(row)))
 	case types.Float4:
 		order.PutUint32(dst, math.Float32bits(float32(v.Float(row))))
@@ -151,9 +151,10 @@ func (e *Encoder) texts(v *vector.Vector, t types.Type, from, to int) *pgerr.Err
 		case v.IsNull(row):
 		case t.Kind == types.Numeric:
 			e.body = v.Decimal(row).Append(e.body)
+		case t.Kind == types.Bytea:
+			e.body = append(e.body, v.Text(row)...)
 		default:
-			text := vector.BytesOf(v.Text(row))
-			e.body = types.AppendPadding(append(e.body, text...), text, t)
+			e.body = types.AppendBytes(e.body, v.Text(row), t, time.UTC)
 		}
 		if len(e.body) > math.MaxInt32 {
 			return pgerr.New(pgerr.ProgramLimitExceeded, "result row is too long for Arrow")

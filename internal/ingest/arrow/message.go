@@ -25,10 +25,12 @@ const (
 
 	intType       = 2
 	floatType     = 3
+	binaryType    = 4
 	textType      = 5
 	boolType      = 6
 	decimalType   = 7
 	dateType      = 8
+	timeType      = 9
 	timestampType = 10
 	intervalType  = 11
 
@@ -89,9 +91,9 @@ func buildType(b *flatbuffers.Builder, t types.Type) (tag byte, detail flatbuffe
 	switch t.Kind {
 	case types.Bool:
 		return boolType, b.EndObject()
-	case types.Int2, types.Int4, types.Int8:
+	case types.Int2, types.Int4, types.Int8, types.OID:
 		b.PrependInt32Slot(0, 8*int32(t.Size()), 0)
-		b.PrependBoolSlot(1, true, false)
+		b.PrependBoolSlot(1, t.Kind != types.OID, false)
 		return intType, b.EndObject()
 	case types.Float4:
 		return withUnit(floatType, singlePrecision, 0)
@@ -102,6 +104,11 @@ func buildType(b *flatbuffers.Builder, t types.Type) (tag byte, detail flatbuffe
 	case types.Timestamp, types.TimestampTZ:
 		b.PrependUOffsetTSlot(1, zone, 0)
 		return withUnit(timestampType, microseconds, 0)
+	case types.Time:
+		b.PrependInt32Slot(1, 64, 32)
+		return withUnit(timeType, microseconds, milliseconds)
+	case types.Bytea:
+		return binaryType, b.EndObject()
 	case types.Interval:
 		return withUnit(intervalType, monthDayNano, 0)
 	}

@@ -509,9 +509,11 @@ func (x *Start) GetTemporaries() *Temporaries {
 }
 
 type Type struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          uint32                 `protobuf:"varint,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	Mod           int32                  `protobuf:"varint,2,opt,name=mod,proto3" json:"mod,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  uint32                 `protobuf:"varint,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Mod   int32                  `protobuf:"varint,2,opt,name=mod,proto3" json:"mod,omitempty"`
+	// The definition of an enum.
+	Enum          string `protobuf:"bytes,3,opt,name=enum,proto3" json:"enum,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -558,6 +560,13 @@ func (x *Type) GetMod() int32 {
 		return x.Mod
 	}
 	return 0
+}
+
+func (x *Type) GetEnum() string {
+	if x != nil {
+		return x.Enum
+	}
+	return ""
 }
 
 // Argument is a value in PostgreSQL's binary form, which is absent for NULL.
@@ -1714,10 +1723,11 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"savepoints\x12\x12\n" +
 	"\x04kept\x18\v \x01(\rR\x04kept\x122\n" +
 	"\bsettings\x18\f \x01(\v2\x16.terrace.peer.SettingsR\bsettings\x12;\n" +
-	"\vtemporaries\x18\r \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\",\n" +
+	"\vtemporaries\x18\r \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\"@\n" +
 	"\x04Type\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x10\n" +
-	"\x03mod\x18\x02 \x01(\x05R\x03mod\"2\n" +
+	"\x03mod\x18\x02 \x01(\x05R\x03mod\x12\x12\n" +
+	"\x04enum\x18\x03 \x01(\tR\x04enum\"2\n" +
 	"\bArgument\x12\x1b\n" +
 	"\x06binary\x18\x01 \x01(\fH\x00R\x06binary\x88\x01\x01B\t\n" +
 	"\a_binary\"r\n" +

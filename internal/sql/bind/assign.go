@@ -15,6 +15,8 @@ import (
 type setList struct {
 	// values has an entry for each of the table's columns, nil if unassigned.
 	values []plan.Expr
+	// parts holds the columns whose elements are assigned, which may be done often.
+	parts []int
 	// rows holds the subqueries of (a, b) = (SELECT ...), which values read.
 	rows []*plan.Node
 }
@@ -23,9 +25,16 @@ func (w *writer) setList(s *scope, assignments []parse.Assignment) *setList {
 	return within(s, "UPDATE", func() *setList {
 		set := &setList{values: make([]plan.Expr, len(w.table.Columns))}
 		for _, a := range assignments {
-			if a.List {
+			switch {
+			case a.List:
 				w.assignRow(s, set, a.Columns, a.Value.(*parse.Subquery))
-			} else {
+			case a.Subscripts != nil:
+				i := position(w.table, a.Columns[0])
+				if !slices.Contains(set.parts, i) {
+					set.parts = append(set.parts, set.open(w.table, a.Columns[0], false))
+				}
+				set.values[i] = w.assignedElement(s, a, cmp.Or(set.values[i], w.target.fields[i].expr))
+			default:
 				i := set.open(w.table, a.Columns[0], isDefault(a.Value))
 				set.values[i] = w.assigned(s, a.Value, w.table, &w.table.Columns[i])
 			}
@@ -118,7 +127,7 @@ func (b *binder) assign(e plan.Expr, column *catalog.Column, what string, at pla
 	converted := b.convert(e, column.Type, function.Assignment)
 	if converted == nil {
 		panic(errorAt(at, pgerr.DatatypeMismatch, `column "%s" is of type %s but %s is of type %s`,
-			column.Name, column.Type.Kind, what, e.Type().Kind).WithHint("You will need to rewrite or cast the expression."))
+			column.Name, column.Type.Plain(), what, e.Type().Plain()).WithHint("You will need to rewrite or cast the expression."))
 	}
 	return converted
 }

@@ -80,8 +80,10 @@ type binder struct {
 	labels map[*parse.Subquery]string
 	// aggregates gives the query that computes each aggregate's column.
 	aggregates map[plan.ColumnID]*level
-	steps      map[plan.ColumnID]*step
-	ctes       []*cte
+	// shapes holds the fields of the columns that are records.
+	shapes map[plan.ColumnID][]field
+	steps  map[plan.ColumnID]*step
+	ctes   []*cte
 	// recursion is the innermost entry of a WITH that is being bound, and fences
 	// names the constructs around, through which an entry may not read itself.
 	recursion *recursion
@@ -104,6 +106,7 @@ func (e *Env) binder() *binder {
 		captures:   map[*plan.Node][]reference{},
 		labels:     map[*parse.Subquery]string{},
 		aggregates: map[plan.ColumnID]*level{},
+		shapes:     map[plan.ColumnID][]field{},
 		steps:      map[plan.ColumnID]*step{},
 	}
 }
@@ -186,6 +189,8 @@ func start(e parse.Expr) place {
 	case *parse.In:
 		first = e.Arg
 	case *parse.Quantified:
+		first = e.Arg
+	case *parse.QuantifiedArray:
 		first = e.Arg
 	case *parse.Cast:
 		first = e.Arg

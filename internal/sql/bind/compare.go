@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -17,12 +19,12 @@ func (b *binder) operator(s *scope, e *parse.Operator) plan.Expr {
 		return b.apply(e, e.Name, b.expr(s, e.Right))
 	}
 	op, isComparison := comparisons[e.Name]
-	if _, isRow := e.Left.(*parse.Row); !isRow || !isComparison {
+	sub, isSubquery := e.Right.(*parse.Subquery)
+	if !isComparison || !isRow(e.Left) || !isRow(e.Right) && !isSubquery {
 		return b.binary(e, e.Name, b.expr(s, e.Left), b.expr(s, e.Right))
 	}
 	left := b.row(s, e.Left)
-	sub, ok := e.Right.(*parse.Subquery)
-	if !ok {
+	if !isSubquery {
 		return b.compareRows(e, op, left, b.row(s, e.Right))
 	}
 	r := b.subquery(s, sub, sub.Query)
@@ -37,30 +39,52 @@ func (b *binder) binary(at place, name string, left, right plan.Expr) plan.Expr 
 }
 
 func (b *binder) compare(at place, op plan.CompareOp, left, right plan.Expr) *plan.Compare {
+	x, y := b.comparable(at, op, left, right)
+	return b.comparison(at, op, x, y)
+}
+
+// comparable converts the operands of a comparison.
+func (b *binder) comparable(at place, op plan.CompareOp, left, right plan.Expr) (plan.Expr, plan.Expr) {
 	name := plan.Eq
 	if op < plan.NotDistinct {
 		name = op
 	}
+	b.checkAlike(left, right)
 	x, y, err := function.ComparisonTypes(name.String(), left.Type(), right.Type())
 	check(at, err)
-	return &plan.Compare{Op: op, Left: b.coerce(left, x), Right: b.coerce(right, y)}
+	return b.coerce(left, x), b.coerce(right, y)
 }
 
 // row binds the fields of a row, or any other expression as a row of one.
-func (b *binder) row(s *scope, e parse.Expr) (row []*operand) {
+func (b *binder) row(s *scope, e parse.Expr) []*operand {
 	syntax, ok := e.(*parse.Row)
-	switch {
-	case !ok:
+	if !ok {
 		return []*operand{b.operand(s, e)}
-	case len(syntax.Fields) == 0:
+	}
+	fields := b.rowFields(s, syntax)
+	if len(fields) == 0 {
 		panic(errorAt(e, pgerr.FeatureNotSupported, "cannot compare rows of zero length"))
-	case len(syntax.Fields) > maxFields:
-		panic(errorAt(e, pgerr.TooManyColumns, "ROW expressions can have at most %d entries", maxFields))
 	}
-	for _, f := range syntax.Fields {
-		row = append(row, b.operand(s, f))
+	return fields
+}
+
+func isRow(e parse.Expr) bool {
+	_, ok := e.(*parse.Row)
+	return ok
+}
+
+// comparands binds the sides of a comparison: by their fields if all are written as rows.
+func (b *binder) comparands(s *scope, exprs ...parse.Expr) [][]*operand {
+	sides := make([][]*operand, len(exprs))
+	whole := slices.ContainsFunc(exprs, func(e parse.Expr) bool { return !isRow(e) })
+	for i, e := range exprs {
+		if whole {
+			sides[i] = []*operand{b.operand(s, e)}
+		} else {
+			sides[i] = b.row(s, e)
+		}
 	}
-	return row
+	return sides
 }
 
 func (b *binder) compareRows(at place, op plan.CompareOp, left, right []*operand) plan.Expr {
@@ -94,7 +118,8 @@ func (b *binder) compareRows(at place, op plan.CompareOp, left, right []*operand
 }
 
 func (b *binder) between(s *scope, e *parse.Between) plan.Expr {
-	arg, low, high := b.row(s, e.Arg), b.row(s, e.Low), b.row(s, e.High)
+	sides := b.comparands(s, e.Arg, e.Low, e.High)
+	arg, low, high := sides[0], sides[1], sides[2]
 	inside := func(low, high []*operand) plan.Expr {
 		return and(b.compareRows(e, plan.Ge, arg, low), b.compareRows(e, plan.Le, arg, high))
 	}
@@ -105,11 +130,8 @@ func (b *binder) between(s *scope, e *parse.Between) plan.Expr {
 }
 
 func (b *binder) in(s *scope, e *parse.In) plan.Expr {
-	arg := b.row(s, e.Arg)
-	list := make([][]*operand, len(e.List))
-	for i, item := range e.List {
-		list[i] = b.row(s, item)
-	}
+	sides := b.comparands(s, append([]parse.Expr{e.Arg}, e.List...)...)
+	arg, list := sides[0], sides[1:]
 	if in := b.inConstants(arg, list); in != nil {
 		return in
 	}
@@ -144,9 +166,9 @@ func (b *binder) inConstants(arg []*operand, list [][]*operand) *plan.In {
 	if err != nil {
 		return nil
 	}
-	in := &plan.In{Input: b.coerce(arg[0].use(), x), List: make([]plan.Expr, len(list))}
+	in := &plan.In{Input: b.equalityKeyed(nowhere, b.coerce(arg[0].use(), x)), List: make([]plan.Expr, len(list))}
 	for i, item := range list {
-		in.List[i] = b.coerce(b.coerce(item[0].use(), common), y)
+		in.List[i] = b.equalityKeyed(nowhere, b.coerce(b.coerce(item[0].use(), common), y))
 	}
 	return in
 }

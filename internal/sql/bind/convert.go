@@ -36,13 +36,21 @@ func (b *binder) coerce(e plan.Expr, to types.Type) plan.Expr {
 }
 
 func (b *binder) cast(s *scope, c *parse.Cast) plan.Expr {
-	to, e := b.typeOf(c.Type), b.expr(s, c.Arg)
+	to := b.typeOf(c.Type)
+	if array, ok := c.Arg.(*parse.Array); ok {
+		return b.explicit(c, b.array(s, array, to), to)
+	}
+	return b.explicit(c, b.expr(s, c.Arg), to)
+}
+
+// explicit converts e as a cast that the statement spells out does.
+func (b *binder) explicit(at place, e plan.Expr, to types.Type) plan.Expr {
 	if to.Kind == types.Unknown && e.Type() == to {
 		return e
 	}
 	converted := b.convert(e, to, function.Explicit)
 	if converted == nil {
-		panic(errorAt(c, pgerr.CannotCoerce, "cannot cast type %s to %s", e.Type().Kind, to.Kind))
+		panic(errorAt(at, pgerr.CannotCoerce, "cannot cast type %s to %s", e.Type().Plain(), to.Plain()))
 	}
 	return converted
 }
@@ -74,6 +82,23 @@ func (b *binder) unify(construct string, branches []field) ([]plan.Expr, types.T
 }
 
 func (b *binder) typeOf(name parse.TypeName) types.Type {
+	t := b.namedType(name)
+	if name.Array {
+		return arrayType(name, t)
+	}
+	return t
+}
+
+// typeLabel returns the name that a cast to t gives to a column.
+func typeLabel(t types.Type) string {
+	if t.Enum != nil {
+		return t.Enum.Name
+	}
+	return t.Kind.Name()
+}
+
+// namedType returns the type that a name has without the brackets after it.
+func (b *binder) namedType(name parse.TypeName) types.Type {
 	mods := make([]int, len(name.Mods))
 	for i, mod := range name.Mods {
 		mods[i] = b.integer(mod)

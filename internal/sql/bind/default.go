@@ -47,7 +47,7 @@ func (b *binder) retypeDefault(column *catalog.Column, to types.Type) {
 	}
 	from := b.bindStored(&storedExpr{kept: true}, "", "", func(s *scope) plan.Expr { return b.expr(s, keptSyntax(column.Default)) }).Type()
 	if from.Kind == types.Unknown {
-		from = types.Of(column.Type.Kind)
+		from = column.Type.Plain()
 		column.Default += "::" + from.Kind.Name()
 	}
 	if _, ok := function.Cast(from, to, function.Assignment); !ok {

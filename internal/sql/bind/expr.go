@@ -34,14 +34,22 @@ func (b *binder) expr(s *scope, e parse.Expr) plan.Expr {
 		return value
 	case *parse.Field:
 		return b.selectField(s, e)
+	case *parse.Grouping:
+		return b.groupingCall(s, e)
 	case *parse.Cast:
 		return b.cast(s, e)
+	case *parse.Array:
+		return b.array(s, e, types.Type{})
+	case *parse.ArraySubquery:
+		return b.arraySubquery(s, e)
+	case *parse.Subscripted:
+		return b.subscripted(s, e)
 	case *parse.Case:
 		return withoutSeries(s, "in CASE", func() plan.Expr { return b.caseExpr(s, e) })
 	case *parse.Subquery:
 		return b.scalarSubquery(s, e)
 	case *parse.Row:
-		panic(unsupported(e, "a row outside a comparison"))
+		return b.rowValue(s, e)
 	case *parse.Default:
 		panic(errorAt(e, pgerr.SyntaxError, "DEFAULT is not allowed in this context"))
 	}
@@ -57,13 +65,16 @@ func (b *binder) predicate(s *scope, e parse.Expr) plan.Expr {
 	case *parse.Is:
 		return b.is(s, e)
 	case *parse.Distinct:
-		return b.compareRows(e, plan.Distinct, b.row(s, e.Left), b.row(s, e.Right))
+		sides := b.comparands(s, e.Left, e.Right)
+		return b.compareRows(e, plan.Distinct, sides[0], sides[1])
 	case *parse.Between:
 		return b.between(s, e)
 	case *parse.In:
 		return b.in(s, e)
 	case *parse.Quantified:
 		return b.quantified(s, e)
+	case *parse.QuantifiedArray:
+		return b.quantifiedArray(s, e)
 	case *parse.Exists:
 		return &plan.Subquery{Kind: plan.ExistsSubquery, Input: b.subquery(s, e, e.Query).node}
 	}
@@ -134,6 +145,9 @@ func (b *binder) is(s *scope, e *parse.Is) plan.Expr {
 	if e.Test == parse.IsNull {
 		var terms []plan.Expr
 		for _, o := range b.row(s, e.Arg) {
+			if o.expr.Type().Kind == types.Record && !isRow(e.Arg) {
+				return b.recordIsNull(o.use(), e.Not)
+			}
 			terms = append(terms, negated(e.Not, &plan.IsNull{Input: b.settle(o.use())}))
 		}
 		return and(terms...)

@@ -9,29 +9,28 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
-// groupKeys binds GROUP BY.
-func (l *selectList) groupKeys(exprs []parse.Expr) (keys []field) {
-	for _, e := range exprs {
-		var key field
-		if i := l.byNameOrPosition("GROUP BY", e); i >= 0 {
-			l.fields[i].expr = l.settle(l.fields[i].expr)
-			key = l.fields[i]
-		} else {
-			key.expr = l.settle(l.expr(l.scope, e))
-		}
-		for id := range plan.ColumnsOf(key.expr).All() {
-			if l.aggregates[id] == l.scope.level {
-				panic(errorAt(l.placeOf(id), pgerr.GroupingError, "aggregate functions are not allowed in GROUP BY"))
-			}
-		}
-		if len(keys) == maxFields {
-			panic(pgerr.New(pgerr.TooManyColumns, "GROUP BY can have at most %d entries", maxFields))
-		}
-		if !slices.ContainsFunc(keys, func(k field) bool { return plan.Equal(k.expr, key.expr, l.Slots) }) {
-			keys = append(keys, key)
+// groupKey binds a key of GROUP BY, and returns its index.
+func (l *selectList) groupKey(by *groupBy, e parse.Expr) int {
+	key := field{at: start(e)}
+	if i := l.byNameOrPosition("GROUP BY", e); i >= 0 {
+		l.fields[i].expr = l.settle(l.fields[i].expr)
+		key = l.fields[i]
+	} else {
+		key.expr = l.settle(l.expr(l.scope, e))
+	}
+	for id := range plan.ColumnsOf(key.expr).All() {
+		if l.aggregates[id] == l.scope.level {
+			panic(errorAt(l.placeOf(id), pgerr.GroupingError, "aggregate functions are not allowed in GROUP BY"))
 		}
 	}
-	return keys
+	l.refuseWindows(l.scope.level, []plan.Expr{key.expr}, pgerr.WindowingError, "window functions are not allowed in GROUP BY")
+	if i := slices.IndexFunc(by.keys, func(k field) bool { return plan.Equal(k.expr, key.expr, l.Slots) }); i >= 0 {
+		return i
+	}
+	if by.keys = append(by.keys, key); len(by.keys) > maxFields {
+		panic(pgerr.New(pgerr.TooManyColumns, "GROUP BY can have at most %d entries", maxFields))
+	}
+	return len(by.keys) - 1
 }
 
 func (b *binder) placeOf(id plan.ColumnID) place {
@@ -47,18 +46,19 @@ func (b *binder) placeOf(id plan.ColumnID) place {
 type grouping struct {
 	*binder
 	level *level
+	groupBy
 	// outputs holds the column for each of keys.
-	keys, outputs []field
-	op            *plan.Aggregate
+	outputs []field
+	op      *plan.Aggregate
 }
 
 // group aggregates input, if the query asks for that, and applies HAVING.
-func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.Node {
-	owner := l.scope.level
-	if !grouped && l.having == nil && owner.aggregations == nil {
+func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
+	owner, keys := l.scope.level, by.keys
+	if by.sets == nil && l.having == nil && owner.groupings == nil && owner.aggregations == nil {
 		return input
 	}
-	g := grouping{binder: l.binder, level: owner, keys: keys, op: &plan.Aggregate{Aggregates: owner.aggregations}}
+	g := grouping{binder: l.binder, level: owner, groupBy: by, op: &plan.Aggregate{Aggregates: owner.aggregations}}
 	p := projection{binder: l.binder}
 	input = l.supplySets(input, exprsOf(keys))
 	for _, key := range keys {
@@ -69,19 +69,23 @@ func (l *selectList) group(input *plan.Node, keys []field, grouped bool) *plan.N
 			g.outputs = append(g.outputs, p.compute(key))
 		}
 	}
-	g.op.Keys = uniqueIDs(g.outputs)
 	for _, a := range owner.aggregations {
 		for _, e := range append(slices.Clip(a.Args), a.Filter) {
 			input = l.supply(input, e)
 		}
 	}
+	input, g.outputs = l.groupBy(g.op, p.over(input), g.outputs)
 	for i, f := range l.fields {
 		l.fields[i].expr = g.rewrite(f.expr)
+	}
+	for _, e := range owner.direct {
+		g.rewrite(e)
 	}
 	if l.having != nil {
 		l.having = g.rewrite(l.having)
 	}
-	return l.filter(plan.NewNode(g.op, p.over(input)), l.having)
+	owner.windows.rewrite(g.rewrite)
+	return l.filter(plan.NewNode(g.operator(), input), l.having)
 }
 
 func (g *grouping) rewrite(e plan.Expr) plan.Expr {
@@ -135,7 +139,7 @@ func (g *grouping) checkColumn(c *plan.Column) {
 }
 
 // keeps reports whether a group has one value of a column, since it is a key or
-// its table's primary key is among the keys. It carries one of the second kind.
+// its table's primary key is among the keys of every set. It carries one of the second kind.
 func (g *grouping) keeps(id plan.ColumnID) bool {
 	if slices.Contains(g.op.Keys, id) || slices.Contains(g.op.Carried, id) {
 		return true
@@ -145,7 +149,7 @@ func (g *grouping) keeps(id plan.ColumnID) bool {
 		return false
 	}
 	for _, key := range r.table.Key {
-		if !slices.Contains(g.op.Keys, r.row[r.table.Position(key)].id()) {
+		if !g.inEverySet(r.row[r.table.Position(key)].id()) {
 			return false
 		}
 	}

@@ -42,7 +42,7 @@ func (l *literal) readAs(to types.Type, context function.Context) types.Type {
 		return types.Of(cmp.Or(from.Kind, types.Text))
 	case from.Kind == types.Unknown:
 		if context == function.Explicit && to.Class() == types.TextClass {
-			return types.Of(to.Kind) // Reading refuses long text, which this cast cuts.
+			return to.Plain() // Reading refuses long text, which this cast cuts.
 		}
 		return to
 	case to.Class() == types.DecimalClass, to.Class() == types.FloatClass, to.Kind.IsInteger() && from.Kind.IsInteger():
@@ -59,11 +59,11 @@ func (b *binder) typed(l *literal, t types.Type) plan.Expr {
 		return b.constant(e, t)
 	case *parse.Param:
 		known := &b.Params[e.Number-1]
-		if known.Kind != types.Unknown && known.Kind != t.Kind {
+		if known.Kind != types.Unknown && known.Plain() != t.Plain() {
 			panic(errorAt(e, pgerr.AmbiguousParameter, "inconsistent types deduced for parameter $%d", e.Number).
 				WithDetail("%s versus %s", known.Kind, t.Kind))
 		}
-		*known = types.Of(t.Kind)
+		*known = t.Plain()
 		return b.param(e)
 	}
 	return &plan.Const{Of: t}
@@ -98,7 +98,7 @@ func (b *binder) literalError(c *parse.Const, t types.Type, err error) *pgerr.Er
 	if c.Class != parse.String && t.Kind.IsInteger() {
 		return pgerr.New(pgerr.NumericValueOutOfRange, "%s out of range", t.Kind)
 	}
-	if _, plain := types.Parse(c.Text, types.Of(t.Kind), b.Zone); plain == nil {
+	if _, plain := types.Parse(c.Text, t.Plain(), b.Zone); plain == nil {
 		return pgerr.From(err)
 	}
 	return pgerr.From(err).At(c.Offset())

@@ -33,7 +33,7 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 			panic(errorAt(list.fields[list.shown].at, pgerr.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").
 				WithDetail("Only result column names can be used, not expressions or functions."))
 		}
-		r = list.result(list.sort(list.project(list.group(r.node, nil, false)), order))
+		r = list.result(list.sort(list.project(list.group(r.node, groupBy{})), order))
 	}
 	return b.limit(s, q, r)
 }
@@ -41,19 +41,22 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 func (b *binder) selectBody(s *scope, q *parse.Query, body *parse.Select) relation {
 	defer b.addHints(body.Hints, len(b.items))
 	node := b.from(s, body.From)
+	s.level.windows.named = body.Windows
 	list := b.selectList(s, body.Targets)
 	node = b.filter(node, b.clause(s, "WHERE", body.Where))
 	list.having = b.having(s, body.Having)
 	order := list.order(q.OrderBy)
-	keys := list.groupKeys(body.GroupBy)
+	by := list.groupBy(body)
 	distinctOn := list.distinctOn(body.DistinctOn, order)
 	if body.Distinct {
 		list.checkDistinct()
 	}
+	b.windowClause(s)
 
-	node = list.project(list.group(node, keys, body.Grouped))
+	node = list.project(list.group(node, by))
 	if body.Distinct {
-		node = distinct(relation{node: node, fields: list.fields}).node
+		r := b.distinct(relation{node: node, fields: list.fields})
+		node, list.fields = r.node, r.fields
 	}
 	if distinctOn != nil {
 		return list.result(list.firstOfEach(node, distinctOn, order))
@@ -73,7 +76,9 @@ func (b *binder) having(s *scope, e parse.Expr) plan.Expr {
 	if e == nil {
 		return nil
 	}
-	return withoutSeries(s, "in HAVING", func() plan.Expr { return b.condition(s, "HAVING", e) })
+	condition := withoutSeries(s, "in HAVING", func() plan.Expr { return b.condition(s, "HAVING", e) })
+	b.refuseWindows(s.level, []plan.Expr{condition}, pgerr.WindowingError, "window functions are not allowed in HAVING")
+	return condition
 }
 
 func (b *binder) limit(s *scope, q *parse.Query, r relation) relation {
@@ -88,12 +93,17 @@ func (b *binder) rowCount(s *scope, clause string, e parse.Expr) plan.Expr {
 	if _, null := e.(*parse.Null); null || e == nil {
 		return nil
 	}
+	return b.withoutVariables(s, clause, clause, func() plan.Expr { return b.argument(clause, b.expr(s, e), types.Int8, e) })
+}
+
+// withoutVariables binds the argument of a construct, which may read no column of its query.
+func (b *binder) withoutVariables(s *scope, clause, construct string, bind func() plan.Expr) plan.Expr {
 	mark := len(b.refs)
-	count := within(s, clause, func() plan.Expr { return b.argument(clause, b.expr(s, e), types.Int8, e) })
+	value := within(s, clause, bind)
 	for _, ref := range b.refs[mark:] {
 		if ref.level == s.level {
-			panic(errorAt(ref.at, pgerr.InvalidColumnReference, "argument of %s must not contain variables", clause))
+			panic(errorAt(ref.at, pgerr.InvalidColumnReference, "argument of %s must not contain variables", construct))
 		}
 	}
-	return count
+	return value
 }

@@ -151,10 +151,12 @@ func uniqueIDs(fields []field) (ids []plan.ColumnID) {
 	return ids
 }
 
-func distinct(r relation) relation {
+func (b *binder) distinct(r relation) relation {
 	if len(r.fields) == 0 {
 		// An Aggregate with no keys would yield a row even from none.
 		return relation{node: plan.NewNode(&plan.Limit{Count: one}, r.node)}
 	}
-	return relation{node: plan.NewNode(&plan.Aggregate{Keys: r.ids()}, r.node), fields: r.fields}
+	op := &plan.Aggregate{}
+	input, fields := b.groupBy(op, r.node, r.fields)
+	return relation{node: plan.NewNode(op, input), fields: fields}
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -13,10 +14,11 @@ import (
 // it shows, and after them those by which it only sorts.
 type selectList struct {
 	*binder
-	scope  *scope
-	fields []field
-	shown  int
-	having plan.Expr
+	scope   *scope
+	fields  []field
+	shown   int
+	having  plan.Expr
+	orderBy []orderKey
 }
 
 // orderKey sorts by the field at an index.
@@ -28,12 +30,8 @@ type orderKey struct {
 func (b *binder) selectList(s *scope, targets []parse.Target) *selectList {
 	l := &selectList{binder: b, scope: s}
 	for _, t := range targets {
-		if star, ok := t.Expr.(*parse.ColumnRef); ok && star.Star {
-			l.add(b.expand(s, star)...)
-			continue
-		}
-		if star, ok := t.Expr.(*parse.Field); ok && star.Star {
-			l.add(b.fieldsOf(s, star)...)
+		if fields, isStar := b.starFields(s, t.Expr); isStar {
+			l.add(fields...)
 			continue
 		}
 		f := field{name: t.Alias, expr: b.expr(s, t.Expr), at: start(t.Expr)}
@@ -61,18 +59,26 @@ func (l *selectList) add(fields ...field) {
 func (b *binder) label(e parse.Expr) (name string, own bool) {
 	switch e := e.(type) {
 	case *parse.ColumnRef:
-		return e.Name, true
+		return cmp.Or(e.Name, e.Table.Name), true
+	case *parse.Row:
+		return "row", true
 	case *parse.Call:
 		return e.Name, true
 	case *parse.Field:
 		return e.Name, true
+	case *parse.Array, *parse.ArraySubquery:
+		return "array", true
+	case *parse.Subscripted:
+		return b.label(e.Arg)
+	case *parse.Grouping:
+		return "grouping", true
 	case *parse.Exists:
 		return "exists", true
 	case *parse.Subquery:
 		return b.labels[e], true
 	case *parse.Cast:
 		if name, own = b.label(e.Arg); !own {
-			name = b.typeOf(e.Type).Kind.Name()
+			name = typeLabel(b.namedType(e.Type))
 		}
 		return name, own
 	case *parse.Case:
@@ -148,6 +154,7 @@ func (l *selectList) order(items []parse.OrderItem) (keys []orderKey) {
 			keys = append(keys, orderKey{index: i, desc: item.Desc, nullsFirst: item.NullsFirst})
 		}
 	}
+	l.orderBy = keys
 	return keys
 }
 
@@ -180,7 +187,7 @@ func (l *selectList) distinctOn(exprs []parse.Expr, order []orderKey) (indexes [
 
 // project turns each field but a literal into a column of its own.
 func (l *selectList) project(input *plan.Node) *plan.Node {
-	input = l.supplySets(input, exprsOf(l.fields))
+	input = l.supplySets(l.windowed(input), exprsOf(l.fields))
 	p := projection{binder: l.binder}
 	taken := make(map[plan.ColumnID]bool, len(l.fields))
 	for i, f := range l.fields {
@@ -206,22 +213,29 @@ func (l *selectList) sort(input *plan.Node, order []orderKey) *plan.Node {
 	if len(order) == 0 {
 		return input
 	}
-	sort := &plan.Sort{}
+	sort, p := &plan.Sort{}, projection{binder: l.binder}
 	for _, k := range order {
-		sort.Keys = append(sort.Keys, plan.SortKey{Column: l.fields[k.index].id(), Descending: k.desc, NullsFirst: k.nullsFirst})
+		f := l.fields[k.index]
+		f.expr = l.keyed(f.at, f.expr)
+		sort.Keys = append(sort.Keys, plan.SortKey{Column: p.column(f).id(), Descending: k.desc, NullsFirst: k.nullsFirst})
 	}
-	return plan.NewNode(sort, input)
+	return plan.NewNode(sort, p.over(input))
 }
 
 // firstOfEach keeps the first row for each value of some fields.
 func (l *selectList) firstOfEach(input *plan.Node, indexes []int, order []orderKey) *plan.Node {
-	var keys []field
 	for _, i := range indexes {
-		if keys = append(keys, l.fields[i]); !sortsBy(order, i) {
+		if !sortsBy(order, i) {
 			order = append(order, orderKey{index: i})
 		}
 	}
-	return plan.NewNode(&plan.Limit{Count: one, PartitionBy: uniqueIDs(keys)}, l.sort(input, order))
+	sorted, first := l.sort(input, order), &plan.Limit{Count: one}
+	for n, key := range sorted.Op.(*plan.Sort).Keys {
+		if slices.Contains(indexes, order[n].index) {
+			first.PartitionBy = append(first.PartitionBy, key.Column)
+		}
+	}
+	return plan.NewNode(first, sorted)
 }
 
 func (l *selectList) result(node *plan.Node) relation {

@@ -43,6 +43,9 @@ func (b *binder) align(op *parse.SetOp, sides *[2]relation) relation {
 func (b *binder) combine(op *parse.SetOp, sides [2]relation) relation {
 	r := b.align(op, &sides)
 	if op.Kind != parse.Union {
+		for _, f := range r.fields {
+			b.equalityKeyed(f.at, f.expr)
+		}
 		sources := [2][]plan.ColumnID{sides[0].ids(), sides[1].ids()}
 		set := &plan.SetOp{Except: op.Kind == parse.Except, All: op.All, Columns: r.ids(), Sources: sources}
 		r.node = plan.NewNode(set, sides[0].node, sides[1].node)
@@ -51,7 +54,7 @@ func (b *binder) combine(op *parse.SetOp, sides [2]relation) relation {
 	if r.node = unionAll(r.ids(), sides[:]); op.All {
 		return r
 	}
-	return distinct(r)
+	return b.distinct(r)
 }
 
 // unionAll appends some relations, and keeps a chain of unions flat.

@@ -57,6 +57,8 @@ func (t *trace) label(e parse.Expr, end parse.Pos) {
 	switch e := e.(type) {
 	case *parse.ColumnRef:
 		t.labels[e] = end
+	case *parse.Subscripted:
+		t.label(e.Arg, end)
 	case *parse.Cast:
 		t.label(e.Arg, end)
 	case *parse.Case:

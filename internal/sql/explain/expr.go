@@ -34,6 +34,9 @@ func (d *describer) expr(e plan.Expr) string {
 	case *plan.IsNull:
 		return d.operand(e.Input) + " IS NULL"
 	case *plan.In:
+		if e.Spreads() {
+			return d.operand(e.Input) + " = ANY (" + d.list(e.List) + ")"
+		}
 		return d.operand(e.Input) + " IN (" + d.list(e.List) + ")"
 	case *plan.Case:
 		return "CASE " + join(e.Arms, " ", d.arm) + " ELSE " + d.expr(e.Else) + " END"
@@ -95,7 +98,7 @@ func (d *describer) call(e *plan.Call) string {
 func (d *describer) param(e *plan.Param) string {
 	slot := d.query.Slots.List[e.Slot]
 	switch {
-	case slot.Origin == plan.FromSubquery:
+	case slot.Origin == plan.FromSubquery || slot.Origin == plan.FromRow:
 		return letName(e.Slot)
 	case e.Slot < len(d.opts.Slots):
 		return d.value(d.opts.Slots[e.Slot], slot.Type)

@@ -5,6 +5,34 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+// arrayScratch is the room in which a call site works on arrays.
+type arrayScratch struct {
+	// build is where an array result is built; it is copied before the next row.
+	build  types.ArrayBuilder
+	dims   [types.MaxDims]types.Dim
+	values []types.Value
+	places []int
+}
+
+// load fills values with the elements of an array.
+func (s *arrayScratch) load(a types.Array) {
+	s.values = s.values[:0]
+	for _, v := range a.All() {
+		s.values = append(s.values, v)
+	}
+}
+
+// release lets go of unusually large buffers, and of the arguments' bytes.
+func (s *arrayScratch) release() {
+	const keptValues = 1 << 10
+	if s.build.Size() > keptBuffer || cap(s.values) > keptValues {
+		*s = arrayScratch{}
+	}
+	clear(s.values[:cap(s.values)])
+}
+
+var anyArrayResult = textShape(types.AnyArray)
+
 // arrayShape is for arguments that are arrays with elements of a kind. An array
 // that is a result has a textShape, and comes from finish.
 func arrayShape(elem types.Kind) shape[types.Array] {
@@ -12,9 +40,17 @@ func arrayShape(elem types.Kind) shape[types.Array] {
 	return shape[types.Array]{kind: elem.Array(), get: get}
 }
 
-// array returns an argument that is an array of any type.
+// array returns an argument that is an array of any type. NULL reads as empty.
 func (c *call) array(arg int) types.Array {
-	return types.ReadArray(c.args[arg].Text(c.row), c.argTypes[arg].Kind.Elem())
+	return types.ReadArray(c.args[arg].Value(c.row).Text(), c.argTypes[arg].Kind.Elem())
+}
+
+// unchanged returns an argument of TextClass as the result.
+func (c *call) unchanged(arg int) (string, error) {
+	if c.args[arg].IsNull(c.row) {
+		return "", errNull
+	}
+	return c.args[arg].Text(c.row), nil
 }
 
 // finish returns the array that c.build holds, as a result.
@@ -63,7 +99,7 @@ func eachElement(cast *Function, from, to types.Kind) *Function {
 				}
 				c.build.Append(v)
 			}
-			return c.finish(a.AppendDims(make([]types.Dim, 0, types.MaxDims))...)
+			return c.finish(a.AppendDims(c.dims[:0])...)
 		}).New(args, result)
 	}
 	f.CanFail = true

@@ -22,7 +22,7 @@ const (
 // declaredCasts holds the casts that families declare, by their kinds.
 var declaredCasts = func() map[[2]types.Kind]declaredCast {
 	table := map[[2]types.Kind]declaredCast{}
-	for _, cast := range slices.Concat(oidCasts(), scalarCasts()) {
+	for _, cast := range slices.Concat(oidCasts(), scalarCasts(), byteaCasts(), jsonCasts()) {
 		table[[2]types.Kind{cast.fn.Args[0], cast.fn.Result}] = cast
 	}
 	return table

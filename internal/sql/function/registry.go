@@ -43,7 +43,7 @@ var aliases = map[string]string{
 var unbuilt = strings.Fields(`@@ & | # << >> |/ ||/ ^@
 	acos age asin atan atan2 bit_length
 	cbrt cos cume_dist current_time degrees dense_rank div factorial
-	first_value gcd initcap json_agg jsonb_agg
+	first_value gcd initcap
 	justify_days justify_hours justify_interval lag last_value lcm lead make_interval 
 	make_timestamp make_timestamptz nextval nth_value ntile percent_rank
 	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend

@@ -41,7 +41,9 @@ func categoryOf(kind types.Kind) category {
 }
 
 // isPreferred reports whether kind is the one that its category converts to when in doubt.
-func isPreferred(kind types.Kind) bool { return categoryOf(kind) == category(kind) && !kind.IsArray() && !kind.IsPolymorphic() }
+func isPreferred(kind types.Kind) bool {
+	return categoryOf(kind) == category(kind) && !kind.IsArray() && !kind.IsPolymorphic()
+}
 
 // Resolve picks the overload of a function, or of an operator by its symbol,
 // by PostgreSQL's rules. The caller converts each argument to its ArgType.
@@ -51,7 +53,7 @@ func Resolve(name string, args []types.Type) (*Function, error) {
 	switch {
 	case (name == "greatest" || name == "least") && len(args) > 0:
 		common, err := CommonType(strings.ToUpper(name), args)
-		if err != nil {
+		if err = cmp.Or(err, checkComparable(common)); err != nil {
 			return nil, err
 		}
 		args = []types.Type{common}

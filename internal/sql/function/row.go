@@ -22,8 +22,11 @@ type call struct {
 	columns []Column
 	// buf is where a text result is built; it is copied before the next row.
 	buf []byte
-	// build is the same for an array.
-	build types.ArrayBuilder
+	// form holds the text form of an argument.
+	form []byte
+	arrayScratch
+	// steps is room for a path into a JSON value.
+	steps []string
 	// clock is for zone, which is the session's unless the call names another.
 	clock    types.Clock
 	zone     *time.Location
@@ -31,6 +34,7 @@ type call struct {
 	// field and pattern are those of the last row, which the next tends to share.
 	field   namedField
 	pattern *pattern
+	regexps regexps
 }
 
 // shape says how Go values of type T stand for a SQL kind.
@@ -78,6 +82,7 @@ var (
 	timestampTZ = intShape(types.TimestampTZ)
 	double      = floatShape(types.Float8)
 	text        = textShape(types.Text)
+	bytea       = textShape(types.Bytea)
 	interval    = fixedShape(types.Interval, (*vector.Vector).Span)
 	numeric     = appendedShape(types.Numeric, (*vector.Vector).Decimal, (*vector.Vector).AppendDecimal)
 	boolean     = shape[bool]{
@@ -91,9 +96,6 @@ var (
 var (
 	integerKinds = kinds(types.Int2, types.Int4, types.Int8)
 	floatKinds   = kinds(types.Float4, types.Float8)
-	allKinds     = slices.Concat(integerKinds, floatKinds, kinds(types.Bool, types.Numeric, types.Text, types.Varchar,
-		types.Char, types.Date, types.Timestamp, types.TimestampTZ, types.Interval,
-		types.Time, types.UUID, types.Bytea, types.OID))
 )
 
 // errNull is how a function of one row gives NULL.
@@ -121,12 +123,10 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 					out.SetNull(c.row)
 				}
 			}
-			if cap(c.buf) > keptBuffer {
-				c.buf = nil
+			if cap(c.buf)+cap(c.form) > keptBuffer {
+				c.buf, c.form = nil, nil
 			}
-			if c.build.Size() > keptBuffer {
-				c.build = types.ArrayBuilder{}
-			}
+			c.arrayScratch.release()
 			return nil
 		}
 	})

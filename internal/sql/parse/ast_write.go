@@ -57,8 +57,10 @@ type OnConflict struct {
 // one, is a *Subquery; any other list is split into an entry for each column.
 type Assignment struct {
 	Columns []Ident
-	List    bool
-	Value   Expr
+	// Subscripts name a part of a lone column.
+	Subscripts []Subscript
+	List       bool
+	Value      Expr
 }
 
 // Update is UPDATE.

@@ -1,5 +1,7 @@
 package parse
 
+import "strings"
+
 // SystemSchema is the schema of the built-in functions and types.
 const SystemSchema = "pg_catalog"
 
@@ -31,9 +33,7 @@ func (p *parser) call(c *Call) *Call {
 		c.Filter = p.expr()
 		p.expect(')')
 	}
-	if p.sees("over") {
-		panic(p.unsupported("a window function"))
-	}
+	c.Over = p.over()
 	return c
 }
 
@@ -72,8 +72,8 @@ func (p *parser) valueFunction() Expr {
 		return p.call(c)
 	case "current_timestamp":
 		return &Cast{Pos: c.Pos, Arg: c, Type: TypeName{Pos: c.Pos, Name: "timestamptz", Mods: p.modifiers()}}
-	case "localtimestamp":
-		return &Cast{Pos: c.Pos, Arg: c, Type: TypeName{Pos: c.Pos, Name: "timestamp", Mods: p.modifiers()}}
+	case "localtime", "localtimestamp":
+		return &Cast{Pos: c.Pos, Arg: c, Type: TypeName{Pos: c.Pos, Name: strings.TrimPrefix(c.Name, "local"), Mods: p.modifiers()}}
 	}
 	return c
 }
@@ -101,7 +101,9 @@ func (p *parser) specialCall() Expr {
 		inside = p.overlay
 	case "trim":
 		inside = p.trim
-	case "grouping", "treat", "normalize", "collation", "json", "json_array",
+	case "grouping":
+		inside = p.grouping
+	case "treat", "normalize", "collation", "json", "json_array",
 		"json_arrayagg", "json_exists", "json_object", "json_objectagg", "json_query", "json_scalar",
 		"json_serialize", "json_table", "json_value", "xmlattributes", "xmlconcat", "xmlelement",
 		"xmlexists", "xmlforest", "xmlparse", "xmlpi", "xmlroot", "xmlserialize", "xmltable":

@@ -137,7 +137,7 @@ func (p *parser) infix(left Expr, prec precedence) Expr {
 		return builtin(at, "timezone", p.above(precAt), left)
 	case precCast:
 		if !p.accept(tokenCast) {
-			panic(p.unsupported("an array subscript"))
+			return &Subscripted{Pos: Pos(left.Offset()), Arg: left, Subscripts: p.subscripts()}
 		}
 		return &Cast{Pos: at, Arg: left, Type: p.typeName()}
 	}
@@ -171,7 +171,10 @@ func (p *parser) operatorName() string {
 func (p *parser) quantified(at Pos, operator string, left Expr) Expr {
 	all := p.next().is("all")
 	if t := p.peek(); t.kind == '(' && !t.opensQuery {
-		panic(p.unsupported("ANY or ALL over an array"))
+		p.next()
+		e := &QuantifiedArray{Pos: at, Operator: operator, All: all, Arg: left, Array: p.expr()}
+		p.expect(')')
+		return e
 	}
 	return &Quantified{Pos: at, Operator: operator, All: all, Arg: left, Query: p.subquery()}
 }
@@ -186,7 +189,10 @@ func (p *parser) is(left Expr) Expr {
 		p.need("from")
 		return negated(at, not, &Distinct{Pos: at, Left: left, Right: p.last(precIs)})
 	}
-	p.refuse("IS ", "document", "json", "normalized", "nfc", "nfd", "nfkc", "nfkd")
+	if p.take("json") {
+		return negated(at, not, p.isJSON(at, left))
+	}
+	p.refuse("IS ", "document", "normalized", "nfc", "nfd", "nfkc", "nfkd")
 	return &Is{Pos: at, Arg: left, Test: Test(strings.ToUpper(p.needAny("null", "true", "false", "unknown"))), Not: not}
 }
 

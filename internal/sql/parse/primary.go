@@ -86,9 +86,11 @@ func (p *parser) keywordExpr() Expr {
 		return &Default{Pos: at}
 	case "case":
 		return p.caseExpr()
-	case "array", "current_time", "localtime", "system_user":
+	case "array":
+		return p.array()
+	case "current_time", "system_user":
 		p.refuse("", word)
-	case "current_date", "current_timestamp", "localtimestamp", "current_user", "current_role",
+	case "current_date", "current_timestamp", "localtime", "localtimestamp", "current_user", "current_role",
 		"session_user", "user", "current_catalog", "current_schema":
 		return p.valueFunction()
 	}

@@ -19,9 +19,7 @@ func (p *parser) typeName() TypeName {
 	case keyword && t.Name == "interval" && t.Mods == nil:
 		p.intervalFields(&t)
 	}
-	if p.peek().kind == '[' || p.sees("array") {
-		panic(p.unsupported("an array type"))
-	}
+	t.Array = p.arrayBounds()
 	return t
 }
 
@@ -41,9 +39,6 @@ func (p *parser) baseType() TypeName {
 		for t.Name = p.name(notFunction); p.accept('.'); {
 			t.Name += "." + p.label()
 		}
-	}
-	if t.Name == "char" {
-		panic(p.unsupported(`the type "char"`))
 	}
 	t.Mods = p.modifiers()
 	return t

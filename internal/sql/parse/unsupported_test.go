@@ -45,7 +45,6 @@ create table t (a int references u)
 create table t (a int generated always as identity (cycle))
 create table t (a text collate "C")
 create table t (a int, primary key (a) include (a))
-create table t (a int[])
 create table t (a int) partition by range (a)
 create schema s create table t ()
 create database d template t
@@ -60,27 +59,17 @@ insert into t values (1) on conflict (a collate "C") do nothing
 insert into t (a[1]) values (1)
 insert into t values (1) on conflict (a) do update set a.b = 1
 select into t
-select array[1]
-select a[1]
-select a = any ($1)
 select a collate "de_DE"
 select a similar to b
 select (a, b) overlaps (c, d)
-select a is json
 select a at local
 select current_time
 select b'1'
 select u&'a'
-select 'a'::"char"
 select f(a => 1)
 select f(variadic a)
-select f(a order by b)
-select f(a) within group (order by b)
-select grouping(a)
 select substring(a similar b escape c)
 select from t tablesample system (1)
-select from t group by grouping sets (a)
-select from t window w as ()
 select from t order by a using <
 select from t order by a fetch first row with ties
 select from t for update`

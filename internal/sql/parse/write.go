@@ -99,7 +99,7 @@ func (p *parser) setList() (set []Assignment) {
 // assignments reads "a = 1", "(a, b) = (1, 2)" or "(a, b) = (SELECT ...)".
 func (p *parser) assignments() []Assignment {
 	if p.peek().kind != '(' {
-		return []Assignment{{Columns: []Ident{p.assignedColumn()}, Value: p.assigned()}}
+		return []Assignment{{Columns: []Ident{p.assignedColumn()}, Subscripts: p.subscripts(), Value: p.assigned()}}
 	}
 	columns := parenthesized(p, p.assignedColumn)
 	switch value := p.assigned().(type) {
@@ -122,8 +122,8 @@ func (p *parser) assignments() []Assignment {
 
 func (p *parser) assignedColumn() Ident {
 	column := p.ident()
-	if kind := p.peek().kind; kind == '.' || kind == '[' {
-		panic(p.unsupported("assigning to a field or an element").
+	if p.peek().kind == '.' {
+		panic(p.unsupported("assigning to a field").
 			WithHint("A target column cannot be qualified with its table's name."))
 	}
 	return column

@@ -90,6 +90,12 @@ type In struct {
 	List  []Expr
 }
 
+// Spreads reports whether the list is the elements of its one item, a constant
+// array. That may be empty, and then even a NULL is not in it.
+func (e *In) Spreads() bool {
+	return len(e.List) == 1 && e.List[0].Type().Kind.IsArray() && !e.Input.Type().Kind.IsArray()
+}
+
 // Case gives the result of the first arm whose condition is true. Else is
 // never nil. Nothing is evaluated for a row that does not reach it.
 type Case struct {

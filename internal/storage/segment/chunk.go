@@ -35,7 +35,7 @@ type chunkWriter struct {
 // encode leaves in w.out the pages of a column that starts at offset in its file.
 func (w *chunkWriter) encode(field Field, v *vector.Vector, offset int64) (format.SchemaElement, format.ColumnMetaData, error) {
 	w.out, w.uncompressed = w.out[:0], 0
-	element, stored := toParquet(withoutNulls(v), field.Type.Kind)
+	element, stored := toParquet(withoutNulls(v), field.Type)
 	element.Name, element.FieldID = field.Name, int32(field.ID)
 	element.RepetitionType.Set(format.Optional)
 	meta := format.ColumnMetaData{

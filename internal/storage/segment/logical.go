@@ -52,15 +52,15 @@ func decimalElement(element format.SchemaElement, precision, scale int32) format
 	return annotated(element, &format.DecimalType{Precision: precision, Scale: scale}, deprecated.Decimal)
 }
 
-func toParquet(v *vector.Vector, kind types.Kind) (format.SchemaElement, *vector.Vector) {
-	switch kind {
+func toParquet(v *vector.Vector, t types.Type) (format.SchemaElement, *vector.Vector) {
+	switch t.Kind {
 	case types.Bool:
 		return plain(format.Boolean), v
 	case types.Int2:
 		return annotated(plain(format.Int32), &format.IntType{BitWidth: 16, IsSigned: true}, deprecated.Int16), v
 	case types.Int4:
 		return plain(format.Int32), v
-	case types.Int8:
+	case types.Int8, types.OID:
 		return plain(format.Int64), v
 	case types.Float4:
 		return plain(format.Float), v
@@ -69,13 +69,17 @@ func toParquet(v *vector.Vector, kind types.Kind) (format.SchemaElement, *vector
 	case types.Date:
 		return annotated(plain(format.Int32), &format.DateType{}, deprecated.Date), dates.toUnix(v)
 	case types.Timestamp, types.TimestampTZ:
-		return timestampsToParquet(v, kind == types.TimestampTZ)
+		return timestampsToParquet(v, t.Kind == types.TimestampTZ)
 	case types.Numeric:
 		return numericsToParquet(v)
 	case types.Interval:
 		return intervalsToParquet(v)
+	case types.Time:
+		element := plain(format.Int64)
+		element.LogicalType.Value = &format.TimeType{Unit: format.TimeUnit{Value: &format.MicroSeconds{}}}
+		return element, v
 	default:
-		return textElement(), v
+		return bytesToParquet(v, t)
 	}
 }
 
@@ -94,6 +98,8 @@ func fromParquet(stored *vector.Vector, element *format.SchemaElement, t types.T
 		return intervalsFromParquet(stored), nil
 	case t.Class() != stored.Class():
 		return nil, damaged("column %d does not hold type %s", element.FieldID, t)
+	case isSpelledOut(t.Kind):
+		return bytesFromParquet(stored, element, t)
 	}
 	return stored, nil
 }

@@ -12,6 +12,9 @@ import (
 
 // The shares of rows taken to pass a condition of which nothing more is known.
 const (
+	// usualElements is the guess for the array of an ANY.
+	usualElements = 10
+
 	unknownShare = 0.25
 	rangeShare   = 0.2
 	likeShare    = 0.05
@@ -114,7 +117,11 @@ func (e *Estimator) share(condition plan.Expr, of Estimate) float64 {
 		}
 		return likeShare
 	case *plan.In:
-		return min(float64(len(c.List))*e.equalShare(c.Input, nil, of), 1)
+		items := len(c.List)
+		if c.Spreads() {
+			items = usualElements
+		}
+		return min(float64(items)*e.equalShare(c.Input, nil, of), 1)
 	case *plan.Compare:
 		switch c.Op {
 		case plan.Eq, plan.NotDistinct:

@@ -155,16 +155,30 @@ func (f *Factory) setOp(op *plan.SetOp, left, right *Rel) *Rel {
 	left, leftTag := f.compute(f.unordered(left), plan.Bool(true))
 	right, rightTag := f.compute(f.unordered(right), plan.Bool(false))
 	tag := f.copyColumn(leftTag)
-	rel := f.unionAll(append(slices.Clip(op.Columns), tag), [][]plan.ColumnID{
+	held := slices.Clone(op.Columns)
+	for i, id := range held {
+		if f.columns.Type(id).HasEqualityKey() {
+			held[i] = f.copyColumn(id)
+		}
+	}
+	rel := f.unionAll(append(slices.Clip(held), tag), [][]plan.ColumnID{
 		append(f.resolveAll(op.Sources[0]), leftTag), append(f.resolveAll(op.Sources[1]), rightTag),
 	}, []*Rel{left, right})
 
 	count := func() *plan.Column { return f.columns.Ref(f.columns.Add(plan.ColumnInfo{Name: "count", Type: bigint})) }
 	inLeft, inRight := count(), count()
-	rel = f.aggregate(rel, op.Columns, []plan.Aggregation{
+	aggregates := []plan.Aggregation{
 		{ID: inLeft.ID, Fn: function.CountRows, Filter: f.ref(tag)},
 		{ID: inRight.ID, Fn: function.CountRows, Filter: f.not(f.ref(tag))},
-	})
+	}
+	for i, id := range op.Columns {
+		if value := f.ref(held[i]); held[i] != id {
+			aggregates = append(aggregates, plan.Aggregation{ID: id, Fn: function.AnyValue, Args: []plan.Expr{value}})
+			key := function.Key(value.Type())
+			rel, held[i] = f.compute(rel, &plan.Call{Fn: key, Args: []plan.Expr{value}, Of: key.ResultType(nil)})
+		}
+	}
+	rel = f.aggregate(rel, held, aggregates)
 	switch {
 	case !op.All && op.Except:
 		return f.filter(rel, compare(inLeft, plan.Gt, integer(0)), compare(inRight, plan.Eq, integer(0)))

@@ -34,7 +34,9 @@ func AsFact(e plan.Expr) (Fact, bool) {
 			input, values = e.Left, []plan.Expr{e.Right}
 		}
 	case *plan.In:
-		input, values = e.Input, e.List
+		if !e.Spreads() {
+			input, values = e.Input, e.List
+		}
 	}
 	column, ok := input.(*plan.Column)
 	if !ok || slices.ContainsFunc(values, func(e plan.Expr) bool { return !plan.IsConstant(e) }) {
@@ -81,6 +83,8 @@ func rejectsNull(e plan.Expr) plan.ColumnSet {
 		if test, ok := e.Input.(*plan.IsNull); ok {
 			return StrictIn(test.Input)
 		}
+	case *plan.In:
+		return StrictIn(e.Input)
 	}
 	return StrictIn(e)
 }
@@ -95,7 +99,9 @@ func appendStrict(ids []plan.ColumnID, e plan.Expr) []plan.ColumnID {
 	case *plan.Not:
 		return appendStrict(ids, e.Input)
 	case *plan.In:
-		return appendStrict(ids, e.Input)
+		if !e.Spreads() {
+			return appendStrict(ids, e.Input)
+		}
 	case *plan.Compare:
 		if !seesNulls(e.Op) {
 			return appendStrict(appendStrict(ids, e.Left), e.Right)
@@ -126,7 +132,9 @@ func NeverNull(e plan.Expr, notNull plan.ColumnSet) bool {
 		return seesNulls(e.Op) || never(e.Left) && never(e.Right)
 	case *plan.Coalesce:
 		return slices.ContainsFunc(e.Args, never)
-	case *plan.And, *plan.Or, *plan.Not, *plan.In:
+	case *plan.In:
+		return !e.Spreads() && never(&plan.And{Terms: plan.Operands(e)})
+	case *plan.And, *plan.Or, *plan.Not:
 		return !slices.ContainsFunc(plan.Operands(e), func(e plan.Expr) bool { return !never(e) })
 	}
 	return false

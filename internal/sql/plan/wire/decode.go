@@ -8,6 +8,7 @@ import (
 
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // An item is one field of a message. It has bytes or else bits, by its kind.
@@ -140,6 +141,8 @@ func (d *decoder) body(b []byte, v reflect.Value) error {
 		value, err := ReadValue(b)
 		v.Set(reflect.ValueOf(value))
 		return err
+	case v.Type() == enumType:
+		v.Set(reflect.ValueOf(types.EnumerationOf(string(b))))
 	case v.Type() == functionType:
 		f := function.WithSignature(string(b))
 		if f == nil {

@@ -16,6 +16,7 @@ import (
 // These have forms that their fields do not give.
 var (
 	valueType    = reflect.TypeFor[types.Value]()
+	enumType     = reflect.TypeFor[*types.Enumeration]()
 	functionType = reflect.TypeFor[*function.Function]()
 )
 
@@ -74,6 +75,8 @@ func (e *encoder) body(v reflect.Value) {
 	switch {
 	case v.Type() == valueType:
 		e.out = AppendValue(e.out, v.Interface().(types.Value))
+	case v.Type() == enumType:
+		e.out = append(e.out, v.Interface().(*types.Enumeration).Definition()...)
 	case v.Type() == functionType:
 		f := v.Interface().(*function.Function)
 		signature, ok := f.Signature()

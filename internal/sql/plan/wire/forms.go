@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -18,7 +19,7 @@ import (
 // field, whose number tells which it is.
 var choices = map[reflect.Type][]form{
 	reflect.TypeFor[plan.Operator](): {
-		1:  formOf[plan.Scan]("Table Columns Filter Divided Index Direction OrderedBy"),
+		1:  formOf[plan.Scan]("Table Columns Filter Divided Index Direction OrderedBy Derived"),
 		2:  formOf[plan.Values]("Columns Rows"),
 		3:  formOf[plan.Expand]("Calls Ordinal Outer"),
 		4:  formOf[plan.Filter]("Conditions"),
@@ -34,6 +35,7 @@ var choices = map[reflect.Type][]form{
 		14: formOf[plan.HashJoin]("Kind Keys Residual Mark NullAware Unique LeftUnique Order"),
 		15: formOf[plan.MergeJoin]("Kind Keys Residual Mark Unique Sorted"),
 		16: formOf[plan.LookupJoin]("Kind Keys Residual Mark Unique"),
+		17: formOf[plan.Window]("PartitionBy OrderBy Calls Top?"),
 	},
 	reflect.TypeFor[plan.Expr](): {
 		1:  formOf[plan.Column]("ID Of"),
@@ -59,10 +61,13 @@ var parts = []form{
 	formOf[plan.Aggregation]("ID Fn Args Distinct Filter? Order"),
 	formOf[plan.ArgKey]("Arg Descending NullsFirst"),
 	formOf[plan.SetCall]("Fn Args Columns Names"),
+	formOf[plan.WindowCall]("ID Func Args Aggregate? Filter? Frame"),
+	formOf[plan.Frame]("Unit Start End Exclude Value?"),
+	formOf[plan.Bound]("Kind Offset? Target?"),
 	formOf[plan.SortKey]("Column Descending NullsFirst"),
 	formOf[plan.JoinKey]("Left Right NullsEqual"),
 	formOf[plan.Arm]("When Then"),
-	formOf[types.Type]("Kind Mod"),
+	formOf[types.Type]("Kind Mod Enum?"),
 	formOf[catalog.Table]("ID Name Columns Key SortKey Indexes"),
 	formOf[catalog.Column]("ID Name Type NotNull Missing"),
 	formOf[catalog.Index]("Columns Unique"),
@@ -73,10 +78,14 @@ var parts = []form{
 // enumerations tells which values of each this release knows. They travel as their
 // numbers, so a new one goes last.
 var enumerations = map[reflect.Type]func(uint8) bool{
-	reflect.TypeFor[types.Kind]():     func(n uint8) bool { return types.Kind(n).Valid() },
-	reflect.TypeFor[plan.CompareOp](): upTo(plan.Distinct),
-	reflect.TypeFor[plan.JoinKind]():  upTo(plan.SingleJoin),
-	reflect.TypeFor[plan.Direction](): upTo(plan.Backward),
+	reflect.TypeFor[types.Kind]():      func(n uint8) bool { return types.Kind(n).Valid() },
+	reflect.TypeFor[plan.CompareOp]():  upTo(plan.Distinct),
+	reflect.TypeFor[plan.JoinKind]():   upTo(plan.SingleJoin),
+	reflect.TypeFor[plan.WindowFunc](): upTo(plan.OverFrame),
+	reflect.TypeFor[parse.FrameUnit](): upTo(parse.Groups),
+	reflect.TypeFor[parse.BoundKind](): upTo(parse.UnboundedFollowing),
+	reflect.TypeFor[parse.Exclusion](): upTo(parse.ExcludeTies),
+	reflect.TypeFor[plan.Direction]():  upTo(plan.Backward),
 }
 
 func upTo[T ~uint8](last T) func(uint8) bool { return func(n uint8) bool { return T(n) <= last } }
