@@ -79,18 +79,23 @@ func (w *workspace) hasElement(array, p int32) bool {
 	return false
 }
 
-// hasMembers relies on both objects having their keys in one order.
 func (w *workspace) hasMembers(object, p int32) bool {
 	key, end := object+1, w.next(object)
 	for wanted := p + 1; wanted < w.pattern.next(p); wanted = w.pattern.next(wanted + 1) {
-		for key < end && w.value(key) != w.pattern.value(wanted) {
-			key = w.next(key + 1)
-		}
-		if key == end || !w.contains(key+1, wanted+1) {
+		if key = w.seekKey(key, end, wanted); key == end || !w.contains(key+1, wanted+1) {
 			return false
 		}
 	}
 	return true
+}
+
+// seekKey returns the key, from one on, that is a key of the pattern, or else end.
+// As all objects have their keys in one order, no search goes back.
+func (w *workspace) seekKey(key, end, wanted int32) int32 {
+	for key < end && w.value(key) != w.pattern.value(wanted) {
+		key = w.next(key + 1)
+	}
+	return key
 }
 
 // Has is the operator ?: whether text is a key of an object, an element of an

@@ -25,6 +25,8 @@ const (
 var (
 	errTooDeep = pgerr.New(pgerr.StatementTooComplex, "JSON value is nested more than %d levels deep", MaxDepth)
 	errTooLong = pgerr.New(pgerr.ProgramLimitExceeded, "JSON value exceeds the maximum of %d bytes", MaxBytes)
+
+	errDuplicateKey = pgerr.New(pgerr.DuplicateJSONObjectKeyValue, "duplicate JSON object key value")
 )
 
 // Kind is the kind of a value. Kinds ascend as jsonb sorts them.
@@ -106,6 +108,17 @@ func Check(text string) error { return check(text, true) }
 // CheckUnique is Check that also fails if an object has a key twice.
 func CheckUnique(text string) error { return check(text, false) }
 
+// CheckKeys fails if an object, whose keys AppendString wrote, has one of them twice.
+func CheckKeys(object string) error {
+	seen := map[string]bool{}
+	for c := Items(object); c.Next(); seen[c.Key] = true {
+		if seen[c.Key] {
+			return errDuplicateKey
+		}
+	}
+	return nil
+}
+
 func check(text string, allowDuplicates bool) error {
 	if err := CheckLimits(text); err != nil {
 		return err
@@ -130,7 +143,7 @@ func syntaxError(err error) error {
 	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
 		return invalid("The input string ended unexpectedly.")
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		return pgerr.New(pgerr.DuplicateJSONObjectKeyValue, "duplicate JSON object key value")
+		return errDuplicateKey
 	}
 	return invalid("At byte %d: %v.", syntax.ByteOffset+1, syntax.Err)
 }

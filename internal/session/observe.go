@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terrace/terrace/internal/exec/scan"
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
 )
@@ -17,6 +18,7 @@ func (e *Engine) newMetrics() *metrics.Registry {
 	m.Gauge("memory_used_bytes", "Memory that statements and merges hold outside Go's heap.", func() float64 { return float64(e.pool.Used()) })
 	m.Gauge("memory_limit_bytes", "The most that statements and merges may hold.", func() float64 { return float64(e.pool.Limit()) })
 	m.Counter("merges_total", "Flushes and compactions.", func() float64 { return float64(e.store.Activity().Merges) })
+	m.Counter("documents_parsed_total", "JSON documents that scans have parsed for their fields.", func() float64 { return float64(scan.Parsed()) })
 	m.Counter("merged_rows_total", "Rows that merges have read.", func() float64 { return float64(e.store.Activity().MergedRows) })
 	m.Counter("merge_seconds_total", "Time that merges have taken.", func() float64 { return e.store.Activity().MergeTime.Seconds() })
 	return m

@@ -34,6 +34,8 @@ type segmentFile struct {
 	files    blob.Files
 	name     string
 
+	derivations derivations
+
 	mu sync.Mutex
 	// entries are all that the cache may have for the segment, by name.
 	entries map[string]*cache.Entry

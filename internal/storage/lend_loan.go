@@ -48,6 +48,8 @@ type LentPart struct {
 	// Absent and Orders are a segment's. See Part.AppendAbsent.
 	Absent []catalog.ColumnID
 	Orders []LentOrder
+	// Derived are the derived columns that the broker has.
+	Derived []LentDerived
 }
 
 // LentColumn is a column of a LentPart.
@@ -55,6 +57,15 @@ type LentColumn struct {
 	*catalog.Column
 	Lo, Hi types.Value
 	// Encoded is a chunk's column, and File a segment's ColumnFile.
+	Encoded []byte
+	File    string
+}
+
+// LentDerived is a derived column of a LentPart, held as a LentColumn is.
+type LentDerived struct {
+	Source  catalog.ColumnID
+	Name    DerivedName
+	Class   types.Class
 	Encoded []byte
 	File    string
 }
@@ -81,6 +92,7 @@ type Loan struct {
 	views   spares[partView]
 	columns spares[columnView]
 	orders  spares[orderView]
+	derived spares[derivedView]
 }
 
 // NewLoan returns an empty loan.
@@ -133,6 +145,7 @@ func (l *Loan) End() {
 	l.detach()
 	l.columns.reset((*columnView).release)
 	l.orders.reset((*orderView).release)
+	l.derived.reset((*derivedView).release)
 	l.views.reset((*partView).release)
 	l.tables.reset(func(t *Table) { clear(t.runs) })
 	clear(l.parts)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -19,12 +20,14 @@ type partView struct {
 	borrower *Borrower
 	label    Label
 	orders   []*ordering
+	derived  []*derivedView
 }
 
 // view allocates nothing once the loan has spares.
 func (l *Loan) view(def *catalog.Table, lent *LentPart) (*part, error) {
 	v := l.views.next()
 	v.borrower, v.label, v.body.id, v.body.rows = l.borrower, lent.Label, lent.ID, lent.Rows
+	v.body.lent = v
 	p := &v.part
 	p.body, p.def, p.size.rows = &v.body, def, lent.Rows
 	for i := range lent.Columns {
@@ -41,11 +44,30 @@ func (l *Loan) view(def *catalog.Table, lent *LentPart) (*part, error) {
 		}
 		v.orders = append(v.orders, &o.ordering)
 	}
+	for i := range lent.Derived {
+		d := l.derived.next()
+		if err := d.show(lent, &lent.Derived[i]); err != nil {
+			return nil, err
+		}
+		v.derived = append(v.derived, d)
+	}
 	p.orderings.all.Store(&v.orders)
 	return p, nil
 }
 
-func (v *partView) release() { v.part.columns, v.orders = v.part.columns[:0], v.orders[:0] }
+func (v *partView) release() {
+	v.part.columns, v.orders, v.derived = v.part.columns[:0], v.orders[:0], v.derived[:0]
+}
+
+// derivedColumn returns nil if the broker lent none, or if the cache has lost its file.
+func (v *partView) derivedColumn(by Deriver) *cache.Column {
+	for _, d := range v.derived {
+		if d.name == by.Name() && d.source == by.Source() {
+			return cmp.Or(d.values, d.file.get(v.borrower.mirror))
+		}
+	}
+	return nil
+}
 
 type columnView struct {
 	column
@@ -111,6 +133,29 @@ func (o *orderView) load() (*cache.Column, error) {
 }
 
 func (o *orderView) release() { o.file.release() }
+
+type derivedView struct {
+	source catalog.ColumnID
+	name   DerivedName
+	viewer cache.Viewer
+	values *cache.Column
+	file   mirrored
+}
+
+func (d *derivedView) show(p *LentPart, lent *LentDerived) (err error) {
+	if d.source, d.name, d.file.name, d.values = lent.Source, lent.Name, lent.File, nil; p.IsSegment {
+		return nil
+	}
+	if d.values, err = d.viewer.View(lent.Encoded); err != nil {
+		return err
+	}
+	if values := &d.values.Values; values.Len() != p.Rows || values.Class() != lent.Class {
+		return pgerr.New(pgerr.ProtocolViolation, "a derived column of a chunk has the wrong size or type")
+	}
+	return nil
+}
+
+func (d *derivedView) release() { d.file.release() }
 
 // mirrored is a file of the server's cache, held from its first use until release.
 type mirrored struct {

@@ -41,6 +41,9 @@ type body struct {
 	// file is nil in a chunk.
 	file      *segmentFile
 	orderings orderings
+	// derivations are a chunk's; a segment's are its file's. lent is set in a partView.
+	derivations derivations
+	lent        *partView
 	// hashed is the index of a segment whose table's keys are found by hash.
 	hashed *cache.Entry
 

@@ -46,7 +46,7 @@ func (j *joinTest) pays() bool { return j.Set != nil && (j.seen < trialRows || j
 // barred returns the values that the top-N above still takes, or nil for all.
 func (v *sieve) barred() *eval.Interval {
 	bar := v.scan.pushed.Bar
-	if bar == nil || bar.NullsPass && v.columns[v.bar.column].Values.Nulls() != nil {
+	if bar == nil || v.columns[v.bar.column].pending != nil || bar.NullsPass && v.columns[v.bar.column].Values.Nulls() != nil {
 		return nil
 	}
 	open := bar.Open.Load()

@@ -111,11 +111,11 @@ func (r *reader) collect(mask vector.Bitmap, first int) {
 func (r *reader) dense(mask vector.Bitmap, from, to int) *vector.Batch {
 	r.out.Rows = kernel.Count(mask)
 	for i, position := range r.positions {
-		out, values := r.out.Columns[i], &r.columns[position].Values
+		out, in := r.out.Columns[i], &r.columns[position]
 		if r.out.Rows == to-from {
-			out.Slice(values, from, to)
+			in.slice(out, from, to)
 		} else {
-			r.slice.Slice(values, from, to)
+			in.slice(&r.slice, from, to)
 			out.Compress(&r.slice, mask)
 		}
 		r.bound(out, position, from/vector.BlockRows, from/vector.BlockRows)
@@ -131,7 +131,7 @@ func (r *reader) gather() *vector.Batch {
 	}
 	a, b := int(r.rows[0])/vector.BlockRows, int(r.rows[len(r.rows)-1])/vector.BlockRows
 	for i, position := range r.positions {
-		r.out.Columns[i].Gather(&r.columns[position].Values, r.rows)
+		r.columns[position].gather(r.out.Columns[i], r.rows)
 		if r.span.order == nil {
 			r.bound(r.out.Columns[i], position, min(a, b), max(a, b))
 		}

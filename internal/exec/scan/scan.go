@@ -21,13 +21,15 @@ type scan struct {
 	op       *plan.Scan
 	// columns lists those that are read: first the tested ones, then the rest.
 	columns []plan.ColumnID
-	stored  []catalog.ColumnID
-	tested  int
-	output  []plan.ColumnID
+	// stored has their ids in the table, and zero for those that are derived.
+	stored []catalog.ColumnID
+	tested int
+	output []plan.ColumnID
 	// key is the sort key or the index. sortKey holds the position of each of its
 	// leading columns that is tested.
 	key     []catalog.ColumnID
 	sortKey []int
+	cuts    [][]cut
 	pushed  Pushed
 
 	// first is a reader whose conditions also serve to find the spans. The first
@@ -79,6 +81,7 @@ func describe(op *plan.Scan, output []plan.ColumnID, pushed Pushed, sought []pla
 		}
 	}
 	s.chooseColumns(sought)
+	s.cuts = s.rowCuts()
 	return s
 }
 
@@ -107,8 +110,11 @@ func (s *scan) chooseColumns(sought []plan.ColumnID) {
 		tested = tested.With(s.pushed.BarColumn)
 	}
 	s.columns, s.tested = slices.Concat(tested.List(), plan.SetOf(s.output...).Minus(tested).List()), tested.Len()
-	for _, position := range flow.Positions(s.op.Columns, s.columns) {
-		s.stored = append(s.stored, s.op.Table.Columns[position].ID)
+	s.stored = make([]catalog.ColumnID, len(s.columns))
+	for i, id := range s.columns {
+		if derivation(s.op, id) == nil {
+			s.stored[i] = storedAs(s.op, id)
+		}
 	}
 	for _, id := range s.key {
 		position := slices.Index(s.stored[:s.tested], id)

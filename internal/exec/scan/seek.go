@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
@@ -80,6 +81,9 @@ func blocksOf(from, to int) int64 {
 
 func (s *scan) mayMatch(part storage.Part) bool {
 	for _, l := range s.first.limits {
+		if s.stored[l.column] == 0 {
+			continue
+		}
 		if lo, hi, ok := part.Bounds(s.stored[l.column]); !ok || !l.Overlaps(lo, hi) {
 			return false
 		}
@@ -94,29 +98,40 @@ func (s *scan) seek(sp *span) (err error) {
 			return err
 		}
 	}
-	for _, position := range s.sortKey {
+	for place, position := range s.sortKey {
 		var isLimited, isPoint bool
 		for _, l := range s.first.limits {
 			if l.column != position {
 				continue
 			}
-			column, err := sp.part.Column(s.stored[position])
-			if err != nil {
+			if err := s.seekColumn(sp, position, l.Interval); err != nil {
 				return err
-			}
-			if sp.order != nil {
-				sp.from, sp.to = l.SeekBy(&column.Values, sp.order, sp.from, sp.to)
-			} else {
-				sp.from, sp.to = l.Seek(&column.Values, sp.from, sp.to)
 			}
 			isLimited, isPoint = true, isPoint || l.IsPoint()
 		}
 		if isLimited {
 			sp.sought++
 		}
+		if err := s.seekCuts(sp, s.cuts[place]); err != nil {
+			return err
+		}
 		if !isPoint || sp.from == sp.to {
 			break
 		}
+	}
+	return nil
+}
+
+// seekColumn narrows a span, in which a tested column ascends, to an interval of that.
+func (s *scan) seekColumn(sp *span, position int, within *eval.Interval) error {
+	column, err := sp.part.Column(s.stored[position])
+	if err != nil {
+		return err
+	}
+	if sp.order != nil {
+		sp.from, sp.to = within.SeekBy(&column.Values, sp.order, sp.from, sp.to)
+	} else {
+		sp.from, sp.to = within.Seek(&column.Values, sp.from, sp.to)
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/storage/cache"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -23,7 +22,7 @@ type sieve struct {
 	bar    barTest
 
 	span    *span
-	columns []*cache.Column
+	columns []input
 	block   *vector.Batch
 	mask    vector.Mask
 	deleted vector.Mask
@@ -45,7 +44,12 @@ type limit struct {
 func newSieve(s *scan) sieve {
 	tested := s.columns[:s.tested]
 	v := sieve{scan: s, filter: eval.NewFilter(s.op.Filter, tested), block: s.site.NewBatch(tested)}
-	v.columns = make([]*cache.Column, len(s.columns))
+	v.columns = make([]input, len(s.columns))
+	for i, id := range s.columns {
+		if e := derivation(s.op, id); e != nil {
+			v.columns[i].deriver = newDeriver(s.site, s.op, e)
+		}
+	}
 	for _, f := range s.pushed.Keys {
 		v.joins = append(v.joins, joinTest{KeyFilter: f.Filter, column: slices.Index(tested, f.Column)})
 	}
@@ -56,6 +60,13 @@ func newSieve(s *scan) sieve {
 // prepare works out this execution's limits, and reports whether any row can pass.
 func (v *sieve) prepare() (possible bool, err error) {
 	env := v.scan.site.Env
+	for i := range v.columns {
+		if d := v.columns[i].deriver; d != nil {
+			if err := d.rename(); err != nil {
+				return false, err
+			}
+		}
+	}
 	ranges, possible, err := v.filter.Ranges(env)
 	v.epoch, v.limits = env.Epoch, v.limits[:0]
 	for _, r := range ranges {
@@ -72,7 +83,7 @@ func (v *sieve) prepare() (possible bool, err error) {
 }
 
 // enter moves to a span.
-func (v *sieve) enter(sp *span) (err error) {
+func (v *sieve) enter(sp *span) error {
 	if v.epoch != v.scan.site.Env.Epoch {
 		if _, err := v.prepare(); err != nil {
 			return err
@@ -80,13 +91,15 @@ func (v *sieve) enter(sp *span) (err error) {
 	}
 	v.span = sp
 	for i, id := range v.scan.stored {
-		if v.columns[i], err = sp.part.Column(id); err != nil {
+		if err := v.columns[i].load(sp, id); err != nil {
 			return err
 		}
 	}
 	for i := range v.limits {
 		l := &v.limits[i]
-		l.lo, l.hi, l.zoned = l.Elements(&v.columns[l.column].Values)
+		if l.zoned = false; v.columns[l.column].pending == nil {
+			l.lo, l.hi, l.zoned = l.Elements(&v.columns[l.column].Values)
+		}
 	}
 	return nil
 }
@@ -108,7 +121,7 @@ func (v *sieve) skips(block int, open *eval.Interval) bool {
 	}
 	for i := range v.joins {
 		j := &v.joins[i]
-		if zone := v.columns[j.column].Zones[block]; !j.Overlaps(zone.Min, zone.Max) {
+		if zones := v.columns[j.column].zones(); zones != nil && !j.Overlaps(zones[block].Min, zones[block].Max) {
 			return true
 		}
 	}
@@ -118,7 +131,7 @@ func (v *sieve) skips(block int, open *eval.Interval) bool {
 // bound tells out, which holds rows of some blocks of a column, what their
 // zones and the seek say of its values.
 func (v *sieve) bound(out *vector.Vector, column, firstBlock, lastBlock int) {
-	zones := v.columns[column].Zones
+	zones := v.columns[column].zones()
 	if zones == nil {
 		return
 	}
@@ -169,7 +182,7 @@ func (v *sieve) loadBlock(mask vector.Bitmap, from, to int) {
 		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
 	}
 	for i, column := range v.block.Columns {
-		column.Slice(&v.columns[i].Values, from, to)
+		v.columns[i].slice(column, from, to)
 		v.bound(column, i, block, block)
 	}
 }
@@ -187,6 +200,6 @@ func (v *sieve) loadListed(mask vector.Bitmap, from, to int) {
 		}
 	}
 	for i, column := range v.block.Columns {
-		column.Gather(&v.columns[i].Values, v.listed)
+		v.columns[i].gather(column, v.listed)
 	}
 }

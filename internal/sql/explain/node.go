@@ -77,6 +77,8 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "Project", Computes: join(op.Computed, ", ", d.assignment)}
 	case *plan.Aggregate:
 		return d.aggregate(op)
+	case *plan.Window:
+		return d.window(op)
 	case *plan.HashJoin:
 		return d.hashJoin(op)
 	case *plan.MergeJoin:
@@ -98,6 +100,8 @@ func (d *describer) operator(n *plan.Node) *item {
 		return &item{Type: "Recursive Union", Name: op.Name, Keys: d.columns(op.Distinct)}
 	case *plan.Previous:
 		return &item{Type: "Previous Round", Name: op.Name}
+	case *plan.Apply:
+		return d.apply(op)
 	case *plan.With:
 		return &item{Type: "With", Name: sharedName(op.Name, op.ID)}
 	case *plan.Shared:
@@ -124,7 +128,13 @@ func (d *describer) scan(op *plan.Scan, output []plan.ColumnID) *item {
 	if op.Alias != op.Table.Name {
 		it.Alias = op.Alias
 	}
-	it.Columns = join(output, ", ", func(id plan.ColumnID) string { return d.query.Columns.Info(id).Name })
+	it.Computes = join(op.Derived, ", ", d.assignment)
+	it.Columns = join(output, ", ", func(id plan.ColumnID) string {
+		if !slices.Contains(op.Columns, id) {
+			return d.column(id)
+		}
+		return d.query.Columns.Info(id).Name
+	})
 	if op.Direction == plan.Unordered {
 		return it
 	}

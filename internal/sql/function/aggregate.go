@@ -80,7 +80,7 @@ type Range struct{ From, To int }
 
 // aggregates holds the overloads of every aggregate by name.
 var aggregates = index(
-	basicAggregates(), statisticalAggregates(), listAggregates(), percentileAggregates(), sketchAggregates(),
+	basicAggregates(), statisticalAggregates(), listAggregates(), percentileAggregates(), sketchAggregates(), jsonAggregates(),
 )
 
 // IsAggregate reports whether a name is that of an aggregate.

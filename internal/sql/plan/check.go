@@ -33,7 +33,7 @@ func (c *checker) node(n *Node) error {
 		have = have.With(input.Output...)
 	}
 	if scan, ok := n.Op.(*Scan); ok {
-		have = SetOf(scan.Columns...)
+		have = scan.Yields()
 	}
 	yields, inputs := signature(n.Op, have)
 	switch reads, output := Reads(n.Op), SetOf(n.Output...); {
@@ -82,15 +82,17 @@ func signature(op Operator, have ColumnSet) (yields ColumnSet, inputs int) {
 		return have.With(ids...), 1
 	case *Aggregate:
 		return SetOf(op.Columns()...), 1
+	case *Window:
+		return have.With(op.Columns()...), 1
 	case *HashJoin:
 		return have.With(op.Mark), 2
 	case *MergeJoin:
 		return have.With(op.Mark), 2
 	case *LookupJoin:
 		return have.With(op.Mark), 2
-	case *With, *Let:
+	case *With, *Let, *Apply:
 		return have, 2
-	case *Join, *SetOp, *Barrier:
+	case *Join, *SetOp, *GroupingSets, *Barrier:
 		return have, -1
 	}
 	return have, 1
@@ -111,6 +113,8 @@ func (c *checker) agrees(n *Node) bool {
 		return len(op.Calls) > 0 && !slices.ContainsFunc(op.Calls, func(call SetCall) bool { return !call.isSound() })
 	case *UnionAll:
 		return !slices.ContainsFunc(op.Sources, func(sources []ColumnID) bool { return len(sources) != len(op.Columns) })
+	case *Window:
+		return op.isWhole()
 	case *TopN:
 		return op.Sorted >= 0 && op.Sorted < len(op.Keys)
 	case *LookupJoin:
@@ -129,6 +133,11 @@ func (c *checker) scanAgrees(op *Scan) bool {
 	key := op.Table.SortKey
 	if op.Index != nil {
 		key = op.Index
+	}
+	for _, a := range op.Derived {
+		if source := DocumentOf(a.Expr); source == nil || !slices.Contains(op.Columns, source.ID) || !c.holds(a.ID, a.Expr) {
+			return false
+		}
 	}
 	return op.OrderedBy >= 0 && op.OrderedBy <= len(key) &&
 		!slices.ContainsFunc(key, func(id catalog.ColumnID) bool { return op.Table.Position(id) < 0 }) &&

@@ -17,6 +17,9 @@ type Scan struct {
 	Alias string
 	// Columns names each of the table's columns, in order.
 	Columns []ColumnID
+	// Derived are more columns, each taken from a stored document, which parts keep
+	// for the next query. See DocumentOf.
+	Derived []Assignment
 	// Filter (physical) is the pushable predicate, as Pushable chose it.
 	Filter []Expr
 	// Divided (physical) makes each worker of a spread Exchange read only its share

@@ -7,7 +7,11 @@ import "slices"
 func Expressions(op Operator) []Expr {
 	switch op := op.(type) {
 	case *Scan:
-		return op.Filter
+		exprs := slices.Clip(op.Filter)
+		for _, a := range op.Derived {
+			exprs = append(exprs, a.Expr)
+		}
+		return exprs
 	case *Values:
 		return slices.Concat(op.Rows...)
 	case *Expand:
@@ -26,6 +30,14 @@ func Expressions(op Operator) []Expr {
 			exprs = append(append(exprs, a.Filter), a.Args...)
 		}
 		return present(exprs...)
+	case *GroupingSets:
+		return Expressions(&op.Aggregate)
+	case *Window:
+		exprs := present(op.Top)
+		for _, c := range op.Calls {
+			exprs = append(exprs, c.Exprs()...)
+		}
+		return exprs
 	case *Limit:
 		return present(op.Count, op.Offset)
 	case *TopN:
@@ -55,6 +67,10 @@ func Reads(op Operator) ColumnSet {
 	switch op := op.(type) {
 	case *Aggregate:
 		return set.With(op.Keys...).With(op.Carried...)
+	case *GroupingSets:
+		return Reads(&op.Aggregate)
+	case *Window:
+		return set.With(op.PartitionBy...).Union(ColumnsOfOrder(op.OrderBy))
 	case *Sort:
 		return ColumnsOfOrder(op.Keys)
 	case *TopN:
@@ -69,6 +85,8 @@ func Reads(op Operator) ColumnSet {
 		return SetOf(slices.Concat(op.Sources[:]...)...)
 	case *Recursive:
 		return SetOf(slices.Concat(op.Sources[:]...)...)
+	case *Apply:
+		return SetOf(op.Columns...)
 	case *With:
 		return SetOf(op.Columns...)
 	case *Let:

@@ -34,10 +34,13 @@ type Entry struct {
 // Get returns the column, which is read-only, and valid while the caller holds
 // a Pin that it took before. A goroutine that reads it should set
 // debug.SetPanicOnFault, since a disk can fail under a mapping.
-func (e *Entry) Get() (*Column, error) {
+func (e *Entry) Get() (*Column, error) { return e.GetOr(e.decode) }
+
+// GetOr is Get with a decoder of the caller's.
+func (e *Entry) GetOr(decode Decoder) (*Column, error) {
 	column := e.mapped.Load()
 	if column == nil {
-		return e.load()
+		return e.load(decode)
 	}
 	if !e.used.Load() {
 		e.used.Store(true)
@@ -64,7 +67,7 @@ func (e *Entry) Drop() {
 	e.deleteFile()
 }
 
-func (e *Entry) load() (*Column, error) {
+func (e *Entry) load(decode Decoder) (*Column, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.used.Store(true)
@@ -74,7 +77,7 @@ func (e *Entry) load() (*Column, error) {
 	if column := e.mapFile(); column != nil {
 		return column, nil
 	}
-	column, isFresh, err := e.decoded.get(e.decode)
+	column, isFresh, err := e.decoded.get(decode)
 	if isFresh && e.writeFile(column) {
 		return cmp.Or(e.mapFile(), column), nil
 	}

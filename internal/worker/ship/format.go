@@ -13,9 +13,10 @@ import (
 //
 //	shipment: version, number within the stream, segments to forget, table...
 //	table:    id, columns, part..., 0
-//	part:     flags, id, rows, (label, absent columns), deletes, column..., (order's file...)
+//	part:     flags, id, rows, (label, absent columns), deletes, column..., (order's file...), derived...
 //	deletes:  (1 + place, word)..., 0, deleted rows
 //	column:   least value, greatest value, a segment's file or a chunk's block
+//	derived:  source, name, a segment's file or a chunk's block
 //	batch:    version, rows, columns, padding, block...
 //	block:    padding to a multiple of eight, the length in eight bytes, a cache.Column
 //

@@ -144,9 +144,9 @@ func (p *Packer) packPart(t tableScans, part storage.Part, flags uint64) (went b
 	switch {
 	case len(readers) == 0:
 	case !part.IsSegment():
-		shipped, err = p.packChunk(t.table, part, flags, readers)
+		shipped, err = p.packChunk(t, part, flags, readers)
 	case mayMatch(readers, part):
-		shipped, err = part.Rows(), p.sender.segment(t.table, part, flags)
+		shipped, err = part.Rows(), p.sender.segment(t, part, flags)
 	}
 	for _, s := range readers {
 		s.skipped.blocks += blocksOf(part.Rows()) - blocksOf(shipped)
@@ -159,7 +159,7 @@ func (p *Packer) packPart(t tableScans, part storage.Part, flags uint64) (went b
 
 func blocksOf(rows int) int64 { return int64(rows+vector.BlockRows-1) / vector.BlockRows }
 
-func (p *Packer) packChunk(t *table, part storage.Part, flags uint64, readers []*scanner) (shipped int, err error) {
+func (p *Packer) packChunk(t tableScans, part storage.Part, flags uint64, readers []*scanner) (shipped int, err error) {
 	var rows []uint32
 	isWhole := p.order.Untrimmed
 	if !isWhole {

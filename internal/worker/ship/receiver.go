@@ -94,14 +94,15 @@ func (r *Receiver) readPart(t *table, flags uint64) {
 	*p = storage.LentPart{
 		IsSegment: flags&isSegment != 0, StartsRun: flags&startsRun != 0, InShare: flags&inShare != 0,
 		Label: storage.Label{ID: in.number()}, Rows: in.count(),
-		Columns: p.Columns[:0], Absent: p.Absent[:0], Orders: p.Orders[:0],
+		Columns: p.Columns[:0], Absent: p.Absent[:0], Orders: p.Orders[:0], Derived: p.Derived[:0],
 	}
+	defer r.readDerived(t)
 	if p.IsSegment {
 		r.readSegment(t)
 		return
 	}
 	p.Deleted = r.readDeletes(nil).Vector()
-	for _, c := range t.columns {
+	for _, c := range t.chunkColumns {
 		p.Columns = append(p.Columns, storage.LentColumn{Column: c, Lo: r.readBound(c), Hi: r.readBound(c), Encoded: in.block()})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/exec/scan"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // Scans is what a fragment reads. The broker and the worker each work it out. It
@@ -20,8 +21,11 @@ type Scans struct {
 type table struct {
 	def   *catalog.Table
 	scans []*plan.Node
-	// columns are in the order of def.
-	columns []*catalog.Column
+	// columns are in the order of def. A chunk goes with all its derived columns, and so
+	// with only the chunkColumns, which are read for their own sake.
+	columns, chunkColumns []*catalog.Column
+	// derived has the classes of the scans' derived columns, in turn.
+	derived []types.Class
 	indexes [][]catalog.ColumnID
 }
 
@@ -46,16 +50,23 @@ func ScansOf(fragment *plan.Node) *Scans {
 }
 
 func (t *table) chooseColumns() {
-	var read []catalog.ColumnID
+	var read, sources []catalog.ColumnID
 	for _, n := range t.scans {
 		op := n.Op.(*plan.Scan)
-		read = append(read, scan.Reads(op, n.Output)...)
+		stored, documents := scan.Reads(op, n.Output)
+		read, sources = append(read, stored...), append(sources, documents...)
+		for _, a := range op.Derived {
+			t.derived = append(t.derived, a.Expr.Type().Class())
+		}
 		if op.Index != nil && !slices.ContainsFunc(t.indexes, func(index []catalog.ColumnID) bool { return slices.Equal(index, op.Index) }) {
 			t.indexes = append(t.indexes, op.Index)
 		}
 	}
 	for i, c := range t.def.Columns {
 		if slices.Contains(read, c.ID) {
+			t.chunkColumns = append(t.chunkColumns, &t.def.Columns[i])
+		}
+		if slices.Contains(read, c.ID) || slices.Contains(sources, c.ID) {
 			t.columns = append(t.columns, &t.def.Columns[i])
 		}
 	}

@@ -112,7 +112,7 @@ func (s *Sender) table(t *table) {
 	}
 }
 
-func (s *Sender) segment(t *table, part storage.Part, flags uint64) error {
+func (s *Sender) segment(t tableScans, part storage.Part, flags uint64) error {
 	label := part.Label()
 	s.absent = part.AppendAbsent(s.absent[:0])
 	s.numbers(flags|isSegment, label.ID, uint64(part.Rows()), label.Database, label.Epoch, label.Bytes, label.Fields, uint64(len(s.absent)))
@@ -132,6 +132,7 @@ func (s *Sender) segment(t *table, part storage.Part, flags uint64) error {
 	for _, index := range t.indexes {
 		s.file(func() string { return part.OrderFile(index) })
 	}
+	s.derivedFiles(t, part)
 	return s.flush()
 }
 
@@ -144,32 +145,41 @@ func (s *Sender) file(fill func() string) {
 }
 
 // chunk writes some live rows of a chunk, or with nil all rows and their deletes.
-func (s *Sender) chunk(t *table, part storage.Part, flags uint64, rows []uint32) error {
+func (s *Sender) chunk(t tableScans, part storage.Part, flags uint64, rows []uint32) error {
 	count, deleted := len(rows), (*deletes.Vector)(nil)
 	if rows == nil {
 		count, deleted = part.Rows(), part.Deletes()
 	}
 	s.numbers(flags|isChunk, part.Label().ID, uint64(count))
 	s.deletes(deleted, nil)
-	for _, c := range t.columns {
+	for _, c := range t.chunkColumns {
 		column, err := part.Column(c.ID)
 		if err != nil {
 			return err
 		}
 		s.bounds(part, c.ID)
-		s.pending = appendBlock(s.pending, func(dst []byte) []byte {
-			if rows == nil {
-				return append(dst, column.Bytes()...)
-			}
-			s.gathered.Init(column.Values.Class(), nil)
-			s.gathered.Gather(&column.Values, rows)
-			return cache.Append(dst, &s.gathered)
-		})
-		if err := s.flush(); err != nil {
+		if err := s.block(column, rows); err != nil {
 			return err
 		}
 	}
+	return s.derivedBlocks(t, part, rows, count)
+}
+
+// block writes some rows of a column, or with nil all.
+func (s *Sender) block(column *cache.Column, rows []uint32) error {
+	s.pending = appendBlock(s.pending, func(dst []byte) []byte {
+		if rows == nil {
+			return append(dst, column.Bytes()...)
+		}
+		return cache.Append(dst, s.gather(column, rows))
+	})
 	return s.flush()
+}
+
+func (s *Sender) gather(column *cache.Column, rows []uint32) *vector.Vector {
+	s.gathered.Init(column.Values.Class(), nil)
+	s.gathered.Gather(&column.Values, rows)
+	return &s.gathered
 }
 
 func (s *Sender) deletes(deleted, known *deletes.Vector) {

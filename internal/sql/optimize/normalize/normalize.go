@@ -70,7 +70,14 @@ func (f *Factory) Normalize(root *plan.Node, needed plan.ColumnSet) (*Rel, []Pre
 	if len(f.ensured) > 0 {
 		rel = f.node(&plan.Ensure{Constants: f.ensured}, rel)
 	}
-	return f.pruneAll(rel, needed)
+	rel, preludes := f.pruneAll(rel, needed)
+	if f.uses(deriveColumns) {
+		rel = f.derive(rel, nil)
+		for i, prelude := range preludes {
+			preludes[i].Input = f.derive(prelude.Input, nil)
+		}
+	}
+	return rel, preludes
 }
 
 // CheckCancel panics with a *pgerr.Error if the statement has been cancelled.

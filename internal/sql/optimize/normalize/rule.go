@@ -13,12 +13,15 @@ const (
 	uniqueJoins
 	raiseProjections
 	lowerLimits
+	seekLimits
 	dropDistinct
 	dropJoins
 	carryKeys
 	liftCorrelation
 	keepExtremes
 	nullAwareJoins
+	topRanks
+	deriveColumns
 )
 
 func (f *Factory) uses(rule Rules) bool { return f.off&rule == 0 }

@@ -59,8 +59,13 @@ func deriveRows(op plan.Operator, inputs []*Logical) *Logical {
 		return expand(op, inputs[0])
 	case *plan.Aggregate:
 		return aggregate(op, inputs[0])
+	case *plan.Window:
+		return window(op, inputs[0])
 	case *plan.Join:
 		return join(op, inputs[0], inputs[1])
+	case *plan.Apply:
+		// What is constant for one run of the second input is not for all.
+		return &Logical{Columns: inputs[0].Columns.Union(inputs[1].Columns), NotNull: inputs[0].NotNull.Union(inputs[1].NotNull), MaxRows: unbounded}
 	case *plan.Sort:
 		l := inputs[0].derived()
 		l.Order = op.Keys
@@ -90,7 +95,7 @@ func scanColumns(op *plan.Scan, ids []catalog.ColumnID) []plan.ColumnID {
 }
 
 func scan(op *plan.Scan) *Logical {
-	l := &Logical{Columns: plan.SetOf(op.Columns...), MaxRows: unbounded}
+	l := &Logical{Columns: op.Yields(), MaxRows: unbounded}
 	notNull := scanColumns(op, op.Table.Key)
 	if len(notNull) > 0 {
 		l.setKey(plan.SetOf(notNull...))
