@@ -52,7 +52,8 @@ func (c *Client) decodeRows(result *pgconn.Result, format int16) ([]string, erro
 func (c *Client) decode(oid uint32, format int16, data []byte) (string, error) {
 	t, ok := c.types.TypeForOID(oid)
 	if !ok {
-		return "", fmt.Errorf("unknown type %d", oid)
+		// All that pgx can tell of a type such as regclass.
+		return fmt.Sprint("null: ", data == nil), nil
 	}
 	value, err := t.Codec.DecodeValue(c.types, oid, format, data)
 	if err != nil {
