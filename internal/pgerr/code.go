@@ -36,6 +36,7 @@ const (
 	InvalidArgumentForPower         Code = "2201F"
 	InvalidRowCountInLimit          Code = "2201W"
 	InvalidRowCountInOffset         Code = "2201X"
+	InvalidTablesampleArgument      Code = "2202H"
 	CharacterNotInRepertoire        Code = "22021"
 	InvalidParameterValue           Code = "22023"
 	UntranslatableCharacter         Code = "22P05"

@@ -5,7 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -56,8 +55,7 @@ func like(symbol string, kind types.Kind) *Function {
 // likeEscape rewrites a pattern so that its escape character is the backslash.
 func likeEscape(c *call, source, escape string) (string, error) {
 	if utf8.RuneCountInString(escape) > 1 {
-		return "", pgerr.New(pgerr.InvalidEscapeSequence, "invalid escape string").
-			WithHint("Escape string must be empty or one character.")
+		return "", errEscapeLength
 	}
 	c.buf = c.buf[:0]
 	escaped := false

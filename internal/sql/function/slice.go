@@ -30,15 +30,11 @@ var errNegativeLength error = pgerr.New(pgerr.SubstringError, "negative substrin
 
 func sliceFunctions() []*Function {
 	slice := sliceOf(types.Text)
-	byPattern := func(*call) (extent, error) { return extent{}, pgerr.Unsupported("substring with a regular expression") }
 	all := []*Function{
 		ternary("substring", text, integer, integer, slice, substring).failsBy(2),
 		total2("substring", text, integer, slice, func(s string, start int64) extent {
 			return extent{types.CharOffset(s, int(start-1)), len(s)}
 		}),
-		// Without these, a pattern would be read as a position.
-		rowwise("substring", kinds(types.Text, types.Text), slice, byPattern),
-		rowwise("substring", kinds(types.Text, types.Text, types.Text), slice, byPattern),
 		total2("left", text, integer, slice, func(s string, n int64) extent { return extent{0, splitPoint(s, n, n < 0)} }),
 		total2("right", text, integer, slice, func(s string, n int64) extent { return extent{splitPoint(s, -n, n >= 0), len(s)} }),
 		ternary("split_part", text, text, integer, slice, splitPart).failsBy(2),
