@@ -51,7 +51,8 @@ func (e *Encoder) Reset(zone *time.Location) { e.zone, e.columns = zone, e.colum
 
 // AddColumn adds a column to the result, in binary form or else as text.
 func (e *Encoder) AddColumn(t types.Type, isBinary bool) {
-	e.columns = append(e.columns, encodedColumn{t: t, binary: isBinary, text: t.Kind.HeldAsText() && t.Kind != types.InternalChar})
+	differs := isBinary && (t.Kind == types.InternalChar || t.Kind == types.JSONB)
+	e.columns = append(e.columns, encodedColumn{t: t, binary: isBinary, text: t.Kind.HeldAsText() && !differs})
 }
 
 // Load encodes the rows of a batch from from up to to. The batch must not change

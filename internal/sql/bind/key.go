@@ -44,10 +44,10 @@ func (b *binder) comparison(at place, op plan.CompareOp, left, right plan.Expr) 
 	return &plan.Compare{Op: op, Left: key(at, left), Right: key(at, right)}
 }
 
-// groupBy makes some columns the keys of op, and returns the input that it then
+// groupOn makes some columns the keys of op, and returns the input that it then
 // needs and the column that shows each. Where equal values may differ, that is
 // any one of them.
-func (b *binder) groupBy(op *plan.Aggregate, input *plan.Node, columns []field) (*plan.Node, []field) {
+func (b *binder) groupOn(op *plan.Aggregate, input *plan.Node, columns []field) (*plan.Node, []field) {
 	p, keys, shown := projection{binder: b}, slices.Clone(columns), slices.Clone(columns)
 	for i, f := range columns {
 		if keys[i].expr = b.equalityKeyed(cmp.Or[place](f.at, nowhere), f.expr); keys[i].expr != f.expr {

@@ -157,6 +157,6 @@ func (b *binder) distinct(r relation) relation {
 		return relation{node: plan.NewNode(&plan.Limit{Count: one}, r.node)}
 	}
 	op := &plan.Aggregate{}
-	input, fields := b.groupBy(op, r.node, r.fields)
+	input, fields := b.groupOn(op, r.node, r.fields)
 	return relation{node: plan.NewNode(op, input), fields: fields}
 }

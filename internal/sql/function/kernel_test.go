@@ -37,7 +37,7 @@ func TestSessionFunctions(t *testing.T) {
 		"current_setting varchar text":   {"terrace.tenant", "42"},
 		"current_setting text text":      {"x", `!42704 unrecognized configuration parameter "x"`},
 		"current_setting text bool text": {"x", "true", `\N`},
-		"pg_sleep int4 text":             {"1000", "!57014 stop"},
+		"pg_sleep int4 void":             {"1000", "!57014 stop"},
 		"repeat text int4 text":          {"ab", "2000000000", "!54000 requested length too large"},
 	} {
 		newSite(t, env, strings.Fields(header)).check([][]string{c}, -1)

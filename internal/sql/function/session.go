@@ -47,7 +47,7 @@ func clockFunctions() []*Function {
 		fact("localtimestamp", timestamp, func(c *call) int64 { return c.clockFor(types.TimestampTZ).Local(c.env.Now) }),
 		fact("current_date", date, func(c *call) int64 { return dayOf(c.env.Now, c.clockFor(types.TimestampTZ)) }),
 		fact("clock_timestamp", timestampTZ, func(*call) int64 { return types.TimestampFrom(time.Now()) }).volatile(),
-		unary("pg_sleep", double, text, sleep).volatile(),
+		unary("pg_sleep", double, textShape(types.Void), sleep).volatile(),
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // isSpelledOut reports whether a kind is stored as its text form, since only
 // Terrace reads the form in which it is held.
 func isSpelledOut(kind types.Kind) bool {
-	return kind == types.JSONB || kind.IsArray() && !kind.Elem().IsReg()
+	return kind.IsArray() && !kind.Elem().IsReg()
 }
 
 // bytesToParquet is toParquet for the types of TextClass.

@@ -94,6 +94,11 @@ func TestOtherReadersSeeLogicalTypes(t *testing.T) {
 	tb.addValues(types.TimestampTZ, types.Value{}, types.IntValue(0))
 	tb.addValues(types.Numeric, types.DecimalValue(types.Decimal{Coef: types.Int128From(-150), Scale: 2}), types.Value{})
 	tb.addValues(types.Text, types.TextValue("one"), types.TextValue("two"))
+	tb.addValues(types.UUID, types.TextValue("sixteen bytes id"), types.Value{})
+	tb.addValues(types.Time, types.IntValue(5), types.Value{})
+	tb.addValues(types.JSONB, types.TextValue("[1]"), types.Value{})
+	tb.addValues(types.Bytea, types.TextValue("\xff"), types.Value{})
+	tb.addValues(types.Int4.Array(), types.ArrayValue(types.Int4, types.IntValue(1), types.Value{}), types.Value{})
 	data := tb.write(t)
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -115,8 +120,9 @@ func TestOtherReadersSeeLogicalTypes(t *testing.T) {
 	epoch := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	want := []string{
 		"0 BOOLEAN", "3 DATE", "6 TIMESTAMP(isAdjustedToUTC=true,unit=MICROS)", "9 DECIMAL(18,2)", "12 STRING",
-		"true", fmt.Sprint(epoch.Unix()/86400 + 1), "<null>", "-150", "one",
-		"<null>", "<null>", fmt.Sprint(epoch.UnixMicro()), "<null>", "two",
+		"15 UUID", "18 TIME(isAdjustedToUTC=false,unit=MICROS)", "21 JSON", "24 BYTE_ARRAY", "27 STRING",
+		"true", fmt.Sprint(epoch.Unix()/86400 + 1), "<null>", "-150", "one", "sixteen bytes id", "5", "[1]", "\xff", "{1,NULL}",
+		"<null>", "<null>", fmt.Sprint(epoch.UnixMicro()), "<null>", "two", "<null>", "<null>", "<null>", "<null>", "<null>",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)

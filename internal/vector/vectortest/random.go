@@ -3,6 +3,7 @@
 package vectortest
 
 import (
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // Kind returns a random kind of column.
 func Kind(r *rand.Rand) types.Kind {
 	return pick(r, types.Bool, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric, types.Numeric,
-		types.Text, types.Text, types.Text, types.Date, types.Timestamp, types.TimestampTZ, types.Interval)
+		types.Text, types.Text, types.Text, types.Date, types.Timestamp, types.TimestampTZ, types.Interval, types.Bytea, types.UUID)
 }
 
 // Random returns a vector of a kind.
@@ -90,6 +91,10 @@ func value(r *rand.Rand, kind types.Kind, wildness int) types.Value {
 		return types.DecimalValue(decimal(r, wildness))
 	case types.Interval:
 		return types.SpanValue(span(r, wildness))
+	case types.Bytea:
+		return types.TextValue(strings.Repeat(pick(r, "\x00", "\xff"), pick(r, 0, 1, 12, 300)) + text(r, wildness))
+	case types.UUID:
+		return types.TextValue(string(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, r.Uint64N(3)), r.Uint64())))
 	default:
 		return types.TextValue(text(r, wildness))
 	}
