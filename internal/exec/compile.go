@@ -19,10 +19,15 @@ type compiler struct {
 	shared     map[int]*shared
 	recursions map[plan.ColumnID]*recursion
 	pushed     map[*plan.Node]scan.Pushed
+	// partitions holds what the readers of sorts have asked of them.
+	partitions map[*plan.Node]sort.Partitions
 }
 
 func newCompiler(p *Program, columns *plan.Columns) *compiler {
-	c := &compiler{program: p, shared: map[int]*shared{}, recursions: map[plan.ColumnID]*recursion{}, pushed: map[*plan.Node]scan.Pushed{}}
+	c := &compiler{
+		program: p, shared: map[int]*shared{}, recursions: map[plan.ColumnID]*recursion{},
+		pushed: map[*plan.Node]scan.Pushed{}, partitions: map[*plan.Node]sort.Partitions{},
+	}
 	c.use(&p.resources, columns)
 	return c
 }
@@ -67,9 +72,11 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 	case *plan.Project:
 		return newProject(site, op, c.stream(n.Inputs[0]), n.Output)
 	case *plan.Limit:
-		return newLimit(site, op, c.stream(n.Inputs[0]))
+		return c.limit(n, op, site)
+	case *plan.Window:
+		return c.window(n, op, site)
 	case *plan.Sort:
-		return sort.New(site, op.Keys, c.stream(n.Inputs[0]))
+		return sort.New(site, op.Keys, c.stream(n.Inputs[0]), c.partitions[n])
 	case *plan.TopN:
 		bar := c.pushBar(n, op)
 		return sort.NewTopN(site, op, c.stream(n.Inputs[0]), bar)
@@ -95,6 +102,8 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 		return c.recursion(n, op, site)
 	case *plan.Previous:
 		return flow.NewStream(site, previousRound{c.recursions[op.Round], op.Columns}, op.Columns)
+	case *plan.Apply:
+		return newApply(site, op, c.stream(n.Inputs[0]), c.nest(n.Inputs[1], n.Inputs[1].Output), n.Inputs[1].Output)
 	case *plan.With:
 		c.shared[op.ID] = newShared(site, c.stream(n.Inputs[1]).Pick(op.Columns))
 		return passOn(site, c.stream(n.Inputs[0]))

@@ -72,6 +72,10 @@ func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
 		if t.isSettled && (!above || len(op.Aggregates) == 0) {
 			t.trace(n.Inputs[0], column)
 		}
+	case *plan.Window:
+		if t.isSettled && slices.Contains(op.PartitionBy, column) {
+			t.trace(n.Inputs[0], column)
+		}
 	case *plan.Sort:
 		if t.isSettled {
 			t.trace(n.Inputs[0], column)
@@ -114,6 +118,8 @@ func canFail(op plan.Operator) bool {
 		return slices.ContainsFunc(op.Computed, func(a plan.Assignment) bool { return plan.CanFail(a.Expr) })
 	case *plan.Aggregate:
 		return op.Gathers() || slices.ContainsFunc(plan.Expressions(op), plan.CanFail)
+	case *plan.Window:
+		return true
 	case *plan.HashJoin:
 		return joinCanFail(op.Kind, op.Residual)
 	case *plan.MergeJoin:

@@ -58,7 +58,7 @@ func (h *Hash) KeyFilter(key int) *flow.KeyFilter {
 func (h *Hash) Attach(left *flow.Stream) *flow.Stream {
 	rest := flow.NewStream(h.site, rest{h}, h.output)
 	if len(h.op.Order) > 0 {
-		rest = sort.New(h.site.Unmetered(), h.op.Order, rest)
+		rest = sort.New(h.site.Unmetered(), h.op.Order, rest, sort.Partitions{})
 	}
 	return left.Then(h.site, h, h.output).Append(rest)
 }

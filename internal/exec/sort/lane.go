@@ -24,6 +24,8 @@ type lane struct {
 	isBarred bool
 	open     eval.Interval
 	mask     vector.Mask
+	// leaders is nil unless only the first rows of each partition matter.
+	leaders *leaders
 }
 
 func (s *Sort) lane(index int) *lane {
@@ -37,6 +39,7 @@ func (s *Sort) lane(index int) *lane {
 	if fresh {
 		l.rows.Reset()
 		l.isBarred, l.sequences = false, nil
+		s.resetLeaders(l)
 	}
 	return l
 }
@@ -57,6 +60,9 @@ func (s *Sort) Write(index int, in *vector.Batch) error {
 			in = l.gathered
 		}
 	}
+	if s.leading > 0 {
+		in = s.sift(l, in)
+	}
 	l.rows.AppendSharing(in)
 	if l.rows.Rows > s.wanted+max(s.wanted, minSlack) {
 		s.cut(l)
@@ -76,12 +82,17 @@ func (s *Sort) first(l *lane) []uint32 {
 	return permutation[:min(len(permutation), s.wanted)]
 }
 
-// cut drops all but the wanted rows, and bars what would come after them.
-func (s *Sort) cut(l *lane) {
-	l.gathered.Gather(l.rows, s.first(l))
+// keep drops all but some of the lane's rows.
+func (l *lane) keep(rows []uint32) {
+	l.gathered.Gather(l.rows, rows)
 	l.spare.Reset()
 	l.spare.AppendSharing(l.gathered)
 	l.rows, l.spare = l.spare, l.rows
+}
+
+// cut drops all but the wanted rows, and bars what would come after them.
+func (s *Sort) cut(l *lane) {
+	l.keep(s.first(l))
 
 	key, last := s.op.Keys[0], l.rows.Columns[s.order.positions[0]].Value(s.wanted-1)
 	if last.IsNull() && !key.NullsFirst {
@@ -111,6 +122,7 @@ func (s *Sort) spill(l *lane) error {
 	}
 	l.rows.Free()
 	l.sorter.Free()
+	s.resetLeaders(l)
 	written, err := writer.Finish()
 	l.sequences = append(l.sequences, written...)
 	return err

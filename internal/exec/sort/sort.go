@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -30,6 +31,14 @@ type Sort struct {
 	prefix *Order
 	cursor *flow.Cursor
 
+	// by and firstKey are the positions of the columns that partitions names.
+	partitions Partitions
+	by         []int
+	firstKey   int
+	top        *eval.Constant
+	// leading is the value of top, or zero if all rows are kept.
+	leading int
+
 	lanes    flow.Lanes[lane]
 	batches  []*vector.Batch
 	from, to int64
@@ -43,20 +52,29 @@ type Sort struct {
 }
 
 // New returns the rows of a stream in order.
-func New(site *flow.Site, keys []plan.SortKey, input *flow.Stream) *flow.Stream {
-	return NewTopN(site, &plan.TopN{Keys: keys}, input, new(flow.Bar))
+func New(site *flow.Site, keys []plan.SortKey, input *flow.Stream, partitions Partitions) *flow.Stream {
+	s := newSort(site, &plan.TopN{Keys: keys}, input, new(flow.Bar))
+	s.partitions, s.by = partitions, flow.Positions(s.columns, partitions.By)
+	if partitions.Top != nil {
+		s.top, s.firstKey = eval.NewConstant(partitions.Top), slices.Index(s.columns, partitions.First.Column)
+	}
+	return flow.NewStream(site, s, s.columns)
 }
 
 // NewTopN returns a window of the rows of a stream, in order. It raises bar,
 // which is on its first key.
 func NewTopN(site *flow.Site, op *plan.TopN, input *flow.Stream, bar *flow.Bar) *flow.Stream {
+	return flow.NewStream(site, newSort(site, op, input, bar), input.Columns)
+}
+
+func newSort(site *flow.Site, op *plan.TopN, input *flow.Stream, bar *flow.Bar) *Sort {
 	s := &Sort{site: site, op: op, input: input, columns: input.Columns, bar: bar}
 	s.order, s.window = NewOrder(op.Keys, s.columns), flow.NewWindow(op.Count, op.Offset)
 	bar.NullsPass = op.Keys[0].NullsFirst
 	if op.Sorted > 0 {
 		s.prefix, s.cursor = NewOrder(op.Keys[:op.Sorted], s.columns), flow.NewCursor(site, input)
 	}
-	return flow.NewStream(site, s, s.columns)
+	return s
 }
 
 // Open implements flow.Source.
@@ -65,6 +83,11 @@ func (s *Sort) Open() (work flow.Work, err error) {
 		return work, err
 	}
 	s.wanted, s.sequences = int(min(s.to, math.MaxInt/4)), nil
+	if s.top != nil {
+		// A top that fails does so where it is compared.
+		top, _ := s.top.Value(s.site.Env)
+		s.leading = int(min(max(top.Int(), 0), maxLeaders))
+	}
 	s.bar.Open.Store(nil)
 	s.lanes.Reset(s.site)
 	s.lane(0)
@@ -129,27 +152,23 @@ func (s *Sort) spillAll(lanes []*lane) error {
 // reader yields the result from memory, or merges it from the sequences.
 type reader struct {
 	*Sort
-	out    *vector.Batch
-	ranger flow.Ranger
-	merger *Merger
-	merged int64
+	out *vector.Batch
+	// next and end are places in the permutation.
+	next, end int
+	merger    *Merger
+	merged    int64
 }
 
 // NewReader implements flow.Source.
 func (s *Sort) NewReader() flow.Reader {
-	r := &reader{Sort: s, out: s.site.NewBatch(s.columns)}
-	r.ranger.Rows = func() int { return len(s.permutation) }
-	r.ranger.Read = func(from, to int) (*vector.Batch, error) {
-		r.out.Gather(s.rows, s.permutation[from:to])
-		return r.out, nil
-	}
-	return r
+	return &reader{Sort: s, out: s.site.NewBatch(s.columns)}
 }
 
 // Seek implements flow.Reader.
 func (r *reader) Seek(morsel int) error {
 	if r.merger, r.merged = nil, 0; r.sequences == nil {
-		return r.ranger.Seek(morsel)
+		r.next, r.end = r.morsel(morsel)
+		return nil
 	}
 	r.merger = NewMerger(r.site, r.op.Keys, r.columns)
 	for _, blocks := range r.sequences {
@@ -160,10 +179,19 @@ func (r *reader) Seek(morsel int) error {
 	return nil
 }
 
+func (r *reader) gather() *vector.Batch {
+	rows := r.permutation[r.next:min(r.next+vector.BlockRows, r.end)]
+	if r.next += len(rows); len(rows) == 0 {
+		return nil
+	}
+	r.out.Gather(r.rows, rows)
+	return r.out
+}
+
 // Next implements flow.Reader.
 func (r *reader) Next() (*vector.Batch, error) {
 	if r.merger == nil {
-		return r.ranger.Next()
+		return r.gather(), nil
 	}
 	in, err := r.merger.Next()
 	if in == nil || r.merged >= r.to {

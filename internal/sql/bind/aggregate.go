@@ -16,16 +16,28 @@ const maxAggregates = 4096
 func (b *binder) aggregate(s *scope, call *parse.Call) plan.Expr {
 	mark := len(b.refs)
 	a, result := b.aggregation(s, call)
-	return b.register(s, call, mark, a, result)
+	return b.register(b.claim(s, call, mark, a.Args[:a.Fn.DirectArgs()]), call, a, result)
 }
 
-// register adds an aggregation to its query, given the references since mark.
-func (b *binder) register(s *scope, call *parse.Call, mark int, a plan.Aggregation, result types.Type) plan.Expr {
+// claim returns the query of an aggregate, given the references since mark. Only
+// those in its direct arguments remain references to that query's groups.
+func (b *binder) claim(s *scope, call *parse.Call, mark int, direct []plan.Expr) *level {
 	owner := b.aggregateOwner(s, mark)
 	if owner.clause != "" {
 		panic(errorAt(call, pgerr.GroupingError, "aggregate functions are not allowed in %s", owner.clause))
 	}
+	kept := slices.DeleteFunc(slices.Clone(b.refs[mark:]), func(r reference) bool {
+		reads := func(e plan.Expr) bool { return plan.Contains(e, func(e plan.Expr) bool { return e == r.column }) }
+		return r.level != owner || !slices.ContainsFunc(direct, reads)
+	})
 	b.forget(owner, mark)
+	b.refs, owner.direct = append(b.refs, kept...), append(owner.direct, direct...)
+	return owner
+}
+
+// register adds an aggregation to its query, unless that has the like.
+func (b *binder) register(owner *level, call *parse.Call, a plan.Aggregation, result types.Type) plan.Expr {
+	b.refuseWindows(owner, a.Args, pgerr.GroupingError, "aggregate function calls cannot contain window function calls")
 	i := slices.IndexFunc(owner.aggregations, func(old plan.Aggregation) bool {
 		return old.Fn == a.Fn && old.Distinct == a.Distinct && slices.Equal(old.Order, a.Order) &&
 			slices.EqualFunc(old.Args, a.Args, b.same) && b.same(old.Filter, a.Filter)

@@ -9,6 +9,7 @@ import (
 )
 
 func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
+	call = positional(call)
 	if !isBuiltin(call) {
 		if b.Catalog.Schemas[call.Schema] == nil && call.Schema != parse.InformationSchema {
 			panic(errorAt(call, pgerr.InvalidSchemaName, `schema "%s" does not exist`, call.Schema))
@@ -18,6 +19,10 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 	if isHypothetical(call) {
 		return b.hypothetical(s, call)
 	}
+	if call.Over != nil {
+		return b.windowCall(s, call)
+	}
+	b.requireOver(s, call)
 	if function.IsAggregate(call.Name) {
 		return b.aggregate(s, call)
 	}

@@ -74,7 +74,8 @@ func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
 			input = l.supply(input, e)
 		}
 	}
-	input, g.outputs = l.groupBy(g.op, p.over(input), g.outputs)
+	input, g.outputs = l.groupOn(g.op, p.over(input), g.outputs)
+	g.hideAbsent()
 	for i, f := range l.fields {
 		l.fields[i].expr = g.rewrite(f.expr)
 	}

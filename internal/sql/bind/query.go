@@ -6,7 +6,6 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 )
 
 // query binds a query that stands within outer.
@@ -15,6 +14,7 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 	outer = b.with(outer, q.With)
 	s, mark := b.open(outer), len(b.refs)
 	defer b.forget(s.level, mark)
+	s.level.locking = q.Locking
 
 	var r relation
 	switch body := q.Body.(type) {
@@ -23,6 +23,7 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 	case *parse.Values:
 		r = b.values(s, body)
 	case *parse.SetOp:
+		b.refuseLocking(s.level, true, "UNION/INTERSECT/EXCEPT")
 		r = b.setOperation(outer, body)
 	}
 	if q.OrderBy != nil {
@@ -46,14 +47,19 @@ func (b *binder) selectBody(s *scope, q *parse.Query, body *parse.Select) relati
 	node = b.filter(node, b.clause(s, "WHERE", body.Where))
 	list.having = b.having(s, body.Having)
 	order := list.order(q.OrderBy)
-	by := list.groupBy(body)
+	by := list.groupClause(body)
 	distinctOn := list.distinctOn(body.DistinctOn, order)
 	if body.Distinct {
 		list.checkDistinct()
 	}
 	b.windowClause(s)
+	b.checkLocking(s, body)
 
-	node = list.project(list.group(node, by))
+	node = list.group(node, by)
+	if !body.Distinct && distinctOn == nil && list.expandsLast(order) {
+		return list.result(list.project(list.sortAhead(node, order)))
+	}
+	node = list.project(node)
 	if body.Distinct {
 		r := b.distinct(relation{node: node, fields: list.fields})
 		node, list.fields = r.node, r.fields
@@ -79,21 +85,6 @@ func (b *binder) having(s *scope, e parse.Expr) plan.Expr {
 	condition := withoutSeries(s, "in HAVING", func() plan.Expr { return b.condition(s, "HAVING", e) })
 	b.refuseWindows(s.level, []plan.Expr{condition}, pgerr.WindowingError, "window functions are not allowed in HAVING")
 	return condition
-}
-
-func (b *binder) limit(s *scope, q *parse.Query, r relation) relation {
-	offset, count := b.rowCount(s, "OFFSET", q.Skip), b.rowCount(s, "LIMIT", q.Limit)
-	if count != nil || offset != nil {
-		r.node = plan.NewNode(&plan.Limit{Count: count, Offset: offset}, r.node)
-	}
-	return r
-}
-
-func (b *binder) rowCount(s *scope, clause string, e parse.Expr) plan.Expr {
-	if _, null := e.(*parse.Null); null || e == nil {
-		return nil
-	}
-	return b.withoutVariables(s, clause, clause, func() plan.Expr { return b.argument(clause, b.expr(s, e), types.Int8, e) })
 }
 
 // withoutVariables binds the argument of a construct, which may read no column of its query.

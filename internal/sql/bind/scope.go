@@ -20,7 +20,15 @@ type level struct {
 	noSeries     string
 	ranges       []*rangeVar
 	aggregations []plan.Aggregation
-	sets         []*set
+	groupings    []groupingCall
+	windows      windowing
+	// direct holds their direct arguments, of which a group must have one value.
+	direct []plan.Expr
+	// order is that of its ORDER BY, once its rows are sorted.
+	order []plan.SortKey
+	// locking holds its own locking clauses.
+	locking []parse.Locking
+	sets    []*set
 }
 
 // scope is what a place in a query can name. A nil scope is empty.

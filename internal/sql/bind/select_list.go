@@ -219,6 +219,7 @@ func (l *selectList) sort(input *plan.Node, order []orderKey) *plan.Node {
 		f.expr = l.keyed(f.at, f.expr)
 		sort.Keys = append(sort.Keys, plan.SortKey{Column: p.column(f).id(), Descending: k.desc, NullsFirst: k.nullsFirst})
 	}
+	l.scope.level.order = sort.Keys[:len(l.orderBy)]
 	return plan.NewNode(sort, p.over(input))
 }
 

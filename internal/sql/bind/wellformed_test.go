@@ -118,6 +118,10 @@ func (c *checker) node(n *plan.Node, outer plan.ColumnSet) (in plan.ColumnSet) {
 		for _, key := range op.Keys {
 			c.need(in, key.Column)
 		}
+	case *plan.Window:
+		c.exprs(all, plan.Expressions(op)...)
+		c.need(in, plan.ColumnsOfOrder(op.OrderBy).With(op.PartitionBy...).List()...)
+		return in.Union(c.define(op.Columns()...))
 	case *plan.Limit:
 		c.exprs(plan.ColumnSet{}, op.Count, op.Offset)
 		c.need(in, op.PartitionBy...)

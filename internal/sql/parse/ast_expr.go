@@ -186,6 +186,14 @@ type Call struct {
 	// Order is an aggregate's ORDER BY, which may stand in a WITHIN GROUP.
 	Order       []OrderItem
 	WithinGroup bool
+	Over        *Window
+}
+
+// Named is an argument of a call that is given by its name.
+type Named struct {
+	Pos
+	Name  string
+	Value Expr
 }
 
 // Cast is CAST, :: or a typed literal.
@@ -203,5 +211,5 @@ type TypeName struct {
 	Mods []*Const
 	// Fields restricts an interval, as in "day" or "year to month".
 	Fields string
-	Array bool
+	Array  bool
 }

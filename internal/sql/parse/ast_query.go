@@ -11,6 +11,19 @@ type Query struct {
 	OrderBy []OrderItem
 	// Limit and Skip, the OFFSET, are nil when absent.
 	Limit, Skip Expr
+	WithTies    bool
+	Locking     []Locking
+	// Locks says, for the query of a statement, that there is a Locking within it.
+	Locks bool
+}
+
+// Locking is FOR UPDATE or one of its kin. With no names it is of all FROM items.
+type Locking struct {
+	Pos
+	// Clause spells it for messages.
+	Clause string
+	Of     []Ident
+	NoWait bool
 }
 
 // CTE is one entry of a WITH clause.
@@ -33,7 +46,7 @@ type OrderItem struct {
 // Body is one of *Select, *Values and *SetOp.
 type Body interface{ body() }
 
-// Select is a SELECT up to its HAVING clause; TABLE t is one too.
+// Select is a SELECT up to its WINDOW clause; TABLE t is one too.
 type Select struct {
 	// Hints holds what each hint comment right after the SELECT says.
 	Hints      []string
@@ -42,10 +55,11 @@ type Select struct {
 	Targets    []Target
 	From       []FromItem
 	Where      Expr
-	// Grouped is set by a GROUP BY clause, even an empty one.
-	Grouped bool
-	GroupBy []Expr
-	Having  Expr
+	GroupBy    []GroupItem
+	// GroupDistinct drops the grouping sets that repeat.
+	GroupDistinct bool
+	Having        Expr
+	Windows       []*Window
 }
 
 // Target is an entry of a select list, whose Alias may be empty.
@@ -93,6 +107,8 @@ type Alias struct {
 type TableRef struct {
 	Table TableName
 	Alias Alias
+	// Sample is the percentage of a TABLESAMPLE, or nil.
+	Sample Expr
 	// The item runs from Start to End, and the table's name ends at NameEnd.
 	Start, NameEnd, End Pos
 }

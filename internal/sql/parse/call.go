@@ -56,7 +56,11 @@ func (p *parser) withinGroup(c *Call) {
 func (p *parser) argument() Expr {
 	p.refuse("", "variadic")
 	if after := p.ahead(1); after.isOperator("=>") || after.kind == ':' && p.ahead(2).isOperator("=") {
-		panic(p.unsupported("a named argument"))
+		named := &Named{Pos: p.pos(), Name: p.name(notFunction)}
+		p.accept(':')
+		p.next()
+		named.Value = p.expr()
+		return named
 	}
 	return p.expr()
 }
@@ -89,6 +93,8 @@ func (p *parser) specialCall() Expr {
 		return &Exists{Pos: at, Query: p.subquery()}
 	case "row":
 		inside = p.row
+	case "json_object":
+		inside = p.jsonObject
 	case "cast":
 		inside = p.cast
 	case "extract":
@@ -104,7 +110,7 @@ func (p *parser) specialCall() Expr {
 	case "grouping":
 		inside = p.grouping
 	case "treat", "normalize", "collation", "json", "json_array",
-		"json_arrayagg", "json_exists", "json_object", "json_objectagg", "json_query", "json_scalar",
+		"json_arrayagg", "json_exists", "json_objectagg", "json_query", "json_scalar",
 		"json_serialize", "json_table", "json_value", "xmlattributes", "xmlconcat", "xmlelement",
 		"xmlexists", "xmlforest", "xmlparse", "xmlpi", "xmlroot", "xmlserialize", "xmltable":
 		p.refuse("", word)

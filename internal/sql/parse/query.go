@@ -54,9 +54,9 @@ func (p *parser) queryAfter(with []*CTE) *Query {
 		}
 		q.OrderBy = list(p, p.orderItem)
 	}
+	p.locking(q)
 	p.limits(q)
-	p.take("for", "read", "only")
-	p.refuse("", "for update", "for no key update", "for share", "for key share")
+	p.locking(q)
 	return q
 }
 
@@ -106,30 +106,30 @@ func (p *parser) values() *Values {
 }
 
 func (p *parser) selectBody() *Select {
-	s := &Select{Hints: p.selectHints[p.at]}
+	s, first := &Select{Hints: p.selectHints[p.at]}, p.at
 	if p.take("distinct", "on") {
 		s.DistinctOn = parenthesized(p, p.expr)
 	} else {
 		s.Distinct = p.takeAny("all", "distinct") == "distinct"
 	}
 	t := p.peek()
-	empty := t.kind == tokenEnd || t.kind == ')' || t.is("from", "where", "group", "having", "into",
-		"order", "limit", "offset", "fetch", "union", "intersect", "except", "on", "returning", "with")
+	empty := t.kind == tokenEnd || t.kind == ')' || t.is("from", "where", "group", "having", "window", "into",
+		"order", "limit", "offset", "fetch", "union", "intersect", "except", "on", "returning", "with", "for")
 	if !empty || s.Distinct || s.DistinctOn != nil {
 		s.Targets = list(p, p.target)
 	}
-	p.refuse("SELECT ", "into")
+	p.selectInto(first)
 	if p.take("from") {
 		s.From = p.from()
 	}
 	s.Where = p.where()
-	if s.Grouped = p.take("group"); s.Grouped {
-		s.GroupBy = p.groupBy()
+	if p.take("group") {
+		p.groupBy(s)
 	}
 	if p.take("having") {
 		s.Having = p.expr()
 	}
-	p.refuse("", "window")
+	s.Windows = p.windows()
 	return s
 }
 
@@ -145,80 +145,12 @@ func (p *parser) target() Target {
 	return t
 }
 
-func (p *parser) groupBy() (keys []Expr) {
-	p.need("by")
-	p.takeAny("all", "distinct")
-	for more := true; more; more = p.accept(',') {
-		p.refuse("", "grouping sets")
-		if p.ahead(1).kind == '(' {
-			p.refuse("", "rollup", "cube")
-		}
-		if p.peek().kind == '(' && p.ahead(1).kind == ')' {
-			p.at += 2
-			continue
-		}
-		key := p.expr()
-		if row, ok := key.(*Row); ok {
-			keys = append(keys, row.Fields...)
-		} else {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
 func (p *parser) orderItem() OrderItem {
 	item := OrderItem{Expr: p.expr()}
-	p.refuse("ORDER BY ... ", "using")
-	item.Desc = p.takeAny("asc", "desc") == "desc"
+	direction := p.takeAny("asc", "desc", "using")
+	item.Desc = direction == "desc" || direction == "using" && p.orderUsing()
 	if item.NullsFirst = item.Desc; p.take("nulls") {
 		item.NullsFirst = p.needAny("first", "last") == "first"
 	}
 	return item
-}
-
-// limits reads LIMIT or FETCH, and OFFSET, in either order.
-func (p *parser) limits(q *Query) {
-	set := func(field *Expr, clause string, e Expr) {
-		if *field != nil {
-			panic(syntaxError(Pos(e.Offset()), "multiple %s clauses not allowed", clause))
-		}
-		*field = e
-	}
-	for limit, offset := false, false; ; {
-		switch {
-		case !limit && p.peek().is("limit", "fetch"):
-			limit = true
-			set(&q.Limit, "LIMIT", p.limit())
-		case !offset && p.take("offset"):
-			offset = true
-			set(&q.Skip, "OFFSET", p.expr())
-			p.takeAny("row", "rows")
-		default:
-			return
-		}
-	}
-}
-
-func (p *parser) limit() Expr {
-	at := p.pos()
-	if p.take("limit", "all") {
-		return &Null{Pos: at}
-	}
-	if p.next().is("limit") {
-		count := p.expr()
-		if p.peek().kind == ',' {
-			panic(syntaxError(at, "LIMIT #,# syntax is not supported").WithHint("Use separate LIMIT and OFFSET clauses."))
-		}
-		return count
-	}
-	p.needAny("first", "next")
-	count := Expr(implied(at, Int4, "1"))
-	if !p.peek().is("row", "rows") {
-		count = p.above(precSign)
-	}
-	p.needAny("row", "rows")
-	p.refuse("FETCH FIRST ... ", "with ties")
-	p.need("only")
-	return count
 }

@@ -58,7 +58,6 @@ insert into t values (1) on conflict (lower(a)) do nothing
 insert into t values (1) on conflict (a collate "C") do nothing
 insert into t (a[1]) values (1)
 insert into t values (1) on conflict (a) do update set a.b = 1
-select into t
 select a collate "de_DE"
 select a similar to b
 select (a, b) overlaps (c, d)
@@ -66,13 +65,9 @@ select a at local
 select current_time
 select b'1'
 select u&'a'
-select f(a => 1)
 select f(variadic a)
 select substring(a similar b escape c)
-select from t tablesample system (1)
-select from t order by a using <
-select from t order by a fetch first row with ties
-select from t for update`
+select from t tablesample system (1) repeatable (2)`
 
 func TestUnbuiltIsNoSyntaxError(t *testing.T) {
 	for text := range strings.Lines(unbuilt) {

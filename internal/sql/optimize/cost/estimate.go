@@ -91,6 +91,12 @@ func (e *Estimator) Derive(op plan.Operator, inputs ...Estimate) Estimate {
 		return e.expand(op, inputs[0])
 	case *plan.Aggregate:
 		return e.aggregate(op, inputs[0])
+	case *plan.Apply:
+		return Joined(inputs[0].Rows*inputs[1].Rows, inputs[0])
+	case *plan.Window:
+		for _, id := range op.Columns() {
+			e.define(id, column{distinct: max(inputs[0].Rows/e.distinct(op.PartitionBy, inputs[0]), 1), aggregated: true})
+		}
 	case *plan.Limit:
 		return e.limit(op, inputs[0])
 	case *plan.UnionAll:

@@ -29,6 +29,7 @@ const (
 	fewGroupsCost  = 1.5
 	manyGroupsCost = 15
 	streamingCost  = 3
+	windowCost     = 3
 	sortCost       = 30
 	topNCost       = 1.5
 	orderedCost    = 5
@@ -121,12 +122,16 @@ func Operator(op plan.Operator, input, result Shape) Work {
 			return Work{Upfront: evaluating + input.Rows*fewGroupsCost + result.copyCost()}
 		}
 		return Work{Upfront: evaluating + input.Rows*manyGroupsCost + result.copyCost()}
+	case *plan.Window:
+		return Work{Flowing: evaluating + input.Rows*windowCost*float64(len(op.Calls)) + input.copyCost()}
 	case *plan.Sort:
 		return Work{Upfront: input.Rows*sortCost + input.copyCost()}
 	case *plan.TopN:
 		return Work{Upfront: input.Rows*topNCost + result.Rows*(sortCost-topNCost) + result.copyCost()}
 	case *plan.UnionAll:
 		return Work{Flowing: result.Rows * exprCost}
+	case *plan.Apply:
+		return Work{Flowing: serial * input.Rows * (mergeSetup + seekCost*runs)}
 	case *plan.Ensure:
 		return Work{}
 	case *plan.With:

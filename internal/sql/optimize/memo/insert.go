@@ -111,6 +111,8 @@ func (m *Memo) addMembers(g *group, op plan.Operator, inputs []*group) {
 			streaming.Streaming, streaming.Keys = true, slices.SortedStableFunc(slices.Values(op.Keys), m.byRank)
 			m.add(g, &streaming, inputs...)
 		}
+	case *plan.Window:
+		m.addWindows(g, op, inputs[0])
 	case *plan.Limit:
 		m.add(g, op, inputs...).demand = m.estimator.Demand(op, inputs[0].shape.Estimate)
 		if below := inputs[0].members[0]; isA[*plan.Sort](below) && op.Count != nil && len(op.PartitionBy) == 0 {

@@ -66,6 +66,8 @@ type member struct {
 	after []plan.Expr
 	// demand is the share of its input that a Limit or a TopN reads.
 	demand float64
+	// backward has a Window ask that its partitions descend.
+	backward bool
 }
 
 // New returns an empty memo that follows the hints where it can. If noise is

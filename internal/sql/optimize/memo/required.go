@@ -61,8 +61,10 @@ func (g *group) ask(asked []required, mem *member, want required) ([]required, b
 			return append(asked, required{order: order, share: want.share}), g.delivers(order, want)
 		}
 		return append(asked, everything), len(want.order) == 0
-	case *plan.Recursive:
+	case *plan.Recursive, *plan.Apply:
 		return append(asked, everything, everything), len(want.order) == 0
+	case *plan.Window:
+		return g.askWindow(asked, mem, op, want)
 	case *plan.UnionAll:
 		for _, sources := range op.Sources {
 			asked = append(asked, required{order: want.order.Renamed(op.Columns, sources), share: want.share})

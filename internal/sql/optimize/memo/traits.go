@@ -66,7 +66,7 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 			return readsTable | large
 		}
 		return readsTable
-	case *plan.SystemScan, *plan.Previous:
+	case *plan.SystemScan, *plan.Previous, *plan.Apply:
 		return bound
 	case *plan.Expand:
 		if op.Any(func(fn *function.Function) bool { return fn.AsksSession || fn.Volatility == function.Volatile }) {
@@ -74,7 +74,7 @@ func (m *Memo) ownTraits(g *group, op plan.Operator) traits {
 		}
 	case *plan.Shared:
 		return readsShared
-	case *plan.Limit:
+	case *plan.Limit, *plan.Window:
 		return varies
 	case *plan.Aggregate:
 		var t traits

@@ -23,6 +23,13 @@ func (f *Factory) resolve(id plan.ColumnID) plan.ColumnID { return cmp.Or(f.alia
 
 func (f *Factory) resolveAll(ids []plan.ColumnID) []plan.ColumnID { return mapped(ids, f.resolve) }
 
+func (f *Factory) resolveOrder(keys []plan.SortKey) []plan.SortKey {
+	return mapped(keys, func(key plan.SortKey) plan.SortKey {
+		key.Column = f.resolve(key.Column)
+		return key
+	})
+}
+
 // restoreNames gives a relation those of the needed columns that are aliases.
 func (f *Factory) restoreNames(rel *Rel, needed plan.ColumnSet) *Rel {
 	missing := needed.Minus(rel.Columns).List()

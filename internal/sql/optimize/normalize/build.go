@@ -24,12 +24,13 @@ func (f *Factory) build(n *plan.Node) *Rel {
 		return f.node(op, h.result())
 	case *plan.Aggregate:
 		return f.buildAggregate(op, f.build(n.Inputs[0]))
+	case *plan.GroupingSets:
+		return f.buildGroupingSets(op, f.build(n.Inputs[0]))
+	case *plan.Window:
+		return f.buildWindow(op, f.build(n.Inputs[0]))
 	case *plan.Sort:
 		input := f.build(n.Inputs[0])
-		return f.sort(input, mapped(op.Keys, func(key plan.SortKey) plan.SortKey {
-			key.Column = f.resolve(key.Column)
-			return key
-		}))
+		return f.sort(input, f.resolveOrder(op.Keys))
 	case *plan.Barrier:
 		return f.barrier(f.build(n.Inputs[0]))
 	case *plan.Limit:
@@ -98,15 +99,7 @@ func (f *Factory) buildProject(input *Rel, computed []plan.Assignment) *Rel {
 
 func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
 	h := f.hoistInto(input)
-	aggregates := mapped(op.Aggregates, func(a plan.Aggregation) plan.Aggregation {
-		var guard plan.Expr
-		if a.Filter != nil {
-			a.Filter = h.value(a.Filter)
-			guard = isTrue(a.Filter)
-		}
-		a.Args = mapped(a.Args, func(arg plan.Expr) plan.Expr { return h.expr(f.simplify(arg), guard, false) })
-		return a
-	})
+	aggregates := mapped(op.Aggregates, h.arguments)
 	// A column of an enclosing query is constant here, so it splits no group.
 	input, keys := h.rel, kept(f.resolveAll(slices.Concat(op.Keys, op.Carried)), h.rel.Columns.Has)
 	if len(keys) == 0 && len(op.Keys) > 0 {
@@ -116,21 +109,32 @@ func (f *Factory) buildAggregate(op *plan.Aggregate, input *Rel) *Rel {
 	return f.aggregate(input, keys, aggregates)
 }
 
+// arguments rids an aggregate call of subqueries.
+func (h *hoister) arguments(a plan.Aggregation) plan.Aggregation {
+	var guard plan.Expr
+	if a.Filter != nil {
+		a.Filter = h.value(a.Filter)
+		guard = isTrue(a.Filter)
+	}
+	a.Args = mapped(a.Args, func(arg plan.Expr) plan.Expr { return h.expr(h.simplify(arg), guard, false) })
+	return a
+}
+
 func (f *Factory) buildLimit(op *plan.Limit, input *Rel) *Rel {
 	return f.limit(input, plan.Limit{
-		Count: f.constant(op.Count), Offset: f.constant(op.Offset),
+		Count: f.constant(op.Count, "a LIMIT"), Offset: f.constant(op.Offset, "an OFFSET"),
 		PartitionBy: kept(f.resolveAll(op.PartitionBy), input.Columns.Has),
 	})
 }
 
-// constant turns the subqueries of a LIMIT or an OFFSET into slots.
-func (f *Factory) constant(e plan.Expr) plan.Expr {
+// constant turns the subqueries of a count, such as a LIMIT, into slots.
+func (f *Factory) constant(e plan.Expr, what string) plan.Expr {
 	if e == nil || plan.IsConstant(e) {
 		return e
 	}
 	rel, id := f.buildColumn(f.unit(), e)
 	if !rel.Outer.Empty() {
-		panic(pgerr.Unsupported("a LIMIT or OFFSET that depends on an enclosing query"))
+		panic(pgerr.Unsupported(what + " that depends on an enclosing query"))
 	}
 	return f.let(rel, id)
 }

@@ -101,6 +101,13 @@ func (d *domain) push(rel *Rel) (*Rel, []plan.ColumnID) {
 		return d.pushRecursive(*op, rel.Inputs[0], rel.Inputs[1])
 	case *plan.Previous:
 		return d.pushPrevious(*op)
+	case *plan.Apply:
+		input, keys := d.push(rel.Inputs[0])
+		return d.node(op, input, rel.Inputs[1]), keys
+	case *plan.Limit:
+		if sought, keys := d.seekEach(rel); sought != nil {
+			return d.sort(sought, rel.Order), keys
+		}
 	case *plan.Shared:
 		return d.pushShared(op)
 	}
@@ -113,6 +120,8 @@ func (d *domain) push(rel *Rel) (*Rel, []plan.ColumnID) {
 		return d.project(input, mapAssignments(op.Computed, rename)...), keys
 	case *plan.Expand:
 		return d.node(op.Map(rename), input), keys
+	case *plan.Window:
+		return d.pushWindow(op, input, keys), keys
 	case *plan.Sort:
 		return d.sort(input, op.Keys), keys
 	case *plan.Limit:

@@ -20,7 +20,7 @@ func (f *Factory) filter(input *Rel, conditions ...plan.Expr) *Rel {
 	if len(conditions) == 0 {
 		return input
 	}
-	return f.node(&plan.Filter{Conditions: conditions}, input)
+	return f.node(&plan.Filter{Conditions: conditions}, f.withTop(input, conditions))
 }
 
 // holds reports whether a condition is known to be true of every row.
@@ -113,6 +113,8 @@ func (f *Factory) passage(rel *Rel) (plan.ColumnSet, func(plan.Expr) plan.Expr) 
 		if len(op.Keys) > 0 {
 			return plan.SetOf(op.Keys...), moveGroupwise
 		}
+	case *plan.Window:
+		return plan.SetOf(op.PartitionBy...), moveGroupwise
 	case *plan.Limit:
 		return plan.SetOf(op.PartitionBy...), func(e plan.Expr) plan.Expr { return mapOptional(moveGroupwise(e), moveSafe) }
 	case *plan.Join:

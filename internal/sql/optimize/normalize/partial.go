@@ -74,32 +74,39 @@ type division struct {
 
 // divide returns the value of an aggregate that splits, in terms of the upper
 // halves. It is the same digit for digit, the order of floating-point sums aside.
-func (d *division) divide(a plan.Aggregation) plan.Expr {
-	result, final := d.columns.Type(a.ID), a.Fn.Aggregate.Final
-	if final == nil {
-		return cast(d.halves(a, a.Fn), result)
-	}
-	parts := make([]plan.Expr, len(final.Args))
-	for i, part := range a.Fn.Aggregate.Parts {
-		parts[i] = cast(d.halves(a, part), types.Of(final.Args[i]))
-	}
-	return &plan.Call{Fn: final, Args: parts, Of: result}
-}
+func (d *division) divide(a plan.Aggregation) plan.Expr { return d.fromParts(a, d.halves) }
 
-// halves computes a running value of a's arguments in two steps.
-func (d *division) halves(a plan.Aggregation, fn *function.Function) plan.Expr {
-	args := slices.Clone(a.Args)
-	for i, t := range fn.ArgTypes(mapped(args, plan.Expr.Type)) {
-		args[i] = cast(args[i], t)
-	}
-	part := d.aggregation(fn, args...)
-	part.Filter = a.Filter
-	whole := d.aggregation(fn.Merger(), d.ref(part.ID))
+// halves computes a running value in two steps.
+func (d *division) halves(part plan.Aggregation) plan.Expr {
+	whole := d.aggregation(part.Fn.Merger(), d.ref(part.ID))
 	d.below, d.above = append(d.below, part), append(d.above, whole)
-	if fn.Aggregate.Counts {
+	if part.Fn.Aggregate.Counts {
 		return &plan.Coalesce{Args: []plan.Expr{cast(d.ref(whole.ID), bigint), integer(0)}, Of: bigint}
 	}
 	return d.ref(whole.ID)
+}
+
+// fromParts returns the value of an aggregate that splits, given what computes each
+// of the running values of which it is made.
+func (f *Factory) fromParts(a plan.Aggregation, compute func(plan.Aggregation) plan.Expr) plan.Expr {
+	running := func(fn *function.Function, as types.Type) plan.Expr {
+		args := slices.Clone(a.Args)
+		for i, t := range fn.ArgTypes(mapped(args, plan.Expr.Type)) {
+			args[i] = cast(args[i], t)
+		}
+		part := f.aggregation(fn, args...)
+		part.Filter = a.Filter
+		return cast(compute(part), as)
+	}
+	result, final := f.columns.Type(a.ID), a.Fn.Aggregate.Final
+	if final == nil {
+		return running(a.Fn, result)
+	}
+	parts := make([]plan.Expr, len(final.Args))
+	for i, part := range a.Fn.Aggregate.Parts {
+		parts[i] = running(part, types.Of(final.Args[i]))
+	}
+	return &plan.Call{Fn: final, Args: parts, Of: result}
 }
 
 // aggregation defines the column of an aggregate that takes its arguments as they are.

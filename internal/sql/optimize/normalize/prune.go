@@ -114,6 +114,8 @@ func (p *pruner) narrow(rel *Rel, needed plan.ColumnSet) plan.Operator {
 		}
 	case *plan.Aggregate:
 		return p.narrowAggregate(op, rel.Inputs[0], needed)
+	case *plan.Window:
+		return narrowWindow(op, needed)
 	case *plan.UnionAll:
 		mask := mapped(op.Columns, needed.Has)
 		return &plan.UnionAll{

@@ -27,37 +27,40 @@ func gathered(first *Rel, logical *props.Logical) *Rel {
 	return &Rel{Op: &plan.Exchange{Spread: true}, Inputs: []*Rel{first}, Logical: logical}
 }
 
-// aggregateInStages also groups the first stage by the argument of each DISTINCT
-// aggregate, which the second computes alone.
 func (f *Factory) aggregateInStages(op *plan.Aggregate, input *Rel) *Rel {
 	if op.Gathers() {
 		return nil
 	}
-	d, keys := &division{Factory: f}, slices.Clone(op.Keys)
-	var arguments, results []plan.Assignment
-	for _, a := range op.Aggregates {
+	first, above, results := f.firstStage(op, input)
+	var computed []plan.Assignment
+	for i, a := range op.Aggregates {
 		if !a.Distinct {
-			results = append(results, plan.Assignment{ID: a.ID, Expr: d.divide(a)})
-			continue
+			computed = append(computed, plan.Assignment{ID: a.ID, Expr: results[i]})
 		}
-		filtered := a.Filtered()[0]
-		arg, ok := filtered.(*plan.Column)
-		if !ok {
-			arg = f.columns.Ref(f.columns.Add(plan.ColumnInfo{Type: filtered.Type()}))
-			arguments = append(arguments, plan.Assignment{ID: arg.ID, Expr: filtered})
-		}
-		if !slices.Contains(keys, arg.ID) && !slices.Contains(op.Carried, arg.ID) {
-			keys = append(keys, arg.ID)
-		}
-		d.above = append(d.above, plan.Aggregation{ID: a.ID, Fn: a.Fn, Args: []plan.Expr{arg}, Distinct: true})
 	}
-	if len(arguments) > 0 {
-		input = f.node(&plan.Project{Computed: arguments}, input)
-	}
-	first := f.node(&plan.Aggregate{Keys: keys, Carried: op.Carried, Aggregates: d.below}, input)
 	// Each worker may have each group, so nothing is unique.
 	partials := gathered(first, &props.Logical{Columns: first.Columns, MaxRows: math.Inf(1)})
-	return f.project(f.node(&plan.Aggregate{Keys: op.Keys, Carried: op.Carried, Aggregates: d.above}, partials), results...)
+	return f.project(f.node(&plan.Aggregate{Keys: op.Keys, Carried: op.Carried, Aggregates: above}, partials), computed...)
+}
+
+// firstStage returns partial results, the aggregates of a second stage over those, and
+// the operator's results in terms of these. It also groups by the argument of each
+// DISTINCT aggregate, which the second stage computes alone, under its own id.
+func (f *Factory) firstStage(op *plan.Aggregate, input *Rel) (first *Rel, above []plan.Aggregation, results []plan.Expr) {
+	d, keys := &division{Factory: f}, slices.Clone(op.Keys)
+	for _, a := range op.Aggregates {
+		if !a.Distinct {
+			results = append(results, d.divide(a))
+			continue
+		}
+		var arg plan.ColumnID
+		if input, arg = f.compute(input, a.Filtered()[0]); !slices.Contains(keys, arg) && !slices.Contains(op.Carried, arg) {
+			keys = append(keys, arg)
+		}
+		d.above = append(d.above, plan.Aggregation{ID: a.ID, Fn: a.Fn, Args: []plan.Expr{f.ref(arg)}, Distinct: true})
+		results = append(results, f.ref(a.ID))
+	}
+	return f.node(&plan.Aggregate{Keys: keys, Carried: op.Carried, Aggregates: d.below}, input), d.above, results
 }
 
 func (f *Factory) limitInStages(op *plan.Limit, input *Rel) *Rel {
