@@ -6,7 +6,6 @@ import (
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 )
 
 // resources is what some operators share for one execution.
@@ -16,8 +15,8 @@ type resources struct {
 	arenas    []*memory.Arena
 }
 
-func (r *resources) acquire(env *eval.Env, run *Run, scheduler *Scheduler) {
-	r.execution = flow.Execution{Env: env, Scheduler: scheduler, Spill: &r.spill}
+func (r *resources) acquire(env *eval.Env, run *Run) {
+	r.execution = flow.Execution{Env: env, Scheduler: run.Scheduler, Spill: &r.spill}
 	r.execution.Owner = flow.Owner{Database: run.Database, Tenant: run.Tenant}
 	r.spill.Dir = run.Spill
 	for _, arena := range r.arenas {
@@ -41,7 +40,6 @@ type nested struct {
 	program *Program
 	outer   *flow.Execution
 	env     eval.Env
-	slots   []types.Value
 }
 
 // nest compiles a node to be executed by itself, and to yield the given columns.
@@ -54,19 +52,17 @@ func (c *compiler) nest(n *plan.Node, columns []plan.ColumnID) *nested {
 	return x
 }
 
-// start begins another execution, which has more slots after the statement's own.
-func (x *nested) start(scheduler *Scheduler, more ...types.Value) {
+// start begins another execution.
+func (x *nested) start() {
 	x.release()
 	x.env = *x.outer.Env
-	x.slots = append(append(x.slots[:0], x.env.Slots...), more...)
 	x.env.Renew()
-	x.env.Slots, x.env.Failed, x.env.Arena = x.slots, x.outer.Env.Failed, x.arenas[0]
-	x.acquire(&x.env, &x.program.run, scheduler)
+	x.env.Failed, x.env.Arena = x.outer.Env.Failed, x.arenas[0]
+	x.acquire(&x.env, &x.program.run)
 	x.Rewind()
 }
 
 func (x *nested) stop() {
 	x.release()
 	x.env = eval.Env{}
-	clear(x.slots)
 }

@@ -81,7 +81,7 @@ func (p *Program) Start(run Run) {
 	debug.SetPanicOnFault(true)
 	run.Env.Arena = run.Arena
 	p.run = run
-	p.acquire(run.Env, &p.run, run.Scheduler)
+	p.acquire(run.Env, &p.run)
 	p.cursor.Rewind()
 }
 

@@ -63,7 +63,7 @@ func (r *recursion) Next() (*vector.Batch, error) {
 	}
 	r.previous, r.made = r.made, r.previous
 	r.made.Reset()
-	r.next.start(r.site.Scheduler)
+	r.next.start()
 	r.current = r.next.Cursor
 	return flow.Nothing, nil
 }

@@ -31,6 +31,9 @@ func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := p.lockToRead(c.query.Locks); err != nil {
+		return 0, err
+	}
 	p.session.notices(c.notices)
 	format, err := ingest.CopyFormat(statement, c.query.Result)
 	if err != nil {

@@ -43,7 +43,7 @@ func (p *Portal) analyze(c *compiled, options *explain.Options) (err error) {
 	programs := c.newPrograms(true)
 	if c.write != nil {
 		_, err = p.write(c, programs)
-	} else {
+	} else if err = p.lockToRead(c.query.Locks); err == nil {
 		p.launch(c, programs)
 		err = write.Each(programs.rows, func(*vector.Batch) error { return nil })
 	}

@@ -25,7 +25,7 @@ var writeWords = []string{"insert", "update", "delete", "merge"}
 // need is the one place that says which statements need the writer.
 func (st *Statement) need() need {
 	// The statements that matter most are known without parsing.
-	if st.startsWith("select") {
+	if st.startsWith("select") && !st.mayWrite() {
 		return anyNode
 	}
 	if slices.ContainsFunc(writeWords, st.startsWith) {
@@ -33,13 +33,15 @@ func (st *Statement) need() need {
 	}
 	writes := true
 	switch syntax, _ := st.parse(); syntax := syntax.(type) {
-	case nil, *parse.Query, *parse.Analyze:
+	case *parse.Query:
+		writes = syntax.Locks
+	case nil, *parse.Analyze:
 		writes = false
 	case *parse.Copy:
-		writes = syntax.From
+		writes = syntax.From || st.mayWrite()
 	case *parse.Explain:
-		_, writes = syntax.Statement.(parse.Write)
-		writes = writes && syntax.Analyze
+		query, isQuery := syntax.Statement.(*parse.Query)
+		writes = syntax.Analyze && (!isQuery || query.Locks)
 	case *parse.CreateDatabase, *parse.DropDatabase, *parse.CreateRole, *parse.AlterRole, *parse.DropRole,
 		*parse.GrantRole, *parse.Configure, *parse.Backup:
 		return ownNode

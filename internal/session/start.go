@@ -69,6 +69,9 @@ func (p *Portal) startPlan(c *compiled) error {
 	p.session.notices(c.notices)
 	p.columns = c.columns
 	if c.write == nil {
+		if err := p.lockToRead(c.query.Locks); err != nil {
+			return err
+		}
 		p.launch(c, c.takePrograms())
 		p.tag, p.source = Tag{Command: "SELECT"}, p.programs.rows
 		return nil

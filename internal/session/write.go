@@ -61,6 +61,9 @@ func (e *execution) write(c *compiled, programs *programs) (write.Result, error)
 		return write.Result{}, err
 	}
 	e.allowRetry()
+	if err := e.lockAll(c.query.Locks); err != nil {
+		return write.Result{}, err
+	}
 	if w := c.write; w.Command != plan.InsertCommand || (w.OnConflict != nil || w.Replace != nil) && slices.ContainsFunc(c.reads, hasID(w.Table.ID)) {
 		if err := e.lockAndLook(txn, c.write.Table); err != nil {
 			return write.Result{}, err

@@ -1,10 +1,8 @@
 package flow
 
 import (
-	"math"
-
 	"github.com/terrace/terrace/internal/eval"
-	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -38,16 +36,8 @@ func (w *Window) Rows(env *eval.Env) (from, to int64, err error) {
 		return 0, 0, err
 	}
 	count, err := w.count.Value(env)
-	switch from = offset.Int(); {
-	case err != nil:
+	if err != nil {
 		return 0, 0, err
-	case from < 0:
-		return 0, 0, pgerr.New(pgerr.InvalidRowCountInOffset, "OFFSET must not be negative")
-	case count.Int() < 0:
-		return 0, 0, pgerr.New(pgerr.InvalidRowCountInLimit, "LIMIT must not be negative")
-	case count.IsNull():
-		return from, math.MaxInt64, nil
-	default:
-		return from, from + min(count.Int(), math.MaxInt64-from), nil
 	}
+	return function.RowWindow(count, offset)
 }

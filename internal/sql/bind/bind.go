@@ -88,7 +88,11 @@ type binder struct {
 	// names the constructs around, through which an entry may not read itself.
 	recursion *recursion
 	fences    []string
-	tally     tally
+	// locking is the clause that locks the FROM item being bound, and locks holds
+	// the tables that any has.
+	locking *parse.Locking
+	locks   []plan.Lock
+	tally   tally
 	// repeated counts the expressions that stand in the plan more than once.
 	repeated int
 }
@@ -127,7 +131,7 @@ func (b *binder) finish(r relation) *plan.Query {
 		}
 	}
 	b.checkPrivileges()
-	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots, Hints: b.hints}
+	q := &plan.Query{Root: b.placeCTEs(r.node), Columns: b.columns, Slots: b.Slots, Hints: b.hints, Locks: b.locks}
 	origins := b.origins()
 	for _, f := range r.fields {
 		q.Result = append(q.Result, plan.ResultColumn{Name: f.name, ID: f.id(), Type: f.expr.Type(), Origin: origins[f.id()]})

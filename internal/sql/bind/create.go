@@ -89,14 +89,16 @@ func (d *definition) addColumn(name string, t types.Type) *catalog.Column {
 	case columnIndex(d.table, name) >= 0:
 		panic(pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, name))
 	}
-	checkColumnType(name, t)
+	if d.table.View == nil || t.Kind.Elem() != types.Record {
+		checkColumnType(name, t)
+	}
 	d.table.Columns = append(d.table.Columns, catalog.Column{ID: d.table.NextColumnID(), Name: name, Type: t})
 	return &d.table.Columns[len(d.table.Columns)-1]
 }
 
 func checkColumnType(name string, t types.Type) {
-	if t.Kind == types.Unknown {
-		panic(pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type unknown`, name))
+	if t.Kind == types.Unknown || t.Kind == types.Void || t.Kind.Elem() == types.Record {
+		panic(pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, name, t))
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // source is a bound FROM item, with the names that it brings into view.
@@ -53,14 +55,18 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 			r = b.readCTE(s, c, item.Table, cmp.Or(alias.Name, c.syntax.Name))
 			v = newRange(c.syntax.Name, r.fields)
 		} else {
-			r.node, v = b.scan(s.level.depth, item)
+			r.node = lockingAs(b, b.lockingOf(s.level, cmp.Or(alias.Name, item.Table.Name)), func() (node *plan.Node) {
+				node, v = b.scan(s.level.depth, item)
+				return node
+			})
 		}
+		r.node = b.sampled(s, item, v, r.node)
 	case *parse.DerivedTable:
 		visible := s
 		if !item.Lateral {
 			visible = s.seeing(nil)
 		}
-		r = b.settled(b.query(visible, item.Query))
+		r = lockingAs(b, b.lockingOf(s.level, item.Alias.Name), func() relation { return b.settled(b.query(visible, item.Query)) })
 		v, alias = newRange("", r.fields), item.Alias
 	case *parse.FunctionTable:
 		var name string
@@ -72,6 +78,20 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 	b.addRelation(s, v.name, r.node)
 	s.level.ranges = append(s.level.ranges, v)
 	return source{node: r.node, ranges: []*rangeVar{v}}
+}
+
+// sampled returns the rows of an item that its TABLESAMPLE, if it has one, chooses.
+func (b *binder) sampled(s *scope, item *parse.TableRef, v *rangeVar, rows *plan.Node) *plan.Node {
+	if item.Sample == nil {
+		return rows
+	}
+	if v.table == nil || v.table.View != nil {
+		panic(errorAt(item.Table, pgerr.FeatureNotSupported, "TABLESAMPLE clause can only be applied to tables and materialized views"))
+	}
+	percent := within(s, "functions in FROM", func() plan.Expr {
+		return b.argument("TABLESAMPLE", b.expr(s, item.Sample), types.Float4, item.Sample)
+	})
+	return b.filter(rows, b.invoke(function.Sampled, []plan.Expr{percent}, plan.Boolean))
 }
 
 func (r *rangeVar) rename(alias parse.Alias) {

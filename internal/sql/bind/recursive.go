@@ -66,9 +66,30 @@ func (b *binder) recursiveUnion(outer *scope, r *recursion, op *parse.SetOp) rel
 		Name: r.syntax.Name, Round: r.round, Columns: idsOf(r.fields), Sources: [2][]plan.ColumnID{sides[0].ids(), sides[1].ids()},
 	}
 	if !op.All {
-		union.Distinct = union.Columns
+		b.keyRecursion(union, r.fields, &sides)
 	}
 	return relation{node: plan.NewNode(union, sides[0].node, sides[1].node), fields: r.fields}
+}
+
+// keyRecursion makes a union drop repeated rows. A value that has a key is compared
+// by that, which becomes a column after the others.
+func (b *binder) keyRecursion(union *plan.Recursive, fields []field, sides *[2]relation) {
+	for i, side := range sides {
+		keys := b.mapped(side, func(_ int, f field) plan.Expr { return b.equalityKeyed(f.at, f.expr) })
+		sides[i].node = keys.node
+		for n, key := range keys.fields {
+			if key.id() != side.fields[n].id() {
+				union.Sources[i] = append(union.Sources[i], key.id())
+			}
+		}
+	}
+	for _, f := range fields {
+		if f.expr.Type().HasEqualityKey() {
+			f = b.newField("", "key", b.equalityKeyed(f.at, f.expr).Type(), f.at)
+			union.Columns = append(union.Columns, f.id())
+		}
+		union.Distinct = append(union.Distinct, f.id())
+	}
 }
 
 // check refuses the clauses that a query which reads itself cannot have.

@@ -14,6 +14,7 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 	schema, a := b.resolve(item.Table)
 	a.syntax, a.needs = item, catalog.Select
 	b.trace.table(a)
+	b.lock(a)
 	name := cmp.Or(item.Alias.Name, a.table.Name)
 	var rows relation
 	if a.table.View != nil && b.trace == nil {
@@ -27,7 +28,7 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 	}
 	v := a.expose(item.Table.Name, rows.fields)
 	if v.schema = schema; a.isSecured() {
-		rows.node = b.behind(rows.node, b.policies(a, rows.fields, catalog.Select, false))
+		rows.node = b.behind(rows.node, b.policies(a, rows.fields, a.needs, false))
 	}
 	return rows.node, v
 }

@@ -20,7 +20,9 @@ func (b *binder) subquery(s *scope, at place, q *parse.Query) relation {
 	}
 	b.tally.subqueries++
 	mark := len(b.refs)
-	r := fenced(b, "a subquery", true, func() relation { return b.settled(b.query(s, q)) })
+	r := fenced(b, "a subquery", true, func() relation {
+		return lockingAs(b, nil, func() relation { return b.settled(b.query(s, q)) })
+	})
 	for _, ref := range b.refs[mark:] {
 		if ref.level == s.level {
 			b.captures[r.node] = append(b.captures[r.node], ref)

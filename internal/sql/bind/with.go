@@ -69,7 +69,7 @@ func (b *binder) cteRows(c *cte) relation {
 	fences, outer, mark := b.fences, b.recursion, len(b.refs)
 	c.recursion = &recursion{cte: c, outer: outer}
 	b.fences, b.recursion = slices.Clip(c.fences), c.recursion
-	r := b.settled(b.query(c.scope, c.syntax.Query))
+	r := lockingAs(b, nil, func() relation { return b.settled(b.query(c.scope, c.syntax.Query)) })
 	b.refs = append(b.refs[:mark], slices.DeleteFunc(b.refs[mark:], func(r reference) bool { return r.column.ID == c.recursion.round })...)
 	b.fences, b.recursion, c.recursion = fences, outer, nil
 	r.fields = c.named(r.fields)

@@ -14,7 +14,7 @@ var registry = index(
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
 	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
-	seriesFunctions(), catalogSets(), recordFunctions(), arrayFunctions(), byteaFunctions(), uuidFunctions(), enumFunctions(), timeFunctions(), jsonFunctions(),
+	seriesFunctions(), catalogSets(), recordFunctions(), []*Function{Sampled, LastRank}, arrayFunctions(), byteaFunctions(), uuidFunctions(), enumFunctions(), timeFunctions(), jsonFunctions(),
 )
 
 func index(families ...[]*Function) map[string][]*Function {

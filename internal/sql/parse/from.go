@@ -1,5 +1,7 @@
 package parse
 
+import "github.com/terrace/terrace/internal/pgerr"
+
 func (p *parser) from() []FromItem {
 	return list(p, func() FromItem {
 		item := p.fromItem()
@@ -56,7 +58,7 @@ func (p *parser) fromPrimary() FromItem {
 	}
 	ref := p.tableRef()
 	ref.Alias, ref.End = p.alias(), p.end()
-	p.refuse("", "tablesample")
+	ref.Sample = p.tableSample()
 	return ref
 }
 
@@ -101,4 +103,18 @@ func (p *parser) alias() Alias {
 		return Alias{}
 	}
 	return Alias{Name: p.objectName(), Columns: p.optionalIdents()}
+}
+
+func (p *parser) tableSample() Expr {
+	if !p.take("tablesample") {
+		return nil
+	}
+	if at, method := p.pos(), p.name(notFunction); method != "system" && method != "bernoulli" {
+		panic(pgerr.New(pgerr.UndefinedObject, "tablesample method %s does not exist", method).At(at.Offset()))
+	}
+	p.expect('(')
+	percent := p.expr()
+	p.expect(')')
+	p.refuse("TABLESAMPLE ... ", "repeatable")
+	return percent
 }

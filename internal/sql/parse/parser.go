@@ -23,6 +23,11 @@ type parser struct {
 	// depth is the level being parsed, and deepest the lowest one that the
 	// innermost open construct has reached.
 	depth, deepest int
+	// locks says that a locking clause has been read.
+	locks bool
+	// into is where a SELECT INTO goes, and intoAt the place of the one SELECT that may have that.
+	into   *CreateTable
+	intoAt int
 }
 
 // parsers saves growing a list of tokens for each large statement.

@@ -65,8 +65,12 @@ func (p *parser) plannable() Statement {
 	if s := p.write(with); s != nil {
 		return s
 	}
+	p.intoAt = p.at + 1
 	q := p.queryAfter(with)
-	q.Hints = p.hints
+	if q.Hints, q.Locks = p.hints, p.locks; p.into != nil {
+		p.into.As = &TableAs{Query: q}
+		return p.into
+	}
 	return q
 }
 
@@ -81,7 +85,9 @@ func (p *parser) explain() *Explain {
 		s.Analyze = p.takeAny("analyze", "analyse") != ""
 	}
 	p.refuse("EXPLAIN ", "verbose", "create")
-	s.Statement = p.plannable()
+	if s.Statement = p.plannable(); p.into != nil {
+		panic(p.unsupported("EXPLAIN of SELECT INTO"))
+	}
 	return s
 }
 

@@ -4,7 +4,10 @@
 // sessions share it.
 package plan
 
-import "github.com/terrace/terrace/internal/types"
+import (
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/types"
+)
 
 // Query is a plan that yields rows.
 type Query struct {
@@ -14,9 +17,18 @@ type Query struct {
 	Columns *Columns
 	Slots   *Slots
 	Hints   []Hint
+	// Locks are taken before any row is read.
+	Locks []Lock
 	// HasSecrets (physical) says that there was a Barrier, so that the estimates
 	// would tell of hidden rows.
 	HasSecrets bool
+}
+
+// Lock is the write lock of a table that is read FOR UPDATE, or under a like Clause.
+type Lock struct {
+	Table  *catalog.Table
+	Clause string
+	NoWait bool
 }
 
 // ResultColumn is one column of a query's result.

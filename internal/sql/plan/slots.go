@@ -19,6 +19,8 @@ const (
 	FromParameter
 	// FromSubquery is filled by a Let as the plan runs.
 	FromSubquery
+	// FromRow is filled by an Apply, for each of its rows.
+	FromRow
 )
 
 // Slot is a value that differs between executions of one plan.
@@ -81,6 +83,9 @@ func (s *Slots) Parameter(index int, t types.Type, sample types.Value) *Param {
 func (s *Slots) Subquery(t types.Type) *Param {
 	return s.add(Slot{Origin: FromSubquery, Type: t}, types.Value{})
 }
+
+// Row returns a new slot for an Apply to fill.
+func (s *Slots) Row(t types.Type) *Param { return s.add(Slot{Origin: FromRow, Type: t}, types.Value{}) }
 
 func (s *Slots) add(slot Slot, sample types.Value) *Param {
 	s.List = append(s.List, slot)
@@ -155,7 +160,7 @@ func (s *Slots) Fill(dst []types.Value, literals []string, parameters []types.Va
 			}
 		case FromParameter:
 			value = parameters[slot.Index]
-		case FromSubquery:
+		case FromSubquery, FromRow:
 		}
 		dst = append(dst, value)
 	}
@@ -171,7 +176,7 @@ func (s *Slots) alike(a, b int) bool {
 	switch {
 	case a == b:
 		return true
-	case x.Origin != y.Origin || x.Type != y.Type || x.Origin == FromSubquery:
+	case x.Origin != y.Origin || x.Type != y.Type || x.Origin == FromSubquery || x.Origin == FromRow:
 		return false
 	case x.Origin == FromLiteral:
 		return s.literals[x.Index] == s.literals[y.Index]

@@ -61,7 +61,7 @@ func (m *Memo) placings(g *group, mem *member, want distribution) []placing {
 	switch {
 	case (seeks || isA[*plan.Scan](mem)) && !readsAny && m.traitsOf(g).canTravel():
 		return nil
-	case seeks || isA[*plan.Recursive](mem):
+	case seeks || isA[*plan.Recursive](mem) || isA[*plan.Apply](mem):
 		return wholeRight
 	}
 	return alike
