@@ -131,6 +131,10 @@ func (op *Window) Columns() []ColumnID {
 	return columns
 }
 
+// HasKeys reports whether the window partitions or sorts. If not, it takes its rows
+// in the order in which they come.
+func (op *Window) HasKeys() bool { return len(op.PartitionBy)+len(op.OrderBy) > 0 }
+
 // isWhole reports whether each call has all that its function and its frame read.
 func (op *Window) isWhole() bool {
 	return (op.Top == nil || len(op.OrderBy) > 0) && !slices.ContainsFunc(op.Calls, func(c WindowCall) bool {

@@ -3,6 +3,7 @@ package memo
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
@@ -20,9 +21,12 @@ func (m *Memo) addWindows(g *group, op *plan.Window, input *group) {
 // askWindow asks for an order that suits a window, and goes on with the wanted one.
 // A window without keys leaves its rows in the order in which they come.
 func (g *group) askWindow(asked []required, mem *member, op *plan.Window, want required) ([]required, bool) {
-	input := mem.inputs[0]
-	if len(op.PartitionBy)+len(op.OrderBy) == 0 {
-		return append(asked, everything), g.delivers(g.Order, want)
+	input, share := mem.inputs[0], want.share
+	if len(op.PartitionBy) == 0 && slices.ContainsFunc(op.Calls, readsToEnd) {
+		share = 1
+	}
+	if !op.HasKeys() {
+		return append(asked, required{share: share}), g.delivers(g.Order, want)
 	}
 	order := g.leadingOrder(op.PartitionBy, want.order)
 	if mem.backward {
@@ -35,9 +39,10 @@ func (g *group) askWindow(asked []required, mem *member, op *plan.Window, want r
 	if rest, ok := g.Restate(want.order, input.Columns); ok {
 		order = append(order, rest...)
 	}
-	share := want.share
-	if len(op.PartitionBy) == 0 && slices.ContainsFunc(op.Calls, func(c plan.WindowCall) bool { return c.Func > plan.DenseRank }) {
-		share = 1
-	}
 	return append(asked, required{order: order, share: share}), g.delivers(order, want)
+}
+
+// readsToEnd reports whether a call's first result waits for the last row of its partition.
+func readsToEnd(c plan.WindowCall) bool {
+	return plan.PercentRank <= c.Func && c.Func <= plan.Ntile || c.Frame.End.Kind == parse.UnboundedFollowing
 }

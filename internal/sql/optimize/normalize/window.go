@@ -34,7 +34,7 @@ func (f *Factory) buildWindow(op *plan.Window, input *Rel) *Rel {
 }
 
 func (f *Factory) window(input *Rel, op *plan.Window) *Rel {
-	if len(op.PartitionBy)+len(op.OrderBy) > 0 {
+	if op.HasKeys() {
 		input = f.unordered(input)
 	}
 	return f.node(op, input)
@@ -146,7 +146,7 @@ func (d *domain) pushWindow(op *plan.Window, input *Rel, keys []plan.ColumnID) *
 		PartitionBy: slices.Concat(op.PartitionBy, keys), OrderBy: op.OrderBy, Top: op.Top,
 		Calls: mapped(op.Calls, func(c plan.WindowCall) plan.WindowCall { return c.Map(rename) }),
 	}
-	if len(op.PartitionBy)+len(op.OrderBy) > 0 {
+	if op.HasKeys() {
 		return d.window(input, pushed)
 	}
 	return d.sort(d.node(pushed, input), input.Order)

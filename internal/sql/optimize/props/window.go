@@ -5,7 +5,7 @@ import "github.com/terrace/terrace/internal/sql/plan"
 func window(op *plan.Window, input *Logical) *Logical {
 	l := input.derived()
 	l.Columns = l.Columns.With(op.Columns()...)
-	if len(op.PartitionBy) > 0 {
+	if op.HasKeys() {
 		l.Order = nil
 	}
 	if l.hasKey {
