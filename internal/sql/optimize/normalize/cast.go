@@ -21,7 +21,7 @@ func call(name string, args ...plan.Expr) plan.Expr {
 	for i, t := range fn.ArgTypes(mapped(args, plan.Expr.Type)) {
 		args[i] = cast(args[i], t)
 	}
-	return &plan.Call{Fn: fn, Args: args, Of: types.Of(fn.Result)}
+	return &plan.Call{Fn: fn, Args: args, Of: fn.ResultType(mapped(args, plan.Expr.Type))}
 }
 
 // unlabel drops the casts that make no difference to a comparison.
