@@ -10,7 +10,8 @@ import (
 )
 
 // An array is held as its elements in row-major order, each after a tag; an end
-// tag; the length of each dimension; the lower bound of each; and their number.
+// tag; the number of dimensions; the length of each; the lower bound of each; and
+// their number again.
 // Integers are big-endian with the sign flipped and text ends with a zero, so
 // that the bytes of an array of those compare as the array does. A NULL takes
 // the room of any element of fixed width.
@@ -88,9 +89,9 @@ type Array struct {
 // no array, such as those under a NULL, read as some array.
 func ReadArray(s string, elem Kind) Array {
 	a := Array{elem: elem, class: Of(elem).Class(), width: elementWidth(elem)}
-	if last := len(s) - 1; last > 0 && s[last] <= MaxDims && last > 8*int(s[last]) {
+	if last := len(s) - 1; last > 0 && s[last] <= MaxDims && last > 1+8*int(s[last]) {
 		start := last - 8*int(s[last])
-		a.elements, a.dims = s[:start-1], s[start:last]
+		a.elements, a.dims = s[:start-2], s[start:last]
 	}
 	return a
 }

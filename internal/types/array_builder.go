@@ -59,7 +59,7 @@ func (b *ArrayBuilder) Finish(dims ...Dim) []byte {
 	case len(dims) == 0:
 		dims = []Dim{{Lower: 1, Len: b.n}}
 	}
-	b.buf = append(b.buf, endTag)
+	b.buf = append(b.buf, endTag, byte(len(dims)))
 	for _, d := range dims {
 		b.buf = appendSigned(b.buf, int64(d.Len), 4)
 	}

@@ -37,6 +37,9 @@ func (b *binder) array(s *scope, e *parse.Array, cast types.Type) plan.Expr {
 	for i, f := range fields {
 		args[i] = b.explicit(f.at, f.expr, t)
 	}
+	if t == t.Array() {
+		return b.invoke(function.ArrayOfArrays, args, t)
+	}
 	return b.invoke(function.ArrayOf, args, arrayType(e, t))
 }
 
@@ -156,9 +159,5 @@ func (b *binder) quantifiedArray(s *scope, e *parse.QuantifiedArray) plan.Expr {
 		panic(errorAt(e, pgerr.UndefinedObject, "could not find array type for data type %s", given[1]))
 	}
 	left, array = b.coerce(left, given[0]), b.coerce(array, given[1].Array())
-	isList := e.Operator == "=" && !e.All || e.Operator == "<>" && e.All
-	if isList && plan.IsConstant(array) && !given[0].HasEqualityKey() {
-		return negated(e.All, &plan.In{Input: left, List: []plan.Expr{array}})
-	}
 	return b.invoke(function.Quantified(operator.InZone(b.Zone), e.All), []plan.Expr{left, array}, plan.Boolean)
 }

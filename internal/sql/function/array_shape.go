@@ -1,6 +1,9 @@
 package function
 
 import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -12,20 +15,30 @@ type arrayScratch struct {
 	dims   [types.MaxDims]types.Dim
 	values []types.Value
 	places []int
+	// standIn counts many values, which are on the heap, against the statement's memory.
+	standIn memory.Buffer[byte]
 }
 
+const (
+	keptValues = 1 << 10
+	valueBytes = 64
+)
+
 // load fills values with the elements of an array.
-func (s *arrayScratch) load(a types.Array) {
-	s.values = s.values[:0]
+func (c *call) load(a types.Array) {
+	if a.Len() > keptValues {
+		c.standIn.Make(c.out.Arena(), a.Len()*valueBytes)
+	}
+	c.values = slices.Grow(c.values[:0], a.Len())
 	for _, v := range a.All() {
-		s.values = append(s.values, v)
+		c.values = append(c.values, v)
 	}
 }
 
 // release lets go of unusually large buffers, and of the arguments' bytes.
 func (s *arrayScratch) release() {
-	const keptValues = 1 << 10
 	if s.build.Size() > keptBuffer || cap(s.values) > keptValues {
+		s.standIn.Free()
 		*s = arrayScratch{}
 	}
 	clear(s.values[:cap(s.values)])

@@ -7,14 +7,17 @@ import (
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
 )
 
 // The functions of the syntax for arrays, which no statement can call by name.
 // Subscripts are their last arguments. A slice has two for each dimension, and an
 // omitted one is the least or the greatest integer.
 var (
-	// ArrayOf makes an array of its arguments, or of their elements if they are arrays.
-	ArrayOf = rowwise("array", kinds(types.Unknown), anyArrayResult, arrayOf).variadic().seeingNulls()
+	// ArrayOf makes a list of its arguments.
+	ArrayOf = rowwise("array", kinds(types.AnyElement), anyArrayResult, arrayOf).variadic().seeingNulls().infallible()
+	// ArrayOfArrays makes an array with one dimension more than its arguments have.
+	ArrayOfArrays = rowwise("array", kinds(types.AnyArray), anyArrayResult, arrayOfArrays).variadic().seeingNulls()
 	// ArrayElement reads an element.
 	ArrayElement = rowwise("array_element", kinds(types.AnyArray, types.Int4), valueShape(types.AnyElement), arrayElement).
 			variadic().infallible()
@@ -34,13 +37,15 @@ func subscriptError(message string) *pgerr.Error {
 
 func arrayOf(c *call) (string, error) {
 	c.build.Reset(c.resultType.Kind.Elem())
-	if len(c.args) == 0 || c.argTypes[0].Kind != c.resultType.Kind {
-		for _, arg := range c.args {
-			c.build.Append(arg.Value(c.row))
-		}
-		return c.finish()
+	for _, arg := range c.args {
+		c.build.Append(arg.Value(c.row))
 	}
+	return vector.Borrow(c.build.Finish()), nil
+}
+
+func arrayOfArrays(c *call) (string, error) {
 	first := c.array(0)
+	c.build.Reset(first.Elem())
 	for i := range c.args {
 		if !sameDims(c.array(i), 0, first, 0) {
 			return "", subscriptError("multidimensional arrays must have array expressions with matching dimensions")

@@ -87,8 +87,8 @@ func newSite(t testing.TB, env *Env, header []string) *site {
 	} else if s.fn, err = Resolve(header[0], s.given); err != nil {
 		t.Fatal(err)
 	}
-	if s.fn.Result != s.result.Kind {
-		t.Fatalf("the result is %s, want %s", s.fn.Result, s.result)
+	if got := s.fn.ResultType(s.given); got.Kind != s.result.Kind {
+		t.Fatalf("the result is %s, want %s", got, s.result)
 	}
 	wanted := make([]types.Type, len(s.given))
 	for i, given := range s.given {

@@ -41,6 +41,12 @@ func ResolveQuantified(op string, left, element types.Type) (*Function, []types.
 	return f, f.ArgTypes(given), nil
 }
 
+// The quantified comparisons that an IN list can stand for.
+var (
+	EqualsAny      = Quantified(comparisons["="], false)
+	DiffersFromAll = Quantified(comparisons["<>"], true)
+)
+
 // quantifiers holds the ANY and ALL of each operator, made when they are first asked for.
 var quantifiers sync.Map
 

@@ -87,10 +87,7 @@ func choose(name string, overloads []*Function, args []types.Type) (*Function, e
 	candidates := buf[:0]
 	for _, f := range overloads {
 		fits := len(args) == len(f.Args) || f.Variadic && len(args) > len(f.Args)
-		if !fits || f.count(args, converts) < len(args) {
-			continue
-		}
-		if _, agree := f.bind(args); agree {
+		if fits && f.accepts(args) {
 			candidates = append(candidates, f)
 		}
 	}
@@ -101,6 +98,15 @@ func choose(name string, overloads []*Function, args []types.Type) (*Function, e
 		return f, f.checkSettled(args)
 	}
 	return nil, ambiguous(name, args)
+}
+
+// accepts reports whether each argument converts to what f takes in its place.
+func (f *Function) accepts(args []types.Type) bool {
+	if f.count(args, converts) < len(args) {
+		return false
+	}
+	_, agree := f.bind(args)
+	return agree
 }
 
 func converts(given, wanted types.Kind) bool {
@@ -151,9 +157,9 @@ func best(candidates []*Function, args []types.Type, operator bool) *Function {
 		}
 	}
 	if len(candidates) > 1 && known != types.Unknown {
-		candidates = slices.DeleteFunc(candidates, func(f *Function) bool {
-			return f.count(args, func(_, wanted types.Kind) bool { return converts(known, wanted) }) < len(args)
-		})
+		typed := args[slices.IndexFunc(args, func(t types.Type) bool { return t.Kind == known })]
+		assumed := slices.Repeat([]types.Type{typed}, len(args))
+		candidates = slices.DeleteFunc(candidates, func(f *Function) bool { return !f.accepts(assumed) })
 	}
 	if len(candidates) != 1 {
 		return nil

@@ -50,7 +50,7 @@ var signatures = sync.OnceValues(func() (of map[*Function]string, named map[stri
 	}
 	eachAggregate(func(role string, f *Function) { add(f, role+" "+f.Name, f.Args...) })
 	for _, f := range []*Function{
-		DateAtOrBefore, DateAtOrAfter, enumKey, bytesKey, ArrayOf, ArrayElement, ArraySlice, SetArrayElement, SetArraySlice,
+		DateAtOrBefore, DateAtOrAfter, enumKey, bytesKey, ArrayOf, ArrayOfArrays, ArrayElement, ArraySlice, SetArrayElement, SetArraySlice,
 	} {
 		add(f, f.Name, f.Args...)
 	}

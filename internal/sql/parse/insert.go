@@ -18,7 +18,7 @@ func (p *parser) newRows(source func() *Query) (r NewRows) {
 		return r
 	}
 	if t := p.peek(); t.kind == '(' && !t.opensQuery {
-		r.Columns = parenthesized(p, p.assignedColumn)
+		r.Columns = parenthesized(p, p.wholeColumn)
 	}
 	if p.take("overriding") {
 		r.Overriding = p.needAny("system", "user")

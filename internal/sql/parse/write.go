@@ -101,7 +101,7 @@ func (p *parser) assignments() []Assignment {
 	if p.peek().kind != '(' {
 		return []Assignment{{Columns: []Ident{p.assignedColumn()}, Subscripts: p.subscripts(), Value: p.assigned()}}
 	}
-	columns := parenthesized(p, p.assignedColumn)
+	columns := parenthesized(p, p.wholeColumn)
 	switch value := p.assigned().(type) {
 	case *Subquery:
 		return []Assignment{{Columns: columns, List: true, Value: value}}
@@ -129,6 +129,14 @@ func (p *parser) assignedColumn() Ident {
 	return column
 }
 
+func (p *parser) wholeColumn() Ident {
+	column := p.assignedColumn()
+	if p.peek().kind == '[' {
+		panic(p.unsupported("an array element in a list of columns"))
+	}
+	return column
+}
+
 func (p *parser) assigned() Expr {
 	if !p.acceptOperator("=") {
 		panic(p.unexpected())
@@ -143,6 +151,6 @@ func (p *parser) truncate() *Truncate {
 	if !s.RestartIdentity {
 		p.take("continue", "identity")
 	}
-	p.cascade() // With no foreign keys, there is nothing to cascade to.
+	s.Cascade = p.cascade()
 	return s
 }

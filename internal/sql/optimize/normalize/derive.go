@@ -136,11 +136,9 @@ func (d *deriver) isDerivable(e plan.Expr) bool {
 func (d *deriver) isFixed(e plan.Expr) bool {
 	return plan.IsConstant(e) && !plan.Contains(e, func(e plan.Expr) bool {
 		call, ok := e.(*plan.Call)
-		return d.isLet(e) || ok && call.Fn.CanFail && (call.Fn != function.ArrayOf || slices.ContainsFunc(call.Args, isArray))
+		return d.isLet(e) || ok && call.Fn.CanFail
 	})
 }
-
-func isArray(e plan.Expr) bool { return e.Type().Kind.IsArray() }
 
 // isScanned reports whether a column comes from a scan by a way that others can come too.
 func isScanned(inputs []*Rel, id plan.ColumnID) bool {

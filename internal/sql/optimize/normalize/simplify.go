@@ -3,6 +3,7 @@ package normalize
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/optimize/props"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -32,9 +33,24 @@ func (f *Factory) simplify(e plan.Expr) plan.Expr {
 		return uncast(e)
 	case *plan.In:
 		return plan.MapOperands(e, unlabel)
+	case *plan.Call:
+		return spread(e)
 	default:
 		return e
 	}
+}
+
+// spread turns = ANY or <> ALL of a constant array into a list, which is
+// searched and not scanned, and prunes.
+func spread(e *plan.Call) plan.Expr {
+	if e.Fn != function.EqualsAny && e.Fn != function.DiffersFromAll || !plan.IsConstant(e.Args[1]) || e.Args[0].Type().HasEqualityKey() {
+		return e
+	}
+	in := &plan.In{Input: unlabel(e.Args[0]), List: []plan.Expr{e.Args[1]}}
+	if e.Fn == function.EqualsAny {
+		return in
+	}
+	return &plan.Not{Input: in}
 }
 
 func (f *Factory) not(e plan.Expr) plan.Expr {
