@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/jsondoc"
+	"github.com/terrace/terrace/internal/jsonpath"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -28,6 +29,8 @@ func parseBytes(text string, t Type, zone *time.Location, now int64) (Value, err
 		err = jsondoc.Check(text)
 	case JSONB:
 		text, err = jsondoc.Normal(text)
+	case JSONPath:
+		text, err = jsonpath.Normal(text)
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		oid, err := parseOID(text)
 		return RegValue(uint32(oid), ""), err
@@ -67,7 +70,7 @@ func AppendBytes(dst []byte, s string, t Type, zone *time.Location) []byte {
 	}
 }
 
-// jsonbVersion comes before the text in the binary form of a jsonb.
+// jsonbVersion comes before the text in the binary form of a jsonb or a jsonpath.
 const jsonbVersion = 1
 
 func parseBytesBinary(data []byte, t Type) (Value, error) {
@@ -81,9 +84,9 @@ func parseBytesBinary(data []byte, t Type) (Value, error) {
 		return RegValue(wire.Uint32(data), ""), nil
 	case InternalChar:
 		return TextValue(InternalCharOf(data[0])), nil
-	case JSONB:
+	case JSONB, JSONPath:
 		if len(data) == 0 || data[0] != jsonbVersion {
-			return Value{}, pgerr.New(pgerr.InvalidBinaryRepresentation, "unsupported jsonb version number")
+			return Value{}, pgerr.New(pgerr.InvalidBinaryRepresentation, "unsupported %s version number", t)
 		}
 		return Parse(string(data[1:]), t, nil)
 	default:
@@ -104,7 +107,7 @@ func appendBytesBinary(dst []byte, s string, t Type) []byte {
 		return appendRecordBinary(dst, s)
 	case InternalChar:
 		return append(dst, InternalCharByte(s))
-	case JSONB:
+	case JSONB, JSONPath:
 		return append(append(dst, jsonbVersion), s...)
 	default:
 		return AppendBytes(dst, s, t, nil)

@@ -8,7 +8,7 @@ import (
 )
 
 // Comparable reports whether values of the kind have an equality and an order.
-func (k Kind) Comparable() bool { return k&^arrayBit != JSON && k != Void }
+func (k Kind) Comparable() bool { return k&^arrayBit != JSON && k&^arrayBit != JSONPath && k != Void }
 
 // Comparable reports whether values of the type have an equality and an order.
 func (t Type) Comparable() bool { return t.Kind.Comparable() }

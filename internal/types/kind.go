@@ -55,6 +55,7 @@ var kinds = [arrayBit]kindInfo{
 	ACLItem:      {"aclitem", "aclitem", 1033, 1034, -1},
 	NodeTree:     {"pg_node_tree", "pg_node_tree", 194, 0, -1},
 	XID:          {"xid", "xid", 28, 1011, 4},
+	JSONPath:     {"jsonpath", "jsonpath", 4072, 4073, -1},
 	Enum:         {"enum", "enum", 0, 0, 4},
 
 	AnyElement:         {"anyelement", "anyelement", 2283, 0, 4},
@@ -67,7 +68,7 @@ var kinds = [arrayBit]kindInfo{
 
 // unbuilt names types that PostgreSQL has and Terrace lacks.
 var unbuilt = strings.Fields(`bigserial bit box cid cidr circle datemultirange daterange inet int4multirange int4range
-	int8multirange int8range jsonpath line lseg macaddr macaddr8 money nummultirange numrange path pg_lsn pg_snapshot point
+	int8multirange int8range line lseg macaddr macaddr8 money nummultirange numrange path pg_lsn pg_snapshot point
 	polygon refcursor regcollation regconfig regdictionary regoper regoperator serial serial2 serial4
 	serial8 smallserial tid timetz tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector txid_snapshot varbit
 	xid8 xml`)

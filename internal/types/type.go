@@ -47,6 +47,7 @@ const (
 	ACLItem
 	NodeTree
 	XID
+	JSONPath
 	Enum
 )
 

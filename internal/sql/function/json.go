@@ -17,7 +17,7 @@ var (
 )
 
 func jsonFunctions() []*Function {
-	all := slices.Concat(jsonTests(), jsonEdits(), jsonConstructors())
+	all := slices.Concat(jsonTests(), jsonEdits(), jsonConstructors(), jsonPathFunctions())
 	for _, kind := range jsonKinds {
 		all = slices.Concat(all, jsonExtractions(kind), jsonBuilders(kind), jsonSets(kind))
 	}

@@ -10,6 +10,7 @@ import (
 
 // registry holds the overloads of every function and operator by name.
 var registry = index(
+	sequenceFunctions(),
 	regexpFunctions(), searchFunctions(), quoteFunctions(),
 	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
 	textFunctions(), sliceFunctions(), likeFunctions(),
@@ -40,17 +41,19 @@ var aliases = map[string]string{
 
 // unbuilt names well-known functions and operators of PostgreSQL that are not
 // in the registry, so that a call is refused as unsupported and not as a typo.
-var unbuilt = strings.Fields(`@@ & | # << >> |/ ||/ ^@
+var unbuilt = strings.Fields(`& | # << >> |/ ||/ ^@
 	acos age asin atan atan2 bit_length
 	cbrt cos cume_dist current_time degrees dense_rank div factorial
 	first_value gcd initcap
 	justify_days justify_hours justify_interval lag last_value lcm lead make_interval 
-	make_timestamp make_timestamptz nextval nth_value ntile percent_rank
-	has_column_privilege has_database_privilege has_schema_privilege has_table_privilege pg_has_role pg_terminate_backend
-	pg_typeof radians rank
+	make_timestamp make_timestamptz nth_value ntile percent_rank
+	pg_terminate_backend
+	radians rank
 	row_number setseed sin statement_timestamp
 	tan to_char to_date to_hex to_number translate
-	width_bucket`)
+	width_bucket
+	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_path_exists_tz
+	jsonb_path_match_tz jsonb_path_query_array_tz jsonb_path_query_first_tz jsonb_path_query_tz`)
 
 // define returns a function that can fail, until it is marked otherwise.
 func define(name string, result types.Kind, args []types.Kind, newKernel func([]types.Type, types.Type) Kernel) *Function {

@@ -27,6 +27,7 @@ type call struct {
 	arrayScratch
 	// steps is room for a path into a JSON value.
 	steps []string
+	paths *pathWalker
 	// clock is for zone, which is the session's unless the call names another.
 	clock    types.Clock
 	zone     *time.Location

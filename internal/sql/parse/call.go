@@ -93,6 +93,8 @@ func (p *parser) specialCall() Expr {
 		return &Exists{Pos: at, Query: p.subquery()}
 	case "row":
 		inside = p.row
+	case "json_exists", "json_value", "json_query":
+		inside = func(at Pos) Expr { return p.jsonPathCall(at, word) }
 	case "json_object":
 		inside = p.jsonObject
 	case "cast":
@@ -110,8 +112,8 @@ func (p *parser) specialCall() Expr {
 	case "grouping":
 		inside = p.grouping
 	case "treat", "normalize", "collation", "json", "json_array",
-		"json_arrayagg", "json_exists", "json_objectagg", "json_query", "json_scalar",
-		"json_serialize", "json_table", "json_value", "xmlattributes", "xmlconcat", "xmlelement",
+		"json_arrayagg", "json_objectagg", "json_scalar",
+		"json_serialize", "json_table", "xmlattributes", "xmlconcat", "xmlelement",
 		"xmlexists", "xmlforest", "xmlparse", "xmlpi", "xmlroot", "xmlserialize", "xmltable":
 		p.refuse("", word)
 	default:
