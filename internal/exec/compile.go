@@ -19,6 +19,8 @@ type compiler struct {
 	shared     map[int]*shared
 	recursions map[plan.ColumnID]*recursion
 	pushed     map[*plan.Node]scan.Pushed
+	// filters holds the conditions that stand right above a node.
+	filters map[*plan.Node][]plan.Expr
 	// partitions holds what the readers of sorts have asked of them.
 	partitions map[*plan.Node]sort.Partitions
 }
@@ -26,7 +28,7 @@ type compiler struct {
 func newCompiler(p *Program, columns *plan.Columns) *compiler {
 	c := &compiler{
 		program: p, shared: map[int]*shared{}, recursions: map[plan.ColumnID]*recursion{},
-		pushed: map[*plan.Node]scan.Pushed{}, partitions: map[*plan.Node]sort.Partitions{},
+		pushed: map[*plan.Node]scan.Pushed{}, filters: map[*plan.Node][]plan.Expr{}, partitions: map[*plan.Node]sort.Partitions{},
 	}
 	c.use(&p.resources, columns)
 	return c
@@ -64,10 +66,11 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 	case *plan.Values:
 		return newValues(site, op)
 	case *plan.SystemScan:
-		return newSystemScan(site, op, &c.program.run.System)
+		return newSystemScan(site, op, &c.program.run.System, n.Output, c.filters[n])
 	case *plan.Expand:
 		return newExpand(site, op, c.stream(n.Inputs[0]), n.Output)
 	case *plan.Filter:
+		c.filters[n.Inputs[0]] = op.Conditions
 		return newFilter(site, op, c.stream(n.Inputs[0]), n.Output)
 	case *plan.Project:
 		return newProject(site, op, c.stream(n.Inputs[0]), n.Output)

@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/sql/system"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -61,12 +63,30 @@ func (e *execution) reader() system.Reader {
 	return system.Reader{Database: e.standing.database, Roles: e.standing.roles, Tenant: e.settings.Tenant()}
 }
 
-// SystemRows implements exec.System.
-func (e *execution) SystemRows(table *catalog.Table, emit func(row ...types.Value)) error {
-	engine := e.session.engine
-	source := system.Source{
-		Reader: e.reader(), State: e.standing.state, Snapshot: e.snapshot, Temporary: e.temporary,
-		ViewDefinition: e.viewDefinition, Queries: func() []system.Query { return engine.allQueries(e.env.Context) }, Nodes: engine.nodes,
+// Source implements system.Asker.
+func (e *execution) Source() *system.Source {
+	return &system.Source{
+		Reader: e.reader(), State: e.standing.state, Snapshot: e.snapshot, Names: e.binder(&Statement{}, e.snapshot.Catalog()), Server: e,
 	}
-	return source.Rows(table, emit)
+}
+
+// SystemRows implements exec.System.
+func (e *execution) SystemRows(table *catalog.Table, demand plan.Demand, emit func(row []types.Value)) error {
+	return e.Source().Rows(table, demand, emit)
+}
+
+// Queries implements system.Server.
+func (e *execution) Queries() []system.Query { return e.session.engine.allQueries(e.env.Context) }
+
+// Nodes implements system.Server.
+func (e *execution) Nodes() []system.Node { return e.session.engine.nodes() }
+
+// Settings implements system.Server.
+func (e *execution) Settings() (list []system.Setting) {
+	e.draft.mu.Lock()
+	defer e.draft.mu.Unlock()
+	for _, x := range cmp.Or(e.draft.view, &e.settings).List() {
+		list = append(list, system.Setting(x))
+	}
+	return list
 }

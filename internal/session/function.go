@@ -7,9 +7,7 @@ import (
 	"sync"
 
 	"github.com/terrace/terrace/internal/catalog"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session/setting"
-	"github.com/terrace/terrace/internal/sql/parse"
 )
 
 // draft holds what set_config has done in a statement, on any goroutine. The
@@ -98,37 +96,4 @@ func (e *execution) adoptDraft() (err error) {
 		err = e.session.apply(changes[i])
 	}
 	return err
-}
-
-// NextIdentity implements function.Session.
-func (e *execution) NextIdentity(table, column uint32, n int) (int64, error) {
-	return cmp.Or(e.newer, e.snapshot).Table(catalog.TableID(table)).NextIdentity(catalog.ColumnID(column), n)
-}
-
-// ViewDefinition implements function.Session.
-func (e *execution) ViewDefinition(text string) (string, error) {
-	name, err := parse.Name(text)
-	if err != nil {
-		return "", pgerr.New(pgerr.InvalidName, "invalid name syntax")
-	}
-	env := e.binder(&Statement{}, e.snapshot.Catalog())
-	env.ViewsOff = false
-	table, err := env.Relation(name)
-	if err != nil {
-		// The place is in the function's argument, and not in the statement.
-		failure := *pgerr.From(err)
-		failure.Position = 0
-		return "", &failure
-	}
-	if table.View == nil {
-		return "", nil
-	}
-	return e.viewDefinition(table)
-}
-
-// viewDefinition needs no privilege, and works while views are disabled.
-func (e *execution) viewDefinition(view *catalog.Table) (string, error) {
-	env := e.binder(&Statement{}, e.snapshot.Catalog())
-	env.Role, env.ViewsOff = nil, false
-	return env.ViewDefinition(view)
 }

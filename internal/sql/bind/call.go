@@ -35,8 +35,8 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 		e = b.mergeAction(call)
 	case call.Name == "coalesce" && len(call.Args) > 0:
 		e = withoutSeries(s, "in COALESCE", func() plan.Expr { return b.coalesce(s, call.Args) })
-	case call.Name == "pg_get_viewdef" && len(call.Args) > 0:
-		e = b.apply(call, call.Name, b.exprs(s, byName(call.Args))...)
+	case takesSequence(call):
+		e = b.sequenceCall(s, call)
 	case call.Name == "nullif" && len(call.Args) == 2:
 		e = b.nullIf(s, call)
 	default:

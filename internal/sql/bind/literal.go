@@ -40,6 +40,12 @@ func (l *literal) readAs(to types.Type, context function.Context) types.Type {
 	switch from := l.Type(); {
 	case to.Kind == types.Unknown:
 		return types.Of(cmp.Or(from.Kind, types.Text))
+	case from.Kind == types.Unknown && to.Kind.Elem().IsReg():
+		// A name is looked up when the statement runs.
+		if to.Kind.IsArray() {
+			return types.Of(types.Text.Array())
+		}
+		return types.Of(types.Text)
 	case from.Kind == types.Unknown:
 		if context == function.Explicit && to.Class() == types.TextClass {
 			return to.Plain() // Reading refuses long text, which this cast cuts.

@@ -31,15 +31,6 @@ func (e *Env) schemaOf(a *access) string {
 	return e.Catalog.Schema(a.table.Schema).Name
 }
 
-// byName returns the arguments of a function that takes a relation. There is no
-// type regclass, so a name that is cast to it stays a name.
-func byName(args []parse.Expr) []parse.Expr {
-	if cast, ok := args[0].(*parse.Cast); ok && cast.Type.Name == "regclass" {
-		return append([]parse.Expr{cast.Arg}, args[1:]...)
-	}
-	return args
-}
-
 // Type returns the type that a text names.
 func (e *Env) Type(text string) (_ types.Type, err error) {
 	defer pgerr.Recover(&err)

@@ -69,6 +69,8 @@ type Function struct {
 	Finds *Function
 	// Aggregate is set for an aggregate, which has no kernel.
 	Aggregate *Aggregate
+	// family is its heading in the reference.
+	family string
 	// New returns a kernel for one call site, with the call's types and their
 	// modifiers. Only one goroutine uses a kernel, so it may keep scratch space.
 	New func(args []types.Type, result types.Type) Kernel
@@ -117,10 +119,7 @@ type Session interface {
 	Setting(name string) (value string, ok bool)
 	// SetSetting sets a setting, or with nil resets it, and returns its new value.
 	SetSetting(name string, value *string, local bool) (string, error)
-	// ViewDefinition returns the query of a named view, or "" for a table.
-	ViewDefinition(name string) (string, error)
 	// Cancel cancels the statement of a session, and reports whether there is one.
 	Cancel(pid int32) (bool, error)
-	// NextIdentity takes n values of an identity column, and returns the first.
-	NextIdentity(table, column uint32, n int) (first int64, err error)
+	Sequences
 }

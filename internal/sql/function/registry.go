@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,13 +11,34 @@ import (
 
 // registry holds the overloads of every function and operator by name.
 var registry = index(
-	sequenceFunctions(),
-	regexpFunctions(), searchFunctions(), quoteFunctions(),
-	arithmeticFunctions(), floatFunctions(), numericFunctions(), extremeFunctions(),
-	textFunctions(), sliceFunctions(), likeFunctions(),
-	datetimeFunctions(), truncFunctions(), extractFunctions(), sessionFunctions(), clockFunctions(),
-	seriesFunctions(), catalogSets(), recordFunctions(), []*Function{Sampled, LastRank}, arrayFunctions(), byteaFunctions(), uuidFunctions(), enumFunctions(), timeFunctions(), jsonFunctions(),
+	family("Numbers", arithmeticFunctions(), floatFunctions(), numericFunctions()),
+	family("Text", quoteFunctions(), textFunctions(), sliceFunctions(), likeFunctions()),
+	family("Regular expressions", regexpFunctions(), searchFunctions()),
+	family("Dates and times", datetimeFunctions(), truncFunctions(), extractFunctions(), clockFunctions(), timeFunctions()),
+	family("Any type", extremeFunctions(), recordFunctions()),
+	family("Session", sessionFunctions()),
+	family("Sequences", sequenceFunctions()),
+	family("Series", seriesFunctions()),
+	family("Arrays", arrayFunctions()),
+	family("Bytes", byteaFunctions()),
+	family("UUIDs", uuidFunctions()),
+	family("Enums", enumFunctions()),
+	family("JSON", jsonFunctions()),
+	family("The catalog", catalogSets()),
+	family(unlisted, []*Function{Sampled, LastRank}),
 )
+
+// unlisted is the family of what only the binder calls.
+const unlisted = "unlisted"
+
+// family gives some functions the title under which the reference lists them.
+func family(title string, lists ...[]*Function) []*Function {
+	all := slices.Concat(lists...)
+	for _, f := range all {
+		f.family = cmp.Or(f.family, title)
+	}
+	return all
+}
 
 func index(families ...[]*Function) map[string][]*Function {
 	byName := map[string][]*Function{}

@@ -15,18 +15,16 @@ const ServerVersion = "18.0"
 
 func sessionFunctions() []*Function {
 	const version = "PostgreSQL " + ServerVersion + " (Terrace) on " + runtime.GOARCH + "-" + runtime.GOOS
+	identifier := textShape(types.Name)
 	functions := []*Function{
 		fact("version", text, func(*call) string { return version }),
-		fact("current_database", text, func(c *call) string { return c.env.Session.Database() }),
-		fact("current_user", text, func(c *call) string { return c.env.Session.Role() }),
-		fact("session_user", text, func(c *call) string { return c.env.Session.User() }),
+		fact("current_database", identifier, func(c *call) string { return c.env.Session.Database() }),
+		fact("current_user", identifier, func(c *call) string { return c.env.Session.Role() }),
+		fact("session_user", identifier, func(c *call) string { return c.env.Session.User() }),
 		fact("pg_backend_pid", integer, func(c *call) int64 { return int64(c.env.Session.PID()) }),
 		unary("pg_cancel_backend", integer, boolean, func(c *call, pid int64) (bool, error) { return c.env.Session.Cancel(int32(pid)) }).volatile(),
-		unary("pg_get_viewdef", text, text, viewDefinition).stable(),
-		// A view's text is as it was typed, so there is nothing to prettify.
-		binary("pg_get_viewdef", text, boolean, text, func(c *call, name string, _ bool) (string, error) { return viewDefinition(c, name) }).stable(),
 		setConfig(),
-		rowwise("current_schema", nil, text, func(c *call) (string, error) {
+		rowwise("current_schema", nil, identifier, func(c *call) (string, error) {
 			if schema := c.env.Session.Schema(); schema != "" {
 				return schema, nil
 			}
@@ -64,14 +62,6 @@ func setting(c *call, name string, missingOK bool) (string, error) {
 		return "", errNull
 	}
 	return "", pgerr.New(pgerr.UndefinedObject, `unrecognized configuration parameter "%s"`, name)
-}
-
-func viewDefinition(c *call, name string) (string, error) {
-	definition, err := c.env.Session.ViewDefinition(name)
-	if definition == "" && err == nil {
-		return "", errNull
-	}
-	return definition, err
 }
 
 func setConfig() *Function {

@@ -5,13 +5,12 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/tenant"
-	"github.com/terrace/terrace/internal/types"
 )
 
-var nodes = define(terraceSchema, "nodes", nodeRows,
-	column("node", types.Int4), column("started_at", types.TimestampTZ), column("cores", types.Int4),
-	column("memory_limit", types.Int8), column("memory_used", types.Int8),
-	column("address", types.Text), column("state", types.Text), column("local", types.Bool), column("writes", types.Text))
+func init() {
+	terraceSchema.define(terraceOID+4, "nodes", nodeRows, `node int4, started_at timestamptz, cores int4, memory_limit memory_used int8,
+		address state text, local bool, writes text`)
+}
 
 // Node describes a process that serves.
 type Node struct {
@@ -29,12 +28,12 @@ type Node struct {
 
 // nodeRows shows only a superuser the network, other databases, and what all
 // tenants use together.
-func nodeRows(s *Source, emit emitter) error {
+func nodeRows(s *scan) {
 	superuser, databases := s.Roles.Current.Superuser, []*tenant.Database{s.Database}
 	if superuser {
 		databases = s.State.Databases()
 	}
-	for _, node := range s.Nodes() {
+	for _, node := range s.Server.Nodes() {
 		used, address, state := null, null, "serving"
 		if superuser {
 			address = textOrNull(node.Address)
@@ -51,8 +50,7 @@ func nodeRows(s *Source, emit emitter) error {
 				writes = append(writes, database.Name)
 			}
 		}
-		emit(integer(node.Number), timestamp(node.Started), integer(node.Cores), integer(node.MemoryLimit), used,
-			address, text(state), types.BoolValue(node.Local), textOrNull(strings.Join(writes, ", ")))
+		s.emit(integer(node.Number), timestamp(node.Started), integer(node.Cores), integer(node.MemoryLimit), used,
+			address, text(state), boolean(node.Local), textOrNull(strings.Join(writes, ", ")))
 	}
-	return nil
 }

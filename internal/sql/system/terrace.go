@@ -12,18 +12,11 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-const terraceSchema = "terrace"
-
-var (
-	segments = define(terraceSchema, "segments", segmentRows,
-		column("schema_name", types.Text), column("table_name", types.Text), column("run", types.Int4), column("part", types.Int4),
-		column("kind", types.Text), column("rows", types.Int8), column("deleted_rows", types.Int8))
-	quotas = define(terraceSchema, "quotas", quotaRows,
-		column("level", types.Text), column("database", types.Text), column("name", types.Text), column("max_qps", types.Float8))
-	queries = define(terraceSchema, "queries", queryRows,
-		column("pid", types.Int4), column("database", types.Text), column("role", types.Text), column("tenant", types.Text),
-		column("started_at", types.TimestampTZ), column("query", types.Text))
-)
+func init() {
+	terraceSchema.define(terraceOID+1, "segments", segmentRows, "schema_name *table_name text, run part int4, kind text, rows deleted_rows int8")
+	terraceSchema.define(terraceOID+2, "quotas", quotaRows, "level database name text, max_qps float8")
+	terraceSchema.define(terraceOID+3, "queries", queryRows, "pid int4, database role tenant text, started_at timestamptz, query text")
+}
 
 // Query is a session's running statement.
 type Query struct {
@@ -49,39 +42,34 @@ func (r *Reader) Reaches(q *Query) bool {
 	return me.Has(q.Current) || me.Owns(r.Database.Access)
 }
 
-func queryRows(s *Source, emit emitter) error {
-	for _, q := range s.Queries() {
+func queryRows(s *scan) {
+	for _, q := range s.Server.Queries() {
 		if s.Reaches(&q) {
-			emit(integer(q.PID), text(q.Database.Name), text(q.Role.Name), textOrNull(q.Tenant), timestamp(q.Started), text(q.Text))
+			s.emit(integer(q.PID), text(q.Database.Name), text(q.Role.Name), textOrNull(q.Tenant), timestamp(q.Started), text(q.Text))
 		}
 	}
-	return nil
 }
 
 // segmentRows leaves out a table that has rows which are not the reader's to count.
-func segmentRows(s *Source, emit emitter) error {
-	me := s.Roles.Current
-	return s.eachRelation(func(schema *catalog.Schema, table *catalog.Table) error {
-		if table.View != nil || !me.Can(table.Access, catalog.Select) || me.IsBoundBy(table) {
-			return nil
+func segmentRows(s *scan) {
+	for c := range s.classes(tableKind) {
+		stored := s.stored(c)
+		if stored == nil {
+			continue
 		}
-		for r, run := range s.Snapshot.Table(table.ID).Runs() {
+		for r, run := range stored.Runs() {
 			for p, part := range run.Parts {
-				kind := "chunk"
-				if part.IsSegment() {
-					kind = "segment"
-				}
-				emit(text(schema.Name), text(table.Name), integer(r+1), integer(p+1), text(kind), integer(part.Rows()), integer(part.DeletedRows()))
+				s.emit(text(c.schema.name), text(c.name), integer(r+1), integer(p+1), text(pick(part.IsSegment(), "segment", "chunk")),
+					integer(part.Rows()), integer(part.DeletedRows()))
 			}
 		}
-		return nil
-	})
+	}
 }
 
-func quotaRows(s *Source, emit emitter) error {
+func quotaRows(s *scan) {
 	add := func(level, database, name string, rate quota.Rate) {
 		if rate != 0 {
-			emit(text(level), textOrNull(database), textOrNull(name), types.FloatValue(float64(rate)))
+			s.emit(text(level), textOrNull(database), textOrNull(name), types.FloatValue(float64(rate)))
 		}
 	}
 	me, databases := s.Roles.Current, []*tenant.Database{s.Database}
@@ -101,10 +89,9 @@ func quotaRows(s *Source, emit emitter) error {
 			add("tenant", database.Name, name, settings.Tenants[name])
 		}
 	}
-	return s.eachRelation(func(schema *catalog.Schema, table *catalog.Table) error {
-		if held, options := me.Privileges(table.Access); held|options != 0 {
-			add("table", s.Database.Name, schema.Name+"."+table.Name, quota.Rate(table.MaxQPS))
+	for c := range s.classes(tableKind + viewKind) {
+		if s.holdsAny(c.table.Access) {
+			add("table", s.Database.Name, c.schema.name+"."+c.name, quota.Rate(c.table.MaxQPS))
 		}
-		return nil
-	})
+	}
 }
