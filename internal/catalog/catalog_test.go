@@ -11,7 +11,7 @@ import (
 var orders = Table{
 	Name: "orders",
 	Columns: []Column{
-		{Name: "id", Type: types.Of(types.Int8), NotNull: true, Identity: Identity{Start: 5, Increment: -1, Always: true}},
+		{Name: "id", Type: types.Of(types.Int8), NotNull: true, Identity: Identity{Sequence: 99, Always: true}},
 		{Name: "total", Type: types.NumericType(12, 2), Default: "0"},
 	},
 	Key: []ColumnID{1}, KeyName: "orders_pkey", SortKey: []ColumnID{2, 1}, Upsert: true,

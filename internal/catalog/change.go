@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -84,8 +85,15 @@ func (d *Database) DropSchema(name string) (*Database, error) {
 	return next, nil
 }
 
-// CreateTable returns d with one more table, to which it gives its ids. That of
-// a column is its position plus one, and Key and SortKey must say so already.
+// ReserveID returns an id for a table that its parts must name before it is created.
+func (d *Database) ReserveID() (*Database, TableID) {
+	next := d.next()
+	next.lastID++
+	return next, TableID(next.lastID)
+}
+
+// CreateTable returns d with one more table, to which it gives its ids, unless it
+// has a reserved one. That of a column is its position plus one, and Key and SortKey must say so already.
 // The table gets its owner's default privileges.
 func (d *Database) CreateTable(schemaName string, table Table) (*Database, error) {
 	schema := d.Schemas[schemaName]
@@ -93,9 +101,10 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 		return nil, undefinedSchema(schemaName)
 	}
 	next := d.next()
-	next.lastID++
 	table = table.Clone()
-	table.ID, table.Schema, table.Access = TableID(next.lastID), schema.ID, d.tableAccess(&table, schema.ID)
+	table.ID = cmp.Or(table.ID, TableID(d.lastID+1))
+	next.lastID = max(d.lastID, uint32(table.ID))
+	table.Schema, table.Access = schema.ID, d.tableAccess(&table, schema.ID)
 	for i := range table.Columns {
 		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}

@@ -3,7 +3,7 @@ package catalog
 import "slices"
 
 // The types of this file are stored as they are. The SQL in them has $n for the
-// column with the id n, and #n for the name of a sequence or a type. Needs lists the latter.
+// column with the id n, and "#n" for the name of a sequence or a type. Needs lists the latter.
 
 // Index is one more order of a table's rows, ascending with NULLs last. Its name
 // is in the name space of its schema's tables.

@@ -1,5 +1,7 @@
 package catalog
 
+import "strconv"
+
 // lookup finds a finished Database's relations by other ways than their names.
 type lookup struct {
 	relations map[TableID]*Table
@@ -34,3 +36,12 @@ func (d *Database) indexed() *lookup {
 
 // Table returns the relation with an id, or nil.
 func (d *Database) Table(id TableID) *Table { return d.indexed().relations[id] }
+
+// TableByOID returns the relation whose oid some text has in digits, or nil.
+func (d *Database) TableByOID(digits string) *Table {
+	oid, err := strconv.ParseUint(digits, 10, 32)
+	if err != nil {
+		return nil
+	}
+	return d.Table(TableID(oid - FirstOID))
+}

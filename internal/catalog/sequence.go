@@ -35,14 +35,13 @@ type Position struct {
 
 // Identity describes an identity column. The zero Identity is that of any other.
 type Identity struct {
-	Sequence         TableID `json:"sequence"`
-	Start, Increment int64
+	Sequence TableID `json:"sequence"`
 	// Always refuses a value that a statement gives without overriding.
 	Always bool `json:"always,omitempty"`
 }
 
 // IsIdentity reports whether the column takes its values from a sequence of its own.
-func (c *Column) IsIdentity() bool { return c.Identity.Increment != 0 }
+func (c *Column) IsIdentity() bool { return c.Identity.Sequence != 0 }
 
 // NewSequence returns the relation for a sequence.
 func NewSequence(name string, s Sequence, access Access) Table {

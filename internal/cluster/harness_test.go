@@ -188,8 +188,7 @@ func (n *testNode) create(name string) uint64 {
 
 func (n *testNode) drop(name string) {
 	n.edit(func(e *tenant.Edit) error {
-		_, err := e.DropDatabase(name)
-		return err
+		return e.DropDatabase(name)
 	})
 }
 

@@ -17,6 +17,10 @@ func (s *Session) storeCommand(syntax parse.Statement) (Tag, error) {
 		return s.register("CREATE DATABASE", func(e *tenant.Edit) error { return e.CreateDatabase(syntax) })
 	case *parse.DropDatabase:
 		return s.administer("DROP DATABASE", func() error { return s.dropDatabase(syntax) })
+	case *parse.RenameDatabase:
+		return s.administer("ALTER DATABASE", func() error { return s.renameDatabase(syntax) })
+	case *parse.Comment:
+		return s.register("COMMENT", func(e *tenant.Edit) error { return e.Comment(syntax) })
 	case *parse.CreateRole:
 		return s.withRoleOptions("CREATE ROLE", syntax.RoleOptions, func(e *tenant.Edit, o tenant.Options) error { return e.CreateRole(syntax, o) })
 	case *parse.AlterRole:

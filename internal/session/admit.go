@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"sync/atomic"
 	"time"
 
@@ -147,7 +148,7 @@ func (p *Portal) vacate() {
 // admit lets a plan run. Those of all doors come here, cached or not. A statement
 // that reads a user's table counts against its quotas, once.
 func (p *Portal) admit(c *compiled) error {
-	if err := p.checkLatestRights(); err != nil || !c.counted || p.admitted {
+	if err := cmp.Or(p.checkPlace(c), p.checkLatestRights()); err != nil || !c.counted || p.admitted {
 		return err
 	}
 	st := p.standing

@@ -24,10 +24,7 @@ func (p *Portal) alterTable(alter *parse.AlterTable) (Tag, error) {
 			return alteration, err
 		})
 	}
-	if alter.Index {
-		return p.alterEach("ALTER INDEX", false, steps...)
-	}
-	return p.alterEach("ALTER "+kindOf(alter.View), false, steps...)
+	return p.alterEach(commandOn("ALTER", alter.Kind), false, steps...)
 }
 
 func (p *Portal) createIndex(create *parse.CreateIndex) (Tag, error) {
@@ -37,7 +34,7 @@ func (p *Portal) createIndex(create *parse.CreateIndex) (Tag, error) {
 func (p *Portal) dropIndexes(drop *parse.DropIndex) (Tag, error) {
 	var steps []alterer
 	for _, name := range drop.Indexes {
-		steps = append(steps, func(env *bind.Env) (*bind.Alteration, error) { return env.DropIndex(name, drop.IfExists) })
+		steps = append(steps, func(env *bind.Env) (*bind.Alteration, error) { return env.DropIndex(drop, name) })
 	}
 	return p.alterEach("DROP INDEX", drop.Concurrently, steps...)
 }
@@ -49,23 +46,41 @@ func (p *Portal) alterEach(command string, concurrently bool, steps ...alterer) 
 			return Tag{}, err
 		}
 	}
+	return p.define(command, func() (err error) {
+		for i := 0; i < len(steps) && err == nil; i++ {
+			err = p.alterBy(steps[i])
+		}
+		return err
+	})
+}
+
+func (p *Portal) alterBy(step alterer) error {
 	// Altering a table is free, though it may read the rows.
 	p.admitted = true
-	return p.define(command, func() error {
-		for _, step := range steps {
-			if err := p.alterAndLook(unchanged); err != nil {
-				return err
-			}
-			env := p.binder(p.Statement, p.snapshot.Catalog())
-			alteration, err := step(env)
-			if p.session.notices(env.Notices); err == nil && alteration != nil {
-				err = p.apply(alteration)
-			}
-			if err != nil {
-				return err
-			}
+	if err := p.alterAndLook(unchanged); err != nil {
+		return err
+	}
+	env := p.binder(p.Statement, p.snapshot.Catalog())
+	alteration, err := step(env)
+	if p.session.notices(env.Notices); err != nil || alteration == nil {
+		return err
+	}
+	return p.apply(alteration)
+}
+
+func (p *Portal) alterEnum(alter *parse.AlterEnum) (Tag, error) {
+	return p.define("ALTER TYPE", func() error {
+		if err := p.alterAndLook(by(p, (*bind.Env).AlterEnum, alter)); err != nil || alter.Place != "instead" {
+			return err
 		}
-		return nil
+		tables, err := p.binder(p.Statement, p.snapshot.Catalog()).Relabeled(alter)
+		for i := 0; i < len(tables) && err == nil; i++ {
+			err = p.alterBy(func(env *bind.Env) (*bind.Alteration, error) { return env.Relabel(alter, tables[i]) })
+		}
+		if err != nil {
+			return err
+		}
+		return p.alter(by(p, (*bind.Env).DropLabel, alter))
 	})
 }
 
@@ -87,22 +102,32 @@ func (p *Portal) apply(a *bind.Alteration) error {
 			return err
 		}
 	}
-	var altered *catalog.Table
-	err := p.alter(func(database *catalog.Database) (*catalog.Database, error) {
-		next, err := database.Drop(a.Cascade...).AlterTable(table)
-		if err == nil {
-			altered = next.Table(table.ID)
-		}
-		return next, err
-	})
-	if err == nil && a.Restart != 0 {
-		err = txn.RestartIdentity(ctx, altered, a.Restart)
+	next, err := a.Catalog.AlterTable(table)
+	if err == nil {
+		err = p.alter(func(*catalog.Database) (*catalog.Database, error) { return next, nil })
 	}
 	if err == nil && a.Rows != nil {
-		_, err = p.refill(altered, a.Rows)
+		_, err = p.refill(next.Table(table.ID), a.Rows)
+	}
+	if err != nil {
+		return err
+	}
+	return p.checkAltered(a, next)
+}
+
+// checkAltered makes sure that what is there suits the new catalog.
+func (p *Portal) checkAltered(a *bind.Alteration, database *catalog.Database) (err error) {
+	if a.Bounded != nil {
+		err = a.Bounded.Sequence.Check("RESTART", p.snapshot.Position(a.Bounded).Last)
 	}
 	for i := 0; i < len(a.Violations) && err == nil; i++ {
 		err = p.validate(a.Violations[i])
+	}
+	for i := 0; i < len(a.Validations) && err == nil; i++ {
+		v := a.Validations[i]
+		child := database.Table(v.Table)
+		r := catalog.Referrer{Child: child, ForeignKey: &child.ForeignKeys[child.ForeignKey(v.ForeignKey)]}
+		err = p.session.txn.data.Validate(p.env.Context, r, v.Hidden)
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func (e *Engine) finishDrops() error {
 func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 	database, err := s.standing.roles.OwnedDatabase(drop.Name)
 	if err == nil {
-		err = s.unlist(database)
+		err = s.unlist(database, func(e *tenant.Edit) error { return e.DropDatabase(database.Name) })
 	}
 	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
 		s.skip(pgerr.SuccessfulCompletion, err)
@@ -55,8 +55,19 @@ func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 	return s.engine.store.DropDatabase(database.ID)
 }
 
-// unlist takes a database's name away once it has no session on any node.
-func (s *Session) unlist(database *tenant.Database) error {
+func (s *Session) renameDatabase(rename *parse.RenameDatabase) error {
+	database, err := s.standing.roles.OwnedDatabase(rename.From)
+	switch {
+	case err != nil:
+		return err
+	case database.ID == s.database.ID:
+		return pgerr.New(pgerr.FeatureNotSupported, "current database cannot be renamed")
+	}
+	return s.unlist(database, func(e *tenant.Edit) error { return e.RenameDatabase(rename.From, rename.To) })
+}
+
+// unlist takes a database's name away, by an edit, once it has no session on any node.
+func (s *Session) unlist(database *tenant.Database, change func(*tenant.Edit) error) error {
 	if database.ID == s.database.ID {
 		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
 	}
@@ -74,11 +85,10 @@ func (s *Session) unlist(database *tenant.Database) error {
 		}
 	}
 	return e.registry.Edit(s.standing.roles, func(edit *tenant.Edit) error {
-		id, err := edit.DropDatabase(database.Name)
-		if err == nil && id != database.ID {
+		if now, err := edit.Database(database.Name); err == nil && now.ID != database.ID {
 			return errInUse(database.Name)
 		}
-		return err
+		return change(edit)
 	})
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -23,9 +24,21 @@ func (p *Portal) definition(syntax parse.Statement) (Tag, error) {
 	case *parse.CreateTable:
 		return p.createTable(syntax)
 	case *parse.CreateView:
-		return p.change("CREATE VIEW", p.createView(syntax))
+		return p.change("CREATE VIEW", creating(p, (*bind.Env).CreateView, syntax))
+	case *parse.CreateSequence:
+		return p.change("CREATE SEQUENCE", creating(p, (*bind.Env).CreateSequence, syntax))
+	case *parse.CreateEnum:
+		return p.change("CREATE TYPE", creating(p, (*bind.Env).CreateEnum, syntax))
+	case *parse.AlterEnum:
+		return p.alterEnum(syntax)
+	case *parse.RenameSchema:
+		return p.change("ALTER SCHEMA", p.session.renameSchema(syntax))
+	case *parse.Comment:
+		if !isOfStore(syntax) {
+			return p.change("COMMENT", by(p, (*bind.Env).Comment, syntax))
+		}
 	case *parse.DropTable:
-		return p.change("DROP "+kindOf(syntax.View), by(p, (*bind.Env).DropTables, syntax))
+		return p.change(commandOn("DROP", syntax.Kind), by(p, (*bind.Env).DropTables, syntax))
 	case *parse.AlterTable:
 		return p.alterTable(syntax)
 	case *parse.CreateIndex:
@@ -47,11 +60,12 @@ func (p *Portal) definition(syntax parse.Statement) (Tag, error) {
 	return p.session.storeCommand(syntax)
 }
 
-func kindOf(view bool) string {
-	if view {
-		return "VIEW"
-	}
-	return "TABLE"
+func commandOn(verb string, kind parse.ObjectKind) string {
+	return verb + " " + strings.ToUpper(string(kind))
+}
+
+func isOfStore(comment *parse.Comment) bool {
+	return comment.Kind == parse.DatabaseObject || comment.Kind == "role"
 }
 
 // bound returns a change that the binder makes.
@@ -127,12 +141,6 @@ func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Quer
 	if err == nil && schema.Temporary {
 		err = p.session.checkTemporary()
 	}
-	if err == nil && schema.Temporary && schema.Name == "" {
-		if err := p.alterAndLook(p.session.withTemporarySchema); err != nil {
-			return nil, nil, err
-		}
-		return p.addTable(create)
-	}
 	if p.session.notices(env.Notices); err != nil {
 		return nil, nil, err
 	}
@@ -148,15 +156,17 @@ func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Quer
 		return nil, nil, err
 	}
 	table = next.Schemas[schema.Name].Tables[table.Name]
+	p.session.temporary.schema = env.Temporary
 	p.session.temporary.remember(table.ID, create.OnCommit)
 	return table, rows, nil
 }
 
-func (p *Portal) createView(create *parse.CreateView) change {
+// creating is by for an object that may be temporary.
+func creating[S parse.Statement](p *Portal, define func(*bind.Env, S) (*catalog.Database, error), syntax S) change {
 	s := p.session
 	return p.bound(func(env *bind.Env) (*catalog.Database, error) {
 		before := env.Catalog.Schemas[env.Temporary]
-		next, err := env.CreateView(create)
+		next, err := define(env, syntax)
 		if err != nil || next.Schemas[env.Temporary] == before {
 			return next, err
 		}
@@ -184,5 +194,18 @@ func (s *Session) createSchema(create *parse.CreateSchema) change {
 			return database, nil
 		}
 		return next, err
+	}
+}
+
+func (s *Session) renameSchema(rename *parse.RenameSchema) change {
+	return func(database *catalog.Database) (*catalog.Database, error) {
+		schema, err := schemaNamed(database, rename.From)
+		if err == nil {
+			err = cmp.Or(s.role().CheckOwns(schema.Access, parse.SchemaObject, schema.Name), s.checkDatabase(catalog.Create))
+		}
+		if err != nil {
+			return nil, err
+		}
+		return database.RenameSchema(schema, rename.To)
 	}
 }

@@ -4,14 +4,18 @@ import (
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
-// discard has nothing to do for plans and sequences, of which a session keeps none.
+// discard has nothing to do for plans, of which a session keeps none.
 func (p *Portal) discard(discard *parse.Discard) error {
 	s := p.session
+	if discard.What == "SEQUENCES" {
+		s.drawn.discard()
+	}
 	if discard.What == "ALL" {
 		if err := s.checkAlone("DISCARD ALL"); err != nil {
 			return err
 		}
 		s.settings.Discard()
+		s.drawn.discard()
 		clear(s.statements)
 	} else if discard.What != "TEMP" {
 		return nil

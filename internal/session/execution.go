@@ -30,6 +30,8 @@ type execution struct {
 	// newer, if not nil, has a table that the statement has defined and now fills.
 	newer *storage.Snapshot
 	retry retry
+	// altered says that the snapshot's catalog is the transaction's own.
+	altered bool
 
 	// programs is not nil while those of plan are running.
 	plan     *compiled
@@ -57,6 +59,7 @@ func (e *execution) look() (err error) {
 		return err
 	}
 	e.settings, e.standing, e.temporary = s.settings.View, s.standing, s.temporary.schema
+	e.altered = s.txn.data != nil && s.txn.data.Altered()
 	e.env.Arena.Within(e.standing.budget)
 	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
 	e.env.Renew()

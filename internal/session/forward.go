@@ -11,7 +11,7 @@ import (
 func (l *link) start(st *Statement, start *peer.Start) (*peer.Done, error) {
 	s := l.session
 	start.Text, start.Prepared, start.Parameters = st.Text[st.start:st.end], st.prepared, convert(st.Parameters, encodeType)
-	start.Now, start.Block, start.Temporaries = s.txn.now, s.txn.isBlock(), s.encodeTemporaries()
+	start.Now, start.Block, start.Temporaries, start.Drawn = s.txn.now, s.txn.isBlock(), s.encodeTemporaries(), s.drawn.encode()
 	start.Kept, start.Savepoints, l.savepoints = uint32(l.savepoints), uint32(len(s.txn.savepoints)), len(s.txn.savepoints)
 	if !s.settings.Same(&l.settings) {
 		start.Settings, l.settings = encodeChoices(s.settings.Choices()), s.settings.View
@@ -22,6 +22,7 @@ func (l *link) start(st *Statement, start *peer.Start) (*peer.Done, error) {
 	}
 	if !done.NotWriter {
 		s.adoptTemporaries(done.Temporaries)
+		s.drawn.adopt(done.Drawn)
 	}
 	if !done.HasRows {
 		return done, l.failure(done)
@@ -81,6 +82,7 @@ func (f *fetchedRows) Next() (_ *vector.Batch, err error) {
 		if err != nil {
 			return nil, err
 		}
+		f.link.session.drawn.adopt(done.Drawn)
 		f.done, f.portal.draft.changes = done, append(f.portal.draft.changes, convert(done.Changes, decodeChange)...)
 	}
 	if f.done.Batches, err = ship.ReadBatch(f.batch, f.done.Batches); err != nil {

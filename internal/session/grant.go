@@ -89,9 +89,12 @@ func (p *Portal) grantOnTables(g *tenant.Granting, database *catalog.Database, s
 }
 
 func (p *Portal) grantedTables(database *catalog.Database, statement *parse.Grant) (tables []*catalog.Table, err error) {
-	env := p.binder(p.Statement, database)
+	env, sequences := p.binder(p.Statement, database), statement.Kind == parse.SequenceObject
 	for _, name := range statement.Tables {
 		table, err := env.Relation(name)
+		if err == nil && sequences && table.Sequence == nil {
+			err = pgerr.New(pgerr.WrongObjectType, "\"%s\" is not a sequence", table.Name)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +109,7 @@ func (p *Portal) grantedTables(database *catalog.Database, statement *parse.Gran
 			return nil, err
 		}
 		for _, table := range database.Relations() {
-			if table.Schema == schema.ID {
+			if table.Schema == schema.ID && sequences == (table.Sequence != nil) {
 				tables = append(tables, table)
 			}
 		}

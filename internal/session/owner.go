@@ -18,10 +18,10 @@ func (p *Portal) alterOwner(alter *parse.AlterOwner) (Tag, error) {
 		return s.register("ALTER DATABASE", func(e *tenant.Edit) error { return e.SetDatabaseOwner(alter.Object.Name, alter.Owner) })
 	case parse.SchemaObject:
 		return p.change("ALTER SCHEMA", s.setSchemaOwner(alter))
-	case parse.ViewObject:
-		return p.change("ALTER VIEW", p.setTableOwner(alter))
+	case parse.TypeObject:
+		return p.change("ALTER TYPE", p.setEnumOwner(alter))
 	}
-	return p.change("ALTER TABLE", p.setTableOwner(alter))
+	return p.change(commandOn("ALTER", alter.Kind), p.setTableOwner(alter))
 }
 
 func (s *Session) setSchemaOwner(alter *parse.AlterOwner) change {
@@ -45,7 +45,8 @@ func (s *Session) checkDatabase(privilege catalog.Privilege) error {
 func (p *Portal) setTableOwner(alter *parse.AlterOwner) change {
 	s := p.session
 	return func(database *catalog.Database) (*catalog.Database, error) {
-		table, err := p.binder(p.Statement, database).Relation(alter.Object)
+		env := p.binder(p.Statement, database)
+		table, err := env.Relation(alter.Object)
 		if alter.IfExists && pgerr.Is(err, pgerr.UndefinedTable) {
 			s.skip(pgerr.SuccessfulCompletion, err)
 			return database, nil
@@ -57,18 +58,49 @@ func (p *Portal) setTableOwner(alter *parse.AlterOwner) change {
 		if err := cmp.Or(s.role().CheckOwns(table.Access, parse.ObjectKind(table.Kind()), table.Name), err); err != nil {
 			return nil, err
 		}
-		if alter.Kind == parse.ViewObject && table.View == nil {
-			return nil, pgerr.New(pgerr.WrongObjectType, "\"%s\" is not a view", table.Name)
+		if alter.Kind != parse.TableObject && string(alter.Kind) != table.Kind() {
+			return nil, pgerr.New(pgerr.WrongObjectType, "\"%s\" is not a %s", table.Name, alter.Kind)
+		}
+		if err := env.CheckIndependent(table); err != nil && table.Owner != owner.ID {
+			return nil, err
 		}
 		return s.giveTable(database, table, owner)
 	}
 }
 
-func (s *Session) giveTable(database *catalog.Database, old *catalog.Table, owner *tenant.Role) (*catalog.Database, error) {
-	if schema := database.Schema(old.Schema); old.Owner != owner.ID && !s.role().Superuser {
-		if err := owner.CheckCan(schema.Access, catalog.Create, parse.SchemaObject, schema.Name); err != nil {
+func (p *Portal) setEnumOwner(alter *parse.AlterOwner) change {
+	return func(database *catalog.Database) (*catalog.Database, error) {
+		enum, err := p.binder(p.Statement, database).OwnEnum(alter.Object)
+		if err != nil {
 			return nil, err
 		}
+		owner, err := p.session.standing.roles.Owner(alter.Owner)
+		if err != nil {
+			return nil, err
+		}
+		return p.session.giveEnum(database, enum, owner)
+	}
+}
+
+// checkMayReceive requires that a new owner could have created an object in its schema.
+func (s *Session) checkMayReceive(owner *tenant.Role, object catalog.Access, schema *catalog.Schema) error {
+	if object.Owner == owner.ID || s.role().Superuser {
+		return nil
+	}
+	return owner.CheckCan(schema.Access, catalog.Create, parse.SchemaObject, schema.Name)
+}
+
+func (s *Session) giveEnum(database *catalog.Database, enum catalog.Enum, owner *tenant.Role) (*catalog.Database, error) {
+	if err := s.checkMayReceive(owner, enum.Access, database.Schema(enum.Schema)); err != nil {
+		return nil, err
+	}
+	enum.Access = enum.OwnedBy(owner.ID)
+	return database.PutEnum(enum)
+}
+
+func (s *Session) giveTable(database *catalog.Database, old *catalog.Table, owner *tenant.Role) (*catalog.Database, error) {
+	if err := s.checkMayReceive(owner, old.Access, database.Schema(old.Schema)); err != nil {
+		return nil, err
 	}
 	table := old.Clone()
 	table.Access = table.OwnedBy(owner.ID)
@@ -95,6 +127,14 @@ func (p *Portal) reassignOwned(reassign *parse.ReassignOwned) (Tag, error) {
 		for _, table := range database.Relations() {
 			if err == nil && slices.Contains(former, table.Owner) {
 				database, err = s.giveTable(database, table, owner)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, enum := range database.Enums() {
+			if err == nil && slices.Contains(former, enum.Owner) {
+				database, err = s.giveEnum(database, *enum, owner)
 			}
 		}
 		return database, err

@@ -22,7 +22,7 @@ const (
 
 var writeWords = []string{"insert", "update", "delete", "merge"}
 
-// need is the one place that says which statements need the writer.
+// need says which statements need the writer. So do those that checkPlace finds.
 func (st *Statement) need() need {
 	// The statements that matter most are known without parsing.
 	if st.startsWith("select") && !st.mayWrite() {
@@ -37,12 +37,18 @@ func (st *Statement) need() need {
 		writes = syntax.Locks
 	case nil, *parse.Analyze:
 		writes = false
+	case *parse.Lock:
+		writes = syntax.ExcludesWriters()
+	case *parse.Comment:
+		if isOfStore(syntax) {
+			return ownNode
+		}
 	case *parse.Copy:
 		writes = syntax.From || st.mayWrite()
 	case *parse.Explain:
 		query, isQuery := syntax.Statement.(*parse.Query)
 		writes = syntax.Analyze && (!isQuery || query.Locks)
-	case *parse.CreateDatabase, *parse.DropDatabase, *parse.CreateRole, *parse.AlterRole, *parse.DropRole,
+	case *parse.CreateDatabase, *parse.DropDatabase, *parse.RenameDatabase, *parse.CreateRole, *parse.AlterRole, *parse.DropRole,
 		*parse.GrantRole, *parse.Configure, *parse.Backup:
 		return ownNode
 	}
@@ -68,7 +74,26 @@ func (p *Portal) place(local func() error) error {
 	if s.engine.cluster == nil {
 		return local()
 	}
-	need, last := p.Statement.need(), p.last && s.txn.status == Idle
+	err := p.placeFor(p.Statement.need(), local)
+	if errors.Is(err, errCounts) {
+		return p.placeFor(theWriter, local)
+	}
+	return err
+}
+
+// errCounts sends to the writer a query whose plan turns out to use a sequence.
+var errCounts = errors.New("only a database's writer has its sequences")
+
+func (p *Portal) checkPlace(c *compiled) error {
+	if s := p.session; c.counts && s.engine.cluster != nil && s.txn.home == undecided {
+		return errCounts
+	}
+	return nil
+}
+
+func (p *Portal) placeFor(need need, local func() error) error {
+	s := p.session
+	last := p.last && s.txn.status == Idle
 	// A commit that is part of the attempt saves a round trip, and can be tried again.
 	commits := last && need == theWriter
 	return s.place(need, last, func() error {

@@ -49,6 +49,7 @@ type Session struct {
 	metrics *metrics.Database
 
 	temporary, committedTemporary temporary
+	drawn                         drawn
 
 	statements map[string]*Statement
 	// portals holds the named ones. The unnamed one is always the same, so that

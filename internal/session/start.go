@@ -90,6 +90,10 @@ func (p *Portal) command(syntax parse.Statement) (Tag, error) {
 		return p.copy(syntax)
 	case *parse.Truncate:
 		return Tag{Command: "TRUNCATE TABLE"}, p.truncate(syntax)
+	case *parse.Lock:
+		return Tag{Command: "LOCK TABLE"}, p.lock(syntax)
+	case *parse.SetConstraints:
+		return Tag{Command: "SET CONSTRAINTS"}, p.setConstraints(syntax)
 	case *parse.Checkpoint:
 		return Tag{Command: "CHECKPOINT"}, p.checkpoint()
 	case *parse.Vacuum:

@@ -23,12 +23,6 @@ type temporary struct {
 	dropped, emptied []catalog.TableID
 }
 
-// withTemporarySchema is the change that gives the session its schema.
-func (s *Session) withTemporarySchema(database *catalog.Database) (*catalog.Database, error) {
-	database, s.temporary.schema = database.CreateTemporarySchema()
-	return database, nil
-}
-
 // checkTemporaryKept fails once after the temporary tables have been lost, since
 // their names could now mean other tables.
 func (s *Session) checkTemporaryKept(database *catalog.Database) error {
@@ -67,6 +61,9 @@ func (s *Session) clearTemporary() error {
 	defer snapshot.Release()
 	for _, id := range s.temporary.emptied {
 		if table := snapshot.Table(id); table != nil && table.Rows() > 0 {
+			if slices.ContainsFunc(snapshot.Catalog().Referrers(id), func(r catalog.Referrer) bool { return !slices.Contains(s.temporary.emptied, r.Child.ID) }) {
+				return pgerr.New(pgerr.FeatureNotSupported, "unsupported ON COMMIT and foreign key combination")
+			}
 			if err := s.txn.data.Truncate(s.Context(), snapshot.Catalog().Table(id), false); err != nil {
 				return err
 			}

@@ -134,6 +134,6 @@ func (t *twin) call(work func(*peer.Done) error) error {
 		err = cmp.Or(s.txn.data.Settle(), err)
 	}
 	s.interrupt.leave(nil, 0, nil)
-	done.Temporaries = s.encodeTemporaries()
+	done.Temporaries, done.Drawn = s.encodeTemporaries(), s.drawn.encode()
 	return t.send(answer(done, err))
 }

@@ -27,6 +27,8 @@ func (t *twin) follow(start *peer.Start) error {
 	t.settings.Facts = s.settings.Facts
 	s.settings = t.settings
 	s.adoptTemporaries(start.Temporaries)
+	s.drawn.discard()
+	s.drawn.adopt(start.Drawn)
 	s.txn.home, s.txn.now, s.txn.script, s.txn.streamed = here, start.Now, start.Block, false
 	s.txn.savepoints = s.txn.savepoints[:min(int(start.Kept), len(s.txn.savepoints))]
 	for len(s.txn.savepoints) < int(start.Savepoints) {

@@ -38,8 +38,8 @@ func (p *Portal) maintained(verb string, names []parse.TableName) (ids []catalog
 	}
 	for _, table := range tables {
 		switch {
-		case table.View != nil:
-			s.warn(pgerr.New(pgerr.Warning, "skipping \"%s\" --- cannot %s a view", table.Name, verb))
+		case !table.IsTable():
+			s.warn(pgerr.New(pgerr.Warning, "skipping \"%s\" --- cannot %s a %s", table.Name, verb, table.Kind()))
 		case s.role().Owns(s.standing.database.Access) || s.role().Can(table.Access, catalog.Maintain):
 			ids = append(ids, table.ID)
 		case len(names) > 0:

@@ -100,34 +100,6 @@ func (e *execution) lockAndLook(txn *storage.Txn, table *catalog.Table) error {
 	return nil
 }
 
-func (p *Portal) truncate(truncate *parse.Truncate) error {
-	tables, err := p.tables((*bind.Env).Table, truncate.Tables)
-	for i := 0; i < len(tables) && err == nil; i++ {
-		if err = p.session.role().CheckCan(tables[i].Access, catalog.Truncate, parse.TableObject, tables[i].Name); err == nil && truncate.RestartIdentity {
-			err = p.session.role().CheckOwns(tables[i].Access, parse.TableObject, tables[i].Name)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	p.allowRetry()
-	for _, table := range tables {
-		txn, err := p.writer("TRUNCATE TABLE", table)
-		if err == nil {
-			err = txn.Truncate(p.env.Context, table, false)
-		}
-		for _, column := range table.Columns {
-			if err == nil && truncate.RestartIdentity && column.IsIdentity() {
-				err = txn.RestartIdentity(p.env.Context, table, column.ID)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return p.session.settle()
-}
-
 // tables resolves names.
 func (p *Portal) tables(resolve func(*bind.Env, parse.TableName) (*catalog.Table, error), names []parse.TableName) (tables []*catalog.Table, err error) {
 	env := p.binder(p.Statement, p.snapshot.Catalog())

@@ -48,6 +48,9 @@ func (txn *Txn) redefine(ctx context.Context, before, after *catalog.Table) erro
 	if before == nil && after == nil {
 		return nil
 	}
+	if err := txn.checkNoneDeferred(ctx, before); err != nil {
+		return err
+	}
 	c, err := txn.lockID(ctx, cmp.Or(before, after).ID)
 	if err != nil {
 		return err
@@ -80,12 +83,15 @@ func (txn *Txn) redefine(ctx context.Context, before, after *catalog.Table) erro
 // storedAlike reports whether parts written for one description serve another.
 func storedAlike(a, b *catalog.Table) bool {
 	isText := func(t types.Type) bool { return t.Kind == types.Text || t.Kind == types.Varchar }
+	alike := func(a, b types.Type) bool {
+		return a.Kind == b.Kind && a.Mod == b.Mod && catalog.EnumOf(a) == catalog.EnumOf(b) || isText(a) && isText(b)
+	}
 	for _, c := range b.Columns {
 		i := a.Position(c.ID)
 		if i < 0 && b.ID&tombstonesBit != 0 {
 			return false
 		}
-		if i >= 0 && a.Columns[i].Type != c.Type && (!isText(a.Columns[i].Type) || !isText(c.Type)) {
+		if i >= 0 && !alike(a.Columns[i].Type, c.Type) {
 			return false
 		}
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/wal"
 )
@@ -59,6 +61,9 @@ func (txn *Txn) commit() error {
 // enqueue returns the transaction's group, or nil if it has nothing to write.
 func (txn *Txn) enqueue() (own *group, err error) {
 	db := txn.db
+	if err := txn.checkDeferred(db.tasks.context(), func(catalog.Referrer) bool { return true }); err != nil {
+		return nil, err
+	}
 	txn.changes = slices.DeleteFunc(txn.changes, func(c change) bool { return c.before == c.after })
 	if len(txn.changes) == 0 && !txn.Altered() {
 		return nil, nil
@@ -84,20 +89,30 @@ func (txn *Txn) enqueue() (own *group, err error) {
 	if err := cmp.Or(txn.checkReads(), txn.checkEpochs(), context.Cause(db.tasks.context())); err != nil {
 		return nil, err
 	}
-	if db.queue == nil {
-		db.queue = &group{term: txn.term, done: make(chan struct{})}
+	next := db.pending.with(txn.after, txn.changes)
+	if txn.Altered() {
+		next.counters = maps.Clone(next.counters)
+		forgetCounters(next.counters, next.catalog)
 	}
-	db.queue.records = append(db.queue.records, record)
-	previous := db.pending
-	db.pending = previous.with(txn.after, txn.changes)
-	db.pending.group = db.queue
-	previous.release()
+	own = db.push(txn.term, record, next)
 	for _, c := range txn.changes {
 		if c.after != nil {
 			db.startMerges(c.after)
 		}
 	}
-	return db.queue, nil
+	return own, nil
+}
+
+// push queues the record that leads to a version, and takes over a reference to
+// that. The caller holds db.mu.
+func (db *Database) push(t *term, record []byte, next *version) *group {
+	if db.queue == nil {
+		db.queue = &group{term: t, done: make(chan struct{})}
+	}
+	db.queue.records = append(db.queue.records, record)
+	db.pending.release()
+	db.pending, next.group = next, db.queue
+	return db.queue
 }
 
 // await returns when a group is durable or has failed. The first to find the log
@@ -159,6 +174,7 @@ func (db *Database) publish(g *group, v *version) {
 	db.countChunks(v.heap)
 	if previous.catalog != v.catalog {
 		db.scheduleExpiry()
+		forgetCounters(g.term.counters, v.catalog)
 	}
 	previous.release()
 	db.releaseDoubtful()

@@ -115,6 +115,7 @@ func (db *Database) stop(cause error) {
 
 // close spares the next start a long log. A node hands over at once instead.
 func (db *Database) close() error {
+	db.releaseReserves()
 	if db.store.cluster != nil {
 		db.resign()
 		return nil

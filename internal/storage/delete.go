@@ -17,7 +17,7 @@ func (txn *Txn) Delete(ctx context.Context, def *catalog.Table, rowIDs *vector.V
 		return err
 	}
 	t := c.after
-	hits, err := t.locate(rowIDs)
+	hits, err := t.locate(rowIDs, false)
 	if err != nil {
 		return err
 	}
@@ -28,8 +28,8 @@ func (txn *Txn) Delete(ctx context.Context, def *catalog.Table, rowIDs *vector.V
 	return txn.bury(ctx, t, hits)
 }
 
-// locate returns a hit, without probes, for each part that has some of the rows.
-func (t *Table) locate(rowIDs *vector.Vector) ([]hit, error) {
+// locate returns a hit for each part that has some of the rows, with probes if asked.
+func (t *Table) locate(rowIDs *vector.Vector, probes bool) ([]hit, error) {
 	var hits []hit
 	var current uint64
 	at, positions := 0, map[uint64]int{}
@@ -47,6 +47,9 @@ func (t *Table) locate(rowIDs *vector.Vector) ([]hit, error) {
 			current = handle
 		}
 		hits[at].rows = append(hits[at].rows, uint32(id%deletes.MaxRows))
+		if probes {
+			hits[at].probes = append(hits[at].probes, uint32(i))
+		}
 	}
 	return hits, nil
 }

@@ -25,6 +25,8 @@ type probe struct {
 	// missing are the keys not found so far, and likely are those of them that
 	// lie within the bounds of the part at hand.
 	missing, likely vector.Bitmap
+	// taken, if not nil, asks for all rows with a key, and has those of the part at hand.
+	taken vector.Bitmap
 }
 
 // hashesKeys reports whether a table has a key that its order cannot find.
@@ -34,17 +36,11 @@ func hashesKeys(def *catalog.Table) bool { return !isPrefix(def.Key, def.SortKey
 // for them. As no deleted row comes back, they include all later hits there.
 type memo map[uint64]hit
 
-// find returns the live rows that have given keys, which may repeat, in some
-// unique columns. It skips keys with a NULL, and those not in only. Only and known
+// find returns a live row for each of some keys, which may repeat, in some
+// columns. It skips keys with a NULL, and those not in only. Only and known
 // may be nil. The caller has pinned the cache.
 func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.Bitmap, known memo) ([]hit, error) {
-	words := vector.Words(keys.Len())
-	bitmaps := make(vector.Bitmap, 2*words)
-	p := probe{def: t.def, columns: columns, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
-	copy(p.missing, only)
-	for _, v := range keys {
-		p.missing.AndNot(v.Nulls())
-	}
+	p := t.probe(columns, keys, only)
 	var hits []hit
 	// Recent rows change most, and the newest runs are the cheapest to search.
 	for i, run := range slices.Backward(t.runs) {
@@ -59,6 +55,17 @@ func (t *Table) find(columns []catalog.ColumnID, keys key.Columns, only vector.B
 		}
 	}
 	return hits, nil
+}
+
+func (t *Table) probe(columns []catalog.ColumnID, keys key.Columns, only vector.Bitmap) probe {
+	words := vector.Words(keys.Len())
+	bitmaps := make(vector.Bitmap, 2*words)
+	p := probe{def: t.def, columns: columns, keys: keys, missing: bitmaps.Fill(keys.Len()), likely: bitmaps[words:]}
+	copy(p.missing, only)
+	for _, v := range keys {
+		p.missing.AndNot(v.Nulls())
+	}
+	return p
 }
 
 func (p *probe) visit(candidate Part, h *hit, known memo) (err error) {
@@ -142,12 +149,16 @@ func (p *probe) searchIndex(candidate Part, keys key.Columns, h *hit) error {
 	return nil
 }
 
-// take adds a row to a hit, if it is live.
+// take adds a row to a hit, if it is live, and reports whether its key is done with.
 func (p *probe) take(candidate Part, h *hit, position, row int) bool {
-	if candidate.deleted.Has(row) {
+	if candidate.deleted.Has(row) || p.taken != nil && p.taken.Has(row) {
 		return false
 	}
 	h.probes, h.rows = append(h.probes, uint32(position)), append(h.rows, uint32(row))
+	if p.taken != nil {
+		p.taken.Set(row)
+		return false
+	}
 	p.missing.Clear(position)
 	return true
 }

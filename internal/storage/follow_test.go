@@ -213,21 +213,21 @@ func TestLateUploadIsSwept(t *testing.T) {
 
 func TestHandOverKeepsIdentitiesAndDropsTemporaries(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		old, next, def := pair(t, roomy())
+		old, next, _ := pair(t, roomy())
 		defer old.cluster.stop()
 		next.latest().Release()
 		txn := old.Begin()
 		check(t, txn.Alter(t.Context(), func(d *catalog.Database) (*catalog.Database, error) {
 			d, _ = d.CreateTemporarySchema()
-			return altering(def, func(t *catalog.Table) { t.Columns[1].Identity = catalog.Identity{Start: 1, Increment: 1} })(d)
+			return withSequence(d)
 		}), txn.Commit())
 		next.latest().Release()
-		_, err := old.durable.Load().tables[0].NextIdentity(2, 5)
-		check(t, err, old.upsert(old.def("searched"), row{id: 5}), next.takeOver())
+		given := draw(t, old.Database, 5)
+		check(t, next.takeOver())
 		synctest.Wait()
 		v := next.durable.Load()
-		if first, err := v.tables[0].NextIdentity(2, 1); first != 6 || len(v.catalog.Schemas) != 1 {
-			t.Fatalf("the next identity is %d (%v), and the schemas are %v", first, err, v.catalog.Schemas)
+		if first := draw(t, next.Database, 1); first <= given || len(v.catalog.Schemas) != 1 {
+			t.Fatalf("the next value after %d is %d, and the schemas are %v", given, first, v.catalog.Schemas)
 		}
 	})
 }

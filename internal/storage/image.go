@@ -46,6 +46,7 @@ func (s *Store) Image() (image Image, release func(), err error) {
 		}
 	}
 	for id, db := range databases {
+		db.releaseReserves()
 		v, err := db.acquireLatest(s.tasks.context())
 		if err != nil {
 			release()

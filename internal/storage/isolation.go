@@ -73,13 +73,22 @@ func (txn *Txn) WriterSnapshot() (*Snapshot, error) {
 	if txn.isolation != ReadCommitted {
 		return txn.Latest(txn.db.store.tasks.context())
 	}
+	pending, err := txn.acquirePending()
+	if err != nil {
+		return nil, err
+	}
+	return txn.snapshotOn(pending), nil
+}
+
+// acquirePending is readPending with a reference to the version.
+func (txn *Txn) acquirePending() (*version, error) {
 	txn.db.mu.Lock()
 	defer txn.db.mu.Unlock()
 	pending, err := txn.readPending()
 	if err != nil {
 		return nil, err
 	}
-	return txn.snapshotOn(pending.acquire()), nil
+	return pending.acquire(), nil
 }
 
 // snapshotOn takes over a reference to base.

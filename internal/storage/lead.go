@@ -104,6 +104,7 @@ func (db *Database) takeLog(ctx context.Context, generation uint64, writer wal.W
 // none of its files, but for the segments of transactions that cannot commit.
 func (s *Store) Resign(id uint64) {
 	if db := s.known(id); db != nil {
+		db.releaseReserves()
 		db.resign()
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"log/slog"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -116,8 +118,11 @@ func encodeManifest(v *version, portable bool) ([]byte, error) {
 		changes[i] = change{id: t.def.ID, after: t}
 	}
 	e := encoder{bytes: bytes.Clone(manifestHeader), portable: portable}
-	file, err := e.changes(&catalog.Database{}, v.catalog, changes)
-	return binary.LittleEndian.AppendUint64(file, xxh3.Hash(file)), err
+	_, err := e.changes(&catalog.Database{}, v.catalog, changes)
+	for _, counter := range slices.Sorted(maps.Keys(v.counters)) {
+		e.position(counter, v.counters[counter])
+	}
+	return binary.LittleEndian.AppendUint64(e.bytes, xxh3.Hash(e.bytes)), err
 }
 
 // putManifest writes that of v, and returns its size.

@@ -32,22 +32,33 @@ func (txn *Txn) FindBy(ctx context.Context, def *catalog.Table, columns []catalo
 	if err != nil {
 		return nil, err
 	}
-	m := &Matches{txn: txn, table: c.after}
+	var hits []hit
 	err = txn.db.guarded(func() (err error) {
-		m.hits, err = m.table.find(columns, keys, nil, nil)
+		hits, err = c.after.find(columns, keys, nil, nil)
 		return err
 	})
+	return txn.matches(c.after, hits), err
+}
+
+// Locate is Find for rows that are given by their catalog.RowID.
+func (txn *Txn) Locate(ctx context.Context, def *catalog.Table, rowIDs *vector.Vector) (*Matches, error) {
+	c, err := txn.lock(ctx, def)
 	if err != nil {
 		return nil, err
 	}
-	m.rows = probesOf(m.hits)
+	hits, err := c.after.locate(rowIDs, true)
+	return txn.matches(c.after, hits), err
+}
+
+func (txn *Txn) matches(t *Table, hits []hit) *Matches {
+	m := &Matches{txn: txn, table: t, hits: hits, rows: probesOf(hits)}
 	m.order = make([]uint32, len(m.rows))
 	for i := range m.order {
 		m.order[i] = uint32(i)
 	}
 	slices.SortFunc(m.order, func(a, b uint32) int { return cmp.Compare(m.rows[a], m.rows[b]) })
 	slices.Sort(m.rows)
-	return m, nil
+	return m
 }
 
 // Rows returns the positions of the keys that were found, ascending.
@@ -63,4 +74,13 @@ func (m *Matches) Fetch(id catalog.ColumnID) (*vector.Vector, error) {
 		}
 		return err
 	})
+}
+
+// FetchAll is Fetch for several columns.
+func (m *Matches) FetchAll(ids []catalog.ColumnID) (columns []*vector.Vector, err error) {
+	columns = make([]*vector.Vector, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		columns[i], err = m.Fetch(ids[i])
+	}
+	return columns, err
 }

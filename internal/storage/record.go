@@ -20,8 +20,7 @@ import (
 const (
 	// stepCatalog: the catalog's changes.
 	stepCatalog = iota + 1
-	// stepTable: the id of the table that the next steps change; its next serial;
-	// the count of each identity column.
+	// stepTable: the id of the table that the next steps change; its next serial.
 	stepTable
 	// stepChunk: a range of serials; the id, serials and columns of the chunk
 	// that replaces all runs within it.
@@ -33,6 +32,8 @@ const (
 	stepDeleteSerials
 	// stepDeleteRows: a segment's id; the gaps between its deleted rows.
 	stepDeleteRows
+	// stepPosition: a sequence's counter; its last value; one if that was given out.
+	stepPosition
 )
 
 type encoder struct {
@@ -64,13 +65,16 @@ func (e *encoder) changes(before, after *catalog.Database, changes []change) ([]
 	return e.bytes, e.err
 }
 
+func (e *encoder) position(counter uint64, at catalog.Position) {
+	var called uint64
+	if at.Called {
+		called = 1
+	}
+	e.numbers(stepPosition, counter, uint64(at.Last), called)
+}
+
 func (e *encoder) table(c change) {
 	e.numbers(stepTable, uint64(c.id), c.after.next)
-	for _, column := range c.after.def.Columns {
-		if column.IsIdentity() {
-			e.numbers(uint64(c.after.identities[column.ID].Load()))
-		}
-	}
 	before := c.before
 	if before == nil {
 		before = &Table{}

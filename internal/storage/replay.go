@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 
@@ -19,6 +20,8 @@ type replay struct {
 	tables map[catalog.TableID]*replayedTable
 	// deletedRows are by the id of their segment.
 	deletedRows map[uint64][]uint64
+	// counters is the replay's own.
+	counters positions
 	// manifestBytes and logged measure what has been applied.
 	manifestBytes, logged int64
 }
@@ -29,14 +32,16 @@ type replayedTable struct {
 	def            *catalog.Table
 	runs           []Run
 	next           uint64
-	identities     map[catalog.ColumnID]uint64
 	deletedSerials []uint64
 	// written says that a record has named the table.
 	written bool
 }
 
 func newReplay(base *version) *replay {
-	return &replay{base: base, catalog: base.catalog, tables: map[catalog.TableID]*replayedTable{}, deletedRows: map[uint64][]uint64{}}
+	r := &replay{base: base, catalog: base.catalog, tables: map[catalog.TableID]*replayedTable{}, deletedRows: map[uint64][]uint64{}}
+	r.counters = make(positions, len(base.counters))
+	maps.Copy(r.counters, base.counters)
+	return r
 }
 
 // table returns nil if there is none with that id.
@@ -48,10 +53,7 @@ func (r *replay) table(id catalog.TableID) *replayedTable {
 	if base == nil {
 		return nil
 	}
-	t := &replayedTable{base: base, def: base.def, runs: slices.Clone(base.runs), next: base.next, identities: map[catalog.ColumnID]uint64{}}
-	for column, counter := range base.identities {
-		t.identities[column] = uint64(counter.Load())
-	}
+	t := &replayedTable{base: base, def: base.def, runs: slices.Clone(base.runs), next: base.next}
 	r.tables[id] = t
 	return t
 }
@@ -71,10 +73,13 @@ func (r *replay) apply(records []byte) error {
 		case step == stepCatalog:
 			d.fail(r.applyCatalog(d.bytes()))
 			t = nil
+		case step == stepPosition:
+			counter := d.number()
+			r.counters[counter] = catalog.Position{Last: int64(d.number()), Called: d.number() != 0}
 		case step == stepTable:
 			t = r.table(catalog.TableID(d.number()))
 			if d.require(t != nil, "a record names a table that does not exist") {
-				t.applyCounts(d)
+				t.written, t.next = true, d.number()
 			}
 		case t != nil && (step == stepChunk || step == stepSegments):
 			t.applyRun(d, step == stepChunk)
@@ -104,17 +109,8 @@ func (r *replay) applyCatalog(changes []byte) error {
 		tables[def.ID] = t
 	}
 	r.catalog, r.tables = next, tables
+	forgetCounters(r.counters, next)
 	return nil
-}
-
-func (t *replayedTable) applyCounts(d *decoder) {
-	t.written = true
-	t.next, t.identities = d.number(), map[catalog.ColumnID]uint64{}
-	for _, c := range t.def.Columns {
-		if c.IsIdentity() {
-			t.identities[c.ID] = d.number()
-		}
-	}
 }
 
 func (t *replayedTable) applyRun(d *decoder, isChunk bool) {

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -43,7 +44,9 @@ func (db *Database) finishReplay(r *replay) (*version, error) {
 		r.base.segments = newSegmentSet(db, nil)
 	}
 	defer releaseSegments(attached)
-	return r.base.with(r.catalog, changes), nil
+	v := r.base.with(r.catalog, changes)
+	v.counters = maps.Clone(r.counters)
+	return v, nil
 }
 
 // finishTable marks the deleted rows, and merges the log's many small chunks.
@@ -66,9 +69,6 @@ func (db *Database) finishTable(r *replay, t *replayedTable) (*Table, error) {
 	}
 	table := newTable(t.def)
 	table.next = t.next
-	for id, counter := range table.identities {
-		counter.Store(int64(t.identities[id]))
-	}
 	if t.base == nil {
 		return table.with(runs), nil
 	}

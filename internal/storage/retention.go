@@ -55,6 +55,7 @@ func (db *Database) expireAll() {
 }
 
 // expire deletes the rows that are too old, if a recent state of the table may have any.
+// A row stays for as long as another refers to it.
 func (db *Database) expire(ctx context.Context, recent *Table, lockTimeout time.Duration) error {
 	now := time.Now()
 	mayExpire := func(p Part) bool {
@@ -71,7 +72,8 @@ func (db *Database) expire(ctx context.Context, recent *Table, lockTimeout time.
 	if err != nil || c.after == nil {
 		return err
 	}
-	for i, run := range c.before.runs {
+	t := c.before
+	for i, run := range t.runs {
 		for j, p := range run.Parts {
 			if !mayExpire(p) {
 				continue
@@ -80,7 +82,10 @@ func (db *Database) expire(ctx context.Context, recent *Table, lockTimeout time.
 			if err := db.guarded(func() error { return p.findExpired(now, &h) }); err != nil {
 				return err
 			}
-			if len(h.rows) > 0 {
+			if h, err = txn.unreferenced(ctx, t, h); err != nil {
+				return err
+			}
+			if c := txn.change(t.def.ID); len(h.rows) > 0 {
 				c.after = c.after.without([]hit{h})
 			}
 		}

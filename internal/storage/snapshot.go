@@ -66,6 +66,7 @@ type version struct {
 	// tables are in the order of their ids.
 	tables   []*Table
 	segments *segmentSet
+	counters positions
 	// heap is the sum of the tables'.
 	heap int64
 	// group is the one that makes this version durable, or nil if none is needed.
@@ -118,7 +119,7 @@ func (v *version) table(id catalog.TableID) *Table {
 // with returns v with changed tables and, unless it is nil, another catalog.
 // The caller has the one reference to the result.
 func (v *version) with(description *catalog.Database, changes []change) *version {
-	next := &version{catalog: cmp.Or(description, v.catalog), tables: slices.Clone(v.tables), heap: v.heap}
+	next := &version{catalog: cmp.Or(description, v.catalog), tables: slices.Clone(v.tables), counters: v.counters, heap: v.heap}
 	same := true
 	for _, c := range changes {
 		old := v.table(c.id)

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"cmp"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -22,9 +21,6 @@ type Table struct {
 	next uint64
 	// edition changes with the rows and with def, but not with a merge.
 	edition uint64
-	// identities count the values that each identity column has given out. They
-	// are shared with later states, as giving one out is never undone.
-	identities map[catalog.ColumnID]*atomic.Int64
 	// stats holds those that were asked for; the map is replaced, never changed.
 	stats atomic.Pointer[map[catalog.ColumnID]catalog.ColumnStats]
 }
@@ -45,7 +41,7 @@ type Run struct {
 
 // with returns t with other runs that hold the same rows.
 func (t *Table) with(runs []Run) *Table {
-	next := &Table{def: t.def, runs: runs, next: t.next, edition: t.edition, identities: t.identities}
+	next := &Table{def: t.def, runs: runs, next: t.next, edition: t.edition}
 	for _, run := range runs {
 		next.next = max(next.next, run.to)
 		for _, p := range run.Parts {
@@ -70,12 +66,7 @@ func (t *Table) redefined(def *catalog.Table) *Table {
 		t = &Table{}
 	}
 	next := t.changed(adaptRuns(t.runs, def))
-	next.def, next.identities = def, map[catalog.ColumnID]*atomic.Int64{}
-	for _, c := range def.Columns {
-		if c.IsIdentity() {
-			next.identities[c.ID] = cmp.Or(t.identities[c.ID], new(atomic.Int64))
-		}
-	}
+	next.def = def
 	return next
 }
 

@@ -16,6 +16,8 @@ type term struct {
 	log   wal.Log
 	// objects is log, in a cluster.
 	objects *wal.Objects
+	// counters holds the sequences that have been used, under Database.mu.
+	counters map[uint64]*counter
 	// over is set as soon as the term is known to end.
 	over atomic.Bool
 	// reaping is set while a deletion of unused segments is due, and yielding while

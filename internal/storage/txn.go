@@ -43,6 +43,7 @@ type progress struct {
 	before, after *catalog.Database
 	// segments holds a reference to each that the transaction has written.
 	segments []*part
+	deferral
 }
 
 // Begin starts a transaction. It takes nothing until it is used.

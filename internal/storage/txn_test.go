@@ -2,7 +2,6 @@ package storage
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -185,34 +184,6 @@ func TestRowsAndTombstonesExpireByThemselves(t *testing.T) {
 		check(t, f.upsert(def, rows[59]))
 		f.expect(def, rows[5:])
 	})
-}
-
-func TestIdentityNeverRepeatsACommittedValue(t *testing.T) {
-	f := start(t, newDisk(), tiny)
-	def, err := f.alter(f.create("arrival"), func(t *catalog.Table) { t.Columns[0].Identity = catalog.Identity{Start: 10, Increment: 5} })
-	check(t, err)
-	expect := func(n int, want int64) {
-		t.Helper()
-		if got, err := f.table(def).NextIdentity(1, n); got != want {
-			t.Fatalf("got %d, %v; want %d", got, err, want)
-		}
-	}
-	expect(3, 10)
-	txn := f.Begin()
-	check(t, txn.RestartIdentity(t.Context(), def, 1))
-	txn.Rollback()
-	expect(1, 25)
-	check(t, f.upsert(def, row{tenant: 25}))
-	f.stop()
-
-	f = start(t, f.disk, tiny)
-	defer f.stop()
-	expect(1, 30)
-	_, err = f.table(def).NextIdentity(1, math.MaxInt32)
-	expectCode(t, err, pgerr.SequenceGeneratorLimitExceeded)
-	txn = f.Begin()
-	check(t, txn.RestartIdentity(t.Context(), f.def("arrival"), 1), txn.Commit())
-	expect(1, 10)
 }
 
 func TestTemporaryTablesDoNotOutliveTheProcess(t *testing.T) {

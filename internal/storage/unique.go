@@ -31,15 +31,19 @@ func primaryKey(def *catalog.Table) catalog.Index {
 
 // duplicate reports the key at a position of keys, which was a row of the write.
 func duplicate(def *catalog.Table, index catalog.Index, keys key.Columns, position int, row int64) *DuplicateError {
+	err := pgerr.New(pgerr.UniqueViolation, "duplicate key value violates unique constraint \"%s\"", index.Name).
+		WithDetail("%s already exists.", showKey(def, index.Columns, keys, position))
+	err.Table, err.Constraint = def.Name, index.Name
+	return &DuplicateError{Row: row, Err: err}
+}
+
+func showKey(def *catalog.Table, columns []catalog.ColumnID, keys key.Columns, position int) string {
 	names, values := make([]string, len(keys)), make([]string, len(keys))
-	for i, id := range index.Columns {
+	for i, id := range columns {
 		c := def.Columns[def.Position(id)]
 		names[i], values[i] = c.Name, string(types.AppendText(nil, keys[i].Value(position), c.Type, nil))
 	}
-	err := pgerr.New(pgerr.UniqueViolation, "duplicate key value violates unique constraint \"%s\"", index.Name).
-		WithDetail("Key (%s)=(%s) already exists.", strings.Join(names, ", "), strings.Join(values, ", "))
-	err.Table, err.Constraint = def.Name, index.Name
-	return &DuplicateError{Row: row, Err: err}
+	return "Key (" + strings.Join(names, ", ") + ")=(" + strings.Join(values, ", ") + ")"
 }
 
 // whileIndexing returns the error for a duplicate that keeps an index from being made.

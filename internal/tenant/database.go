@@ -89,20 +89,44 @@ func (e *Edit) SetDatabaseOwner(name string, spec parse.RoleSpec) error {
 	return nil
 }
 
-// DropDatabase forgets a database with its quotas and settings, and returns its
-// id. Its data is the caller's to remove.
-func (e *Edit) DropDatabase(name string) (uint64, error) {
-	database, err := e.Roles.OwnedDatabase(name)
-	if err != nil {
-		return 0, err
+// RenameDatabase gives a database, with its quotas, another name.
+func (e *Edit) RenameDatabase(from, to string) error {
+	old, err := e.Roles.OwnedDatabase(from)
+	if err := cmp.Or(err, e.checkNameIsFree(to)); err != nil {
+		return err
 	}
+	if me := e.Roles.Current; !me.Superuser && !me.CreateDB {
+		return Denied("to rename database")
+	}
+	database := *old
+	database.Name = to
+	if quotas, ok := e.quotas.items[from]; ok {
+		e.PutQuotas(to, quotas)
+	}
+	e.unname(from)
+	e.PutDatabase(database)
+	return nil
+}
+
+// unname frees a database's name.
+func (e *Edit) unname(name string) {
 	e.removeDatabase(name)
 	e.changed[databasePrefix+name] = nil
 	e.PutQuotas(name, quota.Settings{})
+}
+
+// DropDatabase forgets a database with its quotas and settings. Its data
+// is the caller's to remove.
+func (e *Edit) DropDatabase(name string) error {
+	database, err := e.Roles.OwnedDatabase(name)
+	if err != nil {
+		return err
+	}
+	e.unname(name)
 	for _, role := range e.roles.items {
 		if role.Settings[database.ID] != nil {
 			e.PutRole(role.WithSettings(database.ID, nil))
 		}
 	}
-	return database.ID, nil
+	return nil
 }

@@ -30,8 +30,7 @@ func createDatabase(name string) func(*Edit) error {
 
 func dropDatabase(name string) func(*Edit) error {
 	return func(e *Edit) error {
-		_, err := e.DropDatabase(name)
-		return err
+		return e.DropDatabase(name)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 var privilegesOf = map[parse.ObjectKind]catalog.Privilege{
 	parse.TableObject: catalog.TablePrivileges, parse.SchemaObject: catalog.SchemaPrivileges, parse.DatabaseObject: catalog.DatabasePrivileges,
+	parse.SequenceObject: catalog.SequencePrivileges,
 }
 
 // Granting applies one GRANT or REVOKE to the objects that it names.
@@ -134,6 +135,9 @@ func (g *Granting) Table(old *catalog.Table) (table catalog.Table, err error) {
 			return table, pgerr.New(pgerr.UndefinedColumn, "column \"%s\" of relation \"%s\" does not exist", name, table.Name)
 		}
 	}
+	if old.Sequence != nil {
+		return table, g.sequence(&table)
+	}
 	if g.whole != 0 {
 		table.Access, err = g.Object(table.Access, table.Name)
 	}
@@ -141,6 +145,21 @@ func (g *Granting) Table(old *catalog.Table) (table catalog.Table, err error) {
 		table.Columns[i].ACL, err = g.column(&table, &table.Columns[i])
 	}
 	return table, err
+}
+
+// sequence leaves out the privileges that only a table has.
+func (g *Granting) sequence(table *catalog.Table) error {
+	wanted := g.whole & catalog.SequencePrivileges
+	if g.all {
+		wanted = catalog.SequencePrivileges
+	} else if wanted != g.whole || len(g.columns) > 0 {
+		g.Warnings = append(g.Warnings, pgerr.New(pgerr.InvalidGrantOperation, "sequence \"%s\" only supports USAGE, SELECT, and UPDATE privileges", table.Name))
+	}
+	grantor, privileges, err := g.grantable(table.Access, wanted, table.Name)
+	if err == nil {
+		table.Access, err = g.apply(table.Access, grantor, privileges)
+	}
+	return err
 }
 
 // column returns a column's grants. What is revoked on a table is also revoked on

@@ -57,8 +57,7 @@ func TestDatabaseIDsAreNeverReused(t *testing.T) {
 		t.Errorf("second create: %v", err)
 	}
 	check(edit(r, func(e *Edit) error {
-		_, err := e.DropDatabase("shop")
-		return err
+		return e.DropDatabase("shop")
 	}))
 	if _, err := r.State().Database("shop"); !pgerr.Is(err, pgerr.InvalidCatalogName) {
 		t.Errorf("after drop: %v", err)

@@ -36,9 +36,9 @@ func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
 		switch m.Command {
 		case plan.DeleteCommand:
 			deleted += int64(batch.Rows)
-			err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], true)
+			err = j.remove(batch.Columns[m.RowID], nil, true)
 		case plan.UpdateCommand:
-			if err = j.txn.Delete(j.env.Context, j.table, batch.Columns[m.RowID], m.movesKey); err == nil {
+			if err = j.remove(batch.Columns[m.RowID], batch, m.movesKey); err == nil {
 				err = j.storeChecked(j.updateChecker, batch)
 			}
 		default:
@@ -83,17 +83,20 @@ func (m *modify) merge(j *job, batch *vector.Batch, seen *proposals) (deleted in
 		if command != plan.InsertCommand {
 			m.ids.Gather(batch.Columns[m.RowID], m.rows)
 			seen.add(&vector.Batch{Rows: len(m.rows), Columns: []*vector.Vector{m.ids}})
-			if err := j.txn.Delete(j.env.Context, j.table, m.ids, m.movesKey || command == plan.DeleteCommand); err != nil {
-				return 0, err
-			}
 		}
 		switch command {
 		case plan.DeleteCommand:
-			deleted = len(m.rows)
+			deleted, err = len(m.rows), j.remove(m.ids, nil, true)
 		case plan.UpdateCommand:
-			err = j.storeChecked(j.updateChecker, m.written.of(batch, m.rows))
+			updated := m.written.of(batch, m.rows)
+			if err = j.remove(m.ids, updated, m.movesKey); err == nil {
+				err = j.storeChecked(j.updateChecker, updated)
+			}
 		default:
-			err = j.storeChecked(j.checker, m.written.of(batch, m.rows))
+			inserted := m.written.of(batch, m.rows)
+			if err = j.storeChecked(j.checker, inserted); err == nil {
+				err = j.noteInserted(inserted)
+			}
 		}
 		if err != nil {
 			return 0, err

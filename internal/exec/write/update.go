@@ -101,7 +101,7 @@ func (u *doUpdate) update(j *job, batch, keys *vector.Batch) (matched, passed []
 		return nil, nil, err
 	}
 	u.ids.Gather(ids, passed)
-	return matched, passed, j.txn.Delete(j.env.Context, j.table, u.ids, u.movesKey)
+	return matched, passed, j.remove(u.ids, u.updated, u.movesKey)
 }
 
 // interleave makes written hold the inserted and the updated rows, in the order

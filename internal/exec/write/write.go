@@ -58,6 +58,9 @@ type Program struct {
 	// hasOnConflict says that storage will not weigh the rows against tombstones.
 	hasOnConflict bool
 	returning     *eval.Projection
+	generated     *eval.Projection
+	foreignKeys   []catalog.Referrer
+	referrers     []plan.Referrer
 	// apply is the part that differs between commands. It returns the rows that
 	// it deleted and did not write again.
 	apply func(*job, Source) (deleted int64, err error)
@@ -73,12 +76,17 @@ type job struct {
 	returned *vector.Batch
 	// contenders is nil but for contend.
 	contenders *vector.Batch
+	// unmatched has, for each foreign key, the new keys that its parent has lacked, and
+	// losses, for each referrer, what has become of its keys.
+	unmatched []held
+	losses    []loss
 }
 
 // Compile returns the program for a plan. That of a plain INSERT with no
 // RETURNING needs no source.
 func Compile(w *plan.Write) *Program {
 	p := &Program{table: w.Table, mode: storage.Fail, replacer: newReplacer(w), hidden: w.Hidden, returning: newReturning(w), apply: insert}
+	p.generated, p.foreignKeys, p.referrers = newRewrite(w.Generated), w.ForeignKeys, w.Referrers
 	p.checker, p.hasOnConflict = newChecker(w, w.Checks), w.OnConflict != nil
 	if p.updateChecker = p.checker; w.UpdateChecks.Row != nil {
 		p.updateChecker = newChecker(w, w.UpdateChecks)
@@ -119,17 +127,26 @@ func isKey(table *catalog.Table, arbiters [][]catalog.ColumnID) bool {
 // Write applies all rows of source. After an error the transaction must be
 // rolled back, and RowOf may tell which row was at fault.
 func (p *Program) Write(env *eval.Env, txn *storage.Txn, source Source) (Result, error) {
-	result, err := p.write(env, txn, source)
-	if err != nil && p.hidden && strings.HasPrefix(string(pgerr.From(err).Code), integrityClass) {
-		pgerr.From(err).Detail = ""
+	j, result, err := p.write(env, txn, source)
+	if err == nil && len(p.foreignKeys)+len(p.referrers) > 0 {
+		err = j.keepReferences()
 	}
 	return result, err
 }
 
-func (p *Program) write(env *eval.Env, txn *storage.Txn, source Source) (Result, error) {
+func (p *Program) write(env *eval.Env, txn *storage.Txn, source Source) (*job, Result, error) {
 	j := &job{Program: p, env: env, txn: txn, writer: txn.Write(env.Context, p.table, p.mode)}
 	defer j.writer.Close()
-	deleted, err := p.apply(j, source)
+	j.unmatched, j.losses = make([]held, len(p.foreignKeys)), make([]loss, len(p.referrers))
+	result, err := j.run(source)
+	if err != nil && p.hidden && strings.HasPrefix(string(pgerr.From(err).Code), integrityClass) {
+		pgerr.From(err).Detail = ""
+	}
+	return j, result, err
+}
+
+func (j *job) run(source Source) (Result, error) {
+	deleted, err := j.apply(j, source)
 	if err != nil {
 		return Result{}, err
 	}
@@ -138,7 +155,7 @@ func (p *Program) write(env *eval.Env, txn *storage.Txn, source Source) (Result,
 		err = j.keepWinners()
 	}
 	result := Result{Rows: deleted + written}
-	if p.returning != nil {
+	if j.returning != nil {
 		result.Returned = &blocks{all: j.returned}
 	}
 	return result, err
@@ -151,6 +168,10 @@ func (j *job) proposed(source Source, use func(*vector.Batch) error) error {
 		if err := context.Cause(j.env.Context); err != nil {
 			return err
 		}
+		batch, err := j.generate(j.env, batch)
+		if err != nil {
+			return err
+		}
 		if err := j.checker.check(j.env, batch, batch, before); err != nil {
 			return err
 		}
@@ -160,13 +181,30 @@ func (j *job) proposed(source Source, use func(*vector.Batch) error) error {
 			}
 		}
 		if before += int64(batch.Rows); j.hasOnConflict {
-			var err error
 			if batch, err = j.timely(batch, func(int) bool { return true }); err != nil || batch.Rows == 0 {
 				return err
 			}
 		}
+		if err := j.noteInserted(batch); err != nil {
+			return err
+		}
 		return use(batch)
 	})
+}
+
+func newRewrite(r *plan.Rewrite) *eval.Projection {
+	if r == nil {
+		return nil
+	}
+	return eval.NewProjection(r.Values, r.Input)
+}
+
+// generate returns some rows with their generated columns, if those are yet to be computed.
+func (p *Program) generate(env *eval.Env, batch *vector.Batch) (*vector.Batch, error) {
+	if p.generated == nil {
+		return batch, nil
+	}
+	return p.generated.Eval(env, batch)
 }
 
 // store writes the rows whose columns stand first in a batch.

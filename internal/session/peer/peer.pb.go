@@ -383,6 +383,7 @@ type Start struct {
 	// Settings is absent if they are as they were last sent.
 	Settings      *Settings    `protobuf:"bytes,12,opt,name=settings,proto3" json:"settings,omitempty"`
 	Temporaries   *Temporaries `protobuf:"bytes,13,opt,name=temporaries,proto3" json:"temporaries,omitempty"`
+	Drawn         []*Drawn     `protobuf:"bytes,20,rep,name=drawn,proto3" json:"drawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -504,6 +505,13 @@ func (x *Start) GetSettings() *Settings {
 func (x *Start) GetTemporaries() *Temporaries {
 	if x != nil {
 		return x.Temporaries
+	}
+	return nil
+}
+
+func (x *Start) GetDrawn() []*Drawn {
+	if x != nil {
+		return x.Drawn
 	}
 	return nil
 }
@@ -933,6 +941,68 @@ func (x *Temporaries) GetCommitted() *Temporary {
 	return nil
 }
 
+// Drawn is the value that a session last had from a sequence.
+type Drawn struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Sequence uint32                 `protobuf:"varint,1,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	Value    int64                  `protobuf:"varint,2,opt,name=value,proto3" json:"value,omitempty"`
+	// Latest marks that of the last nextval.
+	Latest        bool `protobuf:"varint,3,opt,name=latest,proto3" json:"latest,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Drawn) Reset() {
+	*x = Drawn{}
+	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Drawn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Drawn) ProtoMessage() {}
+
+func (x *Drawn) ProtoReflect() protoreflect.Message {
+	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Drawn.ProtoReflect.Descriptor instead.
+func (*Drawn) Descriptor() ([]byte, []int) {
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Drawn) GetSequence() uint32 {
+	if x != nil {
+		return x.Sequence
+	}
+	return 0
+}
+
+func (x *Drawn) GetValue() int64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *Drawn) GetLatest() bool {
+	if x != nil {
+		return x.Latest
+	}
+	return false
+}
+
 type Reply struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Kind:
@@ -953,7 +1023,7 @@ type Reply struct {
 
 func (x *Reply) Reset() {
 	*x = Reply{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -965,7 +1035,7 @@ func (x *Reply) String() string {
 func (*Reply) ProtoMessage() {}
 
 func (x *Reply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -978,7 +1048,7 @@ func (x *Reply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reply.ProtoReflect.Descriptor instead.
 func (*Reply) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{12}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Reply) GetKind() isReply_Kind {
@@ -1115,7 +1185,7 @@ type Copy struct {
 
 func (x *Copy) Reset() {
 	*x = Copy{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1127,7 +1197,7 @@ func (x *Copy) String() string {
 func (*Copy) ProtoMessage() {}
 
 func (x *Copy) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1140,7 +1210,7 @@ func (x *Copy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Copy.ProtoReflect.Descriptor instead.
 func (*Copy) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{13}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Copy) GetColumns() uint32 {
@@ -1168,7 +1238,7 @@ type Lines struct {
 
 func (x *Lines) Reset() {
 	*x = Lines{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1180,7 +1250,7 @@ func (x *Lines) String() string {
 func (*Lines) ProtoMessage() {}
 
 func (x *Lines) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1193,7 +1263,7 @@ func (x *Lines) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lines.ProtoReflect.Descriptor instead.
 func (*Lines) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{14}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Lines) GetRows() [][]byte {
@@ -1230,13 +1300,14 @@ type Done struct {
 	Changes       []*Setting   `protobuf:"bytes,11,rep,name=changes,proto3" json:"changes,omitempty"`
 	Temporaries   *Temporaries `protobuf:"bytes,12,opt,name=temporaries,proto3" json:"temporaries,omitempty"`
 	Committed     bool         `protobuf:"varint,13,opt,name=committed,proto3" json:"committed,omitempty"`
+	Drawn         []*Drawn     `protobuf:"bytes,20,rep,name=drawn,proto3" json:"drawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1248,7 +1319,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1261,7 +1332,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{15}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Done) GetError() *rpc.Error {
@@ -1355,6 +1426,13 @@ func (x *Done) GetCommitted() bool {
 	return false
 }
 
+func (x *Done) GetDrawn() []*Drawn {
+	if x != nil {
+		return x.Drawn
+	}
+	return nil
+}
+
 type Queries struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Queries       []*Query               `protobuf:"bytes,1,rep,name=queries,proto3" json:"queries,omitempty"`
@@ -1364,7 +1442,7 @@ type Queries struct {
 
 func (x *Queries) Reset() {
 	*x = Queries{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1376,7 +1454,7 @@ func (x *Queries) String() string {
 func (*Queries) ProtoMessage() {}
 
 func (x *Queries) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1389,7 +1467,7 @@ func (x *Queries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Queries.ProtoReflect.Descriptor instead.
 func (*Queries) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{16}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Queries) GetQueries() []*Query {
@@ -1417,7 +1495,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1429,7 +1507,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1442,7 +1520,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{17}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Query) GetPid() int32 {
@@ -1520,7 +1598,7 @@ type Cancellation struct {
 
 func (x *Cancellation) Reset() {
 	*x = Cancellation{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1532,7 +1610,7 @@ func (x *Cancellation) String() string {
 func (*Cancellation) ProtoMessage() {}
 
 func (x *Cancellation) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1545,7 +1623,7 @@ func (x *Cancellation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cancellation.ProtoReflect.Descriptor instead.
 func (*Cancellation) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{18}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Cancellation) GetPid() int32 {
@@ -1581,7 +1659,7 @@ type Reader struct {
 
 func (x *Reader) Reset() {
 	*x = Reader{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1593,7 +1671,7 @@ func (x *Reader) String() string {
 func (*Reader) ProtoMessage() {}
 
 func (x *Reader) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1606,7 +1684,7 @@ func (x *Reader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reader.ProtoReflect.Descriptor instead.
 func (*Reader) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{19}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Reader) GetDatabase() *Database {
@@ -1646,7 +1724,7 @@ type Canceled struct {
 
 func (x *Canceled) Reset() {
 	*x = Canceled{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1658,7 +1736,7 @@ func (x *Canceled) String() string {
 func (*Canceled) ProtoMessage() {}
 
 func (x *Canceled) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1671,7 +1749,7 @@ func (x *Canceled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Canceled.ProtoReflect.Descriptor instead.
 func (*Canceled) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Canceled) GetFound() bool {
@@ -1704,7 +1782,7 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x05Login\x122\n" +
 	"\bdatabase\x18\x01 \x01(\v2\x16.terrace.peer.DatabaseR\bdatabase\x12\x12\n" +
 	"\x04role\x18\x02 \x01(\x04R\x04role\x12\x10\n" +
-	"\x03pid\x18\x03 \x01(\x05R\x03pid\"\xba\x03\n" +
+	"\x03pid\x18\x03 \x01(\x05R\x03pid\"\xe5\x03\n" +
 	"\x05Start\x12\x16\n" +
 	"\x06portal\x18\x01 \x01(\x04R\x06portal\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
@@ -1723,7 +1801,8 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"savepoints\x12\x12\n" +
 	"\x04kept\x18\v \x01(\rR\x04kept\x122\n" +
 	"\bsettings\x18\f \x01(\v2\x16.terrace.peer.SettingsR\bsettings\x12;\n" +
-	"\vtemporaries\x18\r \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\"@\n" +
+	"\vtemporaries\x18\r \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\x12)\n" +
+	"\x05drawn\x18\x14 \x03(\v2\x13.terrace.peer.DrawnR\x05drawn\"@\n" +
 	"\x04Type\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x10\n" +
 	"\x03mod\x18\x02 \x01(\x05R\x03mod\x12\x12\n" +
@@ -1753,7 +1832,11 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\aemptied\x18\x03 \x03(\rR\aemptied\"w\n" +
 	"\vTemporaries\x121\n" +
 	"\acurrent\x18\x01 \x01(\v2\x17.terrace.peer.TemporaryR\acurrent\x125\n" +
-	"\tcommitted\x18\x02 \x01(\v2\x17.terrace.peer.TemporaryR\tcommitted\"\xe7\x02\n" +
+	"\tcommitted\x18\x02 \x01(\v2\x17.terrace.peer.TemporaryR\tcommitted\"Q\n" +
+	"\x05Drawn\x12\x1a\n" +
+	"\bsequence\x18\x01 \x01(\rR\bsequence\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value\x12\x16\n" +
+	"\x06latest\x18\x03 \x01(\bR\x06latest\"\xe7\x02\n" +
 	"\x05Reply\x12(\n" +
 	"\x04done\x18\x01 \x01(\v2\x12.terrace.peer.DoneH\x00R\x04done\x12,\n" +
 	"\x06notice\x18\x02 \x01(\v2\x12.terrace.rpc.ErrorH\x00R\x06notice\x12.\n" +
@@ -1769,7 +1852,7 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x06binary\x18\x02 \x01(\bR\x06binary\"/\n" +
 	"\x05Lines\x12\x12\n" +
 	"\x04rows\x18\x01 \x03(\fR\x04rows\x12\x12\n" +
-	"\x04last\x18\x02 \x01(\bR\x04last\"\xca\x03\n" +
+	"\x04last\x18\x02 \x01(\bR\x04last\"\xf5\x03\n" +
 	"\x04Done\x12(\n" +
 	"\x05error\x18\x01 \x01(\v2\x12.terrace.rpc.ErrorR\x05error\x12\x1d\n" +
 	"\n" +
@@ -1787,7 +1870,8 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	" \x01(\bR\x04more\x12/\n" +
 	"\achanges\x18\v \x03(\v2\x15.terrace.peer.SettingR\achanges\x12;\n" +
 	"\vtemporaries\x18\f \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\x12\x1c\n" +
-	"\tcommitted\x18\r \x01(\bR\tcommitted\"8\n" +
+	"\tcommitted\x18\r \x01(\bR\tcommitted\x12)\n" +
+	"\x05drawn\x18\x14 \x03(\v2\x13.terrace.peer.DrawnR\x05drawn\"8\n" +
 	"\aQueries\x12-\n" +
 	"\aqueries\x18\x01 \x03(\v2\x13.terrace.peer.QueryR\aqueries\"\xfc\x01\n" +
 	"\x05Query\x12\x10\n" +
@@ -1829,7 +1913,7 @@ func file_internal_session_peer_peer_proto_rawDescGZIP() []byte {
 	return file_internal_session_peer_peer_proto_rawDescData
 }
 
-var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_internal_session_peer_peer_proto_goTypes = []any{
 	(*Nothing)(nil),      // 0: terrace.peer.Nothing
 	(*Database)(nil),     // 1: terrace.peer.Database
@@ -1843,16 +1927,17 @@ var file_internal_session_peer_peer_proto_goTypes = []any{
 	(*Settings)(nil),     // 9: terrace.peer.Settings
 	(*Temporary)(nil),    // 10: terrace.peer.Temporary
 	(*Temporaries)(nil),  // 11: terrace.peer.Temporaries
-	(*Reply)(nil),        // 12: terrace.peer.Reply
-	(*Copy)(nil),         // 13: terrace.peer.Copy
-	(*Lines)(nil),        // 14: terrace.peer.Lines
-	(*Done)(nil),         // 15: terrace.peer.Done
-	(*Queries)(nil),      // 16: terrace.peer.Queries
-	(*Query)(nil),        // 17: terrace.peer.Query
-	(*Cancellation)(nil), // 18: terrace.peer.Cancellation
-	(*Reader)(nil),       // 19: terrace.peer.Reader
-	(*Canceled)(nil),     // 20: terrace.peer.Canceled
-	(*rpc.Error)(nil),    // 21: terrace.rpc.Error
+	(*Drawn)(nil),        // 12: terrace.peer.Drawn
+	(*Reply)(nil),        // 13: terrace.peer.Reply
+	(*Copy)(nil),         // 14: terrace.peer.Copy
+	(*Lines)(nil),        // 15: terrace.peer.Lines
+	(*Done)(nil),         // 16: terrace.peer.Done
+	(*Queries)(nil),      // 17: terrace.peer.Queries
+	(*Query)(nil),        // 18: terrace.peer.Query
+	(*Cancellation)(nil), // 19: terrace.peer.Cancellation
+	(*Reader)(nil),       // 20: terrace.peer.Reader
+	(*Canceled)(nil),     // 21: terrace.peer.Canceled
+	(*rpc.Error)(nil),    // 22: terrace.rpc.Error
 }
 var file_internal_session_peer_peer_proto_depIdxs = []int32{
 	3,  // 0: terrace.peer.Request.login:type_name -> terrace.peer.Login
@@ -1865,41 +1950,43 @@ var file_internal_session_peer_peer_proto_depIdxs = []int32{
 	6,  // 7: terrace.peer.Start.arguments:type_name -> terrace.peer.Argument
 	9,  // 8: terrace.peer.Start.settings:type_name -> terrace.peer.Settings
 	11, // 9: terrace.peer.Start.temporaries:type_name -> terrace.peer.Temporaries
-	5,  // 10: terrace.peer.Column.type:type_name -> terrace.peer.Type
-	8,  // 11: terrace.peer.Settings.initial:type_name -> terrace.peer.Setting
-	8,  // 12: terrace.peer.Settings.before:type_name -> terrace.peer.Setting
-	8,  // 13: terrace.peer.Settings.current:type_name -> terrace.peer.Setting
-	10, // 14: terrace.peer.Temporaries.current:type_name -> terrace.peer.Temporary
-	10, // 15: terrace.peer.Temporaries.committed:type_name -> terrace.peer.Temporary
-	15, // 16: terrace.peer.Reply.done:type_name -> terrace.peer.Done
-	21, // 17: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
-	21, // 18: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
-	13, // 19: terrace.peer.Reply.copy_in:type_name -> terrace.peer.Copy
-	0,  // 20: terrace.peer.Reply.read:type_name -> terrace.peer.Nothing
-	13, // 21: terrace.peer.Reply.copy_out:type_name -> terrace.peer.Copy
-	14, // 22: terrace.peer.Reply.lines:type_name -> terrace.peer.Lines
-	21, // 23: terrace.peer.Done.error:type_name -> terrace.rpc.Error
-	7,  // 24: terrace.peer.Done.columns:type_name -> terrace.peer.Column
-	5,  // 25: terrace.peer.Done.parameters:type_name -> terrace.peer.Type
-	8,  // 26: terrace.peer.Done.changes:type_name -> terrace.peer.Setting
-	11, // 27: terrace.peer.Done.temporaries:type_name -> terrace.peer.Temporaries
-	17, // 28: terrace.peer.Queries.queries:type_name -> terrace.peer.Query
-	1,  // 29: terrace.peer.Query.database:type_name -> terrace.peer.Database
-	19, // 30: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
-	1,  // 31: terrace.peer.Reader.database:type_name -> terrace.peer.Database
-	2,  // 32: terrace.peer.Sessions.Twin:input_type -> terrace.peer.Request
-	0,  // 33: terrace.peer.Sessions.List:input_type -> terrace.peer.Nothing
-	18, // 34: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
-	1,  // 35: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Database
-	12, // 36: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
-	16, // 37: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
-	20, // 38: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
-	0,  // 39: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
-	36, // [36:40] is the sub-list for method output_type
-	32, // [32:36] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	12, // 10: terrace.peer.Start.drawn:type_name -> terrace.peer.Drawn
+	5,  // 11: terrace.peer.Column.type:type_name -> terrace.peer.Type
+	8,  // 12: terrace.peer.Settings.initial:type_name -> terrace.peer.Setting
+	8,  // 13: terrace.peer.Settings.before:type_name -> terrace.peer.Setting
+	8,  // 14: terrace.peer.Settings.current:type_name -> terrace.peer.Setting
+	10, // 15: terrace.peer.Temporaries.current:type_name -> terrace.peer.Temporary
+	10, // 16: terrace.peer.Temporaries.committed:type_name -> terrace.peer.Temporary
+	16, // 17: terrace.peer.Reply.done:type_name -> terrace.peer.Done
+	22, // 18: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
+	22, // 19: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
+	14, // 20: terrace.peer.Reply.copy_in:type_name -> terrace.peer.Copy
+	0,  // 21: terrace.peer.Reply.read:type_name -> terrace.peer.Nothing
+	14, // 22: terrace.peer.Reply.copy_out:type_name -> terrace.peer.Copy
+	15, // 23: terrace.peer.Reply.lines:type_name -> terrace.peer.Lines
+	22, // 24: terrace.peer.Done.error:type_name -> terrace.rpc.Error
+	7,  // 25: terrace.peer.Done.columns:type_name -> terrace.peer.Column
+	5,  // 26: terrace.peer.Done.parameters:type_name -> terrace.peer.Type
+	8,  // 27: terrace.peer.Done.changes:type_name -> terrace.peer.Setting
+	11, // 28: terrace.peer.Done.temporaries:type_name -> terrace.peer.Temporaries
+	12, // 29: terrace.peer.Done.drawn:type_name -> terrace.peer.Drawn
+	18, // 30: terrace.peer.Queries.queries:type_name -> terrace.peer.Query
+	1,  // 31: terrace.peer.Query.database:type_name -> terrace.peer.Database
+	20, // 32: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
+	1,  // 33: terrace.peer.Reader.database:type_name -> terrace.peer.Database
+	2,  // 34: terrace.peer.Sessions.Twin:input_type -> terrace.peer.Request
+	0,  // 35: terrace.peer.Sessions.List:input_type -> terrace.peer.Nothing
+	19, // 36: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
+	1,  // 37: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Database
+	13, // 38: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
+	17, // 39: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
+	21, // 40: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
+	0,  // 41: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
+	38, // [38:42] is the sub-list for method output_type
+	34, // [34:38] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_internal_session_peer_peer_proto_init() }
@@ -1918,7 +2005,7 @@ func file_internal_session_peer_peer_proto_init() {
 		(*Request_Cancel)(nil),
 	}
 	file_internal_session_peer_peer_proto_msgTypes[6].OneofWrappers = []any{}
-	file_internal_session_peer_peer_proto_msgTypes[12].OneofWrappers = []any{
+	file_internal_session_peer_peer_proto_msgTypes[13].OneofWrappers = []any{
 		(*Reply_Done)(nil),
 		(*Reply_Notice)(nil),
 		(*Reply_Warning)(nil),
@@ -1933,7 +2020,7 @@ func file_internal_session_peer_peer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_internal_session_peer_peer_proto_rawDesc), len(file_internal_session_peer_peer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -13,18 +13,26 @@ import (
 type Alteration struct {
 	// Table is the new description, under the same id.
 	Table *catalog.Table
-	// Cascade lists the views and policies to drop first.
-	Cascade []catalog.Object
+	// Catalog is the one to put that in, with what changes beside the table.
+	Catalog *catalog.Database
 	// Rows, if set, reads the table as it was, and yields the rows that replace
 	// all of its own.
 	Rows *plan.Query
 	// Missing, if set, is a constant: the value of the last column, which is new,
 	// in the rows that are there.
 	Missing plan.Expr
-	// Restart, if not zero, is an identity column that goes back to its start.
-	Restart catalog.ColumnID
-	// Violations are to be looked for once all the rest is done.
-	Violations []Violation
+	// Bounded, if set, is a changed sequence, whose position must be within its bounds.
+	Bounded *catalog.Table
+	// Violations are to be looked for, and Validations made, once all the rest is done.
+	Violations  []Violation
+	Validations []Validation
+}
+
+// Validation names a foreign key to check for all rows. Hidden is as in plan.Write.
+type Validation struct {
+	Table      catalog.TableID
+	ForeignKey string
+	Hidden     bool
 }
 
 // Violation looks for a row that breaks a constraint.
@@ -57,6 +65,8 @@ func (e *Env) alter(schema *catalog.Schema, old *catalog.Table, change func(*alt
 	settleOptions(a.table)
 	a.planRows()
 	a.planViolations()
+	a.planValidations()
+	a.result.Catalog = e.Catalog
 	return &a.result
 }
 
@@ -64,13 +74,13 @@ func (e *Env) alter(schema *catalog.Schema, old *catalog.Table, change func(*alt
 // those before it. It returns nil if there is no table and need be none.
 func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alteration, err error) {
 	defer pgerr.Recover(&err)
-	if s.View {
+	if s.Kind == parse.ViewObject {
 		e.checkViews()
 	}
 	s.Table.Pos = nowhere
 	schema := e.holder(s.Table)
-	if s.View && schema != nil && (schema.Tables[s.Table.Name] == nil || schema.Tables[s.Table.Name].View == nil) {
-		return nil, notA("view", s.Table.Name)
+	if kind := string(s.Kind); schema != nil && (s.Kind == parse.ViewObject || s.Kind == parse.SequenceObject) && kindIn(schema, s.Table.Name) != kind {
+		return nil, notA(kind, s.Table.Name)
 	}
 	if schema == nil && s.IfExists {
 		e.skip(pgerr.New(pgerr.UndefinedTable, `relation "%s" does not exist`, s.Table.Name))
@@ -82,10 +92,16 @@ func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alte
 		return e.alter(schema, table, func(a *alteration) { a.renameIndex(i, rename.To) }), nil
 	}
 	schema, table := e.ownTable(s.Table)
-	if table.View != nil {
-		checkViewAction(table, action)
-	}
+	checkAction(table, action)
 	return e.alter(schema, table, func(a *alteration) { a.apply(action) }), nil
+}
+
+// kindIn returns that of the relation or the index that a schema has by some name.
+func kindIn(schema *catalog.Schema, name string) string {
+	if table := schema.Tables[name]; table != nil {
+		return table.Kind()
+	}
+	return "index"
 }
 
 // definedTable looks up a table whose definition is to change.
@@ -106,7 +122,7 @@ func (e *Env) ownTable(name parse.TableName) (*catalog.Schema, *catalog.Table) {
 // skip tells of an error that IF EXISTS or IF NOT EXISTS has excused.
 func (e *Env) skip(excused *pgerr.Error) {
 	code := excused.Code
-	if code != pgerr.DuplicateTable && code != pgerr.DuplicateColumn {
+	if code != pgerr.DuplicateTable && code != pgerr.DuplicateColumn && code != pgerr.DuplicateObject {
 		code = pgerr.SuccessfulCompletion
 	}
 	e.Notices = append(e.Notices, pgerr.New(code, "%s, skipping", excused.Message))
@@ -132,8 +148,7 @@ func (a *alteration) apply(action parse.TableAction) {
 			a.setType(change)
 		}
 	case *parse.SetDefault:
-		defer amendError(withoutPlace)
-		a.setDefault(a.plainColumn(action.Column), action.Default)
+		a.alterDefault(action)
 	case *parse.SetNotNull:
 		a.setNotNull(action)
 	case *parse.AddIdentity:
@@ -148,6 +163,16 @@ func (a *alteration) apply(action parse.TableAction) {
 		a.dropConstraint(action)
 	case *parse.RenameConstraint:
 		a.renameConstraint(action)
+	case *parse.ValidateConstraint:
+		a.validateConstraint(action.Name)
+	case *parse.AlterConstraint:
+		a.alterConstraint(action)
+	case *parse.SetExpression:
+		a.setExpression(action)
+	case *parse.SequenceOptions:
+		a.alterSequence(action)
+	case *parse.SetLogged:
+		a.table.Unlogged = !action.Logged
 	case *parse.SetOptions:
 		if action.Reset {
 			a.resetOptions(action.Options)
@@ -169,66 +194,28 @@ func (a *alteration) apply(action parse.TableAction) {
 	}
 }
 
-func (a *alteration) addConstraint(c parse.Constraint) {
-	for _, name := range c.Columns {
-		if c.Primary {
-			a.column(name.Name)
-		} else if columnIndex(a.table, name.Name) < 0 {
-			c.Pos = nowhere
-		}
-	}
-	if c.Check != nil || c.Primary && len(a.table.Key) > 0 {
-		defer amendError(withoutPlace)
-	}
-	a.addConstraints([]parse.Constraint{c})
-}
-
-func (a *alteration) dropConstraint(action *parse.DropConstraint) {
-	table, name := a.table, action.Name
-	switch unique, check := uniqueIndex(table, name), checkIndex(table, name); {
-	case isKeyName(table, name):
-		a.dropPart(catalog.Object{Key: true}, action.Cascade)
-		dropKey(table)
-	case unique >= 0:
-		table.Indexes = slices.Delete(table.Indexes, unique, unique+1)
-	case check >= 0:
-		table.Checks = slices.Delete(table.Checks, check, check+1)
-	default:
-		a.failOrSkip(pgerr.New(pgerr.UndefinedObject, `constraint "%s" of relation "%s" does not exist`, name, table.Name), action.IfExists)
-	}
-}
-
-// dropKey also drops a sort key that is no more than the default.
-func dropKey(table *catalog.Table) {
-	if slices.Equal(table.SortKey, table.Key) {
-		table.SortKey = nil
-	}
-	table.Key, table.KeyName = nil, ""
-}
-
-func (a *alteration) renameConstraint(action *parse.RenameConstraint) {
-	switch check := checkIndex(a.table, action.From); {
-	case check >= 0:
-		a.checkConstraintName(action.To)
-		a.table.Checks[check].Name = action.To
-	case a.hasConstraint(action.From):
-		a.renameIndex(uniqueIndex(a.table, action.From), action.To)
-	default:
-		panic(undefinedConstraint(a.table, action.From))
-	}
-}
-
-func (a *alteration) setSchema(name string) {
-	to := a.Env.schema(name)
+// destination returns the schema that a SET SCHEMA names.
+func (e *Env) destination(from *catalog.Schema, name string) *catalog.Schema {
+	to := e.schema(name)
 	switch {
-	case a.schema.Temporary || name == temporaryAlias || to != nil && to.Temporary:
+	case from.Temporary || name == temporaryAlias || to != nil && to.Temporary:
 		panic(pgerr.New(pgerr.FeatureNotSupported, "cannot move objects into or out of temporary schemas"))
 	case to == nil:
 		panic(undefinedSchema(name))
-	case to == a.schema:
+	case to != from:
+		e.checkSchema(to, catalog.Create, nowhere)
+	}
+	return to
+}
+
+func (a *alteration) setSchema(name string) {
+	if s := a.table.Sequence; s != nil && s.OwnerTable != 0 {
+		panic(a.linked("cannot move an owned sequence into another schema", a.table))
+	}
+	to := a.destination(a.schema, name)
+	if to == a.schema {
 		return
 	}
-	a.checkSchema(to, catalog.Create, nowhere)
 	names := []string{a.table.Name, a.table.KeyName}
 	for _, index := range a.table.Indexes {
 		names = append(names, index.Name)

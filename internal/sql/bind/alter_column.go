@@ -30,6 +30,15 @@ func (a *alteration) plainColumn(name string) *catalog.Column {
 	return column
 }
 
+func (a *alteration) alterDefault(action *parse.SetDefault) {
+	defer amendError(withoutPlace)
+	column := a.plainColumn(action.Column)
+	if isGenerated(*column) {
+		panic(a.columnError(pgerr.SyntaxError, column.Name, "is a generated column"))
+	}
+	a.setDefault(column, action.Default)
+}
+
 func (a *alteration) addColumn(action *parse.AddColumn) {
 	if name := action.Column.Name; columnIndex(a.table, name) >= 0 {
 		a.failOrSkip(a.columnError(pgerr.DuplicateColumn, name, "already exists"), action.IfNotExists)
@@ -37,13 +46,18 @@ func (a *alteration) addColumn(action *parse.AddColumn) {
 	}
 	column := a.defineColumn(action.Column)
 	defer amendError(withoutPlace)
-	a.setDefault(column, action.Column.Default)
-	a.values[column.ID] = a.defaultOf(a.table, column)
+	if action.Column.Default != nil {
+		a.setDefault(column, action.Column.Default)
+	}
+	if a.addGenerated([]parse.ColumnDef{action.Column}); isGenerated(*column) {
+		a.values[column.ID] = a.generatedOf(column, a.old.table, a.old.fields)
+	} else {
+		a.values[column.ID] = a.defaultOf(column)
+	}
 	a.addConstraints(action.Constraints)
+	a.addForeignKeys(action.Constraints)
 }
 
-// dropColumn also drops the indexes and constraints on a column, and cuts the
-// sort key short there.
 func (a *alteration) dropColumn(action *parse.DropColumn) {
 	table := a.table
 	i := columnIndex(table, action.Name)
@@ -57,17 +71,6 @@ func (a *alteration) dropColumn(action *parse.DropColumn) {
 			parse.Quote(action.Name), parse.Quote(table.Name)).WithHint("Use ALTER TABLE ... RESET (...) first."))
 	}
 	a.dropPart(catalog.Object{Column: id}, action.Cascade)
-	table.Columns = slices.Delete(table.Columns, i, i+1)
-	table.Indexes = slices.DeleteFunc(table.Indexes, func(x catalog.Index) bool { return slices.Contains(x.Columns, id) })
-	table.Checks = slices.DeleteFunc(table.Checks, func(c catalog.Check) bool { return slices.Contains(c.Columns, id) })
-	if slices.Contains(table.Key, id) {
-		dropKey(table)
-	}
-	if n := slices.Index(table.SortKey, id); n == 0 {
-		table.SortKey = table.Key
-	} else if n > 0 {
-		table.SortKey = table.SortKey[:n]
-	}
 }
 
 func (a *alteration) renameColumn(action *parse.RenameColumn) {
@@ -104,6 +107,11 @@ func (a *alteration) setType(change parse.SetType) {
 		panic(pgerr.New(pgerr.FeatureNotSupported, `cannot alter type of column "%s" twice`, column.Name))
 	}
 	checkColumnType(column.Name, to)
+	for _, x := range append([]catalog.Index{{Columns: a.table.Key, Unique: true}, {Columns: a.table.SortKey}}, a.table.Indexes...) {
+		if slices.Contains(x.Columns, column.ID) {
+			checkIndexable(to, x.Unique)
+		}
+	}
 	if change.Using != nil || !holdsAsItIs(to, column.Type) {
 		a.values[column.ID] = a.converted(a.old.fields[i], to, change.Using)
 		column.Missing = types.Value{}
@@ -111,7 +119,9 @@ func (a *alteration) setType(change parse.SetType) {
 	a.retypeDefault(column, to)
 	a.checkRetype(column)
 	if column.Type = to; column.IsIdentity() {
-		checkIdentity(column, "START", column.Identity.Start)
+		a.alterIdentity(column, new(parse.SequenceOptions))
+	} else if isGenerated(*column) {
+		a.values[column.ID] = a.generatedOf(column, a.old.table, a.old.fields)
 	}
 }
 

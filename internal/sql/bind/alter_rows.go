@@ -51,7 +51,8 @@ func (a *alteration) planViolations() {
 		}
 	}
 	for _, c := range table.Checks {
-		if slices.ContainsFunc(c.Columns, changed) || !slices.ContainsFunc(old.Checks, func(o catalog.Check) bool { return o.SQL == c.SQL }) {
+		held := slices.ContainsFunc(old.Checks, func(o catalog.Check) bool { return o.SQL == c.SQL && !o.NotValid })
+		if !c.NotValid && (!held || slices.ContainsFunc(c.Columns, changed)) {
 			err := pgerr.New(pgerr.CheckViolation, `check constraint "%s" of relation "%s" is violated by some row`, c.Name, table.Name)
 			err.Constraint = c.Name
 			a.forbid(err, func(b *binder, row *rangeVar) plan.Expr { return b.violated(row, c) })

@@ -36,7 +36,7 @@ func (w *writer) setList(s *scope, assignments []parse.Assignment) *setList {
 				set.values[i] = w.assignedElement(s, a, cmp.Or(set.values[i], w.target.fields[i].expr))
 			default:
 				i := set.open(w.table, a.Columns[0], isDefault(a.Value))
-				set.values[i] = w.assigned(s, a.Value, w.table, &w.table.Columns[i])
+				set.values[i] = w.assigned(s, a.Value, &w.table.Columns[i])
 			}
 		}
 		for i, value := range set.values {
@@ -66,15 +66,18 @@ func (set *setList) open(table *catalog.Table, name parse.Ident, toDefault bool)
 	if set.values[i] != nil {
 		panic(pgerr.New(pgerr.SyntaxError, `multiple assignments to same column "%s"`, name.Name))
 	}
-	if table.Columns[i].Identity.Always && !toDefault {
-		panic(alwaysGenerated(`column "%s" can only be updated to DEFAULT`, name.Name))
+	if column := &table.Columns[i]; (column.Identity.Always || isGenerated(*column)) && !toDefault {
+		panic(alwaysGenerated(`column "%s" can only be updated to DEFAULT`, column))
 	}
 	return i
 }
 
-func alwaysGenerated(format, column string) *pgerr.Error {
-	return pgerr.New(pgerr.GeneratedAlways, format, column).
-		WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, column)
+func alwaysGenerated(format string, column *catalog.Column) *pgerr.Error {
+	err := pgerr.New(pgerr.GeneratedAlways, format, column.Name)
+	if isGenerated(*column) {
+		return err.WithDetail(`Column "%s" is a generated column.`, column.Name)
+	}
+	return err.WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, column.Name)
 }
 
 // orElse returns the whole new row, given the old one.
@@ -86,10 +89,10 @@ func (set *setList) orElse(old []field) []plan.Expr {
 	return values
 }
 
-// assigned adds the assigned columns to a list that may have some already.
+// assigned adds the assigned and the generated columns to a list that may have some already.
 func (set *setList) assigned(table *catalog.Table, ids []catalog.ColumnID) []catalog.ColumnID {
 	for i, value := range set.values {
-		if id := table.Columns[i].ID; value != nil && !slices.Contains(ids, id) {
+		if id := table.Columns[i].ID; (value != nil || isGenerated(table.Columns[i])) && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
@@ -110,9 +113,9 @@ func isDefault(e parse.Expr) bool {
 }
 
 // assigned binds the value for a column, which may be DEFAULT.
-func (b *binder) assigned(s *scope, e parse.Expr, table *catalog.Table, column *catalog.Column) plan.Expr {
+func (b *binder) assigned(s *scope, e parse.Expr, column *catalog.Column) plan.Expr {
 	if isDefault(e) {
-		return b.defaultOf(table, column)
+		return b.defaultOf(column)
 	}
 	value := b.expr(s, e)
 	if c, ok := e.(*parse.Const); ok && c.Text == parse.NullText {

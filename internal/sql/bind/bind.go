@@ -45,6 +45,8 @@ type Env struct {
 	NoParams bool
 	// Samples may hold the parameters' values, for estimates.
 	Samples []types.Value
+	// Counts says that the statement draws on a sequence, or reads how far one has counted.
+	Counts bool
 	// Notices gathers what the client is to be told, such as that a step is skipped.
 	Notices []*pgerr.Error
 }

@@ -31,7 +31,8 @@ func (w *writer) doUpdate(c *parse.OnConflict) {
 		list = w.returningList(states{old: w.target.fields, new: written}, nil, nil)
 	}
 	rules, checks := w.targetRules(w.target.row, rewriting, false), w.rowChecks(rewriting)
-	if set.rows != nil || w.hasSubquery(asChecks(rules)) || w.hasSubquery(checks.List) ||
+	w.plan.Assigned = set.assigned(w.table, nil)
+	if set.rows != nil || slices.ContainsFunc(w.table.Columns, isGenerated) || w.hasSubquery(asChecks(rules)) || w.hasSubquery(checks.List) ||
 		slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.needsOperators) {
 		w.result = w.renamedAs(excluded.fields, w.result)
 		row := w.updateInSource(set, where, rules)
@@ -75,7 +76,7 @@ func (w *writer) updateInSource(set *setList, where plan.Expr, rules []rule) (wr
 	}
 	written, conflict.Set = w.row(values), exprsOf(existing)
 	for i, f := range written {
-		if set.values[i] != nil {
+		if slices.Contains(w.plan.Assigned, w.table.Columns[i].ID) {
 			conflict.Set[i] = w.overResult(f.expr)
 		}
 	}
@@ -147,7 +148,7 @@ func constraintColumns(table *catalog.Table, name string) []catalog.ColumnID {
 		return table.Key
 	case i >= 0:
 		return table.Indexes[i].Columns
-	case checkIndex(table, name) >= 0:
+	case hasConstraint(table, name):
 		panic(pgerr.New(pgerr.WrongObjectType, "constraint in ON CONFLICT clause has no associated index"))
 	}
 	panic(undefinedConstraint(table, name))

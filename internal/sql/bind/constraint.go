@@ -15,7 +15,8 @@ import (
 // maxKeyColumns is PostgreSQL's limit on an index.
 const maxKeyColumns = 32
 
-// addConstraints adds those of one definition. Of several on the same columns it
+// addConstraints adds those of one definition, but for foreign keys. Of several
+// on the same columns it
 // keeps one, with the first name that any of them has.
 func (d *definition) addConstraints(constraints []parse.Constraint) {
 	var keys []parse.Constraint
@@ -24,6 +25,7 @@ func (d *definition) addConstraints(constraints []parse.Constraint) {
 			return (!k.Primary || !c.Primary) && slices.EqualFunc(k.Columns, c.Columns, func(x, y parse.Ident) bool { return x.Name == y.Name })
 		})
 		switch {
+		case c.References != nil:
 		case c.Check != nil:
 			d.addCheck(c)
 		case i < 0:
@@ -64,7 +66,7 @@ func (d *definition) addKey(c parse.Constraint) {
 
 // keyColumns resolves the columns of a key, which messages call by a short name and a long one.
 func keyColumns(table *catalog.Table, names []parse.Ident, short, long string, at place) (ids []catalog.ColumnID) {
-	checkKeyWidth(names)
+	checkKeyWidth(len(names))
 	for _, name := range names {
 		i := columnIndex(table, name.Name)
 		if i < 0 {
@@ -73,23 +75,30 @@ func keyColumns(table *catalog.Table, names []parse.Ident, short, long string, a
 		if slices.Contains(ids, table.Columns[i].ID) {
 			panic(errorAt(at, pgerr.DuplicateColumn, `column "%s" appears twice in %s`, name.Name, long))
 		}
+		checkIndexable(table.Columns[i].Type, short == "key")
 		ids = append(ids, table.Columns[i].ID)
 	}
 	return ids
 }
 
-func checkKeyWidth(names []parse.Ident) {
-	if len(names) > maxKeyColumns {
+func checkKeyWidth(columns int) {
+	if columns > maxKeyColumns {
 		panic(pgerr.New(pgerr.TooManyColumns, "cannot use more than %d columns in an index", maxKeyColumns))
 	}
 }
 
-func (d *definition) addCheck(c parse.Constraint) {
-	stored := &storedExpr{row: d.tableRange(d.table, d.table.Name, c)}
+// overRow begins an expression that may read the table's columns.
+func (d *definition) overRow(at place) *storedExpr {
+	stored := &storedExpr{row: d.tableRange(d.table, d.table.Name, at)}
 	stored.row.schema = d.schema.Name
+	return stored
+}
+
+func (d *definition) addCheck(c parse.Constraint) {
+	stored := d.overRow(c)
 	d.bindCheck(stored, c.Check.Expr)
 	switch {
-	case c.Name != "" && d.table.ID == 0 && checkIndex(d.table, c.Name) >= 0:
+	case c.Name != "" && d.isNew && checkIndex(d.table, c.Name) >= 0:
 		panic(pgerr.New(pgerr.DuplicateObject, `check constraint "%s" already exists`, c.Name))
 	case c.Name != "":
 		d.checkConstraintName(c.Name)
@@ -98,7 +107,9 @@ func (d *definition) addCheck(c parse.Constraint) {
 	default:
 		c.Name = d.derivedName(nil, "check", d.hasConstraint)
 	}
-	d.table.Checks = append(d.table.Checks, catalog.Check{Name: c.Name, SQL: stored.text(c.Check), Columns: stored.reads})
+	d.table.Checks = append(d.table.Checks, catalog.Check{
+		Name: c.Name, SQL: stored.text(c.Check), Columns: stored.reads, Needs: stored.needs, NotValid: c.NotValid && !d.isNew,
+	})
 }
 
 func (b *binder) bindCheck(stored *storedExpr, syntax parse.Expr) plan.Expr {
@@ -135,6 +146,10 @@ func (d *definition) derivedName(columns []catalog.ColumnID, label string, taken
 	for i, id := range columns {
 		names[i] = d.table.Columns[d.table.Position(id)].Name
 	}
+	return d.freeName(names, label, taken)
+}
+
+func (d *definition) freeName(names []string, label string, taken func(string) bool) string {
 	for n, suffix := 1, ""; ; n, suffix = n+1, strconv.Itoa(n) {
 		if name := parse.DerivedName(d.table.Name, strings.Join(names, "_"), label+suffix); !taken(name) {
 			return name
@@ -147,8 +162,10 @@ func (d *definition) hasRelation(name string) bool {
 		slices.ContainsFunc(d.table.Indexes, func(x catalog.Index) bool { return x.Name == name })
 }
 
-func (d *definition) hasConstraint(name string) bool {
-	return isKeyName(d.table, name) || uniqueIndex(d.table, name) >= 0 || checkIndex(d.table, name) >= 0
+func (d *definition) hasConstraint(name string) bool { return hasConstraint(d.table, name) }
+
+func hasConstraint(table *catalog.Table, name string) bool {
+	return isKeyName(table, name) || uniqueIndex(table, name) >= 0 || checkIndex(table, name) >= 0 || table.ForeignKey(name) >= 0
 }
 
 func (d *definition) checkRelationName(name string) {

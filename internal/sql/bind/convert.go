@@ -99,6 +99,9 @@ func typeLabel(t types.Type) string {
 
 // namedType returns the type that a name has without the brackets after it.
 func (b *binder) namedType(name parse.TypeName) types.Type {
+	if enum := b.enumNamed(name); enum != nil {
+		return enum.Type()
+	}
 	mods := make([]int, len(name.Mods))
 	for i, mod := range name.Mods {
 		mods[i] = b.integer(mod)

@@ -22,10 +22,11 @@ type CopyFrom struct {
 func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	defer pgerr.Recover(&err)
 	w := e.binder().writer(&parse.WriteHead{Table: s.Table})
-	if w.table.View != nil {
-		return nil, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, w.table.Name)
+	if !w.table.IsTable() {
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot copy to %s "%s"`, w.table.Kind(), w.table.Name)
 	}
 	in := w.insertion(&parse.NewRows{Columns: s.Columns})
+	in.positions = copiedColumns(w.table, s.Columns)
 	c := &CopyFrom{Write: w.plan, Columns: in.positions}
 	w.result = w.copies(w.table.Name, w.target.row)
 	var given []plan.Expr
@@ -40,6 +41,8 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 		w.replace(false)
 	}
 	c.Checks = w.newRowChecks(catalog.Insert)
+	c.Generated = w.generation(w.table)
+	e.addReferences(w.plan)
 	w.checkPrivileges()
 	return c, nil
 }
@@ -53,7 +56,7 @@ func (e *Env) CopyTo(s *parse.Copy) (_ *plan.Query, err error) {
 	b := e.binder()
 	node, all := b.scan(0, &parse.TableRef{Table: s.Table})
 	r := relation{node: node}
-	for _, i := range positions(all.table, s.Columns) {
+	for _, i := range copiedColumns(all.table, s.Columns) {
 		b.read(all.fields[i])
 		r.fields = append(r.fields, all.fields[i])
 	}

@@ -16,15 +16,23 @@ type definition struct {
 	*binder
 	schema *catalog.Schema
 	table  *catalog.Table
+	isNew  bool
 }
 
-// CreateTableAs returns the schema of a new table, its description, which has no
-// id yet, and the query, if there is one, that yields its rows. Whether the name
-// is taken is for the catalog to say. A temporary schema with no name has yet to
-// be made.
+// adopt goes on from a catalog in which something beside the table has changed.
+func (d *definition) adopt(next *catalog.Database, err error) {
+	check(nowhere, err)
+	d.Catalog, d.schema = next, next.Schema(d.schema.ID)
+}
+
+// CreateTableAs returns the schema of a new table, its description, and the query, if
+// there is one, that yields its rows. Catalog is then the one to create it in: that has
+// its sequences and its schema, which may be a new Temporary. Whether the name is taken
+// is for the catalog to say.
 func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog.Table, rows *plan.Query, err error) {
 	defer pgerr.Recover(&err)
-	d := definition{binder: e.binder(), schema: e.creationSchema(s.Table, s.Temporary), table: &catalog.Table{Name: s.Table.Name, Access: e.newOwner()}}
+	d := definition{binder: e.binder(), schema: e.madeSchema(s.Table, s.Temporary), isNew: true}
+	d.table = &catalog.Table{Name: s.Table.Name, Schema: d.schema.ID, Unlogged: s.Unlogged, Access: e.newOwner()}
 	if s.OnCommit != "" && !d.schema.Temporary {
 		panic(pgerr.New(pgerr.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables"))
 	}
@@ -34,14 +42,40 @@ func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog
 	if s.IfNotExists && d.schema.Has(d.table.Name) {
 		return d.schema, d.table, rows, nil
 	}
-	for _, column := range s.Columns {
-		d.setDefault(d.defineColumn(column), column.Default)
-	}
-	d.addConstraints(s.Constraints)
+	e.Catalog, d.table.ID = e.Catalog.ReserveID()
+	d.defineColumns(s.Columns, s.Constraints)
 	d.setOptions(s.Options)
 	return d.schema, d.table, rows, nil
 }
 
+// defineColumns adds all columns before anything that may name one.
+func (d *definition) defineColumns(columns []parse.ColumnDef, constraints []parse.Constraint) {
+	var likenesses []*likeness
+	for _, column := range columns {
+		if column.Like != nil {
+			likenesses = append(likenesses, d.copyColumns(column.Like))
+		} else {
+			d.defineColumn(column)
+		}
+	}
+	d.addGenerated(columns)
+	d.addConstraints(constraints)
+	for _, l := range likenesses {
+		l.copyConstraints()
+	}
+	d.addForeignKeys(constraints)
+}
+
+// madeSchema is creationSchema, and makes that of the temporary tables if need be.
+func (e *Env) madeSchema(name parse.TableName, temporary bool) *catalog.Schema {
+	if schema := e.creationSchema(name, temporary); schema.Name != "" {
+		return schema
+	}
+	e.Catalog, e.Temporary = e.Catalog.CreateTemporarySchema()
+	return e.Catalog.Schemas[e.Temporary]
+}
+
+// creationSchema returns one with no name for a temporary schema that is yet to be made.
 func (e *Env) creationSchema(name parse.TableName, temporary bool) *catalog.Schema {
 	path := e.path(name)
 	if temporary && name.Schema == "" {
@@ -102,23 +136,26 @@ func checkColumnType(name string, t types.Type) {
 	}
 }
 
-// serials holds the types that stand for an identity column.
-var serials = map[string]string{
-	"smallserial": "int2", "serial2": "int2", "serial": "int4", "serial4": "int4", "bigserial": "int8", "serial8": "int8",
-}
-
-// defineColumn adds a column, but not its default.
+// defineColumn adds a column, but not its generation, nor, to an old table, its default.
 func (d *definition) defineColumn(def parse.ColumnDef) *catalog.Column {
-	if integer, ok := serials[def.Type.Name]; ok {
-		if def.Default != nil || def.Identity != nil {
-			panic(pgerr.New(pgerr.SyntaxError, `multiple default values specified for column "%s" of table "%s"`, def.Name, d.table.Name))
-		}
-		def.Type.Name, def.Identity, def.NotNull = integer, &parse.Identity{}, true
+	integer, serial := serials[def.Type.Name]
+	switch {
+	case !serial:
+	case def.Type.Array:
+		panic(errorAt(def.Type, pgerr.FeatureNotSupported, "array of serial is not implemented"))
+	case def.Default != nil || def.Identity != nil || def.Generated != nil:
+		panic(pgerr.New(pgerr.SyntaxError, `multiple default values specified for column "%s" of table "%s"`, def.Name, d.table.Name))
+	default:
+		def.Type.Name, def.NotNull = integer, true
 	}
 	column := d.addColumn(def.Name, d.typeOf(def.Type))
-	column.NotNull = def.NotNull
-	if def.Identity != nil {
-		addIdentity(column, def.Identity)
+	switch column.NotNull = def.NotNull; {
+	case serial:
+		d.makeSerial(column)
+	case def.Identity != nil:
+		d.makeIdentity(column, def.Identity)
+	case d.isNew:
+		d.setDefault(column, def.Default)
 	}
 	return column
 }

@@ -67,7 +67,7 @@ func (e *Env) DropPolicy(s *parse.DropPolicy) (_ *catalog.Database, err error) {
 
 func (e *Env) policyTable(name parse.TableName) *catalog.Table {
 	_, table := e.ownTable(name)
-	if table.View != nil {
+	if !table.IsTable() {
 		panic(notA("table", table.Name))
 	}
 	return table

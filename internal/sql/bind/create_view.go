@@ -21,17 +21,12 @@ func (e *Env) CreateView(s *parse.CreateView) (_ *catalog.Database, err error) {
 		e.Notices = append(e.Notices, pgerr.New(pgerr.SuccessfulCompletion, `view "%s" will be a temporary view`, s.Name.Name))
 	}
 	s.Name.Pos = nowhere
-	d.schema = e.creationSchema(s.Name, temporary)
+	d.schema = e.madeSchema(s.Name, temporary)
 	d.setOptions(s.Options)
 	if old := d.schema.Tables[s.Name.Name]; s.Replace && d.schema.Has(s.Name.Name) {
 		return e.Catalog.AlterTable(d.replacement(old))
 	}
-	if d.schema.Name != "" {
-		return e.Catalog.CreateTable(d.schema.Name, *d.table)
-	}
-	next, name := e.Catalog.CreateTemporarySchema()
-	e.Temporary = name
-	return next.CreateTable(name, *d.table)
+	return e.Catalog.CreateTable(d.schema.Name, *d.table)
 }
 
 func (d *definition) defineView(s *parse.CreateView) {
@@ -102,14 +97,23 @@ func viewFlag(flag func(*catalog.View) *bool) tableOption {
 	}
 }
 
-// checkViewAction refuses what only a table can have done to it.
-func checkViewAction(view *catalog.Table, action parse.TableAction) {
+// checkAction refuses what a relation of its kind cannot have done to it.
+func checkAction(table *catalog.Table, action parse.TableAction) {
+	suits := table.IsTable()
 	switch action.(type) {
-	case *parse.Rename, *parse.RenameColumn, *parse.RenameConstraint, *parse.SetSchema, *parse.SetOptions:
+	case *parse.Rename, *parse.SetSchema:
+		suits = true
+	case *parse.RenameColumn, *parse.RenameConstraint, *parse.SetOptions:
+		suits = table.Sequence == nil
+	case *parse.SetLogged, *parse.SequenceOptions:
+		suits = table.View == nil
 	case *parse.SetDefault:
-		panic(pgerr.Unsupported("a default for a view's column"))
-	default:
-		panic(notForViews("ALTER action "+actionName(action)+` cannot be performed on relation "%s"`, view))
+		if table.View != nil {
+			panic(pgerr.Unsupported("a default for a view's column"))
+		}
+	}
+	if !suits {
+		panic(notFor("ALTER action "+actionName(action)+` cannot be performed on relation "%s"`, table))
 	}
 }
 
@@ -129,6 +133,6 @@ func actionName(action parse.TableAction) string {
 	return "ALTER COLUMN"
 }
 
-func notForViews(format string, view *catalog.Table) *pgerr.Error {
-	return pgerr.New(pgerr.WrongObjectType, format, view.Name).WithDetail("This operation is not supported for views.")
+func notFor(format string, table *catalog.Table) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, format, table.Name).WithDetail("This operation is not supported for %ss.", table.Kind())
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // defaultOf returns the value of a column that a statement leaves out.
-func (b *binder) defaultOf(table *catalog.Table, column *catalog.Column) plan.Expr {
+func (b *binder) defaultOf(column *catalog.Column) plan.Expr {
 	switch {
 	case column.IsIdentity():
-		args := []plan.Expr{bigint(int64(table.ID)), bigint(int64(column.ID)), bigint(column.Identity.Increment)}
+		args := []plan.Expr{sequenceConst(column.Identity.Sequence)}
 		return b.coerce(b.invoke(function.NextIdentity, args, one.Of), column.Type)
 	case column.Default == "":
 		return null(column.Type)
@@ -29,13 +29,13 @@ func (b *binder) bindDefault(stored *storedExpr, column *catalog.Column, syntax 
 
 // setDefault checks a column's default, which may be nil, and keeps its text.
 func (b *binder) setDefault(column *catalog.Column, source *parse.Source) {
-	if column.Default = ""; source == nil {
+	if column.Default, column.Needs = "", nil; source == nil {
 		return
 	}
 	if _, isNull := source.Expr.(*parse.Null); !isNull {
 		stored := &storedExpr{}
 		b.bindDefault(stored, column, source.Expr)
-		column.Default = stored.text(source)
+		column.Default, column.Needs = stored.text(source), stored.needs
 	}
 }
 
@@ -48,9 +48,23 @@ func (b *binder) retypeDefault(column *catalog.Column, to types.Type) {
 	from := b.bindStored(&storedExpr{kept: true}, "", "", func(s *scope) plan.Expr { return b.expr(s, keptSyntax(column.Default)) }).Type()
 	if from.Kind == types.Unknown {
 		from = column.Type.Plain()
-		column.Default += "::" + from.Kind.Name()
+		column.Default += "::" + keptType(from)
+		if o := (catalog.Object{Enum: catalog.EnumOf(from)}); o.Enum != 0 {
+			column.Needs = []catalog.Object{o}
+		}
 	}
 	if _, ok := function.Cast(from, to, function.Assignment); !ok {
 		panic(pgerr.New(pgerr.DatatypeMismatch, `default for column "%s" cannot be cast automatically to type %s`, column.Name, to.Kind))
 	}
+}
+
+// keptType is how a stored expression names a type without its modifier.
+func keptType(t types.Type) string {
+	switch {
+	case t.Kind.IsArray():
+		return keptType(t.Elem()) + "[]"
+	case t.Enum != nil:
+		return keptName(catalog.Object{Enum: catalog.EnumOf(t)})
+	}
+	return t.Kind.Name()
 }

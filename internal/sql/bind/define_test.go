@@ -44,7 +44,7 @@ func (d *definer) apply(env *Env, statement parse.Statement, text string) (err e
 		}
 		if err = bindErr; a != nil {
 			d.checkPlans(text, a)
-			d.db, err = d.db.AlterTable(*a.Table)
+			d.db, err = a.Catalog.AlterTable(*a.Table)
 			d.last, env.Catalog = a, d.db
 		}
 	}
@@ -64,7 +64,7 @@ func (d *definer) apply(env *Env, statement parse.Statement, text string) (err e
 		alter(env.CreateIndex(s))
 	case *parse.DropIndex:
 		for _, name := range s.Indexes {
-			alter(env.DropIndex(name, s.IfExists))
+			alter(env.DropIndex(s, name))
 		}
 	case *parse.AlterTable:
 		for _, action := range s.Actions {
@@ -85,7 +85,7 @@ func (d *definer) create(env *Env, s *parse.CreateTable) error {
 		env.skip(duplicateRelation(table.Name))
 		return nil
 	}
-	d.db, err = d.db.CreateTable(schema.Name, *table)
+	d.db, err = env.Catalog.CreateTable(schema.Name, *table)
 	return err
 }
 
@@ -173,7 +173,7 @@ func TestCreateTable(t *testing.T) {
 	env.Zone = time.FixedZone("", 3600)
 	schema, got, _, err := env.CreateTableAs(statement.(*parse.CreateTable))
 	want := &catalog.Table{
-		Name: "o", Key: []catalog.ColumnID{1}, KeyName: "o_pkey", SortKey: []catalog.ColumnID{2, 1}, Upsert: true,
+		ID: 2, Schema: 1, Name: "o", Key: []catalog.ColumnID{1}, KeyName: "o_pkey", SortKey: []catalog.ColumnID{2, 1}, Upsert: true,
 		Columns: []catalog.Column{
 			{ID: 1, Name: "id", Type: types.Of(types.Int4), NotNull: true},
 			{ID: 2, Name: "At", Type: types.Of(types.TimestampTZ), Default: "coalesce(null, '2019-12-31 23:00:00+00', now())"},

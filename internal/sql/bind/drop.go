@@ -13,44 +13,82 @@ import (
 // maxListed is the most dependents that a message lists, as in PostgreSQL.
 const maxListed = 100
 
-// DropTables returns the catalog without some tables, or some views.
+// DropTables returns the catalog without some relations or types of one kind.
 func (e *Env) DropTables(s *parse.DropTable) (_ *catalog.Database, err error) {
 	defer pgerr.Recover(&err)
-	kind := "table"
-	if s.View {
-		kind = "view"
+	if s.Kind == parse.ViewObject {
 		e.checkViews()
 	}
 	var objects []catalog.Object
 	for _, name := range s.Tables {
 		name.Pos = nowhere
-		schema := e.holder(name)
-		if schema == nil {
-			e.failOrSkip(e.missing(kind, name), s.IfExists)
-			continue
+		if o := e.droppable(string(s.Kind), name); o != (catalog.Object{}) {
+			objects = append(objects, o)
+		} else {
+			e.failOrSkip(e.missing(string(s.Kind), name), s.IfExists)
 		}
-		table := schema.Tables[name.Name]
-		switch {
-		case table == nil:
-			panic(notA(kind, name.Name).WithHint("Use DROP INDEX to remove an index."))
-		case table.Kind() != kind:
-			panic(notA(kind, name.Name).WithHint("%s", dropHint(table)))
-		case e.Role != nil && !e.Role.Owns(schema.Access):
-			e.mustOwn(table.Access, kind, table.Name)
-		}
-		objects = append(objects, catalog.Object{Table: table.ID})
 	}
 	return e.DropObjects(objects, s.Cascade)
 }
 
-func dropHint(table *catalog.Table) string {
-	return fmt.Sprintf("Use DROP %s to remove a %s.", strings.ToUpper(table.Kind()), table.Kind())
+// droppable returns the object with a name, if there is one. Its schema's owner may drop it too.
+func (e *Env) droppable(kind string, name parse.TableName) catalog.Object {
+	mustOwn := func(schema catalog.SchemaID, access catalog.Access) {
+		if e.Role != nil && !e.Role.Owns(e.Catalog.Schema(schema).Access) {
+			e.mustOwn(access, kind, name.Name)
+		}
+	}
+	if kind == "type" {
+		enum := e.findEnum(name)
+		if enum == nil {
+			return catalog.Object{}
+		}
+		mustOwn(enum.Schema, enum.Access)
+		return catalog.Object{Enum: enum.ID}
+	}
+	schema := e.holder(name)
+	if schema == nil {
+		return catalog.Object{}
+	}
+	if found := kindIn(schema, name.Name); found != kind {
+		panic(notA(kind, name.Name).WithHint("%s", dropHint(found)))
+	}
+	table := schema.Tables[name.Name]
+	if mustOwn(schema.ID, table.Access); e.isIdentity(table) {
+		panic(required("sequence "+e.spell(table, false), e.describe(catalog.Object{Table: table.Sequence.OwnerTable, Column: table.Sequence.OwnerColumn})))
+	}
+	return catalog.Object{Table: table.ID}
 }
 
-// DropObjects returns the catalog without some tables, views and policies.
+func dropHint(kind string) string {
+	if kind == "index" {
+		return "Use DROP INDEX to remove an index."
+	}
+	return fmt.Sprintf("Use DROP %s to remove a %s.", strings.ToUpper(kind), kind)
+}
+
+// required is the error for dropping what is a part of something else.
+func required(part, whole string) *pgerr.Error {
+	return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because %s requires it", part, whole).WithHint("You can drop %s instead.", whole)
+}
+
+// DropObjects returns the catalog without some relations, types and policies.
 func (e *Env) DropObjects(objects []catalog.Object, cascade bool) (_ *catalog.Database, err error) {
 	defer pgerr.Recover(&err)
-	return e.Catalog.Drop(append(e.dependents(cascade, objects...), objects...)...), nil
+	next := e.without(cascade, objects...)
+	return next, checkStillStored(e.Catalog, next)
+}
+
+// checkStillStored refuses a cascade that takes a column by which a table's rows are kept.
+func checkStillStored(before, after *catalog.Database) error {
+	for old, now := range before.ChangedTables(after) {
+		if now != nil && slices.ContainsFunc(slices.Concat(old.Key, old.SortKey, []catalog.ColumnID{old.VersionColumn}), func(id catalog.ColumnID) bool {
+			return id != 0 && now.Position(id) < 0
+		}) {
+			return pgerr.Unsupported(`a cascade to a key column of table "` + old.Name + `"`).WithHint("Drop the column first.")
+		}
+	}
+	return nil
 }
 
 // DropSchemas returns the catalog without some schemas.
@@ -82,23 +120,23 @@ func (e *Env) DropSchemas(s *parse.DropSchema) (_ *catalog.Database, err error) 
 	for i := 0; i < len(names) && err == nil; i++ {
 		next, err = next.DropSchema(names[i])
 	}
-	return next, err
+	if err != nil {
+		return nil, err
+	}
+	return next, checkStillStored(e.Catalog, next)
 }
 
 // several stands in a message for more than one object to drop.
 const several = ""
 
-// dependents returns what must go with some objects, if cascade allows it.
-func (e *Env) dependents(cascade bool, objects ...catalog.Object) (dependents []catalog.Object) {
-	what, list := several, e.Catalog.Dependents(objects...)
+// without returns the catalog without some objects and, if cascade allows it, their dependents.
+func (e *Env) without(cascade bool, objects ...catalog.Object) *catalog.Database {
+	what := several
 	if len(objects) == 1 {
 		what = e.describe(objects[0])
 	}
-	e.cascade(what, list, cascade)
-	for _, d := range list {
-		dependents = append(dependents, d.Dependent)
-	}
-	return dependents
+	e.cascade(what, e.Catalog.Dependents(objects...), cascade)
+	return e.Catalog.Drop(objects...)
 }
 
 // cascade tells of what a drop takes with it, or refuses the drop. A dependency
@@ -115,7 +153,9 @@ func (e *Env) cascade(what string, list []catalog.Dependency, allowed bool) {
 		panic(pgerr.New(pgerr.DependentObjectsStillExist, "%s", message).WithDetail("%s", listed(list, e.describeDependency)).
 			WithHint("Use DROP ... CASCADE to drop the dependent objects too."))
 	}
-	if e.ViewsOff && slices.ContainsFunc(list, func(d catalog.Dependency) bool { return e.Catalog.Table(d.Dependent.Table).View != nil }) {
+	if e.ViewsOff && slices.ContainsFunc(list, func(d catalog.Dependency) bool {
+		return d.Dependent.Enum == 0 && e.Catalog.Table(d.Dependent.Table).View != nil
+	}) {
 		e.checkViews()
 	}
 	lines := listed(list, func(d catalog.Dependency) string { return "drop cascades to " + e.describe(d.Dependent) })
@@ -137,54 +177,28 @@ func listed(list []catalog.Dependency, line func(catalog.Dependency) string) str
 	return strings.Join(lines, "\n")
 }
 
-func (e *Env) describeDependency(d catalog.Dependency) string {
-	if d.On.Table == 0 {
-		return e.describe(d.Dependent) + " depends on schema " + e.Catalog.Schema(e.Catalog.Table(d.Dependent.Table).Schema).Name
-	}
-	return e.describe(d.Dependent) + " depends on " + e.describe(d.On)
-}
-
-// describe names an object as PostgreSQL's messages do.
-func (e *Env) describe(o catalog.Object) string {
-	table := e.Catalog.Table(o.Table)
-	whole := table.Kind() + " " + e.spell(table, false)
-	switch {
-	case o.Column != 0:
-		return "column " + table.Columns[table.Position(o.Column)].Name + " of " + whole
-	case o.Key:
-		return "constraint " + table.KeyName + " on " + whole
-	case o.Policy != "":
-		return "policy " + o.Policy + " on " + whole
-	}
-	return whole
-}
-
-// spell returns a table's name, with its schema's if that is asked for or needed.
-func (e *Env) spell(table *catalog.Table, qualified bool) string {
-	schema := e.Catalog.Schema(table.Schema)
-	if !qualified && e.holder(parse.TableName{Name: table.Name}) == schema {
-		return parse.Quote(table.Name)
-	}
-	return parse.Quote(schema.Name) + "." + parse.Quote(table.Name)
-}
-
-// dropPart takes with a column or a key of the table what depends on it.
+// dropPart drops a part of the table, with what depends on it.
 func (a *alteration) dropPart(part catalog.Object, cascade bool) {
 	part.Table = a.table.ID
-	a.result.Cascade = a.dependents(cascade, part)
-	a.table.Policies = slices.Clone(a.Catalog.Drop(a.result.Cascade...).Table(a.table.ID).Policies)
+	a.adopt(a.without(cascade, part), nil)
+	*a.table = a.Catalog.Table(a.table.ID).Clone()
 }
 
-// checkRetype refuses a new type for a column that a view or a policy reads.
+// checkRetype refuses a new type for a column that a view, a policy or a generated column reads.
 func (a *alteration) checkRetype(column *catalog.Column) {
-	list := a.Catalog.Dependents(catalog.Object{Table: a.table.ID, Column: column.ID})
-	if len(list) == 0 {
-		return
+	read := catalog.Object{Table: a.table.ID, Column: column.ID}
+	for _, d := range a.Catalog.Dependents(read) {
+		user, dependent := "in a policy definition", a.describe(d.Dependent)
+		switch {
+		case d.On != read || d.Dependent.ForeignKey != "":
+			continue
+		case d.Dependent.Column != 0:
+			panic(pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used by a generated column").
+				WithDetail(`Column "%s" is used by generated column "%s".`, column.Name, a.table.Columns[a.table.Position(d.Dependent.Column)].Name))
+		case d.Dependent.Policy == "":
+			user, dependent = "by a view or rule", "rule _RETURN on "+dependent
+		}
+		panic(pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used %s", user).
+			WithDetail(`%s depends on column "%s"`, dependent, column.Name))
 	}
-	user, dependent := "in a policy definition", a.describe(list[0].Dependent)
-	if list[0].Dependent.Policy == "" {
-		user, dependent = "by a view or rule", "rule _RETURN on "+dependent
-	}
-	panic(pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used %s", user).
-		WithDetail(`%s depends on column "%s"`, dependent, column.Name))
 }

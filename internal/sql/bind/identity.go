@@ -1,83 +1,65 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
-	"github.com/terrace/terrace/internal/types"
 )
 
-func addIdentity(column *catalog.Column, syntax *parse.Identity) {
-	values := identityOptions(syntax.Options)
-	increment, ok := values["increment"]
-	if !ok {
-		increment = 1
-	}
-	start, ok := values["start"]
-	if !ok {
-		start = int64(cmp.Compare(increment, 0))
-	}
-	if _, ok := values["restart"]; ok {
-		panic(pgerr.Unsupported("RESTART for a new identity"))
-	}
-	column.Identity = catalog.Identity{Start: start, Increment: increment, Always: syntax.Always}
-	checkIdentity(column, "START", start)
+// serials holds the types that stand for a column with a sequence as its default.
+var serials = map[string]string{
+	"smallserial": "int2", "serial2": "int2", "serial": "int4", "serial4": "int4", "bigserial": "int8", "serial8": "int8",
 }
 
-// identityOptions returns the options that have a value.
-func identityOptions(options []parse.Option) map[string]int64 {
-	values, seen := map[string]int64{}, map[string]bool{}
-	for _, o := range options {
-		if seen[o.Name] {
-			panic(errorAt(o, pgerr.SyntaxError, "conflicting or redundant options"))
-		}
-		if seen[o.Name] = true; o.HasValue {
-			n, err := types.ParseInt(o.Value, types.Int8)
-			check(nowhere, err)
-			values[o.Name] = n
-		}
+// addSequence gives the catalog one that belongs to a column. Name may be empty.
+func (d *definition) addSequence(column *catalog.Column, name string, s catalog.Sequence) catalog.TableID {
+	if name == "" {
+		name = d.derivedName([]catalog.ColumnID{column.ID}, "seq", d.hasRelation)
 	}
-	return values
+	s.OwnerTable, s.OwnerColumn = d.table.ID, column.ID
+	table := catalog.NewSequence(name, s, catalog.Access{Owner: d.table.Owner})
+	table.Unlogged = d.table.Unlogged
+	d.adopt(d.Catalog.CreateTable(d.schema.Name, table))
+	return d.schema.Tables[name].ID
 }
 
-// checkIdentity checks an identity column, and a value at which it is to begin.
-// One that counts up is positive, and any other negative.
-func checkIdentity(column *catalog.Column, option string, value int64) {
+func (d *definition) makeSerial(column *catalog.Column) {
+	sequence := catalog.Object{Table: d.addSequence(column, "", d.sequence(nil, column.Type.Kind, new(parse.SequenceOptions)))}
+	column.Default, column.Needs = "nextval("+keptName(sequence)+"::regclass)", []catalog.Object{sequence}
+}
+
+func (d *definition) makeIdentity(column *catalog.Column, syntax *parse.Identity) {
+	if schema := syntax.Name.Schema; schema != "" && schema != d.schema.Name {
+		panic(pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to"))
+	}
+	id := d.addSequence(column, syntax.Name.Name, d.identitySequence(nil, column, &syntax.SequenceOptions))
+	column.Identity = catalog.Identity{Sequence: id, Always: syntax.Always}
+}
+
+func (d *definition) identitySequence(old *catalog.Sequence, column *catalog.Column, syntax *parse.SequenceOptions) catalog.Sequence {
+	if i := slices.IndexFunc(syntax.Options, func(o parse.Option) bool { return o.Name == "as" || o.Name == "owned" }); i >= 0 {
+		panic(errorAt(syntax.Options[i], pgerr.SyntaxError, "conflicting or redundant options"))
+	}
 	if !column.Type.Kind.IsInteger() {
 		panic(pgerr.New(pgerr.InvalidParameterValue, "identity column type must be smallint, integer, or bigint"))
 	}
-	least, greatest := column.Type.Kind.Range()
-	if column.Identity.Increment > 0 {
-		least = 1
-	} else {
-		greatest = -1
-	}
-	switch {
-	case column.Identity.Increment == 0:
-		panic(pgerr.New(pgerr.InvalidParameterValue, "INCREMENT must not be zero"))
-	case value < least:
-		panic(pgerr.New(pgerr.InvalidParameterValue, "%s value (%d) cannot be less than MINVALUE (%d)", option, value, least))
-	case value > greatest:
-		panic(pgerr.New(pgerr.InvalidParameterValue, "%s value (%d) cannot be greater than MAXVALUE (%d)", option, value, greatest))
-	}
+	return d.sequence(old, column.Type.Kind, syntax)
 }
 
 func (a *alteration) addIdentity(action *parse.AddIdentity) {
 	column := a.column(action.Column)
 	had := column.IsIdentity()
-	addIdentity(column, action.Identity)
+	a.makeIdentity(column, action.Identity)
 	switch {
 	case !column.NotNull:
 		panic(a.columnError(pgerr.ObjectNotInPrerequisiteState, column.Name, "must be declared NOT NULL before identity can be added"))
 	case had:
 		panic(a.columnError(pgerr.ObjectNotInPrerequisiteState, column.Name, "is already an identity column"))
-	case column.Default != "":
+	case column.Default != "" || column.Generated != "":
 		panic(a.columnError(pgerr.ObjectNotInPrerequisiteState, column.Name, "already has a default value"))
 	}
-	a.result.Restart = column.ID
 }
 
 func (a *alteration) setIdentity(action *parse.SetIdentity) {
@@ -85,34 +67,27 @@ func (a *alteration) setIdentity(action *parse.SetIdentity) {
 	if !column.IsIdentity() {
 		panic(a.notIdentity(column))
 	}
-	identity, values := &column.Identity, identityOptions(action.Options)
 	if action.Generated != "" {
-		identity.Always = action.Generated == "always"
+		column.Identity.Always = action.Generated == "always"
 	}
-	if increment, ok := values["increment"]; ok {
-		identity.Increment = increment
-	}
-	if start, ok := values["start"]; ok {
-		identity.Start = start
-	}
-	checkIdentity(column, "START", identity.Start)
-	// The next value follows from the start, the increment and a count.
-	if slices.ContainsFunc(action.Options, func(o parse.Option) bool { return o.Name == "restart" }) {
-		a.result.Restart = column.ID
-	} else if len(values) > 0 {
-		panic(pgerr.Unsupported("changing an identity's START or INCREMENT without RESTART"))
-	}
-	if restart, ok := values["restart"]; ok {
-		checkIdentity(column, "RESTART", restart)
-		identity.Start = restart
-	}
+	a.alterIdentity(column, &action.SequenceOptions)
+}
+
+// alterIdentity applies some options, and the column's type, to its sequence.
+func (a *alteration) alterIdentity(column *catalog.Column, syntax *parse.SequenceOptions) {
+	table := a.Catalog.Table(column.Identity.Sequence).Clone()
+	table.Sequence = new(a.identitySequence(table.Sequence, column, syntax))
+	a.adopt(a.Catalog.AlterTable(table))
+	a.result.Bounded = &table
 }
 
 func (a *alteration) dropIdentity(action *parse.DropIdentity) {
 	column := a.column(action.Column)
 	if !column.IsIdentity() {
 		a.failOrSkip(a.notIdentity(column), action.IfExists)
+		return
 	}
+	a.adopt(a.without(false, catalog.Object{Table: column.Identity.Sequence}), nil)
 	column.Identity = catalog.Identity{}
 }
 

@@ -74,9 +74,11 @@ func (in *insertion) source(outer *scope) relation {
 func (in *insertion) given(i int, value plan.Expr) plan.Expr {
 	switch column := in.target(i); {
 	case column.IsIdentity() && in.syntax.Overriding == "user":
-		return in.defaultOf(in.table, column)
+		return in.defaultOf(column)
+	case isGenerated(*column):
+		panic(alwaysGenerated(`cannot insert a non-DEFAULT value into column "%s"`, column))
 	case column.Identity.Always && in.syntax.Overriding == "":
-		panic(alwaysGenerated(`cannot insert a non-DEFAULT value into column "%s"`, column.Name).
+		panic(alwaysGenerated(`cannot insert a non-DEFAULT value into column "%s"`, column).
 			WithHint("Use OVERRIDING SYSTEM VALUE to override."))
 	}
 	return value
@@ -114,7 +116,7 @@ func (in *insertion) valueRows(s *scope, values *parse.Values, allowSeries bool)
 		for n, row := range values.Rows {
 			rows[n] = make([]plan.Expr, len(row))
 			for i, e := range row {
-				if rows[n][i] = in.assigned(s, e, in.table, in.target(i)); !isDefault(e) {
+				if rows[n][i] = in.assigned(s, e, in.target(i)); !isDefault(e) {
 					rows[n][i] = in.given(i, rows[n][i])
 				}
 			}
@@ -141,7 +143,7 @@ func (in *insertion) complete(values []plan.Expr) []plan.Expr {
 	}
 	for i := range all {
 		if all[i] == nil {
-			all[i] = in.defaultOf(in.table, &in.table.Columns[i])
+			all[i] = in.defaultOf(&in.table.Columns[i])
 		}
 	}
 	return all

@@ -186,7 +186,7 @@ func (m *merger) returning(action plan.Expr, others []*rangeVar) {
 	}
 	name := m.compute(mergeActionName, m.byCommand(func(c plan.Command) plan.Expr { return textConst(c.String()) }))
 	m.mergeAction = func(at place) plan.Expr { return m.refer(m.scope.level, m.target, name.id(), at) }
-	m.writer.returning(states{old: m.target.fields, new: m.row(remaining), last: m.newRow()}, others, nil)
+	m.writer.returning(states{old: m.target.fields, new: m.project(remaining), last: m.newRow()}, others, nil)
 }
 
 const mergeActionName = "merge_action"

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -51,18 +52,41 @@ var tableOptions = map[string]tableOption{
 }
 
 func findOption(table *catalog.Table, o parse.Option) tableOption {
-	options, unbuilt := tableOptions, []string{"fillfactor", "autovacuum_enabled"}
+	options := tableOptions
 	if table.View != nil {
-		options, unbuilt = viewOptions, []string{"check_option"}
+		options = viewOptions
 	}
 	option, ok := options[o.Name]
 	switch {
 	case ok:
 		return option
-	case slices.Contains(unbuilt, o.Name):
+	case table.View != nil && o.Name == "check_option":
 		panic(unsupported(o, "the "+table.Kind()+" option "+o.Name))
 	}
-	panic(errorAt(o, pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, o.Name))
+	panic(unrecognizedOption(o))
+}
+
+func unrecognizedOption(o parse.Option) *pgerr.Error {
+	return errorAt(o, pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, o.Name)
+}
+
+// isTuning reports whether an option only tunes how PostgreSQL keeps its pages.
+func isTuning(o parse.Option) bool {
+	return strings.HasPrefix(o.Name, "autovacuum_") || slices.Contains([]string{
+		"fillfactor", "parallel_workers", "toast_tuple_target", "deduplicate_items", "fastupdate", "pages_per_range",
+	}, o.Name)
+}
+
+// withoutTuning tells of the options that it leaves out.
+func (d *definition) withoutTuning(options []parse.Option) (rest []parse.Option) {
+	for _, o := range options {
+		if isTuning(o) && d.table.View == nil {
+			d.Notices = append(d.Notices, pgerr.New(pgerr.SuccessfulCompletion, `option "%s" has no effect, and is not kept`, o.Name))
+		} else {
+			rest = append(rest, o)
+		}
+	}
+	return rest
 }
 
 func (d *definition) setOptions(options []parse.Option) {
@@ -70,7 +94,7 @@ func (d *definition) setOptions(options []parse.Option) {
 	if table.VersionColumn == 0 {
 		table.TombstoneRetention = catalog.DefaultTombstoneRetention
 	}
-	for _, o := range options {
+	for _, o := range d.withoutTuning(options) {
 		if seen[o.Name] {
 			panic(errorAt(o, pgerr.InvalidParameterValue, `parameter "%s" specified more than once`, o.Name))
 		}
@@ -84,7 +108,7 @@ func (d *definition) setOptions(options []parse.Option) {
 }
 
 func (d *definition) resetOptions(options []parse.Option) {
-	for _, o := range options {
+	for _, o := range d.withoutTuning(options) {
 		if o.HasValue {
 			panic(pgerr.New(pgerr.SyntaxError, "RESET must not include values for parameters"))
 		}

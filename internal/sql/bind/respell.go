@@ -54,6 +54,11 @@ func (e *Env) respell(sql string, t *trace, effort effort, allStars bool) string
 	for _, a := range t.tables {
 		r.item(a)
 	}
+	for _, n := range t.namings {
+		if !e.stillNames(sql[n.start:n.end], n.object) {
+			r.edits[n.start] = edit{end: n.end, text: e.spellNamed(n.object)}
+		}
+	}
 	for _, m := range t.mentions {
 		if m.syntax.Star {
 			r.star(m, allStars)

@@ -22,7 +22,9 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 	} else {
 		stored := b.tableRange(a.table, name, item.Table)
 		rows = relation{node: scanOf(stored), fields: stored.fields}
-		if b.isSystem(a.table) {
+		if a.table.Sequence != nil {
+			rows.node = b.sequenceRow(stored)
+		} else if b.isSystem(a.table) {
 			rows.node = plan.NewNode(&plan.SystemScan{Table: a.table, Columns: idsOf(stored.row)})
 		}
 	}

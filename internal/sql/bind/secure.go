@@ -117,9 +117,9 @@ func (w *writer) replacing() *access {
 }
 
 // isHidden reports whether there is any of the table that its writer may not read.
-func (w *writer) isHidden() bool {
-	unreadable := func(c catalog.Column) bool { return !w.Role.CanColumn(w.table, &c, catalog.Select) }
-	return w.target.access.isSecured() || w.Role != nil && slices.ContainsFunc(w.table.Columns, unreadable)
+func (e *Env) isHidden(table *catalog.Table) bool {
+	unreadable := func(c catalog.Column) bool { return !e.Role.CanColumn(table, &c, catalog.Select) }
+	return e.Role != nil && (e.Role.IsBoundBy(table) || slices.ContainsFunc(table.Columns, unreadable))
 }
 
 // secure applies to a MERGE the policies of each command that it has. Only those

@@ -2,10 +2,10 @@ package bind
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -15,7 +15,8 @@ import (
 // literals are not the statement's, so they become constants.
 //
 // The catalog keeps such an expression as text, in a form that nothing later can
-// change the meaning of: a column is $n, where n is its id, and a date or a time
+// change the meaning of: a column is $n, where n is its id, a sequence or a type
+// "#n", and a date or a time
 // is spelled out in UTC.
 type storedExpr struct {
 	// row is nil if the expression may read no column.
@@ -26,6 +27,8 @@ type storedExpr struct {
 	edits edits
 	// reads lists the columns that the expression names.
 	reads []catalog.ColumnID
+	// needs lists the sequences and types that it does.
+	needs []catalog.Object
 }
 
 // bindStored runs bind for an expression that messages call by two names.
@@ -54,8 +57,24 @@ func keptSyntax(text string) parse.Expr {
 }
 
 func (s *storedExpr) noteLiteral(c *parse.Const, value types.Value, t types.Type) {
-	if isMoment(t) {
+	if isMoment(t.Elem()) {
 		s.edits[c.Pos] = edit{end: c.End, text: "'" + string(types.AppendText(nil, value, t, nil)) + "'"}
+	}
+}
+
+func (s *storedExpr) noteName(start, end parse.Pos, o catalog.Object) {
+	if s.edits[start] = (edit{end: end, text: keptName(o)}); !slices.Contains(s.needs, o) {
+		s.needs = append(s.needs, o)
+	}
+}
+
+// checkImmutable refuses an expression that can give two results for one row.
+func checkImmutable(e plan.Expr, message string) {
+	if plan.Contains(e, func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && call.Fn.Volatility != function.Immutable
+	}) {
+		panic(pgerr.New(pgerr.InvalidObjectDefinition, "%s", message))
 	}
 }
 
@@ -66,7 +85,7 @@ func (b *binder) storedColumn(s *scope, ref *parse.ColumnRef) plan.Expr {
 	}
 	e, table := b.columnRef(s, ref), stored.row.table
 	id := table.Columns[columnIndex(table, ref.Name)].ID
-	stored.edits[ref.Pos] = edit{end: ref.End, text: "$" + strconv.FormatUint(uint64(id), 10)}
+	stored.edits[ref.Pos] = edit{end: ref.End, text: keptColumnName(id)}
 	if !slices.Contains(stored.reads, id) {
 		stored.reads = append(stored.reads, id)
 	}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ const temporaryAlias = "pg_temp"
 func (e *Env) Table(name parse.TableName) (_ *catalog.Table, err error) {
 	defer pgerr.Recover(&err)
 	_, table := e.relation(name)
-	if table.View != nil {
+	if !table.IsTable() {
 		return nil, notA("table", table.Name)
 	}
 	return table, nil
@@ -49,6 +50,9 @@ func (e *Env) relation(name parse.TableName) (*catalog.Schema, *catalog.Table) {
 }
 
 func notA(kind, name string) *pgerr.Error {
+	if kind == "index" {
+		return pgerr.New(pgerr.WrongObjectType, `"%s" is not an index`, name)
+	}
 	return pgerr.New(pgerr.WrongObjectType, `"%s" is not a %s`, name, kind)
 }
 
@@ -58,25 +62,36 @@ func (e *Env) missing(kind string, name parse.TableName) *pgerr.Error {
 		return undefinedSchema(name.Schema)
 	}
 	code := pgerr.UndefinedTable
-	if kind == "index" {
+	if kind == "index" || kind == "type" {
 		code = pgerr.UndefinedObject
 	}
 	return pgerr.New(code, `%s "%s" does not exist`, kind, name.Name)
 }
 
-// holder returns the schema of the table or index with a name, or nil.
-// Temporary ones come first, unless the search path gives them a place.
+// holder returns the schema of the relation or index with a name, or nil.
 func (e *Env) holder(name parse.TableName) *catalog.Schema {
-	path := e.path(name)
-	if e.Temporary != "" && name.Schema == "" && !slices.Contains(path, temporaryAlias) {
-		path = append([]string{temporaryAlias}, path...)
-	}
-	for _, schemaName := range path {
-		if schema := e.searched(schemaName, name); schema != nil && (schema.Tables[name.Name] != nil || schema.Has(name.Name)) {
+	for schema := range e.searchedSchemas(name) {
+		if schema.Tables[name.Name] != nil || schema.Has(name.Name) {
 			return schema
 		}
 	}
 	return nil
+}
+
+// searchedSchemas yields those in which to look for a name. The temporary one comes
+// first, unless the search path gives it a place.
+func (e *Env) searchedSchemas(name parse.TableName) iter.Seq[*catalog.Schema] {
+	return func(yield func(*catalog.Schema) bool) {
+		path := e.path(name)
+		if e.Temporary != "" && name.Schema == "" && !slices.Contains(path, temporaryAlias) {
+			path = append([]string{temporaryAlias}, path...)
+		}
+		for _, schemaName := range path {
+			if schema := e.searched(schemaName, name); schema != nil && !yield(schema) {
+				return
+			}
+		}
+	}
 }
 
 // schema returns a schema that the session can see, or nil.

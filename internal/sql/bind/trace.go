@@ -17,6 +17,7 @@ type trace struct {
 	names    []string
 	tables   []*access
 	mentions []mention
+	namings  []naming
 	// labels holds, for a column that gives its name to an entry of a select list,
 	// where that entry ends.
 	labels map[*parse.ColumnRef]parse.Pos

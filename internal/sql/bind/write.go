@@ -35,6 +35,9 @@ func (e *Env) Write(s parse.Write) (_ *plan.Write, err error) {
 	if w.table.View != nil {
 		return nil, unsupported(head.Table, "writing through a view").WithHint("Write to its table instead.")
 	}
+	if w.table.Sequence != nil {
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot change sequence "%s"`, w.table.Name)
+	}
 	switch s := s.(type) {
 	case *parse.Insert:
 		w.insert(s)
@@ -45,6 +48,7 @@ func (e *Env) Write(s parse.Write) (_ *plan.Write, err error) {
 	case *parse.Merge:
 		w.merge(s)
 	}
+	e.addReferences(w.plan)
 	b.addHints(head.Hints, 0)
 	w.plan.Source = b.finish(relation{node: w.node, fields: w.result})
 	return w.plan, nil
@@ -58,7 +62,7 @@ func (b *binder) writer(head *parse.WriteHead) *writer {
 	if head.Alias == "" {
 		w.target.schema = schema.Name
 	}
-	w.plan = &plan.Write{Table: table, Hidden: w.isHidden()}
+	w.plan = &plan.Write{Table: table, Hidden: w.isHidden(table)}
 	return w
 }
 
@@ -115,8 +119,17 @@ func (w *writer) scanTarget() (node *plan.Node, rowID field) {
 	return node, rowID
 }
 
-// row adds to the source a value for each of the table's columns.
+// row is project for a row that is to be stored, whose generated columns it computes.
 func (w *writer) row(values []plan.Expr) []field {
+	row := w.project(values)
+	if values = w.generate(w.table, row); values != nil {
+		return w.project(values)
+	}
+	return row
+}
+
+// project adds to the source a value for each of the table's columns.
+func (w *writer) project(values []plan.Expr) []field {
 	r := w.mapped(relation{node: w.node, fields: w.target.fields}, func(i int, _ field) plan.Expr { return values[i] })
 	w.node = r.node
 	return r.fields

@@ -19,7 +19,11 @@ func (fakeSession) Database() string { return "shop" }
 func (fakeSession) Role() string     { return "ann" }
 func (fakeSession) Schema() string   { return "" }
 
-func (fakeSession) NextIdentity(_, _ uint32, _ int) (int64, error) { return 1, nil }
+func (fakeSession) NextValues(string, []int64, bool) error     { return nil }
+func (fakeSession) SetValue(string, int64, bool) error         { return nil }
+func (fakeSession) CurrentValue(string) (int64, error)         { return 1, nil }
+func (fakeSession) LastValue() (int64, error)                  { return 1, nil }
+func (fakeSession) SerialSequence(_, _ string) (string, error) { return "", nil }
 
 func (fakeSession) Setting(name string) (string, bool) { return "42", name == "terrace.tenant" }
 

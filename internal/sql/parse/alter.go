@@ -2,14 +2,16 @@ package parse
 
 import "slices"
 
-func (p *parser) alterTable(view bool) *AlterTable {
+func (p *parser) alterTable(kind ObjectKind) *AlterTable {
 	p.refuse("ALTER TABLE ", "all")
-	s := &AlterTable{View: view, IfExists: p.take("if", "exists"), Table: p.relation()}
+	s := &AlterTable{Kind: kind, IfExists: p.take("if", "exists"), Table: p.relation()}
 	switch {
 	case p.take("rename"):
 		s.Actions = []TableAction{p.rename()}
 	case p.take("set", "schema"):
 		s.Actions = []TableAction{&SetSchema{Schema: p.objectName()}}
+	case kind == SequenceObject && !p.sees("set"):
+		s.Actions = []TableAction{p.sequenceOptions()}
 	default:
 		s.Actions = ordered(list(p, func() TableAction { return p.tableAction(s.Table.Name) }))
 	}
@@ -73,11 +75,18 @@ func (p *parser) tableAction(table string) TableAction {
 	if action := p.rowSecurity(); action != nil {
 		return action
 	}
-	p.refuse("ALTER TABLE ... ", "alter constraint", "validate constraint", "owner to", "enable", "disable",
+	p.refuse("ALTER TABLE ... ", "owner to", "enable", "disable",
 		"cluster on", "set without", "set access method", "set tablespace",
-		"set logged", "set unlogged", "inherit", "no inherit", "of", "not of", "replica identity",
+		"inherit", "no inherit", "of", "not of", "replica identity",
 		"attach partition", "detach partition")
-	switch verb := p.needAny("add", "drop", "alter", "set", "reset"); verb {
+	if p.sees("set", "logged") || p.sees("set", "unlogged") {
+		p.next()
+		return &SetLogged{Logged: p.next().is("logged")}
+	}
+	switch verb := p.needAny("add", "drop", "alter", "validate", "set", "reset"); verb {
+	case "validate":
+		p.need("constraint")
+		return &ValidateConstraint{Name: p.objectName()}
 	case "add":
 		if p.seesConstraint() {
 			return &AddConstraint{Constraint: p.tableConstraint()}
@@ -94,6 +103,9 @@ func (p *parser) tableAction(table string) TableAction {
 		}
 		return &DropColumn{Name: name, IfExists: ifExists, Cascade: p.cascade()}
 	case "alter":
+		if p.take("constraint") {
+			return p.alterConstraint()
+		}
 		p.take("column")
 		return p.columnAction(p.objectName())
 	default:
@@ -101,9 +113,18 @@ func (p *parser) tableAction(table string) TableAction {
 	}
 }
 
+func (p *parser) alterConstraint() *AlterConstraint {
+	a := &AlterConstraint{Name: p.objectName()}
+	for more := true; more; more = p.peek().kind == tokenWord {
+		if p.sees("not", "valid") || !p.attribute(&a.Attributes) {
+			panic(p.unexpected())
+		}
+	}
+	return a
+}
+
 func (p *parser) columnAction(name string) TableAction {
-	p.refuse("ALTER COLUMN ... ", "set statistics", "set storage", "set compression", "set expression",
-		"drop expression", "reset", "options")
+	p.refuse("ALTER COLUMN ... ", "set statistics", "set storage", "set compression", "reset", "options")
 	switch {
 	case p.take("set", "data", "type"), p.take("type"):
 		a := SetType{Column: name, Type: p.typeName()}
@@ -113,6 +134,10 @@ func (p *parser) columnAction(name string) TableAction {
 		return SetTypes{a}
 	case p.take("set", "default"):
 		return &SetDefault{Column: name, Default: p.source()}
+	case p.take("set", "expression", "as"):
+		return &SetExpression{Column: name, Expression: p.parenthesizedSource()}
+	case p.take("drop", "expression"):
+		return &SetExpression{Column: name, IfExists: p.take("if", "exists")}
 	case p.take("set", "not", "null"):
 		return &SetNotNull{Column: name, NotNull: true}
 	case p.take("add", "generated"):

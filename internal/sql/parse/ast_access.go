@@ -51,6 +51,9 @@ type ObjectKind string
 const (
 	TableObject    ObjectKind = "table"
 	ViewObject     ObjectKind = "view"
+	SequenceObject ObjectKind = "sequence"
+	IndexObject    ObjectKind = "index"
+	TypeObject     ObjectKind = "type"
 	SchemaObject   ObjectKind = "schema"
 	DatabaseObject ObjectKind = "database"
 )
@@ -70,7 +73,7 @@ type Grant struct {
 	Privileges      []PrivilegeSpec
 	Kind            ObjectKind
 	Tables          []TableName
-	// Names lists databases or schemas; for tables, the schemas of ALL TABLES IN.
+	// Names lists databases or schemas; for relations, the schemas of ALL ... IN.
 	Names    []string
 	Grantees []RoleSpec
 }

@@ -207,8 +207,11 @@ type Cast struct {
 // such as int4 and timestamptz, but for "float", which depends on its modifier.
 type TypeName struct {
 	Pos
-	Name string
-	Mods []*Const
+	// End is just past a name that is no keyword, and Schema is what qualifies that.
+	End    Pos
+	Schema string
+	Name   string
+	Mods   []*Const
 	// Fields restricts an interval, as in "day" or "year to month".
 	Fields string
 	Array  bool

@@ -2,8 +2,8 @@ package parse
 
 // CreateTable is CREATE TABLE.
 type CreateTable struct {
-	Table                  TableName
-	Temporary, IfNotExists bool
+	Table                            TableName
+	Temporary, Unlogged, IfNotExists bool
 	// OnCommit is empty, "preserve", "delete" or "drop".
 	OnCommit string
 	Columns  []ColumnDef
@@ -21,13 +21,15 @@ type TableAs struct {
 	NoData  bool
 }
 
-// ColumnDef defines a column. Default and Identity may be nil.
+// ColumnDef defines a column, or with Like several. The pointers may be nil.
 type ColumnDef struct {
 	Ident
-	Type     TypeName
-	NotNull  bool
-	Default  *Source
-	Identity *Identity
+	Type      TypeName
+	NotNull   bool
+	Default   *Source
+	Generated *Source
+	Identity  *Identity
+	Like      *Like
 }
 
 // Source is an expression with its text, which begins at Pos.
@@ -37,47 +39,83 @@ type Source struct {
 	Text string
 }
 
-// Identity is GENERATED ... AS IDENTITY. Its options are named start, increment
-// and restart.
+// Identity is GENERATED ... AS IDENTITY.
 type Identity struct {
-	Always  bool
-	Options []Option
+	Always bool
+	SequenceOptions
 }
 
-// Constraint is a CHECK if Check is set, and else PRIMARY KEY or UNIQUE. Name may
-// be empty.
+// Like is LIKE among a table's columns. Including holds words such as "defaults".
+type Like struct {
+	Table     TableName
+	Including map[string]bool
+}
+
+// Constraint is a CHECK if Check is set, a FOREIGN KEY if References is, and else
+// PRIMARY KEY or UNIQUE. Name may be empty.
 type Constraint struct {
 	Pos
-	Name    string
-	Primary bool
+	Name       string
+	Primary    bool
+	Columns    []Ident
+	Check      *Source
+	References *References
+	Attributes
+}
+
+// References is what a foreign key refers to, and how.
+type References struct {
+	Table   TableName
 	Columns []Ident
-	Check   *Source
+	Full    bool
+	// OnUpdate and OnDelete are words such as "SET NULL". Nulled may follow the latter.
+	OnUpdate, OnDelete string
+	Nulled             []Ident
 }
 
-// DropTable is DROP TABLE, or with View set DROP VIEW.
+// Attributes say when and whether a constraint is checked.
+type Attributes struct {
+	Deferrable, Deferred, NotValid, NotEnforced bool
+	// HasTiming and HasEnforcement say that the statement has spelled those out.
+	HasTiming, HasEnforcement bool
+}
+
+// DropTable is DROP of tables, views, sequences or types.
 type DropTable struct {
-	Tables                  []TableName
-	View, IfExists, Cascade bool
+	Kind              ObjectKind
+	Tables            []TableName
+	IfExists, Cascade bool
 }
 
-// CreateIndex is CREATE INDEX. Name may be empty.
+// CreateIndex is CREATE INDEX. Name may be empty, and Method is for btree.
 type CreateIndex struct {
-	Name                              string
+	Name, Method                      string
 	Table                             TableName
-	Columns                           []Ident
+	Keys                              []IndexKey
+	Include                           []Ident
+	Options                           []Option
+	Where                             *Source
 	Unique, Concurrently, IfNotExists bool
+}
+
+// IndexKey is a column or an expression of an index. Class may be empty.
+type IndexKey struct {
+	Source                 *Source
+	Class                  string
+	Descending, NullsFirst bool
 }
 
 // DropIndex is DROP INDEX.
 type DropIndex struct {
-	Indexes                []TableName
-	Concurrently, IfExists bool
+	Indexes                         []TableName
+	Concurrently, IfExists, Cascade bool
 }
 
-// AlterTable is ALTER TABLE, ALTER VIEW, or ALTER INDEX ... RENAME.
+// AlterTable is ALTER TABLE, VIEW or SEQUENCE, or ALTER INDEX ... RENAME.
 type AlterTable struct {
-	Table                 TableName
-	View, Index, IfExists bool
+	Table    TableName
+	Kind     ObjectKind
+	IfExists bool
 	// Actions are in the order in which to apply them, which is PostgreSQL's:
 	// drops, then types, new columns, and the rest.
 	Actions []TableAction
@@ -128,11 +166,11 @@ type AddIdentity struct {
 }
 
 // SetIdentity changes an identity column. Generated is empty, "always" or
-// "default". The options are those of Identity.
+// "default".
 type SetIdentity struct {
 	Column    string
 	Generated string
-	Options   []Option
+	SequenceOptions
 }
 
 // DropIdentity is DROP IDENTITY.
@@ -149,6 +187,25 @@ type DropConstraint struct {
 	Name              string
 	IfExists, Cascade bool
 }
+
+// ValidateConstraint is VALIDATE CONSTRAINT.
+type ValidateConstraint struct{ Name string }
+
+// AlterConstraint is ALTER CONSTRAINT.
+type AlterConstraint struct {
+	Name string
+	Attributes
+}
+
+// SetExpression is SET EXPRESSION, or with a nil Expression, DROP EXPRESSION.
+type SetExpression struct {
+	Column     string
+	Expression *Source
+	IfExists   bool
+}
+
+// SetLogged is SET LOGGED or SET UNLOGGED.
+type SetLogged struct{ Logged bool }
 
 // SetOptions is SET (...), or RESET (...) if Reset is set.
 type SetOptions struct {
@@ -174,18 +231,23 @@ func (*CreateIndex) statement() {}
 func (*DropIndex) statement()   {}
 func (*AlterTable) statement()  {}
 
-func (*AddColumn) tableAction()        {}
-func (*DropColumn) tableAction()       {}
-func (SetTypes) tableAction()          {}
-func (*SetDefault) tableAction()       {}
-func (*SetNotNull) tableAction()       {}
-func (*AddIdentity) tableAction()      {}
-func (*SetIdentity) tableAction()      {}
-func (*DropIdentity) tableAction()     {}
-func (*AddConstraint) tableAction()    {}
-func (*DropConstraint) tableAction()   {}
-func (*SetOptions) tableAction()       {}
-func (*RenameColumn) tableAction()     {}
-func (*RenameConstraint) tableAction() {}
-func (*Rename) tableAction()           {}
-func (*SetSchema) tableAction()        {}
+func (*ValidateConstraint) tableAction() {}
+func (*AlterConstraint) tableAction()    {}
+func (*SetExpression) tableAction()      {}
+func (*SetLogged) tableAction()          {}
+func (*SequenceOptions) tableAction()    {}
+func (*AddColumn) tableAction()          {}
+func (*DropColumn) tableAction()         {}
+func (SetTypes) tableAction()            {}
+func (*SetDefault) tableAction()         {}
+func (*SetNotNull) tableAction()         {}
+func (*AddIdentity) tableAction()        {}
+func (*SetIdentity) tableAction()        {}
+func (*DropIdentity) tableAction()       {}
+func (*AddConstraint) tableAction()      {}
+func (*DropConstraint) tableAction()     {}
+func (*SetOptions) tableAction()         {}
+func (*RenameColumn) tableAction()       {}
+func (*RenameConstraint) tableAction()   {}
+func (*Rename) tableAction()             {}
+func (*SetSchema) tableAction()          {}

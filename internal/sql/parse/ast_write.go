@@ -108,8 +108,8 @@ type MergeWhen struct {
 
 // Truncate is TRUNCATE.
 type Truncate struct {
-	Tables          []TableName
-	RestartIdentity bool
+	Tables                   []TableName
+	RestartIdentity, Cascade bool
 }
 
 func (*WriteHead) statement() {}

@@ -12,14 +12,17 @@ func (p *parser) configure(s *Configure) *Configure {
 	return s
 }
 
-func (p *parser) alterDatabase() *Configure {
+func (p *parser) alterDatabase() Statement {
 	s := &Configure{Scope: DatabaseScope, Database: p.objectName()}
+	if p.take("rename", "to") {
+		return &RenameDatabase{From: s.Database, To: p.objectName()}
+	}
 	if p.take("with"); p.take("connection", "limit") {
 		p.acceptOperator("=")
 		s.Name, s.Values = ConnectionLimit, []string{p.optionValue()}
 		return s
 	}
-	p.refuse("ALTER DATABASE ... ", "rename", "set tablespace", "refresh", "allow_connections", "is_template")
+	p.refuse("ALTER DATABASE ... ", "set tablespace", "refresh", "allow_connections", "is_template")
 	return p.configure(s)
 }
 

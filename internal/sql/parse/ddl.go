@@ -11,17 +11,26 @@ var objectKinds = []string{
 	"trigger", "trusted", "type", "user", "view",
 }
 
+// RenameSchema is ALTER SCHEMA ... RENAME TO.
+type RenameSchema struct{ From, To string }
+
+// RenameDatabase is ALTER DATABASE ... RENAME TO.
+type RenameDatabase struct{ From, To string }
+
+func (*RenameSchema) statement()   {}
+func (*RenameDatabase) statement() {}
+
 func (p *parser) create() Statement {
 	p.next()
-	switch p.takeAny("table", "index", "unique", "schema", "database", "role", "group", "user", "policy") {
+	switch p.takeAny("index", "unique", "schema", "database", "role", "group", "user", "policy", "type") {
+	case "type":
+		return p.createEnum()
 	case "policy":
 		return p.createPolicy()
 	case "role", "group":
 		return p.createRole(false)
 	case "user":
 		return p.createRole(true)
-	case "table":
-		return p.createTable(false)
 	case "index":
 		return p.createIndex(false)
 	case "unique":
@@ -54,10 +63,12 @@ func (p *parser) create() Statement {
 	if p.take("view") {
 		return p.createView(replace, temporary)
 	}
-	if temporary && !replace && p.take("table") {
-		return p.createTable(true)
+	switch unlogged := !temporary && p.take("unlogged"); {
+	case !replace && p.take("table"):
+		return p.createTable(temporary, unlogged)
+	case !replace && p.take("sequence"):
+		return p.createSequence(temporary, unlogged)
 	}
-	p.refuse("CREATE ", "unlogged")
 	p.refuse("CREATE ", objectKinds...)
 	panic(p.unexpected())
 }
@@ -73,15 +84,15 @@ func (p *parser) drop() Statement {
 	if p.take("owned", "by") {
 		return &DropOwned{Roles: p.roleSpecs(), Cascade: p.cascade()}
 	}
-	kind := p.takeAny("table", "view", "schema", "database", "role", "user", "group")
+	kind := p.takeAny("table", "view", "sequence", "type", "schema", "database", "role", "user", "group")
 	if kind == "" {
 		p.refuse("DROP ", objectKinds...)
 		panic(p.unexpected())
 	}
 	ifExists := p.take("if", "exists")
 	switch kind {
-	case "table", "view":
-		return &DropTable{View: kind == "view", IfExists: ifExists, Tables: list(p, p.tableName), Cascade: p.cascade()}
+	case "table", "view", "sequence", "type":
+		return &DropTable{Kind: ObjectKind(kind), IfExists: ifExists, Tables: list(p, p.tableName), Cascade: p.cascade()}
 	case "role", "user", "group":
 		return &DropRole{IfExists: ifExists, Names: list(p, p.objectName)}
 	case "schema":
@@ -104,15 +115,22 @@ func (p *parser) alter() Statement {
 	if p.take("default", "privileges") {
 		return p.alterDefaultPrivileges()
 	}
-	switch kind := p.takeAny("table", "view", "policy", "index", "role", "user", "database", "system", "tenant"); kind {
+	switch kind := p.takeAny("table", "view", "sequence", "type", "schema", "policy", "index", "role", "user", "database", "system", "tenant"); kind {
 	case "database":
 		return p.alterDatabase()
 	case "system":
 		return p.configure(&Configure{Scope: SystemScope})
 	case "tenant":
 		return p.configure(&Configure{Scope: TenantScope, Tenant: p.stringValue()})
-	case "table", "view":
-		return p.alterTable(kind == "view")
+	case "table", "view", "sequence":
+		return p.alterTable(ObjectKind(kind))
+	case "type":
+		return p.alterEnum()
+	case "schema":
+		s := &RenameSchema{From: p.objectName()}
+		p.need("rename", "to")
+		s.To = p.objectName()
+		return s
 	case "policy":
 		return p.alterPolicy()
 	case "index":

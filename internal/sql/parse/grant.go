@@ -1,5 +1,7 @@
 package parse
 
+import "strings"
+
 // grant reads GRANT or REVOKE, of privileges or of roles.
 func (p *parser) grant() Statement {
 	s := p.grantStart()
@@ -36,11 +38,15 @@ func (p *parser) privilege() PrivilegeSpec {
 func (p *parser) grantedObjects(s *Grant) {
 	// These words are not reserved, so they may also name a table.
 	if next := p.ahead(1); next.kind != ',' && next.kind != '.' && !next.is("to", "from") {
-		p.refuse("a privilege on ", "sequence", "function", "procedure", "routine", "domain", "type", "language", "large object",
-			"foreign", "tablespace", "parameter", "all sequences", "all functions", "all procedures", "all routines")
-		s.Kind = ObjectKind(p.takeAny("schema", "database"))
+		p.refuse("a privilege on ", "function", "procedure", "routine", "domain", "type", "language", "large object",
+			"foreign", "tablespace", "parameter", "all functions", "all procedures", "all routines")
+		s.Kind = ObjectKind(p.takeAny("schema", "database", "sequence"))
 	}
 	switch {
+	case s.Kind == SequenceObject:
+		s.Tables = list(p, p.tableName)
+	case s.Kind == "" && p.take("all", "sequences", "in", "schema"):
+		s.Kind, s.Names = SequenceObject, list(p, p.objectName)
 	case s.Kind != "":
 		s.Names = list(p, p.objectName)
 	case p.take("all", "tables", "in", "schema"):
@@ -101,10 +107,8 @@ func (p *parser) alterDefaultPrivileges() *AlterDefaultPrivileges {
 	s.Grant = p.grantStart()
 	s.Grant.Privileges = list(p, p.privilege)
 	p.need("on")
-	p.refuse("a privilege on ", "sequences", "functions", "routines", "types", "large objects")
-	if s.Grant.Kind = TableObject; p.needAny("tables", "schemas") == "schemas" {
-		s.Grant.Kind = SchemaObject
-	}
+	p.refuse("a privilege on ", "functions", "routines", "types", "large objects")
+	s.Grant.Kind = ObjectKind(strings.TrimSuffix(p.needAny("tables", "sequences", "schemas"), "s"))
 	p.grantEnd(s.Grant)
 	return s
 }

@@ -1,5 +1,7 @@
 package parse
 
+import "slices"
+
 func (p *parser) createIndex(unique bool) *CreateIndex {
 	s := &CreateIndex{Unique: unique, Concurrently: p.take("concurrently"), IfNotExists: p.take("if", "not", "exists")}
 	if s.IfNotExists || !p.sees("on") {
@@ -8,42 +10,46 @@ func (p *parser) createIndex(unique bool) *CreateIndex {
 	p.need("on")
 	s.Table = p.relation()
 	if p.take("using") && !p.take("btree") {
-		panic(p.unsupported("an index method other than btree"))
+		if s.Method = p.label(); unique || !slices.Contains([]string{"hash", "brin", "gin", "gist", "spgist"}, s.Method) {
+			panic(p.unsupported("such an index by the method " + s.Method))
+		}
 	}
-	s.Columns = parenthesized(p, p.indexColumn)
-	p.refuse("CREATE INDEX ... ", "include")
-	p.nullsDistinct()
-	p.refuse("CREATE INDEX ... ", "with", "tablespace", "where")
+	if s.Keys = parenthesized(p, p.indexKey); p.take("include") {
+		s.Include = p.idents()
+	}
+	if p.nullsDistinct(); p.take("with") {
+		s.Options = parenthesized(p, p.tableOption)
+	}
+	if p.refuse("CREATE INDEX ... ", "tablespace"); p.take("where") {
+		s.Where = p.source()
+	}
 	return s
 }
 
-// indexColumn drops a column's direction, which can change no result: an index
-// is kept ascending, and is read either way.
-func (p *parser) indexColumn() Ident {
-	if p.peek().kind == '(' || p.ahead(1).kind == '(' {
-		panic(p.unsupported("an index on an expression"))
+func (p *parser) indexKey() (k IndexKey) {
+	if p.peek().kind == '(' {
+		k.Source = p.parenthesizedSource()
+	} else {
+		k.Source = p.sourceOf(p.primary)
 	}
-	column := p.ident()
 	p.refuse("CREATE INDEX ... ", "collate")
 	if p.peek().isName(notColumn) && !p.sees("nulls") {
-		panic(p.unsupported("an operator class"))
+		k.Class = p.tableName().Name
 	}
-	p.takeAny("asc", "desc")
-	if p.take("nulls") {
-		p.needAny("first", "last")
+	k.Descending = p.takeAny("asc", "desc") == "desc"
+	if k.NullsFirst = k.Descending; p.take("nulls") {
+		k.NullsFirst = p.needAny("first", "last") == "first"
 	}
-	return column
+	return k
 }
 
 func (p *parser) dropIndex() *DropIndex {
-	s := &DropIndex{Concurrently: p.take("concurrently"), IfExists: p.take("if", "exists"), Indexes: list(p, p.tableName)}
-	p.cascade() // Nothing can depend on an index.
-	return s
+	return &DropIndex{Concurrently: p.take("concurrently"), IfExists: p.take("if", "exists"), Indexes: list(p, p.tableName), Cascade: p.cascade()}
 }
 
 func (p *parser) alterIndex() *AlterTable {
 	p.refuse("ALTER INDEX ", "all")
-	s := &AlterTable{Index: true, IfExists: p.take("if", "exists"), Table: p.tableName()}
+	s := &AlterTable{Kind: IndexObject, IfExists: p.take("if", "exists"), Table: p.tableName()}
 	p.refuse("ALTER INDEX ... ", "set", "reset", "attach", "alter", "depends", "no depends")
 	p.need("rename", "to")
 	s.Actions = []TableAction{&Rename{To: p.objectName()}}

@@ -142,6 +142,16 @@ func (p *parser) needAny(words ...string) string {
 	return p.next().text
 }
 
+// needPhrase passes the first of some phrases that comes next, and returns it.
+func (p *parser) needPhrase(phrases ...string) string {
+	for _, phrase := range phrases {
+		if p.take(strings.Fields(phrase)...) {
+			return phrase
+		}
+	}
+	panic(p.unexpected())
+}
+
 func (p *parser) unexpected() *pgerr.Error {
 	t := p.peek()
 	if t.start == t.end {
@@ -202,12 +212,14 @@ func (p *parser) stringValue() string {
 	return p.next().text
 }
 
-func (p *parser) tableName() TableName {
-	at, parts := p.pos(), []string{p.objectName()}
+func (p *parser) tableName() TableName { return qualified(p.pos(), p.dottedName()) }
+
+func (p *parser) dottedName() []string {
+	parts := []string{p.objectName()}
 	for p.accept('.') {
 		parts = append(parts, p.label())
 	}
-	return qualified(at, parts)
+	return parts
 }
 
 func qualified(at Pos, parts []string) TableName {

@@ -98,9 +98,9 @@ func (p *parser) alterOwner() *AlterOwner {
 		return nil
 	}
 	start := p.at
-	if kind := p.takeAny("table", "view", "schema", "database"); kind != "" {
+	if kind := p.takeAny("table", "view", "sequence", "type", "schema", "database"); kind != "" {
 		s := &AlterOwner{Kind: ObjectKind(kind)}
-		if s.Kind == TableObject || s.Kind == ViewObject {
+		if s.Kind != SchemaObject && s.Kind != DatabaseObject {
 			s.IfExists, s.Object = p.take("if", "exists"), p.relation()
 		} else {
 			s.Object.Name = p.objectName()

@@ -60,7 +60,9 @@ func (p *parser) savepointName() string {
 
 func (p *parser) set() Statement {
 	p.next()
-	p.refuse("SET ", "constraints")
+	if p.take("constraints") {
+		return p.setConstraints()
+	}
 	if p.take("session", "characteristics") {
 		p.need("as", "transaction")
 		return &SetTransaction{Session: true, TransactionModes: p.transactionModes()}

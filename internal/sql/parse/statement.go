@@ -27,6 +27,10 @@ func (p *parser) statement() Statement {
 	case "release":
 		p.next()
 		return &Release{Name: p.savepointName()}
+	case "comment":
+		return p.comment()
+	case "lock":
+		return p.lock()
 	case "truncate":
 		return p.truncate()
 	case "set":
@@ -53,8 +57,8 @@ func (p *parser) statement() Statement {
 	case "vacuum", "analyze", "analyse":
 		return p.maintenance()
 	}
-	p.refuse("", "call", "close", "cluster", "comment", "do", "fetch", "import foreign schema", "listen", "load",
-		"lock", "move", "notify", "prepare", "reindex", "security label", "unlisten")
+	p.refuse("", "call", "close", "cluster", "do", "fetch", "import foreign schema", "listen", "load",
+		"move", "notify", "prepare", "reindex", "security label", "unlisten")
 	return p.plannable()
 }
 

@@ -2,8 +2,8 @@ package parse
 
 import "strings"
 
-func (p *parser) createTable(temporary bool) *CreateTable {
-	s := &CreateTable{Temporary: temporary, IfNotExists: p.take("if", "not", "exists"), Table: p.tableName()}
+func (p *parser) createTable(temporary, unlogged bool) *CreateTable {
+	s := &CreateTable{Temporary: temporary, Unlogged: unlogged, IfNotExists: p.take("if", "not", "exists"), Table: p.tableName()}
 	p.refuse("CREATE TABLE ... ", "of", "partition of")
 	if after := p.ahead(2).kind; p.peek().kind != '(' || p.ahead(1).kind != ')' && (after == ',' || after == ')') {
 		s.As = &TableAs{Columns: p.optionalIdents()}
@@ -42,7 +42,10 @@ func (p *parser) tableAs(as *TableAs) {
 }
 
 func (p *parser) tableElement(s *CreateTable) {
-	p.refuse("CREATE TABLE ... ", "like")
+	if p.take("like") {
+		s.Columns = append(s.Columns, ColumnDef{Like: p.likeTable()})
+		return
+	}
 	if p.seesConstraint() {
 		s.Constraints = append(s.Constraints, p.tableConstraint())
 		return
@@ -51,54 +54,26 @@ func (p *parser) tableElement(s *CreateTable) {
 	s.Columns, s.Constraints = append(s.Columns, column), append(s.Constraints, constraints...)
 }
 
-func (p *parser) seesConstraint() bool {
-	return p.peek().is("constraint", "primary", "unique", "check", "foreign", "not") || p.sees("exclude", "using")
-}
+var likeOptions = []string{"comments", "compression", "constraints", "defaults", "generated", "identity", "indexes", "statistics", "storage"}
 
-func (p *parser) tableConstraint() Constraint {
-	c := Constraint{Pos: p.pos(), Name: p.constraintName()}
-	p.refuse("the table constraint ", "foreign key", "exclude", "not null")
-	p.constraint(&c, func() []Ident {
-		p.refuse("a constraint ", "using index")
-		return p.idents()
-	})
-	return c
-}
-
-func (p *parser) constraintName() string {
-	if p.take("constraint") {
-		return p.objectName()
+func (p *parser) likeTable() *Like {
+	like := &Like{Table: p.tableName(), Including: map[string]bool{}}
+	for p.peek().is("including", "excluding") {
+		including, words := p.next().is("including"), likeOptions
+		if !p.take("all") {
+			words = []string{p.needAny(likeOptions...)}
+		}
+		for _, word := range words {
+			like.Including[word] = including
+		}
 	}
-	return ""
+	return like
 }
 
-// constraint reads a PRIMARY KEY, a UNIQUE or a CHECK.
-func (p *parser) constraint(c *Constraint, columns func() []Ident) {
-	switch p.needAny("primary", "unique", "check") {
-	case "primary":
-		p.need("key")
-		c.Primary, c.Columns = true, columns()
-	case "unique":
-		p.nullsDistinct()
-		c.Columns = columns()
-	default:
-		c.Check = p.parenthesizedSource()
-	}
-	// These spell out what holds anyway.
-	for more := true; more; {
-		more = p.take("not", "deferrable") || p.take("initially", "immediate") ||
-			c.Check != nil && (p.take("enforced") || p.take("no", "inherit"))
-	}
-	p.refuse("a constraint with ", "include", "with", "using index", "deferrable", "initially deferred", "not valid", "not enforced")
-}
+func (p *parser) source() *Source { return p.sourceOf(p.expr) }
 
-func (p *parser) nullsDistinct() {
-	p.refuse("", "nulls not distinct")
-	p.take("nulls", "distinct")
-}
-
-func (p *parser) source() *Source {
-	s := &Source{Pos: p.pos(), Expr: p.expr()}
+func (p *parser) sourceOf(rule func() Expr) *Source {
+	s := &Source{Pos: p.pos(), Expr: rule()}
 	s.Text = strings.Clone(p.text[s.Pos:p.end()])
 	return s
 }
@@ -121,7 +96,6 @@ func (p *parser) columnDef(table string) (c ColumnDef, constraints []Constraint)
 			}
 		}
 		p.refuse("", "collate", "storage", "compression")
-		p.refuse("the column constraint ", "references")
 		switch p.takeAny("not", "null", "default", "generated") {
 		case "not":
 			p.need("null")
@@ -132,14 +106,23 @@ func (p *parser) columnDef(table string) (c ColumnDef, constraints []Constraint)
 			refuseIf(c.Default != nil, "multiple default values specified")
 			c.Default = p.source()
 		case "generated":
-			refuseIf(c.Identity != nil, "multiple identity specifications")
-			c.Identity, c.NotNull = p.identity(), true
+			if p.sees("always", "as") && p.ahead(2).kind == '(' {
+				refuseIf(c.Generated != nil, "multiple generation clauses specified")
+				p.need("always", "as")
+				c.Generated = p.parenthesizedSource()
+				p.takeAny("stored", "virtual")
+			} else {
+				refuseIf(c.Identity != nil, "multiple identity specifications")
+				c.Identity, c.NotNull = p.identity(), true
+			}
 		default:
 			p.constraint(&constraint, func() []Ident { return []Ident{c.Ident} })
 			constraints = append(constraints, constraint)
 		}
 		refuseIf(nullable && c.NotNull, "conflicting NULL/NOT NULL declarations")
 		refuseIf(c.Default != nil && c.Identity != nil, "both default and identity specified")
+		refuseIf(c.Default != nil && c.Generated != nil, "both default and generation expression specified")
+		refuseIf(c.Identity != nil && c.Generated != nil, "both identity and generation expression specified")
 	}
 	return c, constraints
 }

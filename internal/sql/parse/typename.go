@@ -36,9 +36,10 @@ func (p *parser) baseType() TypeName {
 		p.at += 2
 		t.Name = p.label()
 	default:
-		for t.Name = p.name(notFunction); p.accept('.'); {
-			t.Name += "." + p.label()
+		if t.Name = p.name(notFunction); p.accept('.') {
+			t.Schema, t.Name = t.Name, p.label()
 		}
+		t.End = p.end()
 	}
 	t.Mods = p.modifiers()
 	return t

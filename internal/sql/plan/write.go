@@ -22,9 +22,15 @@ type Write struct {
 	// the Command to apply to that row. The id of a row to insert is NULL, and
 	// the new values of one to delete are its old ones.
 	Action int
-	// Assigned lists the columns that an update in an UPDATE or MERGE may change.
-	Assigned   []catalog.ColumnID
-	OnConflict *OnConflict
+	// Assigned lists the columns that an update, or a replacement, may change.
+	Assigned []catalog.ColumnID
+	// Generated, which only a write with no Source has, completes each row.
+	Generated *Rewrite
+	// ForeignKeys are the table's own that the write may break, and Referrers those of
+	// the keys that it may take away.
+	ForeignKeys []catalog.Referrer
+	Referrers   []Referrer
+	OnConflict  *OnConflict
 	// Replace is set for a plain INSERT into an upsert table whose writer may not
 	// replace every row.
 	Replace *Replace
@@ -42,6 +48,26 @@ type Write struct {
 	// DO UPDATE, the row as written stands in the result for the proposed one,
 	// and they may also read the existing row, which is NULL if there was none.
 	Returning []Returned
+}
+
+// Rewrite computes a new row of a table from some columns. It reads no slot.
+type Rewrite struct {
+	Input  []ColumnID
+	Values []Expr
+}
+
+// Referrer is a foreign key with what becomes of its child's rows when their key is
+// deleted or updated. A reaction is nil if they stay. Reactions may form a cycle.
+type Referrer struct {
+	catalog.Referrer
+	Deleted, Updated *Reaction
+}
+
+// Reaction deletes or updates the rows that refer to a key. Its Write has no Source.
+type Reaction struct {
+	Write
+	// Set is nil for a delete. Its input is the row, and then any new key.
+	Set *Rewrite
 }
 
 // Command is a statement that writes, or what one does with a row.
