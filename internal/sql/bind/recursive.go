@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -14,6 +16,8 @@ type recursion struct {
 	// round is set, and fields describe the rows, once the first term of its UNION is bound.
 	round  plan.ColumnID
 	fields []field
+	// trail holds the columns that SEARCH and CYCLE add, and parent those as it reads itself.
+	trail, parent []field
 	// at is where it reads itself, if it does, and reader the query that has that in its FROM.
 	at     place
 	reader *level
@@ -49,11 +53,13 @@ func (b *binder) recursiveUnion(outer *scope, r *recursion, op *parse.SetOp) rel
 		}
 		r.fields = append(r.fields, b.newField(r.syntax.Name, f.name, t, f.at))
 	}
+	r.trail = b.copies(r.syntax.Name, b.trail(r, r.named(r.fields), nil))
 	next := b.query(outer, op.Right)
 	if r.recurses = r.at != nil; !r.recurses {
 		return b.combine(op, [2]relation{first, next})
 	}
 	r.check()
+	r.checkTrail(op.Right, outer.level.depth+1)
 	sides := [2]relation{b.settled(first), next}
 	result := b.align(op, &sides)
 	for i, f := range result.fields {
@@ -62,13 +68,15 @@ func (b *binder) recursiveUnion(outer *scope, r *recursion, op *parse.SetOp) rel
 				r.syntax.Name, i+1, t, f.expr.Type()).WithHint("Cast the output of the non-recursive term to the correct type."))
 		}
 	}
+	sides = [2]relation{b.withTrail(r, sides[0], nil), b.withTrail(r, sides[1], r.parent)}
+	fields := slices.Concat(r.fields, r.trail)
 	union := &plan.Recursive{
-		Name: r.syntax.Name, Round: r.round, Columns: idsOf(r.fields), Sources: [2][]plan.ColumnID{sides[0].ids(), sides[1].ids()},
+		Name: r.syntax.Name, Round: r.round, Columns: idsOf(fields), Sources: [2][]plan.ColumnID{sides[0].ids(), sides[1].ids()},
 	}
 	if !op.All {
-		b.keyRecursion(union, r.fields, &sides)
+		b.keyRecursion(union, fields, &sides)
 	}
-	return relation{node: plan.NewNode(union, sides[0].node, sides[1].node), fields: r.fields}
+	return relation{node: plan.NewNode(union, sides[0].node, sides[1].node), fields: fields}
 }
 
 // keyRecursion makes a union drop repeated rows. A value that has a key is compared
@@ -114,7 +122,9 @@ func (b *binder) readPrevious(s *scope, r *recursion, at place, alias string) re
 	r.at, r.reader = at, s.level
 	b.refer(r.scope.level, nil, r.round, at)
 	rows := relation{fields: b.copies(alias, r.named(r.fields))}
-	rows.node = plan.NewNode(&plan.Previous{Name: r.syntax.Name, Round: r.round, Columns: rows.ids()})
+	r.parent = b.copies(alias, r.trail)
+	columns := idsOf(slices.Concat(rows.fields, r.parent))
+	rows.node = b.acyclic(r, plan.NewNode(&plan.Previous{Name: r.syntax.Name, Round: r.round, Columns: columns}))
 	return rows
 }
 

@@ -72,6 +72,9 @@ func (b *binder) cteRows(c *cte) relation {
 	r := lockingAs(b, nil, func() relation { return b.settled(b.query(c.scope, c.syntax.Query)) })
 	b.refs = append(b.refs[:mark], slices.DeleteFunc(b.refs[mark:], func(r reference) bool { return r.column.ID == c.recursion.round })...)
 	b.fences, b.recursion, c.recursion = fences, outer, nil
+	if !c.recurses && (c.syntax.Search != nil || c.syntax.Cycle != nil) {
+		panic(errorAt(c.syntax, pgerr.SyntaxError, "WITH query is not recursive"))
+	}
 	r.fields = c.named(r.fields)
 	return r
 }

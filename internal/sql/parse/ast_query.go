@@ -33,6 +33,8 @@ type CTE struct {
 	Query   *Query
 	// Recursive is set for each entry of a WITH RECURSIVE.
 	Recursive bool
+	Search    *Search
+	Cycle     *Cycle
 	// At most one of Materialized and NotMaterialized is set.
 	Materialized, NotMaterialized bool
 }

@@ -138,7 +138,6 @@ func TestErrors(t *testing.T) {
 		`select ^e'\xff'`:                      `22021 invalid byte sequence for encoding "UTF8": 0xff`,
 		"select ^$0":                           `42P02 there is no parameter $0`,
 		"create or replace ^rule r":            `0A000 CREATE RULE is not supported`,
-		"with ^recursive t as (select) select": `0A000 WITH RECURSIVE is not supported`,
 		"vacuum (^process_main off)":           `0A000 VACUUM option PROCESS_MAIN OFF is not supported`,
 		"analyze (^full)":                      `42601 unrecognized ANALYZE option "full"`,
 		"create table t (a int ^references u)": `0A000 the column constraint REFERENCES is not supported`,

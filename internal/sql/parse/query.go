@@ -33,7 +33,7 @@ func (p *parser) with() []*CTE {
 			panic(p.unsupported("a data-modifying statement in WITH"))
 		}
 		c.Query = p.subquery()
-		p.refuse("WITH ... ", "search", "cycle")
+		c.Search, c.Cycle = p.search(), p.cycle()
 		p.depth = p.deepest
 		return c
 	})

@@ -148,6 +148,56 @@ WITH RECURSIVE t (n) AS (SELECT 1 UNION (WITH RECURSIVE u (m) AS (SELECT n * 3 F
 --> 4
 --> 9
 
+-- SEARCH and CYCLE.
+WITH RECURSIVE t AS (SELECT id, name FROM staff WHERE boss IS NULL UNION ALL SELECT s.id, s.name FROM staff s JOIN t ON s.boss = t.id)
+  SEARCH DEPTH FIRST BY id SET place SELECT id, place::text FROM t ORDER BY t.place;
+--> id int4 | place text
+--> 1 | {(1)}
+--> 2 | {(1),(2)}
+--> 4 | {(1),(2),(4)}
+--> 5 | {(1),(2),(4),(5)}
+--> 3 | {(1),(3)}
+--> 6 | {(6)}
+WITH RECURSIVE t (k, v) AS (SELECT id, name FROM staff WHERE boss IS NULL UNION SELECT s.id, s.name FROM staff s JOIN t ON s.boss = t.k)
+  SEARCH BREADTH FIRST BY v, k SET place SELECT k, place::text FROM t ORDER BY t.place;
+--> k int4 | place text
+--> 1 | "(0,\"Ada, who founded it\",1)"
+--> 6 | (0,Flo,6)
+--> 2 | (1,Bo,2)
+--> 3 | (1,Cy,3)
+--> 4 | (2,Di,4)
+--> 5 | (3,Ed,5)
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT b FROM edges, r WHERE a = n) CYCLE n SET again USING path SELECT n, again, path::text FROM r;
+--> n int4 | again bool | path text
+--> 1 | f | {(1)}
+--> 1 | t | {(1),(2),(3),(1)}
+--> 1 | t | {(1),(2),(3),(1)}
+--> 2 | f | {(1),(2)}
+--> 2 | f | {(1),(2)}
+--> 3 | f | {(1),(2),(3)}
+--> 3 | f | {(1),(2),(3)}
+--> 4 | f | {(1),(2),(3),(4)}
+--> 4 | f | {(1),(2),(3),(4)}
+--> NULL | f | {(1),(2),(3),(4),()}
+--> NULL | f | {(1),(2),(3),(4),()}
+WITH RECURSIVE r (n) AS (SELECT 2 UNION SELECT b FROM r JOIN edges ON a = n)
+  SEARCH BREADTH FIRST BY n SET place CYCLE n SET again TO 'Y' DEFAULT 'N' USING path SELECT n, place::text, again, path::text FROM r;
+--> n int4 | place text | again text | path text
+--> 1 | (2,1) | N | {(2),(3),(1)}
+--> 2 | (0,2) | N | {(2)}
+--> 2 | (3,2) | Y | {(2),(3),(1),(2)}
+--> 3 | (1,3) | N | {(2),(3)}
+--> 4 | (2,4) | N | {(2),(3),(4)}
+--> NULL | (3,) | N | {(2),(3),(4),()}
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE m SET again USING path SELECT * FROM r;
+--> ERROR 42601
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) CYCLE n SET path USING path SELECT * FROM r;
+--> ERROR 42601
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM (TABLE r) q) CYCLE n SET again USING path SELECT * FROM r;
+--> ERROR 0A000
+WITH r (n) AS (SELECT 1) SEARCH DEPTH FIRST BY n SET place SELECT * FROM r;
+--> ERROR 42601
+
 -- Entries see each other in any order.
 WITH RECURSIVE b AS (SELECT n * 2 AS n FROM a), a (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM a WHERE n < 3), c (n) AS (SELECT 1 UNION ALL SELECT c.n + b.n FROM c, b WHERE c.n < 3) SELECT * FROM c;
 --> n int4
