@@ -79,9 +79,9 @@ type Sets struct {
 type Range struct{ From, To int }
 
 // aggregates holds the overloads of every aggregate by name.
-var aggregates = index(
+var aggregates = index(family("Aggregates",
 	basicAggregates(), statisticalAggregates(), listAggregates(), percentileAggregates(), sketchAggregates(), jsonAggregates(),
-)
+))
 
 // IsAggregate reports whether a name is that of an aggregate.
 func IsAggregate(name string) bool { return aggregates[name] != nil }

@@ -13,7 +13,7 @@ import (
 
 // Register adds functions that a higher package defines, while that is initialized.
 func Register(functions ...*Function) {
-	for _, f := range functions {
+	for _, f := range family("The catalog", functions) {
 		registry[f.Name] = append(registry[f.Name], f)
 	}
 }
@@ -23,12 +23,14 @@ func RegisterCast(f *Function) {
 	declaredCasts[[2]types.Kind{f.Args[0], f.Result}] = declaredCast{Implicit, f}
 }
 
-// All yields each function, operator and aggregate that a statement can call, under
-// each of its names, in the order of those.
+// All yields each function, operator, aggregate and window function that a statement can
+// call, under each of its names, in the order of those.
 func All() iter.Seq2[string, *Function] {
 	named := maps.Clone(registry)
-	for name, overloads := range aggregates {
-		named[name] = slices.Concat(named[name], overloads)
+	for _, others := range []map[string][]*Function{aggregates, windows} {
+		for name, overloads := range others {
+			named[name] = slices.Concat(named[name], overloads)
+		}
 	}
 	for alias, name := range aliases {
 		named[alias] = named[name]

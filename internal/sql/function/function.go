@@ -69,8 +69,8 @@ type Function struct {
 	Finds *Function
 	// Aggregate is set for an aggregate, which has no kernel.
 	Aggregate *Aggregate
-	// family is its heading in the reference.
-	family string
+	// Family is its heading in the reference.
+	Family string
 	// New returns a kernel for one call site, with the call's types and their
 	// modifiers. Only one goroutine uses a kernel, so it may keep scratch space.
 	New func(args []types.Type, result types.Type) Kernel

@@ -25,17 +25,17 @@ var registry = index(
 	family("Enums", enumFunctions()),
 	family("JSON", jsonFunctions()),
 	family("The catalog", catalogSets()),
-	family(unlisted, []*Function{Sampled, LastRank}),
+	family(Unlisted, []*Function{Sampled, LastRank}),
 )
 
-// unlisted is the family of what only the binder calls.
-const unlisted = "unlisted"
+// Unlisted is the family of what only the binder calls.
+const Unlisted = "Unlisted"
 
 // family gives some functions the title under which the reference lists them.
 func family(title string, lists ...[]*Function) []*Function {
 	all := slices.Concat(lists...)
 	for _, f := range all {
-		f.family = cmp.Or(f.family, title)
+		f.Family = cmp.Or(f.Family, title)
 	}
 	return all
 }

@@ -17,7 +17,7 @@ var windows = func() map[string][]*Function {
 	add(element, kinds(element), "lag", "lead", "first_value", "last_value")
 	add(element, kinds(element, int4), "lag", "lead", "nth_value")
 	add(compatible, kinds(compatible, int4, compatible), "lag", "lead")
-	return index(all)
+	return index(family("Window functions", all))
 }()
 
 // ResolveWindow returns the signature of a window function that is not an aggregate.
