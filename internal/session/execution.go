@@ -10,6 +10,7 @@ import (
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/session/setting"
 	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -62,6 +63,7 @@ func (e *execution) look() (err error) {
 	e.altered = s.txn.data != nil && s.txn.data.Altered()
 	e.env.Arena.Within(e.standing.budget)
 	e.env.Context, e.env.Zone, e.env.Now = s.interrupt.ctx, e.settings.Current.Zone, s.txn.now
+	e.env.Began, e.env.Random = max(types.TimestampFrom(s.began), s.txn.now), &s.random
 	e.env.Renew()
 	return nil
 }
@@ -89,33 +91,6 @@ func (e *execution) tenantName() string { return cmp.Or(e.settings.Tenant(), e.R
 
 // tenant is the same number on every node.
 func (e *execution) tenant() uint64 { return xxh3.HashString(e.tenantName()) ^ e.session.database.ID }
-
-// deliver sends the client rows: all, or as many as a positive limit.
-func (e *execution) deliver(limit int64) (rows int64, suspended bool, err error) {
-	for limit <= 0 || rows < limit {
-		if e.batch == nil || e.sent == e.batch.Rows {
-			if e.batch, err = e.source.Next(); err != nil {
-				return 0, false, err
-			}
-			if e.sent = 0; e.batch == nil {
-				break
-			}
-		}
-		n := int64(e.batch.Rows - e.sent)
-		if limit > 0 {
-			n = min(n, limit-rows)
-		}
-		if err := e.session.client.Rows(e.batch, e.sent, e.sent+int(n)); err != nil {
-			return 0, false, err
-		}
-		e.sent += int(n)
-		rows += n
-	}
-	if e.programs != nil {
-		e.programs.sound = e.batch == nil
-	}
-	return rows, e.batch != nil, nil
-}
 
 // stop gives back all that the statement has taken.
 func (e *execution) stop() {

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/session/advisory"
 	"github.com/terrace/terrace/internal/session/setting"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
@@ -43,6 +46,7 @@ type Session struct {
 	terminate context.CancelCauseFunc
 	interrupt interrupt
 	txn       transaction
+	random    function.Random
 	// running is the statement that has yet to be observed, and began is when it did.
 	running *Statement
 	began   time.Time
@@ -50,6 +54,9 @@ type Session struct {
 
 	temporary, committedTemporary temporary
 	drawn                         drawn
+
+	// advisor is nil until the session asks for an advisory lock.
+	advisor atomic.Pointer[advisory.Owner]
 
 	statements map[string]*Statement
 	// portals holds the named ones. The unnamed one is always the same, so that
@@ -89,6 +96,8 @@ func (s *Session) logIn(state *tenant.State, role catalog.RoleID) error {
 func (s *Session) Close() {
 	_ = s.interrupt.enter()
 	s.rollback()
+	s.closePortalsSince(outlasting)
+	s.dropAdvisory()
 	// Away from the writer, the tables go with the twin, or have gone in a hand-over.
 	s.unlink()
 	if err := s.dropTemporary(); err != nil && !errors.Is(err, storage.ErrNotWriter) {
@@ -114,6 +123,9 @@ func (s *Session) ChangedSettings() []Setting {
 
 // Context returns that of the running statement, for a Client that blocks.
 func (s *Session) Context() context.Context { return s.interrupt.ctx }
+
+// Life ends, with the reason as its cause, once the session can run nothing more.
+func (s *Session) Life() context.Context { return s.interrupt.parent }
 
 // Cancel fails the statement that is running, if there is one.
 func (s *Session) Cancel() { s.interrupt.cancelRunning() }

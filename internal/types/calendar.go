@@ -130,3 +130,13 @@ func FitTimestamp(micros int64, t Type) int64 {
 	rounded, _ := roundMicros(micros, t.SecondDigits()).Int64()
 	return min(rounded, MaxTimestamp)
 }
+
+// SinceMonday returns the days since the start of a date's week.
+func SinceMonday(days int64) int64 { return days + 5 - FloorDiv(days+5, 7)*7 }
+
+// ISOWeek returns the year and the number of a date's week, which belongs to the year of its Thursday.
+func ISOWeek(days int64) (year int, week int64) {
+	thursday := days - SinceMonday(days) + 3
+	year = YearOf(thursday)
+	return year, (thursday - DateOf(year, 1, 0) + 6) / 7
+}

@@ -155,9 +155,9 @@ func datePart(days int64, f field) int64 {
 	case types.Millennium:
 		return skipZero(types.FloorDiv(year+999, 1000))
 	case dayOfWeek:
-		return sinceMonday(days + 1)
+		return types.SinceMonday(days + 1)
 	case isoDayOfWeek:
-		return sinceMonday(days) + 1
+		return types.SinceMonday(days) + 1
 	case dayOfYear:
 		return days - types.DateOf(y, 1, 0)
 	case julianDay:
@@ -165,12 +165,11 @@ func datePart(days int64, f field) int64 {
 	case epoch:
 		return (days + types.UnixEpochDays) * (types.MicrosPerDay / types.MicrosPerSecond)
 	}
-	// A week belongs to the year of its Thursday.
-	thursday := days - sinceMonday(days) + 3
+	year, week := types.ISOWeek(days)
 	if f == isoYear {
-		return datePart(thursday, types.Year)
+		return skipZero(int64(year))
 	}
-	return (datePart(thursday, dayOfYear) + 6) / 7
+	return week
 }
 
 // extractLoop is the shortcut for one field of finite values.

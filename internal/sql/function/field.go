@@ -51,6 +51,3 @@ func (n *namedField) refuse(kind types.Kind, recognized bool) *pgerr.Error {
 	}
 	return pgerr.New(pgerr.InvalidParameterValue, `unit "%s" not recognized for type %s`, strings.ToLower(n.name), kind)
 }
-
-// sinceMonday returns the days since the start of a date's week.
-func sinceMonday(days int64) int64 { return days + 5 - types.FloorDiv(days+5, 7)*7 }

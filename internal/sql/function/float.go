@@ -3,7 +3,6 @@ package function
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -28,6 +27,13 @@ func floatFunctions() []*Function {
 		all = append(all, total("-", shape, shape, func(f float64) float64 { return -f }), identity("+", a, a), abs, abs.named("@"))
 	}
 	power := partial2("power", double, double, double, floatPower)
+	cubeRoot := total("cbrt", double, double, math.Cbrt)
+	root := partial("sqrt", double, double, func(f float64) (float64, error) {
+		if f < 0 {
+			return 0, types.ErrNegativeRoot
+		}
+		return math.Sqrt(f), nil
+	})
 	return append(all,
 		total("round", double, double, math.RoundToEven).monotonic(0),
 		total("trunc", double, double, math.Trunc).monotonic(0),
@@ -39,12 +45,7 @@ func floatFunctions() []*Function {
 			}
 			return float64(cmp.Compare(f, 0))
 		}),
-		partial("sqrt", double, double, func(f float64) (float64, error) {
-			if f < 0 {
-				return 0, types.ErrNegativeRoot
-			}
-			return math.Sqrt(f), nil
-		}),
+		root, root.named("|/"), cubeRoot, cubeRoot.named("||/"),
 		partial("exp", double, double, func(f float64) (float64, error) {
 			if !finite(f) {
 				return math.Exp(f), nil
@@ -55,7 +56,24 @@ func floatFunctions() []*Function {
 		partial("log", double, double, func(f float64) (float64, error) { return floatLog(f, preciseLog10E) }),
 		power, power.named("^"),
 		rowwise("pi", nil, double, func(*call) (float64, error) { return math.Pi, nil }).infallible(),
-		rowwise("random", nil, double, func(*call) (float64, error) { return rand.Float64(), nil }).infallible().volatile(),
+		total("erf", double, double, math.Erf), total("erfc", double, double, math.Erfc),
+		partial("gamma", double, double, func(f float64) (float64, error) {
+			if math.IsNaN(f) || math.IsInf(f, 1) {
+				return f, nil
+			}
+			if result := math.Gamma(f); !math.IsNaN(result) {
+				return inRange(result)
+			}
+			return 0, errFloatOverflow
+		}),
+		partial("lgamma", double, double, func(f float64) (float64, error) {
+			if result, _ := math.Lgamma(f); finite(result) {
+				return result, nil
+			} else if finite(f) {
+				return 0, errFloatOverflow
+			}
+			return math.Abs(f), nil
+		}),
 	)
 }
 

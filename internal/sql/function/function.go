@@ -46,6 +46,8 @@ type Function struct {
 	Volatility Volatility
 	// AsksSession marks a function that uses Env.Session, which a worker lacks.
 	AsksSession bool
+	// NeedsWriter marks one that only the writer of the database can run.
+	NeedsWriter bool
 	// Relabel marks a cast that changes neither a value nor its class.
 	Relabel bool
 	// CanFail marks a function that raises an error for some values. A
@@ -103,12 +105,17 @@ type Env struct {
 	Context context.Context
 	Zone    *time.Location
 	// Now is the start of the transaction, in microseconds since 2000-01-01 UTC.
-	Now     int64
+	Now int64
+	// Began is the start of the statement, likewise.
+	Began int64
+	// Random may be nil, and is then never seeded.
+	Random  *Random
 	Session Session
 }
 
 // Session tells functions about the connection.
 type Session interface {
+	Advisor
 	Database() string
 	// Role is the one that the session acts as, and User the session's own.
 	Role() string
@@ -119,7 +126,7 @@ type Session interface {
 	Setting(name string) (value string, ok bool)
 	// SetSetting sets a setting, or with nil resets it, and returns its new value.
 	SetSetting(name string, value *string, local bool) (string, error)
-	// Cancel cancels the statement of a session, and reports whether there is one.
-	Cancel(pid int32) (bool, error)
+	// Cancel cancels the statement of a session, or ends it, and reports whether there is one.
+	Cancel(pid int32, terminate bool) (bool, error)
 	Sequences
 }

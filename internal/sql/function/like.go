@@ -2,7 +2,6 @@ package function
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/terrace/terrace/internal/types"
@@ -29,7 +28,7 @@ func like(symbol string, kind types.Kind) *Function {
 			return false, err
 		}
 		if folded {
-			c.buf = appendMapped(c.buf[:0], s, unicode.ToLower)
+			c.buf = toLower.into(c.buf, s)
 		} else {
 			c.buf = append(c.buf[:0], s...)
 		}

@@ -30,10 +30,19 @@ func numericFunctions() []*Function {
 			return types.DecimalFrom(int64(d.Sign()))
 		}).monotonic(0),
 		total("trim_scale", numeric, numeric, types.Decimal.Trim).monotonic(0),
+		partial("scale", numeric, integer, shownScale).infallible(),
+		partial("min_scale", numeric, integer, func(d types.Decimal) (int64, error) { return shownScale(d.Trim()) }).infallible(),
 		partial("sqrt", numeric, numeric, types.Decimal.Sqrt),
 		partial("exp", numeric, numeric, types.Decimal.Exp),
 		partial("ln", numeric, numeric, types.Decimal.Ln),
 		partial("log", numeric, numeric, types.DecimalFrom(10).Log),
 		partial2("log", numeric, numeric, numeric, types.Decimal.Log),
 	)
+}
+
+func shownScale(d types.Decimal) (int64, error) {
+	if !d.IsFinite() {
+		return 0, errNull
+	}
+	return int64(d.DisplayScale()), nil
 }

@@ -11,12 +11,15 @@ import (
 
 // registry holds the overloads of every function and operator by name.
 var registry = index(
+	letterFunctions(), identifierFunctions(), pictureFunctions(), calendarFunctions(), overlapsFunctions(),
+	trigonometricFunctions(), bitwiseFunctions(), divisorFunctions(), bucketFunctions(), randomFunctions(),
 	family("Numbers", arithmeticFunctions(), floatFunctions(), numericFunctions()),
 	family("Text", quoteFunctions(), textFunctions(), sliceFunctions(), likeFunctions()),
 	family("Regular expressions", regexpFunctions(), searchFunctions()),
 	family("Dates and times", datetimeFunctions(), truncFunctions(), extractFunctions(), clockFunctions(), timeFunctions()),
 	family("Any type", extremeFunctions(), recordFunctions()),
 	family("Session", sessionFunctions()),
+	family("Advisory locks", advisoryFunctions()),
 	family("Sequences", sequenceFunctions()),
 	family("Series", seriesFunctions()),
 	family("Arrays", arrayFunctions()),
@@ -63,17 +66,13 @@ var aliases = map[string]string{
 
 // unbuilt names well-known functions and operators of PostgreSQL that are not
 // in the registry, so that a call is refused as unsupported and not as a typo.
-var unbuilt = strings.Fields(`& | # << >> |/ ||/ ^@
-	acos age asin atan atan2 bit_length
-	cbrt cos cume_dist current_time degrees dense_rank div factorial
-	first_value gcd initcap
-	justify_days justify_hours justify_interval lag last_value lcm lead make_interval 
-	make_timestamp make_timestamptz nth_value ntile percent_rank
-	pg_terminate_backend
-	radians rank
-	row_number setseed sin statement_timestamp
-	tan to_char to_date to_hex to_number translate
-	width_bucket
+var unbuilt = strings.Fields(`cume_dist current_time dense_rank
+	first_value
+	lag last_value lead
+	nth_value ntile percent_rank
+	
+	rank
+	row_number
 	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_path_exists_tz
 	jsonb_path_match_tz jsonb_path_query_array_tz jsonb_path_query_first_tz jsonb_path_query_tz`)
 

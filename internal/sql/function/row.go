@@ -32,10 +32,12 @@ type call struct {
 	clock    types.Clock
 	zone     *time.Location
 	zoneName string
-	// field and pattern are those of the last row, which the next tends to share.
-	field   namedField
-	pattern *pattern
-	regexps regexps
+	// These are compiled from the arguments of the last row, which the next tends to share.
+	field       namedField
+	pattern     *pattern
+	regexps     regexps
+	pictures    pictures
+	translation *translation
 }
 
 // shape says how Go values of type T stand for a SQL kind.

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime"
@@ -21,8 +22,10 @@ func sessionFunctions() []*Function {
 		fact("current_database", identifier, func(c *call) string { return c.env.Session.Database() }),
 		fact("current_user", identifier, func(c *call) string { return c.env.Session.Role() }),
 		fact("session_user", identifier, func(c *call) string { return c.env.Session.User() }),
+		fact("statement_timestamp", timestampTZ, func(c *call) int64 { return c.env.Began }),
 		fact("pg_backend_pid", integer, func(c *call) int64 { return int64(c.env.Session.PID()) }),
-		unary("pg_cancel_backend", integer, boolean, func(c *call, pid int64) (bool, error) { return c.env.Session.Cancel(int32(pid)) }).volatile(),
+		unary("pg_cancel_backend", integer, boolean, func(c *call, pid int64) (bool, error) { return c.env.Session.Cancel(int32(pid), false) }).volatile(),
+		unary("pg_terminate_backend", integer, boolean, func(c *call, pid int64) (bool, error) { return c.env.Session.Cancel(int32(pid), true) }).volatile(),
 		setConfig(),
 		rowwise("current_schema", nil, identifier, func(c *call) (string, error) {
 			if schema := c.env.Session.Schema(); schema != "" {
@@ -42,6 +45,9 @@ func sessionFunctions() []*Function {
 func clockFunctions() []*Function {
 	return []*Function{
 		fact("now", timestampTZ, func(c *call) int64 { return c.env.Now }),
+		fact("timeofday", text, func(c *call) string {
+			return time.Now().In(cmp.Or(c.env.Zone, time.UTC)).Format("Mon Jan 02 15:04:05.000000 2006 MST")
+		}).volatile(),
 		fact("localtimestamp", timestamp, func(c *call) int64 { return c.clockFor(types.TimestampTZ).Local(c.env.Now) }),
 		fact("current_date", date, func(c *call) int64 { return dayOf(c.env.Now, c.clockFor(types.TimestampTZ)) }),
 		fact("clock_timestamp", timestampTZ, func(*call) int64 { return types.TimestampFrom(time.Now()) }).volatile(),

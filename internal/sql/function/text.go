@@ -1,12 +1,9 @@
 package function
 
 import (
-	"crypto/md5"
-	"encoding/hex"
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -34,15 +31,16 @@ func textFunctions() []*Function {
 		unary("octet_length", char, integer, func(c *call, s string) (int64, error) {
 			return int64(len(s) + types.Padding(vector.BytesOf(s), c.argTypes[0])), nil
 		}).infallible(),
-		mapping("lower", unicode.ToLower),
-		mapping("upper", unicode.ToUpper),
+		total("bit_length", text, integer, func(s string) int64 { return 8 * int64(len(s)) }),
+		total("hashtext", text, integer, hashText),
+		countingNulls("num_nulls", true), countingNulls("num_nonnulls", false),
 		total2("position", text, text, integer, func(s, part string) int64 {
 			if i := strings.Index(s, part); i >= 0 {
 				return length(s[:i]) + 1
 			}
 			return 0
 		}),
-		total2("starts_with", text, text, boolean, strings.HasPrefix),
+		total2("starts_with", text, text, boolean, strings.HasPrefix), total2("^@", text, text, boolean, strings.HasPrefix),
 		ternary("replace", text, text, text, text, replace),
 		binary("repeat", text, integer, text, repeat),
 		padding("lpad", true), withSpaces(padding("lpad", true)),
@@ -55,12 +53,17 @@ func textFunctions() []*Function {
 			return int64(r) * int64(min(size, 1))
 		}),
 		unary("chr", integer, text, chr),
-		unary("md5", text, text, func(c *call, s string) (string, error) {
-			sum := md5.Sum(vector.BytesOf(s))
-			c.buf = hex.AppendEncode(c.buf[:0], sum[:])
-			return vector.Borrow(c.buf), nil
-		}).infallible(),
+		unary("md5", text, text, md5Hex).infallible(),
 	}
+}
+
+func countingNulls(name string, null bool) *Function {
+	return rowwise(name, kinds(types.Unknown), integer, func(c *call) (n int64, _ error) {
+		for _, arg := range c.args {
+			n += types.BoolValue(arg.IsNull(c.row) == null).Int()
+		}
+		return n, nil
+	}).variadic().seeingNulls().infallible()
 }
 
 // begin starts a text result that will have size bytes.
@@ -118,20 +121,6 @@ func concatenation(name string, args []types.Kind) *Function {
 	}).stable()
 	f.Variadic, f.SeesNulls = true, true
 	return f
-}
-
-func appendMapped(dst []byte, s string, to func(rune) rune) []byte {
-	for _, r := range s {
-		dst = utf8.AppendRune(dst, to(r))
-	}
-	return dst
-}
-
-func mapping(name string, to func(rune) rune) *Function {
-	return unary(name, text, text, func(c *call, s string) (string, error) {
-		c.buf = appendMapped(c.buf[:0], s, to)
-		return vector.Borrow(c.buf), nil
-	}).infallible()
 }
 
 func replace(c *call, s, from, to string) (string, error) {

@@ -62,7 +62,7 @@ func firstDay(days int64, unit types.Unit) int64 {
 	case types.Day:
 		return days
 	case types.Week:
-		return days - sinceMonday(days)
+		return days - types.SinceMonday(days)
 	}
 	year, month, day := types.Civil(days)
 	switch years := int64(unit.Span().Months / 12); unit {

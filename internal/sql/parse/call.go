@@ -111,7 +111,9 @@ func (p *parser) specialCall() Expr {
 		inside = p.trim
 	case "grouping":
 		inside = p.grouping
-	case "treat", "normalize", "collation", "json", "json_array",
+	case "normalize":
+		inside = p.normalize
+	case "treat", "collation", "json", "json_array",
 		"json_arrayagg", "json_objectagg", "json_scalar",
 		"json_serialize", "json_table", "xmlattributes", "xmlconcat", "xmlelement",
 		"xmlexists", "xmlforest", "xmlparse", "xmlpi", "xmlroot", "xmlserialize", "xmltable":
@@ -155,8 +157,11 @@ func (p *parser) substring(at Pos) Expr {
 	if len(args) > 1 {
 		return &Call{Pos: at, Name: "substring", Args: args}
 	}
-	p.refuse("SUBSTRING ... ", "similar")
-	switch p.takeAny("from", "for") {
+	switch p.takeAny("from", "for", "similar") {
+	case "similar":
+		args = append(args, p.expr())
+		p.need("escape")
+		args = append(args, p.expr())
 	case "from":
 		if args = append(args, p.expr()); p.take("for") {
 			args = append(args, p.expr())

@@ -132,7 +132,9 @@ func (p *parser) infix(left Expr, prec precedence) Expr {
 			p.collation()
 			return left
 		}
-		p.refuse("", "at local")
+		if p.take("at", "local") {
+			return builtin(at, "timezone", left)
+		}
 		p.need("at", "time", "zone")
 		return builtin(at, "timezone", p.above(precAt), left)
 	case precCast:
@@ -192,15 +194,21 @@ func (p *parser) is(left Expr) Expr {
 	if p.take("json") {
 		return negated(at, not, p.isJSON(at, left))
 	}
-	p.refuse("IS ", "document", "normalized", "nfc", "nfd", "nfkc", "nfkd")
+	if test := p.isNormalized(at, left); test != nil {
+		return negated(at, not, test)
+	}
+	p.refuse("IS ", "document")
 	return &Is{Pos: at, Arg: left, Test: Test(strings.ToUpper(p.needAny("null", "true", "false", "unknown"))), Not: not}
 }
 
 func (p *parser) pattern(left Expr) Expr {
 	at := p.pos()
 	not := p.take("not")
-	p.refuse("", "similar to", "overlaps")
-	switch word := p.needAny("between", "in", "like", "ilike"); {
+	switch word := p.needAny("between", "in", "like", "ilike", "similar", "overlaps"); {
+	case word == "similar":
+		return p.similar(at, left, not)
+	case word == "overlaps":
+		return p.overlaps(at, left)
 	case word == "between":
 		e := &Between{Pos: at, Arg: left, Symmetric: p.takeAny("symmetric", "asymmetric") == "symmetric"}
 		e.Low = p.above(precPattern)

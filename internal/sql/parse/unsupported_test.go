@@ -13,7 +13,7 @@ with w as (delete from t returning a) table w
 explain verbose select
 explain (format yaml) select
 explain (costs off) select
-grant usage on sequence s to r
+grant usage on type s to r
 prepare p as select
 execute p
 declare c cursor for select
@@ -21,28 +21,22 @@ set a from current
 set time zone interval '1' hour
 alter role r replication
 alter role all set a = 1
-alter database d rename to e
 alter table t add a int, owner to r
-alter table t add check (a) not valid
+alter table t add check (a) not enforced
 alter table t add unique using index i
 alter table t alter a set statistics 1
 alter table t alter a set (n_distinct = 1)
 alter index i set tablespace s
-create index on t (lower(a))
-create index on t (a text_pattern_ops)
-create index on t using hash (a)
-create index on t (a) where b
+create unique index on t using hash (a)
 create unique index on t (a) nulls not distinct
 create recursive view v (a) as select 1
 create view v as table t with check option
-create unlogged table t ()
+create type t as (a int)
 create table t as execute p
 create table t (a int unique deferrable)
-create table t (a int generated always as (1) stored)
 vacuum (skip_locked)
-create table t (like u)
-create table t (a int references u)
-create table t (a int generated always as identity (cycle))
+create table t (a int references u match partial)
+comment on function f is null
 create table t (a text collate "C")
 create table t (a int, primary key (a) include (a))
 create table t (a int) partition by range (a)
@@ -59,14 +53,10 @@ insert into t values (1) on conflict (a collate "C") do nothing
 insert into t (a[1]) values (1)
 insert into t values (1) on conflict (a) do update set a.b = 1
 select a collate "de_DE"
-select a similar to b
-select (a, b) overlaps (c, d)
-select a at local
 select current_time
 select b'1'
 select u&'a'
 select f(variadic a)
-select substring(a similar b escape c)
 select from t tablesample system (1) repeatable (2)`
 
 func TestUnbuiltIsNoSyntaxError(t *testing.T) {

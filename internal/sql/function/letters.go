@@ -1,0 +1,210 @@
+package function
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/regex"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// letterFunctions rewrite a text character by character.
+func letterFunctions() []*Function {
+	return []*Function{
+		mapping("lower", unicode.ToLower), mapping("upper", unicode.ToUpper), mapping("casefold", foldCase),
+		unary("initcap", text, text, initcap).infallible(),
+		ternary("translate", text, text, text, text, translate).infallible(),
+		unary("unistr", text, text, unistr),
+		binary("normalize", text, text, text, func(c *call, s, name string) (string, error) {
+			form, err := normalForm(name)
+			c.buf = form.AppendString(c.buf[:0], s)
+			return vector.Borrow(c.buf), err
+		}).failsBy(1),
+		partial2("is_normalized", text, text, boolean, func(s, name string) (bool, error) {
+			form, err := normalForm(name)
+			return form.IsNormalString(s), err
+		}).failsBy(1),
+	}
+}
+
+// caseMap changes the case of texts, by a table as long as they are ASCII.
+type caseMap struct {
+	ascii [utf8.RuneSelf]byte
+	to    func(rune) rune
+}
+
+var toLower = newCaseMap(unicode.ToLower)
+
+func newCaseMap(to func(rune) rune) *caseMap {
+	m := &caseMap{to: to}
+	for i := range m.ascii {
+		m.ascii[i] = byte(to(rune(i)))
+	}
+	return m
+}
+
+// into returns the mapped text in the space of dst.
+func (m *caseMap) into(dst []byte, s string) []byte {
+	dst = append(dst[:0], s...)
+	for i, b := range dst {
+		if b < utf8.RuneSelf {
+			dst[i] = m.ascii[b]
+			continue
+		}
+		dst = dst[:i]
+		for _, r := range s[i:] {
+			dst = utf8.AppendRune(dst, m.to(r))
+		}
+		break
+	}
+	return dst
+}
+
+func mapping(name string, to func(rune) rune) *Function {
+	m := newCaseMap(to)
+	return unary(name, text, text, func(c *call, s string) (string, error) {
+		c.buf = m.into(c.buf, s)
+		return vector.Borrow(c.buf), nil
+	}).infallible()
+}
+
+// foldCase is Unicode's simple case folding, which for Cherokee alone goes to capitals.
+func foldCase(r rune) rune {
+	switch {
+	case unicode.SimpleFold(r) == r:
+		return r
+	case unicode.Is(unicode.Cherokee, r):
+		return unicode.ToUpper(r)
+	}
+	return unicode.ToLower(unicode.ToUpper(r))
+}
+
+func initcap(c *call, s string) (string, error) {
+	c.buf = c.buf[:0]
+	inWord := false
+	for _, r := range s {
+		if inWord {
+			c.buf = utf8.AppendRune(c.buf, unicode.ToLower(r))
+		} else {
+			c.buf = utf8.AppendRune(c.buf, unicode.ToUpper(r))
+		}
+		inWord = regex.IsAlphanumeric(r)
+	}
+	return vector.Borrow(c.buf), nil
+}
+
+// translation has what each character becomes: zero for itself, and negative for nothing.
+type translation struct {
+	from, to string
+	ascii    [utf8.RuneSelf]rune
+	others   map[rune]rune
+}
+
+func (t *translation) compile(from, to string) {
+	clear(t.others)
+	*t = translation{from: strings.Clone(from), to: strings.Clone(to), others: t.others}
+	for _, r := range from {
+		target, size := utf8.DecodeRuneInString(to)
+		if to = to[size:]; size == 0 {
+			target = -1
+		}
+		switch {
+		case t.of(r) != 0:
+		case r < utf8.RuneSelf:
+			t.ascii[r] = target
+		default:
+			t.others[r] = target
+		}
+	}
+}
+
+func (t *translation) of(r rune) rune {
+	if r < utf8.RuneSelf {
+		return t.ascii[r]
+	}
+	return t.others[r]
+}
+
+func translate(c *call, s, from, to string) (string, error) {
+	if c.translation == nil {
+		c.translation = &translation{others: map[rune]rune{}}
+	}
+	t := c.translation
+	if from != t.from || to != t.to {
+		t.compile(from, to)
+	}
+	c.buf = c.buf[:0]
+	for _, r := range s {
+		if target := t.of(r); target == 0 {
+			c.buf = utf8.AppendRune(c.buf, r)
+		} else if target > 0 {
+			c.buf = utf8.AppendRune(c.buf, target)
+		}
+	}
+	return vector.Borrow(c.buf), nil
+}
+
+func normalForm(name string) (norm.Form, error) {
+	for form, known := range [...]string{norm.NFC: "NFC", norm.NFD: "NFD", norm.NFKC: "NFKC", norm.NFKD: "NFKD"} {
+		if strings.EqualFold(name, known) {
+			return norm.Form(form), nil
+		}
+	}
+	return 0, pgerr.New(pgerr.InvalidParameterValue, "invalid normalization form: %s", name)
+}
+
+var errSurrogates error = pgerr.New(pgerr.SyntaxError, "invalid Unicode surrogate pair")
+
+func unistr(c *call, s string) (string, error) {
+	c.buf = c.buf[:0]
+	var high rune
+	for s != "" {
+		if s[0] != '\\' || strings.HasPrefix(s, `\\`) {
+			if high != 0 {
+				return "", errSurrogates
+			}
+			c.buf, s = append(c.buf, s[0]), strings.TrimPrefix(s, `\`)[1:]
+			continue
+		}
+		r, rest, err := cutCodePoint(s[1:])
+		switch s = rest; {
+		case err != nil:
+			return "", err
+		case (high != 0) != (0xdc00 <= r && r <= 0xdfff):
+			return "", errSurrogates
+		case high != 0:
+			c.buf, high = utf8.AppendRune(c.buf, utf16.DecodeRune(high, r)), 0
+		case utf16.IsSurrogate(r):
+			high = r
+		default:
+			c.buf = utf8.AppendRune(c.buf, r)
+		}
+	}
+	if high != 0 {
+		return "", errSurrogates
+	}
+	return vector.Borrow(c.buf), nil
+}
+
+// cutCodePoint reads what follows the backslash of an escape.
+func cutCodePoint(s string) (r rune, rest string, err error) {
+	digits := 4
+	if marker := strings.IndexAny(s[:min(1, len(s))], "u+U"); marker == 0 {
+		digits, s = 4+2*strings.IndexByte("u+U", s[0]), s[1:]
+	}
+	code, err := strconv.ParseUint(s[:min(digits, len(s))], 16, 32)
+	switch {
+	case err != nil || len(s) < digits:
+		return 0, "", pgerr.New(pgerr.SyntaxError, "invalid Unicode escape").
+			WithHint(`Unicode escapes must be \XXXX, \+XXXXXX, \uXXXX, or \UXXXXXXXX.`)
+	case code == 0 || code > unicode.MaxRune:
+		return 0, "", pgerr.New(pgerr.InvalidParameterValue, "invalid Unicode code point: %04X", code)
+	}
+	return rune(code), s[digits:], nil
+}
