@@ -6,8 +6,6 @@ import (
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/memory"
-	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -119,45 +117,4 @@ func replaceGreatest(heap []int64, grade int64) {
 		heap[at] = heap[child]
 	}
 	heap[at] = grade
-}
-
-// grade gives each value an integer that is less than another only if the value comes
-// first, whichever vectors hold the two.
-func grade(grades []int64, v *vector.Vector, key plan.SortKey) []int64 {
-	if v.Class() == types.IntegerClass {
-		vector.CopyInts(grades, v)
-	} else {
-		for row := range grades {
-			grades[row] = gradeOf(v, row)
-		}
-	}
-	if key.Descending {
-		for row := range grades {
-			grades[row] = ^grades[row]
-		}
-	}
-	for row := range v.Nulls().All() {
-		if grades[row] = math.MaxInt64; key.NullsFirst {
-			grades[row] = math.MinInt64
-		}
-	}
-	return grades
-}
-
-func gradeOf(v *vector.Vector, row int) int64 {
-	switch v.Class() {
-	case types.FloatClass:
-		return vector.FloatOrder(v.Float(row))
-	case types.DecimalClass:
-		return vector.FloatOrder(v.Decimal(row).Float64())
-	case types.IntervalClass:
-		total := v.Span(row).Total()
-		return total.Hi<<48 | int64(total.Lo>>16)
-	}
-	var head uint64
-	text := v.Text(row)
-	for i := range min(len(text), 8) {
-		head |= uint64(text[i]) << (56 - 8*i)
-	}
-	return int64(head ^ 1<<63)
 }

@@ -1,8 +1,6 @@
 package window
 
 import (
-	"cmp"
-
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/vector"
@@ -16,7 +14,7 @@ type extreme struct {
 	// sign is 1 for max and -1 for min.
 	sign   int
 	values *vector.Vector
-	// keys order as the values do, unless they are nil.
+	// keys, unless nil, are greater for the better values.
 	keys   []int64
 	room   memory.Buffer[int64]
 	queues [3]queue
@@ -37,17 +35,7 @@ func newExtreme(site *flow.Site, greatest bool) *extreme {
 }
 
 func (e *extreme) load(args []*vector.Vector) error {
-	v := args[0]
-	e.values, e.keys = v, nil
-	if dict := v.Dictionary(); v.Layout().IsInt() && (dict == nil || dict.Sorted) {
-		e.keys = e.room.Make(e.arena, v.Len())
-		vector.CopyInts(e.keys, v)
-	} else if v.Layout() == vector.Float64 {
-		e.keys = e.room.Make(e.arena, v.Len())
-		for i, f := range vector.Data[float64](v) {
-			e.keys[i] = vector.FloatOrder(f)
-		}
-	}
+	e.values, e.keys = args[0], orderKeys(e.arena, &e.room, args[0], e.sign)
 	for i := range e.queues {
 		q := &e.queues[i]
 		q.head, q.tail, q.next = 0, 0, 0
@@ -58,8 +46,12 @@ func (e *extreme) load(args []*vector.Vector) error {
 // beats reports whether a later row takes the place of an earlier one.
 func (e *extreme) beats(later, earlier uint32) bool {
 	if e.keys != nil {
-		return e.sign*cmp.Compare(e.keys[later], e.keys[earlier]) >= 0
+		return e.keys[later] >= e.keys[earlier]
 	}
+	return e.beatsByValue(later, earlier)
+}
+
+func (e *extreme) beatsByValue(later, earlier uint32) bool {
 	return e.sign*vector.Compare(e.values, int(later), e.values, int(earlier)) >= 0
 }
 

@@ -16,16 +16,20 @@ type framer struct {
 	// parts make up the frames, in order: one, or up to three around an exclusion.
 	parts []spans
 	room  [3]struct{ lo, hi vector.Selection }
-	// reached holds how far the search for each bound of a RANGE has come.
-	reached [2]int
+	// rulers serve the bounds of a RANGE that have offsets.
+	rulers [2]ruler
 }
 
 // load starts on a chunk.
-func (f *framer) load() error {
+func (f *framer) load(c *chunk) error {
 	if f.start.isInvalid || f.end.isInvalid {
 		return pgerr.New(pgerr.InvalidPrecedingOrFollowingSize, "invalid preceding or following size in window function")
 	}
-	f.reached = [2]int{}
+	for _, bound := range [...]*bound{&f.start, &f.end} {
+		if f.Unit == parse.Range && bound.offset != nil {
+			f.rulers[bound.past].load(c, f.frame, bound)
+		}
+	}
 	return nil
 }
 
@@ -67,7 +71,7 @@ func (f *framer) locate(b block, bound *bound, out []uint32) {
 	case f.Unit == parse.Rows:
 		first := b.from + bound.distance + bound.past
 		for i, p := range partitions {
-			out[i] = uint32(min(max(first+i, starts[p]), starts[p+1]))
+			out[i] = uint32(min(max(first+i, starts[p], 0), starts[p+1]))
 		}
 	case bound.kind == parse.CurrentRow:
 		groups, peers := b.peers.of(b)
@@ -81,38 +85,8 @@ func (f *framer) locate(b block, bound *bound, out []uint32) {
 			out[i] = uint32(min(max(peers[g], starts[p]), starts[p+1]))
 		}
 	default:
-		f.search(b, bound, out)
+		f.rulers[bound.past].locate(b, out)
 	}
-}
-
-// search locates a bound by its target. As in PostgreSQL it only moves forward, though
-// a day after a later instant can be the earlier one when the clocks change.
-func (f *framer) search(b block, bound *bound, out []uint32) {
-	partitions, starts := b.partitions.of(b)
-	groups, peers := b.peers.of(b)
-	values, targets := b.rows.Columns[f.value], b.rows.Columns[bound.target]
-	direction, at := 1, f.reached[bound.past]
-	if f.key.Descending {
-		direction = -1
-	}
-	for i, p := range partitions {
-		row, end := b.from+i, starts[p+1]
-		if values.IsNull(row) {
-			at = peers[int(groups[i])+bound.past]
-			end = at
-		}
-		for at = max(at, starts[p]); at < end; at++ {
-			if values.IsNull(at) {
-				if !f.key.NullsFirst {
-					break
-				}
-			} else if direction*vector.Compare(values, at, targets, row) >= bound.past {
-				break
-			}
-		}
-		out[i] = uint32(at)
-	}
-	f.reached[bound.past] = at
 }
 
 // exclude splits whole frames, which become the parts before the rows left out.

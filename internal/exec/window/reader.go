@@ -102,7 +102,7 @@ func (r *reader) read() error {
 
 func (r *reader) load() error {
 	for i := range r.framers {
-		if err := r.framers[i].load(); err != nil {
+		if err := r.framers[i].load(r.chunk); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,11 @@ SELECT sum(a * id), sum(b * id), sum(c * id), sum(d * id) FROM (
   FROM ticks WINDOW w AS (PARTITION BY shop ORDER BY price DESC)) t;
 --> sum numeric | sum numeric | sum numeric | sum numeric
 --> 40671290562147 | 617400144903 | 20676290740457243 | 230302949282.4252891683999488
+SELECT count(a), sum(b) FROM (
+  SELECT first_value(id) OVER (w ROWS BETWEEN 1 PRECEDING AND 40 PRECEDING) AS a, count(*) OVER (w ROWS BETWEEN 9 FOLLOWING AND 2 FOLLOWING) AS b
+  FROM ticks WINDOW w AS (ORDER BY id)) t;
+--> count int8 | sum numeric
+--> 0 | 0
 
 -- Windows that share a sort, with partitions of different sizes.
 SELECT sum(a * id), sum(b * id), sum(c * id), sum(d * id) FROM (

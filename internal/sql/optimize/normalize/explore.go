@@ -15,6 +15,9 @@ type Gain func(rel *Rel, keys []plan.ColumnID) float64
 // Alternative returns another relation with the rows and at least the columns
 // of rel, which only cost can tell to be better, or nil.
 func (f *Factory) Alternative(rel *Rel, gain Gain) *Rel {
+	if op, ok := rel.Op.(*plan.Window); ok {
+		return f.windowAsJoin(op, rel.Inputs[0])
+	}
 	op, ok := rel.Op.(*plan.Aggregate)
 	if !ok {
 		return nil

@@ -5,11 +5,10 @@ import (
 
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 )
 
 func (f *Factory) buildWindow(op *plan.Window, input *Rel) *Rel {
-	built := &plan.Window{PartitionBy: f.resolveAll(op.PartitionBy), OrderBy: f.resolveOrder(op.OrderBy)}
+	built := &plan.Window{PartitionBy: f.resolveAll(op.PartitionBy), OrderBy: f.resolveOrder(op.OrderBy), Top: op.Top}
 	h, frames := f.hoistInto(input), map[plan.Frame]plan.Frame{}
 	var results []plan.Assignment
 	for _, c := range op.Calls {
@@ -44,68 +43,23 @@ func isWhole(frame plan.Frame) bool {
 	return frame.Start.Kind == parse.UnboundedPreceding && frame.End.Kind == parse.UnboundedFollowing && frame.Exclude == parse.ExcludeNoOthers
 }
 
-// buildFrame makes the offsets constants, and says where those of a RANGE lead.
-func (f *Factory) buildFrame(frame plan.Frame, order []plan.SortKey) plan.Frame {
-	if frame.Unit == parse.Range && len(order) == 0 {
-		// All rows are peers.
-		frame.Start.Kind, frame.End.Kind = parse.UnboundedPreceding, parse.UnboundedFollowing
+// windowAsJoin joins a table with its own groups, in place of a window that only
+// aggregates whole partitions. That reads it twice, but neither sorts nor holds it.
+func (f *Factory) windowAsJoin(op *plan.Window, input *Rel) *Rel {
+	table := input
+	if _, ok := input.Op.(*plan.Project); ok {
+		table = input.Inputs[0]
 	}
-	for _, bound := range [...]*plan.Bound{&frame.Start, &frame.End} {
-		if bound.Offset = f.constant(bound.Offset, "a frame's offset"); bound.Offset == nil || frame.Unit != parse.Range {
-			continue
-		}
-		key := order[0]
-		if f.columns.Type(key.Column).Kind == types.Time {
-			// A time of day takes no notice of days and months.
-			bound.Offset = call("-", bound.Offset, call("date_trunc", constantOf("day", types.Of(types.Text)), bound.Offset))
-		}
-		if frame.Value == nil {
-			frame.Value = f.measured(key.Column)
-		}
-		bound.Target = target(frame.Value, bound.Offset, (bound.Kind == parse.Following) != key.Descending, (bound == &frame.End) != key.Descending)
+	if !isTable(table) || input.Volatile || len(op.OrderBy) > 0 ||
+		slices.ContainsFunc(op.Calls, func(c plan.WindowCall) bool { return c.Func != plan.OverFrame || !isWhole(c.Frame) }) {
+		return nil
 	}
-	return frame
-}
-
-// measured returns a key in a type to which offsets add without loss or wrapping.
-func (f *Factory) measured(key plan.ColumnID) plan.Expr {
-	switch e := f.ref(key); e.Type().Kind {
-	case types.Int2, types.Int4, types.Int8:
-		return cast(e, types.Of(types.Numeric))
-	case types.Float4:
-		return cast(e, types.Of(types.Float8))
-	case types.Date:
-		return cast(e, types.Of(types.Timestamp))
-	case types.Time:
-		return cast(e, types.Of(types.Interval))
-	default:
-		return e
+	keys, join := f.copyColumns(op.PartitionBy), &plan.Join{Kind: plan.InnerJoin}
+	for i, key := range keys {
+		join.On = append(join.On, compare(f.ref(op.PartitionBy[i]), plan.NotDistinct, f.ref(key)))
 	}
-}
-
-// target returns a value plus or minus an offset. Where two infinities would
-// cancel, the bound takes in all values: it lies at the greatest if it is the upper one.
-func target(value, offset plan.Expr, adds, upper bool) plan.Expr {
-	t := value.Type().Plain()
-	operator, cancelling, edge := "-", "infinity", "-infinity"
-	if adds {
-		operator, cancelling = "+", "-infinity"
-	}
-	if upper {
-		edge = "infinity"
-	}
-	moved := call(operator, value, offset)
-	if offset.Type().Class() == types.IntegerClass {
-		return moved
-	}
-	cancels := and(compare(offset, plan.Eq, constantOf("infinity", offset.Type().Plain())), compare(value, plan.Eq, constantOf(cancelling, t)))
-	return &plan.Case{Arms: []plan.Arm{{When: cancels, Then: constantOf(edge, t)}}, Else: moved, Of: t}
-}
-
-// constantOf returns the value of a text that is known to be valid.
-func constantOf(text string, t types.Type) plan.Expr {
-	value, _ := types.Parse(text, t, nil)
-	return &plan.Const{Value: value, Of: t}
+	groups := &plan.Aggregate{Keys: keys, Aggregates: mapped(op.Calls, plan.WindowCall.Aggregation)}
+	return f.node(join, input, f.node(groups, f.project(input, assign(keys, mapped(op.PartitionBy, f.ref))...)))
 }
 
 // withTop tells a window of a condition that keeps only its first ranks.
