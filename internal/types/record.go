@@ -101,11 +101,18 @@ func appendRecordBinary(dst []byte, s string) []byte {
 
 func appendRecordKey(dst []byte, s string) []byte {
 	for _, f := range RecordFields(s) {
-		if f.Value.IsNull() {
-			dst = append(dst, nullTag)
-		} else {
-			dst = AppendKey(append(dst, valueTag), f.Value, f.Type)
-		}
+		dst = AppendFieldKey(dst, f.Value, f.Type)
 	}
-	return append(dst, endTag)
+	return EndRecordKey(dst)
 }
+
+// AppendFieldKey adds a field to the key of a record.
+func AppendFieldKey(dst []byte, v Value, t Type) []byte {
+	if v.IsNull() {
+		return append(dst, nullTag)
+	}
+	return AppendKey(append(dst, valueTag), v, t)
+}
+
+// EndRecordKey follows the last field.
+func EndRecordKey(dst []byte) []byte { return append(dst, endTag) }

@@ -18,6 +18,8 @@ func (b *binder) keyed(at place, e plan.Expr) plan.Expr {
 	if t := e.Type(); !t.Comparable() {
 		panic(errorAt(at, pgerr.UndefinedFunction, "could not identify an ordering operator for type %s", t).
 			WithHint("Use an explicit ordering operator or modify the query."))
+	} else if t.Kind == types.Record {
+		return b.recordKey(at, e)
 	} else if t.HasKey() {
 		fn := function.Key(t)
 		return b.invoke(fn, []plan.Expr{e}, fn.ResultType(nil))

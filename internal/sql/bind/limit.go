@@ -45,7 +45,9 @@ func (b *binder) limitByRank(input *plan.Node, order []plan.SortKey, count, offs
 	var conditions []plan.Expr
 	p := projection{binder: b}
 	if offset != nil {
-		offset = p.compute(field{name: "offset", expr: &plan.Coalesce{Args: []plan.Expr{offset, bigint(0)}, Of: of}}).expr
+		if offset = (&plan.Coalesce{Args: []plan.Expr{offset, bigint(0)}, Of: of}); !plan.IsConstant(offset) {
+			offset = p.compute(field{name: "offset", expr: offset}).expr
+		}
 		conditions = append(conditions, &plan.Compare{Op: plan.Gt, Left: number(plan.RowNumber), Right: offset})
 	}
 	ranking := plan.RowNumber
@@ -53,6 +55,9 @@ func (b *binder) limitByRank(input *plan.Node, order []plan.SortKey, count, offs
 		ranking = plan.Rank
 	}
 	last := b.invoke(function.LastRank, []plan.Expr{cmp.Or(count, null), cmp.Or(offset, null)}, of)
+	if len(order) > 0 && plan.IsConstant(last) {
+		op.Top = last
+	}
 	conditions = append([]plan.Expr{&plan.Compare{Op: plan.Le, Left: number(ranking), Right: last}}, conditions...)
 	node := b.filter(p.over(plan.NewNode(op, input)), and(conditions...))
 	if len(order) > 0 {

@@ -95,75 +95,18 @@ func padded(side source) source {
 	return source{node: plan.NewNode(op, side.node), ranges: side.ranges}
 }
 
-// noteShape remembers the fields of a column that holds the records of an expression.
-func (b *binder) noteShape(column field, e plan.Expr) {
-	if e.Type().Kind == types.Record {
-		b.shapes[column.id()] = b.shapeOf(e)
-	}
-}
-
-// shapeOf returns the fields of the expression that first made a record, or nil if
-// they are not known.
-func (b *binder) shapeOf(e plan.Expr) (fields []field) {
-	switch e := e.(type) {
-	case *plan.Column:
-		return b.shapes[e.ID]
-	case *plan.Subquery:
-		return b.shapeOf(e.Value)
-	case *plan.Case:
-		results := []plan.Expr{e.Else}
-		for _, arm := range e.Arms {
-			results = append(results, arm.Then)
-		}
-		return b.commonShape(results)
-	case *plan.Coalesce:
-		return b.commonShape(e.Args)
-	case *plan.Call:
-		switch e.Fn {
-		case function.MakeRecord:
-			for i, name := range types.ReadArray(e.Args[0].(*plan.Const).Value.Text(), types.Text).All() {
-				fields = append(fields, field{name: name.Text(), expr: e.Args[i+1]})
-			}
-		case function.RecordField:
-			return b.shapeOf(b.shapeOf(e.Args[0])[e.Args[1].(*plan.Const).Value.Int()].expr)
+// recordKey returns the key of a record, all of whose fields must have an order.
+func (b *binder) recordKey(at place, record plan.Expr) plan.Expr {
+	for _, f := range b.shapeOf(record) {
+		if t := f.expr.Type(); !t.Comparable() {
+			panic(errorAt(at, pgerr.UndefinedFunction, "could not identify a comparison function for type %s", t))
 		}
 	}
-	return fields
-}
-
-// commonShape returns the shape that all of some records have, apart from constants,
-// which are NULL.
-func (b *binder) commonShape(records []plan.Expr) (common []field) {
-	for _, e := range records {
-		switch shape := b.shapeOf(e); {
-		case isConstantLeaf(e):
-		case shape == nil || common != nil && !slices.Equal(typesOf(exprsOf(shape)), typesOf(exprsOf(common))):
-			return nil
-		case common == nil:
-			common = shape
-		}
+	fn, args := function.Key(record.Type()), []plan.Expr{record}
+	if call, ok := record.(*plan.Call); ok && call.Fn == function.MakeRecord {
+		fn, args = function.RecordKey, call.Args
 	}
-	return common
-}
-
-// checkAlike refuses to compare records whose fields are known to differ.
-func (b *binder) checkAlike(left, right plan.Expr) {
-	if left.Type().Kind != types.Record || right.Type().Kind != types.Record {
-		return
-	}
-	x, y := b.shapeOf(left), b.shapeOf(right)
-	for i := range min(len(x), len(y)) {
-		s, t := x[i].expr.Type().Plain(), y[i].expr.Type().Plain()
-		if s != t {
-			panic(pgerr.New(pgerr.DatatypeMismatch, "cannot compare dissimilar column types %s and %s at record column %d", s, t, i+1))
-		}
-		if !s.Comparable() {
-			panic(pgerr.New(pgerr.UndefinedFunction, "could not identify a comparison function for type %s", s))
-		}
-	}
-	if x != nil && y != nil && len(x) != len(y) {
-		panic(pgerr.New(pgerr.DatatypeMismatch, "cannot compare record types with different numbers of columns"))
-	}
+	return b.invoke(fn, args, fn.ResultType(nil))
 }
 
 // recordIsNull tells whether all fields of a record are NULL, or with not that none is.

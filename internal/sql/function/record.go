@@ -8,7 +8,9 @@ import (
 // The functions of records, for which SQL has syntax and no names.
 var (
 	// MakeRecord takes an array of names, and then a field for each.
-	MakeRecord = makeRecord()
+	MakeRecord = ofFields("row of", types.Record, makeRecord)
+	// RecordKey takes the same, and gives the key of that record without making it.
+	RecordKey = ofFields("key of row", types.Bytea, recordKey)
 	// RecordField takes a record and a place from zero. A call gives it the field's type.
 	RecordField = binary("field of", textShape(types.Record), integer, valueShape(types.Unknown), recordField)
 	// AllFields tells whether each field's being NULL is as its second argument says.
@@ -23,19 +25,32 @@ var (
 )
 
 func recordFunctions() []*Function {
-	return []*Function{MakeRecord, RecordField.infallible(), AllFields}
+	return []*Function{MakeRecord, RecordKey, RecordField.infallible(), AllFields}
 }
 
-func makeRecord() *Function {
-	f := rowwise("row of", kinds(types.Unknown), textShape(types.Record), func(c *call) (string, error) {
-		c.buf = c.buf[:0]
-		for i, name := range c.array(0).All() {
-			c.buf = types.AppendField(c.buf, types.Field{Name: name.Text(), Type: c.argTypes[i+1], Value: c.args[i+1].Borrowed(c.row)})
-		}
+func ofFields(name string, result types.Kind, build func(*call) []byte) *Function {
+	f := rowwise(name, kinds(types.Unknown), textShape(result), func(c *call) (string, error) {
+		c.buf = build(c)
 		return vector.Borrow(c.buf), nil
 	})
-	f.Variadic, f.SeesNulls = true, true
-	return f.infallible()
+	f.Variadic = true
+	return seeingNulls(f).infallible()
+}
+
+func makeRecord(c *call) []byte {
+	record := c.buf[:0]
+	for i, name := range c.array(0).All() {
+		record = types.AppendField(record, types.Field{Name: name.Text(), Type: c.argTypes[i+1], Value: c.args[i+1].Borrowed(c.row)})
+	}
+	return record
+}
+
+func recordKey(c *call) []byte {
+	key := c.buf[:0]
+	for i, arg := range c.args[1:] {
+		key = types.AppendFieldKey(key, arg.Borrowed(c.row), c.argTypes[i+1])
+	}
+	return types.EndRecordKey(key)
 }
 
 func recordField(c *call, record string, place int64) (types.Value, error) {

@@ -224,6 +224,101 @@ SELECT id, (SELECT sum(id) FROM (SELECT id FROM shops ORDER BY id LIMIT 2 OFFSET
 --> 5 | 9
 SELECT id, x.* FROM shops s, LATERAL (SELECT id FROM shops LIMIT s.most - 1) x (other);
 --> ERROR 2201W
+SELECT id, x.* FROM shops s, LATERAL (SELECT count(*) FROM (SELECT FROM shops ORDER BY s.id FETCH FIRST ROW WITH TIES) q) x;
+--> id int4 | count int8
+--> 1 | 5
+--> 2 | 5
+--> 3 | 5
+--> 4 | 5
+--> 5 | 5
+SELECT id, x.* FROM shops s, LATERAL (SELECT generate_series(id, s.id) FROM shops WHERE id > 2 ORDER BY id DESC LIMIT 2) x;
+--> id int4 | generate_series int4
+--> 3 | 3
+--> 4 | 3
+--> 4 | 4
+--> 5 | 4
+--> 5 | 5
+SELECT id, x.* FROM shops s, LATERAL (SELECT s.name, sum(s.most + id) FROM shops GROUP BY GROUPING SETS ((s.name), ()) HAVING count(*) > s.id) x;
+--> id int4 | name text | sum int8
+--> 1 | NULL | 25
+--> 1 | a | 25
+--> 2 | NULL | 15
+--> 2 | b | 15
+--> 3 | NULL | NULL
+--> 3 | c | NULL
+--> 4 | NULL | 20
+--> 4 | NULL | 20
+SELECT id, x.* FROM shops s, LATERAL (SELECT sum(id) OVER (ORDER BY id ROWS 1 PRECEDING) FROM shops WHERE id <= s.most INTERSECT SELECT s.id) x;
+--> id int4 | sum int8
+--> 1 | 1
+--> 5 | 5
+SELECT id, (SELECT (SELECT (SELECT count(*) FROM shops c WHERE c.id > a.id AND c.id < s.id + b.id) FROM shops b WHERE b.id = a.id - 1) FROM shops a WHERE a.id = s.most) FROM shops s;
+--> id int4 | count int8
+--> 1 | 0
+--> 2 | NULL
+--> 3 | NULL
+--> 4 | NULL
+--> 5 | 2
+SELECT name, sum((SELECT max(id) FROM shops WHERE id < s.id)) OVER (ORDER BY (SELECT min(id) FROM shops WHERE id > s.id)) FROM shops s;
+--> name text | sum int8
+--> NULL | 6
+--> a | 10
+--> a | NULL
+--> b | 1
+--> c | 3
+SELECT (SELECT count(*) FROM shops WHERE name = s.name), count(*) FROM shops s GROUP BY ROLLUP (name) HAVING EXISTS (SELECT WHERE count(s.id) > 0);
+--> count int8 | count int8
+--> 0 | 1
+--> 0 | 5
+--> 1 | 1
+--> 1 | 1
+--> 2 | 2
+SELECT id, generate_series(1, (SELECT count(*) FROM shops WHERE name = s.name)) FROM shops s;
+--> id int4 | generate_series int8
+--> 1 | 1
+--> 1 | 2
+--> 2 | 1
+--> 3 | 1
+--> 5 | 1
+--> 5 | 2
+SELECT id, (SELECT count(*) FROM shops a FULL JOIN shops b ON a.id = b.id + 1 AND a.most < (SELECT min(id) FROM shops WHERE id > s.id)) FROM shops s;
+--> id int4 | count int8
+--> 1 | 8
+--> 2 | 8
+--> 3 | 7
+--> 4 | 7
+--> 5 | 10
+SELECT id, (SELECT count(*) FROM shops a LEFT JOIN shops b ON b.id = (SELECT min(id) FROM shops WHERE id > a.id + s.id) WHERE b.id IS NULL) FROM shops s;
+--> id int4 | count int8
+--> 1 | 2
+--> 2 | 3
+--> 3 | 4
+--> 4 | 5
+--> 5 | 5
+SELECT id, x.* FROM shops s LEFT JOIN LATERAL (SELECT g FROM unnest(ARRAY[s.id, s.most]) g WHERE g NOT IN (SELECT most FROM shops WHERE id = s.id + 1)) x ON true;
+--> id int4 | g int4
+--> 1 | 1
+--> 1 | 2
+--> 2 | NULL
+--> 3 | 3
+--> 4 | 1
+--> 4 | 4
+--> 5 | 3
+--> 5 | 5
+SELECT id, x.* FROM shops s, LATERAL (SELECT jsonb_agg(q ORDER BY q.id) FROM (SELECT id FROM shops WHERE to_jsonb(name) = to_jsonb(s.name)) q) x;
+--> id int4 | jsonb_agg jsonb
+--> 1 | "[{\"id\": 1}, {\"id\": 5}]"
+--> 2 | "[{\"id\": 2}]"
+--> 3 | "[{\"id\": 3}]"
+--> 4 | NULL
+--> 5 | "[{\"id\": 1}, {\"id\": 5}]"
+SELECT id, (SELECT count(*) FROM shops t WHERE t < q.r) FROM (SELECT id, s AS r FROM shops s) q;
+--> id int4 | count int8
+--> 1 | 0
+--> 2 | 1
+--> 3 | 2
+--> 4 | 3
+--> 5 | 4
 UPDATE shops s SET most = x.at FROM shops t, LATERAL (SELECT at FROM sales WHERE shop = t.id ORDER BY at LIMIT 1) x WHERE t.id = s.id RETURNING s.id, s.most;
 --> id int4 | most int4
 --> 1 | 1
