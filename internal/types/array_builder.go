@@ -1,6 +1,9 @@
 package types
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // ArrayBuilder builds arrays, one after another in the same buffer.
 type ArrayBuilder struct {
@@ -45,6 +48,21 @@ func (b *ArrayBuilder) Append(v Value) {
 			b.buf = append(b.buf, 0)
 		}
 	}
+}
+
+// Grow makes room for so many more elements, if they have a fixed width.
+func (b *ArrayBuilder) Grow(elements int) {
+	const trailer = 2 + 8*MaxDims
+	b.buf = slices.Grow(b.buf, elements*(1+max(b.width, 0))+trailer)
+}
+
+// AppendInts adds elements of IntegerClass.
+func (b *ArrayBuilder) AppendInts(values []int64) {
+	buf, width := b.buf, b.width
+	for _, n := range values {
+		buf = appendSigned(append(buf, valueTag), n, width)
+	}
+	b.buf, b.n = buf, b.n+len(values)
 }
 
 // AppendAll adds the elements of an array of the same kind.

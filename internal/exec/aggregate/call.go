@@ -101,13 +101,27 @@ func (f *folder) run(p *pile, from, to int) error {
 		case i < direct:
 			f.args[i].Slice(p.carried.Columns[s.column], from, to)
 		case s.isCarried:
-			f.args[i].Fill(p.carried.Columns[s.column].Value(from), len(rows))
+			repeat(&f.args[i], p.carried.Columns[s.column].Value(from), len(rows))
+		case p.keys == 0 && len(f.Order) == 0 && len(rows) == p.rows.Rows:
+			f.args[i].Alias(p.rows.Columns[s.column])
 		default:
 			f.args[i].Gather(p.rows.Columns[s.column], rows)
 		}
 	}
 	f.out.Reset()
 	return f.fold(&f.site.Env.Env, &f.sets, &f.out)
+}
+
+// repeat is Fill, but gives a text one byte for each row.
+func repeat(v *vector.Vector, value types.Value, rows int) {
+	if value.Class() != types.TextClass {
+		v.Fill(value, rows)
+		return
+	}
+	entries := vector.New(types.TextClass, nil)
+	entries.AppendValue(value)
+	clear(vector.Make[int8](v, rows))
+	v.SetDictionary(vector.NewDictionary(entries, true))
 }
 
 // choose returns the rows that the call takes, and sets each group's range of them.

@@ -42,35 +42,28 @@ func eachRange(f func(in *Sets, i int, out *vector.Vector) error) Fold {
 // newJoiner puts each row's delimiter before its text, but for the first.
 func newJoiner([]types.Type, types.Type) Fold {
 	var joined memory.Buffer[byte]
-	var texts, delimiters vector.Vector
 	join := eachRange(func(in *Sets, i int, out *vector.Vector) error {
-		r := in.Ranges[i]
-		views, between := vector.Data[vector.View](&texts)[r.From:r.To], vector.Data[vector.View](&delimiters)[r.From:r.To]
-		parted := func(row int) bool { return row > 0 && !delimiters.IsNull(r.From+row) }
-		size := 0
-		for row := range views {
-			if size += views[row].Len(); parted(row) {
-				size += between[row].Len()
+		r, texts, delimiters := in.Ranges[i], in.Args[0], in.Args[1]
+		buf, size := joined.Items(), 0
+		for row := r.From; row < r.To; row++ {
+			text, delimiter := texts.Text(row), ""
+			if row > r.From && !delimiters.IsNull(row) {
+				delimiter = delimiters.Text(row)
 			}
-		}
-		if size > maxTextBytes {
-			return errTextTooLong
-		}
-		buf := joined.Make(out.Arena(), size)[:0]
-		for row := range views {
-			if parted(row) {
-				buf = append(buf, between[row].Text(delimiters.Bytes())...)
+			if needed := size + len(delimiter) + len(text); needed > maxTextBytes {
+				return errTextTooLong
+			} else if needed > len(buf) {
+				// The rows so far tell about how long the whole will be.
+				expected := needed / (row + 1 - r.From) * (r.To - r.From)
+				buf = joined.Resize(out.Arena(), min(max(2*needed, expected+expected/4), maxTextBytes))
 			}
-			buf = append(buf, views[row].Text(texts.Bytes())...)
+			size += copy(buf[size:], delimiter)
+			size += copy(buf[size:], text)
 		}
-		out.AppendText(vector.Borrow(buf))
+		out.AppendText(vector.Borrow(buf[:size]))
 		return nil
 	})
 	return func(env *Env, in *Sets, out *vector.Vector) error {
-		texts.Init(types.TextClass, out.Arena())
-		delimiters.Init(types.TextClass, out.Arena())
-		texts.Decode(in.Args[0])
-		delimiters.Decode(in.Args[1])
 		defer joined.Free()
 		return join(env, in, out)
 	}
@@ -89,14 +82,25 @@ func (c *call) appendArray(out *vector.Vector, dims ...types.Dim) error {
 func newArrayOfElements(args []types.Type, _ types.Type) Fold {
 	c := new(call)
 	b := &c.build
+	var block vector.Vector
+	var scratch []int64
 	return eachRange(func(in *Sets, i int, out *vector.Vector) error {
 		r, v := in.Ranges[i], in.Args[0]
 		if r.To-r.From > types.MaxElements {
 			return types.ErrArraySize
 		}
 		b.Reset(args[0].Kind)
-		for row := r.From; row < r.To && b.Size() <= maxTextBytes; row++ {
-			b.Append(v.Borrowed(row))
+		b.Grow(min(r.To-r.From, maxTextBytes/16))
+		for from := r.From; from < r.To && b.Size() <= maxTextBytes; from += vector.BlockRows {
+			to := min(from+vector.BlockRows, r.To)
+			if v.Class() == types.IntegerClass && v.Nulls() == nil {
+				block.Slice(v, from, to)
+				b.AppendInts(block.Int64s(&scratch))
+				continue
+			}
+			for row := from; row < to && b.Size() <= maxTextBytes; row++ {
+				b.Append(v.Borrowed(row))
+			}
 		}
 		return c.appendArray(out)
 	})

@@ -121,6 +121,45 @@ SELECT md5(string_agg(a::text, '' ORDER BY word)) FROM (SELECT word, array_agg(i
 --> md5 text
 --> dc8d93b4632bfff51e8c2b87f6bac23d
 
+-- Grouping sets, which cannot roll these up.
+SELECT g, array_agg(id ORDER BY id), percentile_disc(0.5) WITHIN GROUP (ORDER BY id), rank(3) WITHIN GROUP (ORDER BY id), stddev(id) FROM w GROUP BY ROLLUP (g);
+--> g int4 | array_agg _int4 | percentile_disc int4 | rank int8 | stddev numeric
+--> 1 | {1,2,3,4} | 2 | 3 | 1.2909944487358056
+--> 2 | {5,6} | 5 | 1 | 0.70710678118654752440
+--> NULL | {1,2,3,4,5,6,7} | 4 | 3 | 2.1602468994692868
+--> NULL | {7} | 7 | 1 | NULL
+SELECT g, string_agg(word, ',') FROM (SELECT * FROM w ORDER BY id DESC) s GROUP BY GROUPING SETS ((), ()), g;
+--> g int4 | string_agg text
+--> 1 | pear,a rather long apple,pear
+--> 1 | pear,a rather long apple,pear
+--> 2 | fig,
+--> 2 | fig,
+--> NULL | NULL
+--> NULL | NULL
+SELECT percentile_cont(f) WITHIN GROUP (ORDER BY f) FROM w GROUP BY ROLLUP (g);
+--> ERROR 42803
+SELECT array_agg(x ORDER BY y), string_agg('a', 'b' ORDER BY 1), array_agg(DISTINCT 1), array_agg(NULL::int), string_agg(NULL, ',') FROM (VALUES (1, 2), (2, 1)) v (x, y);
+--> array_agg _int4 | string_agg text | array_agg _int4 | array_agg _int4 | string_agg text
+--> {2,1} | aba | {1} | {NULL,NULL} | NULL
+SELECT g, array_agg((SELECT max(id) FROM w x WHERE x.id < w.id) ORDER BY (SELECT -w.id)) FILTER (WHERE EXISTS (SELECT FROM w x WHERE x.id = w.id + 1)) FROM w GROUP BY g;
+--> g int4 | array_agg _int4
+--> 1 | {3,2,1,NULL}
+--> 2 | {5,4}
+--> NULL | NULL
+SELECT id, word, array_agg(g) FROM w GROUP BY id;
+--> id int4 | word text | array_agg _int4
+--> 1 | pear | {1}
+--> 2 | a rather long apple | {1}
+--> 3 | NULL | {1}
+--> 4 | pear | {1}
+--> 5 | "" | {2}
+--> 6 | fig | {2}
+--> 7 | NULL | {NULL}
+SELECT g FROM w GROUP BY g HAVING percentile_cont(0.5) WITHIN GROUP (ORDER BY id) > 3 ORDER BY string_agg(word, '' ORDER BY id);
+--> g int4
+--> 2
+--> NULL
+
 CREATE VIEW v AS SELECT g, string_agg(word, ',' ORDER BY id DESC) AS words, percentile_disc(0.5) WITHIN GROUP (ORDER BY id) AS middle FROM w GROUP BY g;
 --> CREATE VIEW
 ALTER TABLE w RENAME id TO key;
