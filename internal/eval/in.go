@@ -92,6 +92,11 @@ func (l *list) index() {
 	}
 }
 
+func (l *list) hasBetween(lo, hi types.Value) bool {
+	i, _ := slices.BinarySearchFunc(l.values, lo, types.Compare)
+	return i < len(l.values) && types.Compare(l.values[i], hi) <= 0
+}
+
 func (l *list) keep(mask vector.Bitmap, v *vector.Vector) {
 	if len(l.set) > 0 {
 		v.KeepMembers(mask, l.ints[0], l.set)

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -15,6 +16,8 @@ import (
 type Interval struct {
 	lo, hi limit
 	empty  bool
+	// list, if there is one, has the only values in it that are of use.
+	list *list
 	// elements is the interval for the vectors last seen.
 	elements struct {
 		known  bool
@@ -74,9 +77,19 @@ func (r *Interval) IsPoint() bool {
 
 // Overlaps reports whether a value from lo to hi could be in the interval.
 func (r *Interval) Overlaps(lo, hi types.Value) bool {
-	return !r.empty &&
+	return !r.empty && (r.list == nil || r.list.hasBetween(lo, hi)) &&
 		(r.lo.value.IsNull() || !r.lo.excludes(types.Compare(r.lo.value, hi))) &&
 		(r.hi.value.IsNull() || !r.hi.excludes(types.Compare(lo, r.hi.value)))
+}
+
+// Misses reports whether the integers from lo to hi fall in a gap of the list
+// from which the interval comes.
+func (r *Interval) Misses(lo, hi int64) bool {
+	if r.list == nil || len(r.list.ints) == 0 {
+		return false
+	}
+	i, _ := slices.BinarySearch(r.list.ints, lo)
+	return i == len(r.list.ints) || r.list.ints[i] > hi
 }
 
 func (r *Interval) below(v *vector.Vector, row int) bool {

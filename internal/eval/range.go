@@ -49,6 +49,7 @@ func (r *Range) resolve(env *Env) error {
 		}
 		r.Narrow(plan.Ge, least)
 		r.Narrow(plan.Le, most)
+		r.list = l
 	}
 	r.resolved.mark(env)
 	return nil

@@ -114,7 +114,7 @@ func (v *sieve) skips(block int, open *eval.Interval) bool {
 	}
 	for i := range v.limits {
 		if l := &v.limits[i]; l.zoned {
-			if zone := v.columns[l.column].Zones[block]; zone.Max < l.lo || zone.Min > l.hi {
+			if zone := v.columns[l.column].Zones[block]; zone.Max < l.lo || zone.Min > l.hi || l.Misses(zone.Min, zone.Max) {
 				return true
 			}
 		}

@@ -89,6 +89,8 @@ func (d *describer) call(e *plan.Call) string {
 		return d.operand(e.Args[0]) + "::" + e.Of.String()
 	case isOperator(e) && len(e.Args) == 1:
 		return e.Fn.Name + d.operand(e.Args[0])
+	case isOperator(e) && strings.Contains(e.Fn.Name, " "):
+		return d.operand(e.Args[0]) + " " + e.Fn.Name + " (" + d.expr(e.Args[1]) + ")"
 	case isOperator(e):
 		return join(e.Args, " "+e.Fn.Name+" ", d.operand)
 	}

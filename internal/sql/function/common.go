@@ -18,10 +18,10 @@ func CommonType(construct string, branches []types.Type) (types.Type, error) {
 		case t.Kind == types.Unknown:
 		case common.Kind == types.Unknown:
 			common = t
-		case categoryOf(t.Kind) != categoryOf(common.Kind) || t.Enum != common.Enum:
+		case categoryOf(t.Kind) != categoryOf(common.Kind):
 			return types.Type{}, pgerr.New(pgerr.DatatypeMismatch, "%s types %s and %s cannot be matched", construct, common, t)
-		case converts(t.Kind, common.Kind):
-		case !converts(common.Kind, t.Kind):
+		case t.Enum == common.Enum && converts(t.Kind, common.Kind):
+		case t.Enum != common.Enum || !converts(common.Kind, t.Kind):
 			return types.Type{}, pgerr.New(pgerr.CannotCoerce, "%s could not convert type %s to %s", construct, t, common)
 		default:
 			common = t

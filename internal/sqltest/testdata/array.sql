@@ -431,3 +431,55 @@ SELECT * FROM firsts;
 --> 5 | 1 | {5,1} | NULL
 /*terrace*/ CREATE TABLE loose (d numeric[] PRIMARY KEY);
 --> ERROR 0A000
+-- A list with gaps, over many blocks
+CREATE TABLE long (id int PRIMARY KEY, price numeric(9,2), name text);
+--> CREATE TABLE
+INSERT INTO long SELECT i, i, 'n' || i FROM generate_series(1, 9000) i;
+--> INSERT 0 9000
+SELECT id FROM long WHERE id = ANY ('{9000,-1,2048,2049,8193,NULL}');
+--> id int4
+--> 2048
+--> 2049
+--> 8193
+--> 9000
+SELECT id FROM long WHERE id IN (1, 6144) AND id <> ALL ('{1}');
+--> id int4
+--> 6144
+SELECT id FROM long WHERE price = ANY ('{1,8999.0,4097.001}');
+--> id int4
+--> 1
+--> 8999
+SELECT id FROM long WHERE name = ANY ('{n1,n9,m}');
+--> id int4
+--> 1
+--> 9
+SELECT d::float8[], id > 1, count(*) FROM (VALUES (1, '{1.0}'::numeric[]), (2, '{1}'), (3, '{1.00}')) v (id, d) GROUP BY ROLLUP (d, id > 1);
+--> d _float8 | ?column? bool | count int8
+--> NULL | NULL | 3
+--> {1} | NULL | 3
+--> {1} | f | 1
+--> {1} | t | 2
+SELECT id, count(*) OVER (PARTITION BY d), rank() OVER (ORDER BY d) FROM (VALUES (1, '{1.0}'::numeric[]), (2, '{1}'), (3, '{0.5}')) v (id, d);
+--> id int4 | count int8 | rank int8
+--> 1 | 2 | 2
+--> 2 | 2 | 2
+--> 3 | 1 | 1
+SELECT d::float8[], id FROM (VALUES (1, '{1.0}'::numeric[])) a (id, d) FULL JOIN (VALUES ('{1}'::numeric[]), ('{2}')) b (d) USING (d);
+--> d _float8 | id int4
+--> {1} | 1
+--> {2} | NULL
+SELECT count(*) FROM (VALUES ('{1.0}'::numeric[]), ('{1}')) v (d) GROUP BY d HAVING d = '{1.000}' ORDER BY d;
+--> count int8
+--> 2
+INSERT INTO tagged AS t VALUES ('{}', 'on') ON CONFLICT (tags) DO UPDATE SET tags[1] = t.state RETURNING *;
+--> tags _text | state text
+--> {off} | off
+MERGE INTO tagged USING (VALUES ('off')) v (x) ON x = ANY (tags) WHEN MATCHED THEN UPDATE SET tags[2] = x RETURNING tags;
+--> tags _text
+--> {off,off}
+SELECT 'a' ~ ANY ('{^b,^a}'), 'a' !~ ALL (ARRAY['b', NULL]), ARRAY['a'::char(2)], (ARRAY['a'::char(2)])[1], ARRAY['a'::varchar] || 'b'::text, ARRAY['a'] || 'b'::varchar, ('{"a": [5]}'::jsonb)['a'][0];
+--> ?column? bool | ?column? bool | array _bpchar | array bpchar | ?column? _varchar | ?column? _text | jsonb jsonb
+--> t | NULL | "{\"a \"}" | "a " | {a,b} | {a,b} | 5
+SELECT 'a'::varchar = ANY ('{a}'), 'a '::char(2) = ANY ('{a}'), 'a'::name = ANY (ARRAY['a']), 1::int2 = ANY (ARRAY[1.0::float8]), date '2020-01-01' = ANY (ARRAY[timestamp '2020-01-01']), '1' = ANY (ARRAY[1]), 'a' = ANY ('{a}');
+--> ?column? bool | ?column? bool | ?column? bool | ?column? bool | ?column? bool | ?column? bool | ?column? bool
+--> t | t | t | t | t | t | t
