@@ -1,5 +1,6 @@
 package jsondoc
 
+// isSpace also holds for control characters, which no checked text has between its tokens.
 func isSpace(c byte) bool { return c <= ' ' }
 
 // skipSpace, like the other skips, returns the offset after what starts at an offset.

@@ -74,6 +74,8 @@ const (
 	Delete Action = iota
 	Replace
 	Set
+	// Assign is Set that also makes the arrays and objects on the way, and fills gaps with null.
+	Assign
 	InsertBefore
 	InsertAfter
 )
@@ -92,7 +94,7 @@ func (e *Edit) Append(dst []byte, value string) ([]byte, error) {
 	switch isScalar := KindOf(value).IsScalar(); {
 	case isScalar && e.Action == Delete:
 		return dst, cannot("delete path in scalar")
-	case isScalar:
+	case isScalar && e.Action != Assign:
 		return dst, cannot("set path in scalar")
 	case len(e.Path) == 0 && !e.EndsInNull, len(value) == len("[]") && e.Action < Set:
 		return append(dst, value...), nil
@@ -121,6 +123,8 @@ func (e *Edit) appendAt(dst []byte, value string, level int) ([]byte, error) {
 	case found:
 		dst, err := e.appendAt(append(dst, value[:c.to-len(c.Value)]...), c.Value, level+1)
 		return append(dst, value[c.to:]...), err
+	case e.Action == Assign:
+		return e.appendMissing(dst, value, level)
 	case !isLast || e.Action < Set || KindOf(value).IsScalar():
 		return append(dst, value...), nil
 	case c.isObject:
@@ -138,7 +142,7 @@ func (e *Edit) appendChanged(dst []byte, c *Cursor) ([]byte, error) {
 	switch {
 	case e.Action == Delete:
 		return c.appendWithoutItem(dst), nil
-	case e.Action <= Set:
+	case e.Action <= Assign:
 		dst = append(append(dst, before...), e.Item...)
 	case c.isObject:
 		return dst, cannot("replace existing key").WithHint("Try using the function jsonb_set to replace key value.")
@@ -148,4 +152,37 @@ func (e *Edit) appendChanged(dst []byte, c *Cursor) ([]byte, error) {
 		dst = append(AppendComma(append(dst, c.text[:c.to]...)), e.Item...)
 	}
 	return append(dst, after...), nil
+}
+
+// appendMissing appends a value that lacks the item at a level of the path, with the rest of the path added.
+func (e *Edit) appendMissing(dst []byte, value string, level int) (_ []byte, err error) {
+	if KindOf(value).IsScalar() {
+		return dst, cannot("replace existing key").WithDetail("The path assumes key is a composite object, but it is a scalar value.")
+	}
+	if level >= MaxDepth {
+		return dst, errTooDeep
+	}
+	step := e.Path[level]
+	if dst = append(dst, value[:len(value)-1]...); KindOf(value) == Object {
+		dst = append(AppendString(AppendComma(dst), step), ": "...)
+	} else {
+		index, _ := parseIndex(step)
+		if index < 0 {
+			return dst, pgerr.New(pgerr.InvalidParameterValue, "path element at position %d is out of range: %d", level+1, index)
+		} else if len(dst)+index*len("null, ") > MaxBytes {
+			return dst, errTooLong
+		}
+		for range index - Len(value) {
+			dst = append(AppendComma(dst), "null"...)
+		}
+		dst = AppendComma(dst)
+	}
+	if level+1 == len(e.Path) {
+		dst = append(dst, e.Item...)
+	} else if _, isIndex := parseIndex(e.Path[level+1]); isIndex {
+		dst, err = e.appendMissing(dst, "[]", level+1)
+	} else {
+		dst, err = e.appendMissing(dst, "{}", level+1)
+	}
+	return append(dst, value[len(value)-1]), err
 }

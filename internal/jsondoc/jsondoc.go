@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -131,8 +132,8 @@ func check(text string, allowDuplicates bool) error {
 	if _, err := c.decoder.ReadValue(); err != nil {
 		return syntaxError(err)
 	}
-	if end := skipSpace(text, int(c.decoder.InputOffset())); end < len(text) {
-		return invalid("Expected end of input at byte %d.", end+1)
+	if rest := strings.TrimLeft(text[c.decoder.InputOffset():], " \t\r\n"); rest != "" {
+		return invalid("Expected end of input at byte %d.", len(text)-len(rest)+1)
 	}
 	return nil
 }

@@ -71,7 +71,8 @@ func (b *binder) subscripted(s *scope, e *parse.Subscripted) plan.Expr {
 	value := b.settle(b.expr(s, e.Arg))
 	t := value.Type()
 	if t.Kind == types.JSONB {
-		return b.apply(e, "#>", value, b.jsonPath(s, e.Subscripts))
+		path, _ := b.jsonPath(s, e.Subscripts)
+		return b.apply(e, "#>", value, path)
 	}
 	bounds, slice := b.subscripts(s, start(e), t, e.Subscripts)
 	if slice {
@@ -108,34 +109,22 @@ func (b *binder) subscripts(s *scope, at place, t types.Type, list []parse.Subsc
 	return bounds, slice
 }
 
-// jsonPath binds the subscripts of a jsonb as an array of text.
-func (b *binder) jsonPath(s *scope, list []parse.Subscript) plan.Expr {
-	steps, text := make([]plan.Expr, len(list)), types.Of(types.Text)
-	for i, subscript := range list {
-		if subscript.Slice {
-			panic(pgerr.New(pgerr.DatatypeMismatch, "jsonb subscript does not support slices"))
-		}
-		step := b.expr(s, subscript.Upper)
-		if kind := step.Type().Kind; !kind.IsString() && kind != types.Int2 && kind != types.Int4 {
-			panic(errorAt(start(subscript.Upper), pgerr.DatatypeMismatch, "subscript type %s is not supported", kind).
-				WithHint("jsonb subscript must be coercible to either integer or text."))
-		}
-		steps[i] = b.coerce(step, text)
-	}
-	return b.invoke(function.ArrayOf, steps, text.Array())
-}
-
 // assignedElement binds the value that an array has after an assignment to a part of it.
 func (b *binder) assignedElement(s *scope, a parse.Assignment, old plan.Expr) plan.Expr {
 	t, name := old.Type(), a.Columns[0]
 	if t.Kind == types.JSONB {
-		panic(unsupported(name, "assigning to a subscript of a jsonb").WithHint("Use jsonb_set."))
+		return b.assignedJSON(s, a, old)
 	}
 	bounds, slice := b.subscripts(s, name, t, a.Subscripts)
 	fn, part := function.SetArrayElement, t.Elem()
 	if slice {
 		fn, part = function.SetArraySlice, t
 	}
+	return b.invoke(fn, slices.Insert(bounds, 0, old, b.assignedPart(s, a, part)), t)
+}
+
+func (b *binder) assignedPart(s *scope, a parse.Assignment, part types.Type) plan.Expr {
+	name := a.Columns[0]
 	if isDefault(a.Value) {
 		panic(errorAt(a.Value, pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT"))
 	}
@@ -145,7 +134,7 @@ func (b *binder) assignedElement(s *scope, a parse.Assignment, old plan.Expr) pl
 		panic(errorAt(name, pgerr.DatatypeMismatch, `subscripted assignment to "%s" requires type %s but expression is of type %s`,
 			name.Name, part.Plain(), given.Type().Plain()).WithHint("You will need to rewrite or cast the expression."))
 	}
-	return b.invoke(fn, slices.Insert(bounds, 0, old, value), t)
+	return value
 }
 
 func (b *binder) quantifiedArray(s *scope, e *parse.QuantifiedArray) plan.Expr {

@@ -28,10 +28,8 @@ func jsonFunctions() []*Function {
 // not called for a row with a NULL, under which there may be no document.
 func jsonReader[R any](name string, args []types.Kind, result shape[R], f func(c *call, doc string) (R, error)) *Function {
 	reader := rowwise(name, args, result, func(c *call) (none R, _ error) {
-		for _, arg := range c.args {
-			if arg.IsNull(c.row) {
-				return none, errNull
-			}
+		if c.anyNull(0) {
+			return none, errNull
 		}
 		return f(c, c.text(0))
 	}).infallible()

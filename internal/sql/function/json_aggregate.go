@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -36,21 +38,15 @@ func jsonAggregates() (all []*Function) {
 }
 
 func (f jsonFold) new(args []types.Type, result types.Type) Fold {
+	c := &call{argTypes: slices.Clone(args), resultType: result}
+	fold := eachRange(func(in *Sets, i int, out *vector.Vector) error {
+		value, err := f.collect(c, in.Ranges[i].From, in.Ranges[i].To)
+		out.AppendText(value)
+		return err
+	})
 	return func(env *Env, in *Sets, out *vector.Vector) error {
-		c := call{env: env, args: in.Args, argTypes: args, resultType: result}
-		for _, r := range in.Ranges {
-			if r.From == r.To {
-				out.AppendValue(types.Value{})
-				continue
-			}
-			env.CheckCancel()
-			value, err := f.collect(&c, r.From, r.To)
-			if err != nil {
-				return err
-			}
-			out.AppendText(value)
-		}
-		return nil
+		c.env, c.args, c.buf = env, in.Args, nil
+		return fold(env, in, out)
 	}
 }
 
@@ -75,7 +71,7 @@ func (f jsonFold) collect(c *call, from, to int) (_ string, err error) {
 			c.buf = append(c.buf, ", "...)
 		}
 		if f.isObject {
-			c.buf, err = appendKey(c.buf, borrowed(c.args[0], c.row), c.argTypes[0], c.env.Zone)
+			c.buf, err = appendKey(c.buf, c.args[0].Borrowed(c.row), c.argTypes[0], c.env.Zone)
 		}
 		if err == nil {
 			c.buf, err = c.appendArg(c.buf, last)

@@ -46,7 +46,7 @@ func jsonConstructors() (all []*Function) {
 }
 
 func (c *call) appendArg(dst []byte, arg int) ([]byte, error) {
-	if dst = appendJSON(dst, borrowed(c.args[arg], c.row), c.argTypes[arg], c.env.Zone); len(dst) > maxTextBytes {
+	if dst = appendJSON(dst, c.args[arg].Borrowed(c.row), c.argTypes[arg], c.env.Zone); len(dst) > maxTextBytes {
 		return dst, errTextTooLong
 	}
 	return dst, nil
@@ -67,7 +67,7 @@ func buildObject(c *call, dst []byte) (_ []byte, err error) {
 	}
 	dst = append(dst, '{')
 	for i := 0; i < len(c.args) && err == nil; i += 2 {
-		switch key := borrowed(c.args[i], c.row); {
+		switch key := c.args[i].Borrowed(c.row); {
 		case key.IsNull() && c.resultType.Kind == types.JSONB:
 			return dst, badJSON("argument %d: key must not be null", i+1)
 		case key.IsNull():

@@ -74,7 +74,9 @@ func jsonEdits() []*Function {
 		}
 	}
 	for _, kind := range jsonKinds {
-		strip := func(c *call, dst []byte) ([]byte, error) { return jsondoc.AppendWithoutNulls(dst, c.text(0), c.flag(1, false)) }
+		strip := func(c *call, dst []byte) ([]byte, error) {
+			return jsondoc.AppendWithoutNulls(dst, c.text(0), c.flag(1, false))
+		}
 		name := kind.Name() + "_strip_nulls"
 		all = append(all, writingJSON(name, kinds(kind), kind, strip), writingJSON(name, kinds(kind, types.Bool), kind, strip))
 	}
@@ -163,3 +165,21 @@ func setPathLax(c *call, dst []byte) ([]byte, error) {
 	}
 	return dst, badJSON(`null_value_treatment must be "delete_key", "return_target", "use_json_null", or "raise_exception"`)
 }
+
+// JSONAssign gives a jsonb after an assignment to subscripts of it. It takes the jsonb,
+// the subscripts, and the value assigned.
+var JSONAssign = func() *Function {
+	f := writingJSON("jsonb_assign", kinds(types.JSONB, textArray.kind, types.JSONB), types.JSONB, func(c *call, dst []byte) ([]byte, error) {
+		for _, step := range c.array(1).All() {
+			if step.IsNull() {
+				return dst, pgerr.New(pgerr.NullValueNotAllowed, "jsonb subscript in assignment must not be null")
+			}
+		}
+		if c.args[2].IsNull(c.row) {
+			return c.editPath(dst, jsondoc.Assign, "null")
+		}
+		return c.editPath(dst, jsondoc.Assign, c.text(2))
+	})
+	f.SeesNulls = true
+	return f
+}()

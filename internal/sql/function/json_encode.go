@@ -8,16 +8,7 @@ import (
 
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/types"
-	"github.com/terrace/terrace/internal/vector"
 )
-
-// borrowed returns a row's value, which shares the vector's memory.
-func borrowed(v *vector.Vector, row int) types.Value {
-	if v.Class() == types.TextClass && !v.IsNull(row) {
-		return types.TextValue(v.Text(row))
-	}
-	return v.Value(row)
-}
 
 // appendJSON appends a value as to_json shows it.
 func appendJSON(dst []byte, v types.Value, t types.Type, zone *time.Location) []byte {

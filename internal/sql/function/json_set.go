@@ -25,7 +25,9 @@ func jsonSets(kind types.Kind) []*Function {
 	}
 	for suffix, as := range map[string]types.Kind{"": kind, "_text": types.Text} {
 		value := Column{"value", types.Of(as)}
-		element := func(c *call, item jsondoc.Cursor, out []*vector.Vector) error { return c.putItem(out[0], item.Value, as) }
+		element := func(c *call, item jsondoc.Cursor, out []*vector.Vector) error {
+			return c.putItem(out[0], item.Value, as)
+		}
 		member := func(c *call, item jsondoc.Cursor, out []*vector.Vector) error {
 			if err := c.putItem(out[0], item.Key, types.Text); err != nil {
 				return err

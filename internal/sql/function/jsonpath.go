@@ -142,9 +142,9 @@ func (c *call) withFallback(find func(*call) (types.Value, error)) (types.Value,
 	}
 	switch value, err := find(c); {
 	case errors.Is(err, errNoItem) && !c.hasOption("error_on_empty"):
-		return borrowed(c.args[sqlOnEmpty], c.row), nil
+		return c.args[sqlOnEmpty].Borrowed(c.row), nil
 	case !errors.Is(err, errNoItem) && isPathError(err) && !c.hasOption("error_on_error"):
-		return borrowed(c.args[sqlOnError], c.row), nil
+		return c.args[sqlOnError].Borrowed(c.row), nil
 	default:
 		return value, err
 	}

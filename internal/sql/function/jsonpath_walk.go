@@ -31,7 +31,9 @@ type pathWalker struct {
 type pathSink func(item string) error
 
 // isPathError tells the errors that a predicate makes unknown, and that silent hides.
-func isPathError(err error) bool { return err != nil && strings.HasPrefix(string(pgerr.From(err).Code), "22") }
+func isPathError(err error) bool {
+	return err != nil && strings.HasPrefix(string(pgerr.From(err).Code), "22") && !pgerr.Is(err, pgerr.InvalidRegularExpression)
+}
 
 func (w *pathWalker) walk(n *jsonpath.Node, sink pathSink) error {
 	next := func(item string) error { return w.take(n.Steps, item, !w.path.Strict, sink) }

@@ -54,7 +54,7 @@ var signatures = sync.OnceValues(func() (of map[*Function]string, named map[stri
 	} {
 		add(f, f.Name, f.Args...)
 	}
-	for _, f := range derivingFunctions() {
+	for _, f := range append(derivingFunctions(), JSONAssign) {
 		add(f, f.Name, f.Args...)
 	}
 	_, unordered := zonedTrunc()

@@ -17,8 +17,11 @@ func Derive(op plan.Operator, inputs ...*Logical) *Logical {
 	l := deriveRows(op, inputs)
 	l.dependencies = l.dependencies[max(len(l.dependencies)-maxDependencies, 0):]
 	l.Outer = plan.Reads(op)
-	if op, ok := op.(*plan.Previous); ok {
+	switch op := op.(type) {
+	case *plan.Previous:
 		l.Outer = plan.SetOf(op.Round)
+	case *plan.Scan:
+		l.Outer = l.Outer.Minus(l.Columns)
 	}
 	for _, input := range inputs {
 		l.Outer = l.Outer.Minus(input.Columns)
