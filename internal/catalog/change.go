@@ -39,7 +39,8 @@ func (d *Database) checkSchemaName(name string) error {
 		return pgerr.New(pgerr.ReservedName, "unacceptable schema name \"%s\"", name).
 			WithDetail("The prefix \"pg_\" is reserved for system schemas.")
 	}
-	if d.Schemas[name] != nil {
+	// The server's own schemas are in no catalog.
+	if d.Schemas[name] != nil || name == "information_schema" || name == "terrace" {
 		return pgerr.New(pgerr.DuplicateSchema, "schema \"%s\" already exists", name)
 	}
 	return nil

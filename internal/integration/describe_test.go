@@ -14,7 +14,7 @@ import (
 
 // describeCommands give the same output as on PostgreSQL.
 var describeCommands = []string{
-	`\d`, `\dt`, `\dt shop.*`, `\dv`, `\di`, `\di shop.*`, `\ds`, `\dn`, `\dn+`, `\dT`, `\dT+`, `\df`, `\df md5`, `\dp`, `\dp shop.*`, `\ddp`, `\dx nope`,
+	`\d`, `\dt`, `\dt shop.*`, `\dv`, `\di`, `\di shop.*`, `\ds`, `\dn public`, `\dn+ shop`, `\dT`, `\dT+`, `\df`, `\df md5`, `\dp`, `\dp shop.*`, `\ddp`, `\dx nope`,
 	`\d customers`, `\d+ customers`, `\d shop.orders`, `\d+ shop.orders`, `\d emails`, `\d shop.by_total`, `\d customers_id_seq`,
 	`\d nope`, `\dm`, `\dE`, `\dy`, `\dRp`, `\dX`, `\dP`, `\dD`, `\db pg_default`,
 }
@@ -68,6 +68,7 @@ func TestPsqlDescribes(t *testing.T) {
 	for command, want := range map[string]string{
 		`\l`:         "main|admin|UTF8|libc|C|C|||",
 		`\l+`:        "|0 bytes|pg_default|",
+		`\dn`:        "shop|admin\nterrace|admin",
 		`\du`:        "admin|Superuser",
 		`\du+ clerk`: "clerk|Create DB\n3 connections|",
 		`\drg`:       "clerk|staff|INHERIT, SET|admin",
@@ -80,7 +81,7 @@ func TestPsqlDescribes(t *testing.T) {
 		`\da sum`:    "pg_catalog|sum|bigint|integer|",
 		`\do ||`:     "pg_catalog||||text|text|text|",
 		`\dC int8`:   "integer|bigint|",
-		`\dO C`:      "pg_catalog|C|libc|C|C|",
+		`\dO "C"`:    "pg_catalog|C|libc|C|C|",
 	} {
 		if got := psql(t, terrace, command); !strings.Contains(got, want) {
 			t.Errorf("%s gave\n%s\nwhich lacks\n%s", command, got, want)

@@ -90,7 +90,7 @@ var (
 
 // oddZoneWords are the words of zone names that are not simply capitalized.
 var oddZoneWords = strings.Fields(`ACT BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland
-	GB GMT LHI McMurdo NSW UCT US UTC au es of`)
+	GB GMT IN LHI McMurdo NSW UCT US UTC au es of`)
 
 func spellZoneWord(word string) string {
 	for _, odd := range oddZoneWords {

@@ -16,7 +16,18 @@ func (e *Env) systemTable(name parse.TableName) (string, *catalog.Table) {
 		return "", nil
 	}
 	schema := cmp.Or(name.Schema, parse.SystemSchema)
-	return schema, e.System(schema, name.Name)
+	if table := e.System(schema, name.Name); table != nil || name.Schema != "" {
+		return schema, table
+	}
+	for i, schema := range e.SearchPath {
+		if table := e.System(schema, name.Name); table != nil {
+			before := *e
+			if before.SearchPath = e.SearchPath[:i]; before.holder(name) == nil {
+				return schema, table
+			}
+		}
+	}
+	return "", nil
 }
 
 // isSystem reports whether a table is one of the server's own, which belong to no
@@ -26,7 +37,11 @@ func (e *Env) isSystem(table *catalog.Table) bool { return e.System != nil && ta
 // schemaOf returns the name of the schema that now holds what is accessed.
 func (e *Env) schemaOf(a *access) string {
 	if e.isSystem(a.table) {
-		return cmp.Or(a.syntax.Table.Schema, parse.SystemSchema)
+		if a.reference != nil {
+			return a.reference.Schema
+		}
+		schema, _ := e.systemTable(a.syntax.Table)
+		return schema
 	}
 	return e.Catalog.Schema(a.table.Schema).Name
 }

@@ -67,11 +67,14 @@ func catalogSets() []*Function {
 		}).yielding(column("option_name", types.Text), column("option_value", types.Text)).infallible(),
 		rowsOf("pg_get_keywords", nil, types.Record, keywordRows).yielding(column("word", types.Text), column("catcode", types.InternalChar),
 			column("barelabel", types.Bool), column("catdesc", types.Text), column("baredesc", types.Text)).infallible(),
-		// No table is a partition.
-		rowsOf("pg_partition_ancestors", kinds(types.RegClass), types.RegClass, func(*call, []*vector.Vector) error { return nil }).
-			yielding(column("relid", types.RegClass)).infallible(),
+		// There are no partitions and no extensions.
+		rowsOf("pg_partition_ancestors", kinds(types.RegClass), types.RegClass, noRows).yielding(column("relid", types.RegClass)).infallible(),
+		rowsOf("pg_available_extensions", nil, types.Record, noRows).
+			yielding(column("name", types.Name), column("default_version", types.Text), column("comment", types.Text)).infallible(),
 	}
 }
+
+func noRows(*call, []*vector.Vector) error { return nil }
 
 func keywordRows(_ *call, out []*vector.Vector) error {
 	for _, k := range parse.Keywords() {

@@ -128,7 +128,7 @@ func (p *parser) columnAction(name string) TableAction {
 	switch {
 	case p.take("set", "data", "type"), p.take("type"):
 		a := SetType{Column: name, Type: p.typeName()}
-		if p.refuse("", "collate"); p.take("using") {
+		if p.collation(); p.take("using") {
 			a.Using = p.expr()
 		}
 		return SetTypes{a}

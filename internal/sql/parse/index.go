@@ -32,7 +32,7 @@ func (p *parser) indexKey() (k IndexKey) {
 	} else {
 		k.Source = p.sourceOf(p.primary)
 	}
-	p.refuse("CREATE INDEX ... ", "collate")
+	p.collation()
 	if p.peek().isName(notColumn) && !p.sees("nulls") {
 		k.Class = p.tableName().Name
 	}

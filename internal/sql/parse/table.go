@@ -95,7 +95,11 @@ func (p *parser) columnDef(table string) (c ColumnDef, constraints []Constraint)
 				panic(syntaxError(constraint.Pos, `%s for column "%s" of table "%s"`, problem, c.Name, table))
 			}
 		}
-		p.refuse("", "collate", "storage", "compression")
+		if p.sees("collate") {
+			p.collation()
+			continue
+		}
+		p.refuse("", "storage", "compression")
 		switch p.takeAny("not", "null", "default", "generated") {
 		case "not":
 			p.need("null")

@@ -37,7 +37,7 @@ create table t (a int unique deferrable)
 vacuum (skip_locked)
 create table t (a int references u match partial)
 comment on function f is null
-create table t (a text collate "C")
+create table t (a text collate "de_DE")
 create table t (a int, primary key (a) include (a))
 create table t (a int) partition by range (a)
 create schema s create table t ()

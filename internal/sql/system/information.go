@@ -39,6 +39,13 @@ func init() {
 	define(13506, "sequences", standardSequenceRows, `sequence_catalog sequence_schema *sequence_name name, data_type varchar,
 		numeric_precision int4, numeric_precision_radix int4=2, numeric_scale int4=0,
 		start_value minimum_value maximum_value increment cycle_option varchar`)
+
+	// These give one of the values of appendLimits, for a type and its modifier.
+	for i, limit := range []string{"char_max_length", "char_octet_length", "numeric_precision", "numeric_precision_radix", "numeric_scale", "datetime_precision"} {
+		inquiry(informationSchema.name+"._pg_"+limit+"(oid int4) int4", func(s *Source, a arguments) types.Value {
+			return ifFound(s.typeWith(a.oid(0)), func(t *types.Type) types.Value { return appendLimits(nil, t.WithTypmod(int32(a[1].Int())))[i] })
+		})
+	}
 }
 
 func (s *Source) catalogName() types.Value { return text(s.Database.Name) }

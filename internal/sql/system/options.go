@@ -10,7 +10,7 @@ import (
 )
 
 // options returns those that a table or a view has set, as pg_class lists them.
-func (c *class) options() types.Value {
+func (s *Source) options(c *class) types.Value {
 	var list []string
 	add := func(isSet bool, name, value string) {
 		if isSet && c.kind != indexKind {
@@ -29,7 +29,7 @@ func (c *class) options() types.Value {
 	add(t.VersionColumn != 0 && t.TombstoneRetention != catalog.DefaultTombstoneRetention, "tombstone_retention", interval(t.TombstoneRetention))
 	add(t.Retention != 0, "retention", interval(t.Retention))
 	add(t.Retention != 0, "retention_column", columns(t.RetentionColumn))
-	add(t.MaxQPS != 0, "max_qps", strconv.FormatFloat(t.MaxQPS, 'g', -1, 64))
+	add(t.MaxQPS != 0 && s.holdsAny(t.Access), "max_qps", strconv.FormatFloat(t.MaxQPS, 'g', -1, 64))
 	return textsOrNull(list)
 }
 

@@ -69,7 +69,7 @@ func classRows(s *scan) {
 			integer(pick(c.kind == viewKind, 0, c.oid)), integer(min(pages, math.MaxInt32)), types.FloatValue(float64(float32(rows))),
 			boolean(len(c.indexes) > 0), text(c.persistence()), text(c.kind), integer(len(c.columns())), integer(pick(isTable, len(t.Checks), 0)),
 			boolean(c.kind == viewKind), boolean(c.hasTriggers), boolean(isTable && t.RowSecurity), boolean(isTable && t.ForceRowSecurity),
-			text(pick(isTable, "d", "n")), acl, s.ifNeeded("reloptions", c.options))
+			text(pick(isTable, "d", "n")), acl, s.ifNeeded("reloptions", func() types.Value { return s.options(c) }))
 	}
 }
 

@@ -38,7 +38,7 @@ func init() {
 	// No function is written in SQL, and all of these objects are in pg_catalog.
 	inquiry("pg_get_function_sqlbody(oid) text", constant(null))
 	inquiry("pg_get_functiondef(oid) text", constant(null))
-	for _, object := range []string{"operator", "opclass", "collation"} {
+	for _, object := range []string{"operator", "opclass", "opfamily", "collation", "statistics_obj"} {
 		inquiry("pg_"+object+"_is_visible(oid) bool", constant(boolean(true)))
 	}
 }
@@ -130,7 +130,9 @@ func procRows(s *scan) {
 	}
 }
 
-func (p *proc) kind() string { return pick(p.Aggregate != nil, "a", "f") }
+func (p *proc) kind() string {
+	return pick(p.Aggregate != nil, "a", pick(p.Name != "" && p.New == nil && p.Set == nil, "w", "f"))
+}
 
 func aggregateRows(s *scan) {
 	for _, p := range procs().functions {

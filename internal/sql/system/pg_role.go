@@ -17,6 +17,7 @@ func init() {
 		rolreplication bool=f, rolbypassrls bool, rolconnlimit int4, rolpassword text?, rolvaliduntil timestamptz`)
 	pgCatalog.define(12014, "pg_user", userRows, `usename name, usesysid oid, usecreatedb usesuper bool, userepl bool=f,
 		usebypassrls bool, passwd text=********, valuntil timestamptz, useconfig _text`)
+	pgCatalog.define(12010, "pg_group", groupRows, "groname name, grosysid oid, grolist _oid")
 	pgCatalog.define(1261, "pg_auth_members", memberRows, "oid roleid member oid, grantor oid=10, admin_option inherit_option set_option bool")
 	pgCatalog.define(2964, "pg_db_role_setting", storedSettingRows, "setdatabase setrole oid, setconfig _text")
 	pgCatalog.define(826, "pg_default_acl", defaultACLRows, "oid defaclrole defaclnamespace oid, defaclobjtype char, defaclacl _aclitem")
@@ -83,6 +84,18 @@ func memberRows(s *scan) {
 		s.emit(integer(derivedOID(roleOID(of), "member", member.Name)), integer(roleOID(of)), integer(roleOID(member.ID)),
 			boolean(m.Admin), boolean(m.Inherit), boolean(m.Set))
 	})
+}
+
+func groupRows(s *scan) {
+	members := map[catalog.RoleID][]oid{}
+	s.eachMembership(func(member *tenant.Role, of catalog.RoleID, _ tenant.Membership) {
+		members[of] = append(members[of], roleOID(member.ID))
+	})
+	for _, r := range s.roles() {
+		if !r.Login {
+			s.emit(text(r.Name), integer(roleOID(r.ID)), arrayOf(types.OID, members[r.ID], integer))
+		}
+	}
 }
 
 func storedSettingRows(s *scan) {

@@ -297,6 +297,23 @@ SELECT column_name, privilege_type FROM information_schema.column_privileges WHE
 --> joined | SELECT
 --> tags | SELECT
 
+SELECT information_schema._pg_char_max_length(1043, 10), information_schema._pg_numeric_precision(23, -1);
+--> _pg_char_max_length int4 | _pg_numeric_precision int4
+--> 6 | 32
+SET search_path = public, information_schema;
+--> SET
+CREATE VIEW listed AS SELECT table_name FROM tables WHERE table_schema = 'shop';
+--> CREATE VIEW
+CREATE TABLE tables (a text COLLATE "C" DEFAULT 'a');
+--> CREATE TABLE
+SELECT * FROM listed LEFT JOIN tables ON true;
+--> table_name name | a text
+--> orders | NULL
+RESET search_path;
+--> RESET
+CREATE SCHEMA information_schema;
+--> ERROR 42P06
+
 -- A view over the catalog follows it.
 CREATE VIEW sold AS SELECT relname FROM pg_class WHERE relnamespace = 'shop'::regnamespace AND relkind = 'r';
 --> CREATE VIEW
