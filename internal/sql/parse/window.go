@@ -92,7 +92,8 @@ func (p *parser) bound() Bound {
 
 // check refuses a frame whose kinds of bound alone make it end before it starts.
 func (f *Frame) check(between bool) {
-	at, problem := f.End.Pos, ""
+	at := f.End.Pos
+	var problem string
 	switch {
 	case f.Start.Kind == UnboundedFollowing:
 		at, problem = f.Start.Pos, "frame start cannot be UNBOUNDED FOLLOWING"

@@ -204,6 +204,12 @@ SELECT x, count(*) FROM (VALUES (ARRAY[1.5]), (ARRAY[2.5]), (ARRAY[1.5])) v (x) 
 SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM sales GROUP BY CUBE (id, region, shop, amount, f, id + 1, id + 2, id + 3)) s;
 --> count int8 | sum numeric
 --> 1523 | 1536
+WITH RECURSIVE r (n) AS (SELECT 1 UNION SELECT n + 1 FROM r WHERE n < 3 GROUP BY ROLLUP (n)) SELECT * FROM r;
+--> n int4
+--> 1
+--> 2
+--> 3
+--> NULL
 
 -- @positions
 SELECT id, region FROM sales GROUP BY ROLLUP (id);

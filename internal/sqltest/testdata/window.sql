@@ -353,6 +353,29 @@ SELECT id, count(*) OVER (PARTITION BY ARRAY[x]), rank() OVER (ORDER BY ARRAY[x]
 --> 2 | 2 | 1
 --> 3 | 1 | 4
 --> 4 | 1 | 3
+WITH RECURSIVE r (n, s) AS (VALUES (1, 1::bigint), (1, 2) UNION ALL SELECT n + 1, sum(s) OVER (ORDER BY s) FROM r WHERE n < 4) SELECT * FROM r;
+--> ERROR 42804
+SELECT id, jsonb_agg(amount) OVER w, json_object_agg(id, n) FILTER (WHERE id > 1) OVER w, min(ARRAY[n * 5]) OVER w, corr(id, n) OVER w IS NULL, regr_count(id, n) OVER w
+FROM pay WHERE id < 6 WINDOW w AS (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING EXCLUDE CURRENT ROW);
+--> id int4 | jsonb_agg jsonb | json_object_agg json | min _int4 | ?column? bool | regr_count int8
+--> 1 | [10.50] | "{ \"2\" : 2 }" | {10} | t | 1
+--> 2 | [10.50, null] | "{ \"3\" : 2 }" | {5} | f | 2
+--> 3 | [10.50, 7.25] | "{ \"2\" : 2, \"4\" : 5 }" | {10} | f | 2
+--> 4 | [null, 100.00] | "{ \"3\" : 2, \"5\" : null }" | {10} | t | 1
+--> 5 | [7.25] | "{ \"4\" : 5 }" | {25} | t | 1
+SELECT id, sum(n) OVER (PARTITION BY team), count(*) OVER () FROM pay WHERE id > 2 ORDER BY id LIMIT 5;
+--> id int4 | sum int8 | count int8
+--> 3 | 7 | 7
+--> 4 | 7 | 7
+--> 5 | 7 | 7
+--> 6 | 7 | 7
+--> 7 | 16 | 7
+SELECT id, rank() OVER w, sum(id) OVER w FROM pay WHERE id IN (SELECT max(id) OVER (PARTITION BY team) FROM pay) WINDOW w AS (ORDER BY id);
+--> id int4 | rank int8 | sum int8
+--> 4 | 1 | 4
+--> 6 | 2 | 10
+--> 8 | 3 | 18
+--> 9 | 4 | 27
 CREATE VIEW standings AS SELECT id, team, rank() OVER w AS place FROM pay WINDOW w AS (PARTITION BY team ORDER BY n);
 --> CREATE VIEW
 ALTER TABLE pay RENAME n TO points;

@@ -18,7 +18,7 @@ import (
 
 // leftOut lists the types and fields that a worker does not need.
 var leftOut = strings.Fields(`
-	Join SetOp Barrier Subquery Exchange Let SystemScan Recursive Previous Apply
+	Join SetOp GroupingSets Barrier Subquery Exchange Let SystemScan Recursive Previous Apply
 	Node.Cost Node.Secrecy Scan.Alias Scan.IndexName With.Name Shared.Name
 	Actual.Workers Actual.ChunkRows Actual.ChunkRowsShipped
 	Table.Schema Table.KeyName Table.Upsert Table.VersionColumn Table.TombstoneRetention Table.Retention
