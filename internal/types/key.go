@@ -19,8 +19,8 @@ func (t Type) HasKey() bool {
 	return t.Kind&^arrayBit == Enum || t.HasEqualityKey()
 }
 
-// HasEqualityKey reports whether values of t that are equal may be held as
-// different bytes, or not even an array's order is that of its bytes.
+// HasEqualityKey reports whether values of t are also told apart by their keys,
+// since equal ones may be held as different bytes. An enum needs none for that.
 func (t Type) HasEqualityKey() bool {
 	if !t.Kind.IsArray() {
 		return t.Kind == JSONB || t.Kind == Record || t.Kind.IsReg()

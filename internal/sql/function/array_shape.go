@@ -35,8 +35,8 @@ func (c *call) load(a types.Array) {
 	}
 }
 
-// release lets go of unusually large buffers, and of the arguments' bytes.
-func (s *arrayScratch) release() {
+// releaseArrays lets go of unusually large buffers, and of the arguments' bytes.
+func (s *arrayScratch) releaseArrays() {
 	if s.build.Size() > keptBuffer || cap(s.values) > keptValues {
 		s.standIn.Free()
 		*s = arrayScratch{}

@@ -47,9 +47,13 @@ func (f *Function) bind(args []types.Type) (b binding, ok bool) {
 // admits reports whether each kind that f names stands for a type under b.
 func (f *Function) admits(b binding) bool {
 	names := func(kind types.Kind) bool { return f.Result == kind || slices.Contains(f.Args, kind) }
-	return !(names(types.AnyEnum) && b.element.Kind != types.Enum ||
-		b.element.Kind.IsArray() && (names(types.AnyNonArray) || names(types.AnyArray)) ||
-		b.compatible.Kind.IsArray() && names(types.AnyCompatibleArray))
+	switch {
+	case names(types.AnyEnum) && b.element.Kind != types.Enum:
+		return false
+	case b.element.Kind.IsArray() && (names(types.AnyNonArray) || names(types.AnyArray)):
+		return false
+	}
+	return !b.compatible.Kind.IsArray() || !names(types.AnyCompatibleArray)
 }
 
 // typeOf returns the type that a kind of a signature stands for.

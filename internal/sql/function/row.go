@@ -129,7 +129,7 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 			if cap(c.buf)+cap(c.form) > keptBuffer {
 				c.buf, c.form = nil, nil
 			}
-			c.arrayScratch.release()
+			c.releaseArrays()
 			return nil
 		}
 	})
