@@ -75,7 +75,7 @@ func (c *call) appendArray(out *vector.Vector, dims ...types.Dim) error {
 	if err == nil {
 		out.AppendText(array)
 	}
-	c.release()
+	c.releaseArrays()
 	return err
 }
 
