@@ -132,6 +132,7 @@ func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env 
 		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.temporary, Zone: e.env.Zone,
 		Slots: plan.NewSlots(st.literals), Params: slices.Clone(st.Parameters), NoParams: true,
 		Roles: e.standing.roles, Role: e.standing.roles.Current, ViewsOff: e.standing.state.System.ViewsOff, System: system.Lookup,
+		NoPolicies: !e.settings.Current.RowSecurity,
 	}
 }
 

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -57,4 +58,21 @@ func TestSequenceFollowsCommitsAndLeavesNoGapAtAStop(t *testing.T) {
 	if kept := f.durable.Load().counters; len(kept) != 1 {
 		t.Errorf("the log keeps the counters %v", kept)
 	}
+}
+
+func TestNoValueComesAgainAfterACrash(t *testing.T) {
+	f := start(t, newDisk(), tiny)
+	txn := f.Begin()
+	check(t, txn.Alter(t.Context(), withSequence), txn.Commit())
+	var given int64
+	for _, n := range []int{1, 31, 32, 33, 34, 5000} {
+		if first := draw(t, f.Database, 1); first <= given {
+			t.Fatalf("%d came after %d", first, given)
+		}
+		given = draw(t, f.Database, n)
+		cut := f.crash(rand.New(rand.NewPCG(1, 1)))
+		f.stop()
+		f = start(t, cut, tiny)
+	}
+	f.stop()
 }

@@ -54,12 +54,15 @@ type definition struct {
 var definitions, reported = index([]definition{
 	{name: "application_name", apply: anyText, reported: true},
 	{name: "bytea_output", initial: "hex", apply: only("hex")},
+	{name: "check_function_bodies", initial: "on", apply: boolean},
 	{name: "client_encoding", initial: "UTF8", apply: encoding, reported: true},
 	{name: "client_min_messages", initial: "notice", apply: minMessages},
 	{name: DatabaseMaxQPS},
 	{name: "DateStyle", initial: "ISO, MDY", apply: dateStyle, join: JoinWords, reported: true},
 	{name: Default + Isolation, initial: "read committed", apply: kept(isolation, func(v *Values) *string { return &v.defaultModes.isolation })},
 	{name: Default + ReadOnly, initial: "off", apply: kept(boolean, func(v *Values) *string { return &v.defaultModes.readOnly }), reported: true},
+	{name: "default_table_access_method", initial: "heap", apply: only("heap")},
+	{name: "default_tablespace", apply: only("")},
 	{name: EnableViews, initial: "on"},
 	{name: "extra_float_digits", initial: "1", apply: only("1", "2", "3")},
 	{name: "idle_in_transaction_session_timeout", initial: "0", apply: timeout(func(v *Values) *time.Duration { return &v.IdleTimeout })},
@@ -74,7 +77,7 @@ var definitions, reported = index([]definition{
 	{name: "max_index_keys", initial: "32"},
 	{name: "password_encryption", initial: "scram-sha-256", apply: only("scram-sha-256")},
 	{name: role, initial: "none", apply: assumeRole},
-	{name: "row_security", initial: "on", apply: always(true)},
+	{name: "row_security", initial: "on", apply: switched(func(v *Values) *bool { return &v.RowSecurity }), binds: true},
 	{name: "scram_iterations", initial: "4096", apply: only("4096"), reported: true},
 	{name: "search_path", initial: `"$user", public`, apply: searchPath, join: joinNames, binds: true, reported: true},
 	{name: "server_encoding", initial: "UTF8", reported: true},
@@ -99,6 +102,7 @@ var definitions, reported = index([]definition{
 		show: func(v *View) string { return onOff(v.ReadOnly()) }, transactional: true,
 	},
 	{name: "transaction_timeout", initial: "0", apply: noTimeout},
+	{name: "xmloption", initial: "content", apply: only("content")},
 })
 
 func index(list []definition) (byName map[string]*definition, reported []*definition) {

@@ -17,7 +17,7 @@ type Values struct {
 	SearchPath []string
 	// Timeout is that of a statement. Each timeout is zero for none.
 	Timeout, LockTimeout, IdleTimeout, LockHolderTimeout time.Duration
-	PlanCache, TrimChunks                                bool
+	PlanCache, TrimChunks, RowSecurity                   bool
 	// OptimizerSeed, unless zero, makes the optimizer's choices at random.
 	OptimizerSeed uint64
 	// User and Role are the names that SET SESSION AUTHORIZATION and SET ROLE have
@@ -68,7 +68,7 @@ func (v *Values) bind() {
 	zone, _ := v.text("timezone")
 	path, _ := v.text("search_path")
 	seed, _ := v.text(optimizerSeed)
-	v.Binding = zone + "\x00" + path + "\x00" + seed + "\x00"
+	v.Binding = zone + "\x00" + path + "\x00" + seed + "\x00" + onOff(v.RowSecurity)
 }
 
 func (v *Values) index(name string) int {

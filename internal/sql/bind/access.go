@@ -91,6 +91,9 @@ func (b *binder) checkPrivileges() {
 		if err := a.check(); err != nil {
 			panic(err)
 		}
+		if b.NoPolicies && a.isSecured() {
+			panic(pgerr.New(pgerr.InsufficientPrivilege, `query would be affected by row-level security policy for table "%s"`, a.table.Name))
+		}
 		if b.Latest != nil {
 			b.checkLatest(a)
 		}

@@ -34,6 +34,8 @@ type Env struct {
 	Roles *tenant.Roles
 	// ViewsOff makes any use of a view an error.
 	ViewsOff bool
+	// NoPolicies makes it an error to use a table whose policies bind the role.
+	NoPolicies bool
 	// System, if set, returns the server's own relation with a name, or nil.
 	System func(schema, name string) *catalog.Table
 	// Slots starts with the texts of the statement's literals.

@@ -39,24 +39,24 @@ func literalsOf(text string) (literals []string) {
 	return literals
 }
 
-func create(db *catalog.Database, text string) (*catalog.Table, error) {
+func create(db *catalog.Database, text string) (*catalog.Database, error) {
 	env, statement, err := prepare(db, text)
 	if err != nil {
 		return nil, err
 	}
 	_, table, _, err := env.CreateTableAs(statement.(*parse.CreateTable))
-	return table, err
+	if err != nil {
+		return nil, err
+	}
+	return env.Catalog.CreateTable("public", *table)
 }
 
 func testCatalog(t testing.TB) *catalog.Database {
 	t.Helper()
 	db := catalog.New()
 	for line := range strings.Lines(readFile(t, "testdata/schema.sql")) {
-		table, err := create(db, line)
-		if err == nil {
-			db, err = db.CreateTable("public", *table)
-		}
-		if err != nil {
+		var err error
+		if db, err = create(db, line); err != nil {
 			t.Fatal(err)
 		}
 	}

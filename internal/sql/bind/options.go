@@ -108,10 +108,10 @@ func (d *definition) setOptions(options []parse.Option) {
 }
 
 func (d *definition) resetOptions(options []parse.Option) {
+	if slices.ContainsFunc(options, func(o parse.Option) bool { return o.HasValue }) {
+		panic(pgerr.New(pgerr.SyntaxError, "RESET must not include values for parameters"))
+	}
 	for _, o := range d.withoutTuning(options) {
-		if o.HasValue {
-			panic(pgerr.New(pgerr.SyntaxError, "RESET must not include values for parameters"))
-		}
 		findOption(d.table, o).reset(d.table)
 	}
 }
