@@ -28,6 +28,8 @@ type conn struct {
 	out     output
 
 	session *session.Session
+	// life is the server's context, and after the login the session's.
+	life context.Context
 
 	// text is the SQL that an error's position refers to.
 	text string
@@ -40,7 +42,7 @@ type conn struct {
 }
 
 func newConn(server *Server, socket net.Conn, trusted bool) *conn {
-	c := &conn{server: server, trusted: trusted}
+	c := &conn{server: server, life: server.ctx, trusted: trusted}
 	c.attach(socket)
 	return c
 }
@@ -54,17 +56,14 @@ func (c *conn) attach(socket net.Conn) {
 func (c *conn) serve() {
 	socket := c.socket
 	_ = socket.SetDeadline(time.Now().Add(c.server.config.LoginTimeout))
-	defer context.AfterFunc(c.server.ctx, func() {
-		_ = socket.SetReadDeadline(time.Now())
-		_ = socket.SetWriteDeadline(time.Now().Add(farewellTime))
-	})()
+	defer interrupt(c.life, socket)()
 
 	err := c.run()
+	if cause := context.Cause(c.life); cause != nil && !errors.Is(err, io.EOF) {
+		err = cause
+	}
 	if c.session != nil {
 		c.session.Close()
-	}
-	if cause := context.Cause(c.server.ctx); cause != nil && !errors.Is(err, io.EOF) {
-		err = cause
 	}
 	if e, ok := errors.AsType[*pgerr.Error](err); ok {
 		_ = socket.SetWriteDeadline(time.Now().Add(farewellTime))
@@ -72,13 +71,24 @@ func (c *conn) serve() {
 	}
 }
 
+// interrupt ends all waits for a socket once life has ended.
+func interrupt(life context.Context, socket net.Conn) (stop func() bool) {
+	return context.AfterFunc(life, func() {
+		_ = socket.SetReadDeadline(time.Now())
+		_ = socket.SetWriteDeadline(time.Now().Add(farewellTime))
+	})
+}
+
 // run returns io.EOF when the client leaves, and a *pgerr.Error if it must go.
 func (c *conn) run() (err error) {
 	defer pgerr.Recover(&err)
-	err = c.login()
-	// The server's end is checked after each change of a deadline, and before
-	// the next read, since that change may have undone the server's own.
-	for err == nil && c.server.ctx.Err() == nil {
+	if err = c.login(); c.session != nil {
+		c.life = c.session.Life()
+		defer interrupt(c.life, c.socket)()
+	}
+	// The session's end is checked after each change of a deadline, and before
+	// the next read, since that change may have undone that of interrupt.
+	for err == nil && c.life.Err() == nil {
 		err = c.step()
 	}
 	return err
@@ -152,9 +162,9 @@ func (c *conn) answer(handle func(*conn, []byte) error, extended bool) error {
 	return c.out.flush()
 }
 
-// fail sends an error. While the server closes, it ends the connection instead.
+// fail sends an error. Once the session has ended, it ends the connection instead.
 func (c *conn) fail(err error) error {
-	if c.server.ctx.Err() != nil {
+	if c.life.Err() != nil {
 		return err
 	}
 	return c.out.send(report("ERROR", pgerr.From(err), c.text))

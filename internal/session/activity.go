@@ -20,7 +20,7 @@ func (s *Session) ID() int32 { return s.id }
 // announce shows other sessions what this one runs. A definition is shown without
 // its literals, since one may be a password.
 func (s *Session) announce(st *Statement, began time.Time) {
-	text := st.Text[st.start:st.end]
+	text := st.own()
 	if st.startsWith("create") || st.startsWith("alter") {
 		text = st.shape()
 	}

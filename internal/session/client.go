@@ -59,7 +59,7 @@ func (t Tag) Append(dst []byte) []byte {
 	switch t.Command {
 	case "INSERT":
 		return strconv.AppendInt(append(dst, " 0 "...), t.Rows, 10)
-	case "SELECT", "UPDATE", "DELETE", "MERGE", "COPY":
+	case "SELECT", "UPDATE", "DELETE", "MERGE", "COPY", "FETCH", "MOVE":
 		return strconv.AppendInt(append(dst, ' '), t.Rows, 10)
 	}
 	return dst

@@ -17,6 +17,8 @@ type savepoint struct {
 	marks int
 	// locks says that it held some then.
 	locks bool
+	// advisory counts the transaction's advisory locks then.
+	advisory int
 }
 
 // control runs a statement on the transaction or the settings.
@@ -45,6 +47,11 @@ func (p *Portal) control(syntax parse.Statement) (Tag, error) {
 		return Tag{Command: "DISCARD " + syntax.What}, p.discard(syntax)
 	case *parse.Deallocate:
 		return s.deallocate(syntax)
+	case *parse.Close:
+		return s.closeCursor(syntax.Name)
+	case *parse.Unlisten:
+		// There is no LISTEN, so there is nothing to undo.
+		return Tag{Command: "UNLISTEN"}, nil
 	case *parse.Show:
 		columns, values, err := s.show(syntax)
 		p.columns, p.source = columns, &textRows{values}
@@ -137,7 +144,8 @@ func (s *Session) savepoint(name string) error {
 
 func (s *Session) addSavepoint(name string) {
 	s.txn.marks++
-	s.txn.savepoints = append(s.txn.savepoints, savepoint{name, s.storageTxn().Savepoint(), s.settings.Mark(), s.temporary, s.txn.marks, s.holdsLocks()})
+	_, advisory := s.advisor.Load().Held()
+	s.txn.savepoints = append(s.txn.savepoints, savepoint{name, s.storageTxn().Savepoint(), s.settings.Mark(), s.temporary, s.txn.marks, s.holdsLocks(), advisory})
 }
 
 func (s *Session) release(name string) error {
@@ -182,6 +190,7 @@ func (s *Session) restore(i int) {
 	// A failure of what was read is reported by the next statement.
 	_ = s.txn.data.Settle()
 	s.txn.data.RollbackTo(sp.data)
+	s.advisor.Load().Restore(sp.advisory)
 	if s.txn.home == atTwin {
 		s.link.restore(i, sp.locks)
 	}

@@ -43,7 +43,7 @@ func (e *Engine) finishDrops() error {
 func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 	database, err := s.standing.roles.OwnedDatabase(drop.Name)
 	if err == nil {
-		err = s.unlist(database, func(e *tenant.Edit) error { return e.DropDatabase(database.Name) })
+		err = s.unlist(database, drop.Force, func(e *tenant.Edit) error { return e.DropDatabase(database.Name) })
 	}
 	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
 		s.skip(pgerr.SuccessfulCompletion, err)
@@ -63,16 +63,16 @@ func (s *Session) renameDatabase(rename *parse.RenameDatabase) error {
 	case database.ID == s.database.ID:
 		return pgerr.New(pgerr.FeatureNotSupported, "current database cannot be renamed")
 	}
-	return s.unlist(database, func(e *tenant.Edit) error { return e.RenameDatabase(rename.From, rename.To) })
+	return s.unlist(database, false, func(e *tenant.Edit) error { return e.RenameDatabase(rename.From, rename.To) })
 }
 
 // unlist takes a database's name away, by an edit, once it has no session on any node.
-func (s *Session) unlist(database *tenant.Database, change func(*tenant.Edit) error) error {
+func (s *Session) unlist(database *tenant.Database, force bool, change func(*tenant.Edit) error) error {
 	if database.ID == s.database.ID {
 		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
 	}
-	e, named := s.engine, encodeDatabase(database)
-	lift, err := e.bar(s.Context(), named)
+	e, ban := s.engine, &peer.Ban{Database: encodeDatabase(database), Force: force}
+	lift, err := e.bar(s.Context(), ban)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (s *Session) unlist(database *tenant.Database, change func(*tenant.Edit) er
 	if e.cluster != nil {
 		ctx, liftOthers := context.WithCancel(s.Context())
 		defer liftOthers()
-		if err := e.barOthers(ctx, named); err != nil {
+		if err := e.barOthers(ctx, ban); err != nil {
 			return err
 		}
 	}
@@ -98,11 +98,17 @@ func errInUse(database string) error {
 
 // bar waits until a database has no user on this node, and has new ones wait until
 // lift is called.
-func (e *Engine) bar(ctx context.Context, database *peer.Database) (lift func(), err error) {
+func (e *Engine) bar(ctx context.Context, ban *peer.Ban) (lift func(), err error) {
+	database := ban.GetDatabase()
 	ctx, cancel := context.WithTimeoutCause(ctx, dropPatience, errInUse(database.Name))
 	defer cancel()
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	for _, s := range e.sessions {
+		if ban.Force && s.database.ID == database.Id {
+			s.terminate(errTerminated)
+		}
+	}
 	u := e.usageOf(database.Id)
 	if err := e.await(ctx, func() bool { return u.users == 0 }); err != nil {
 		return nil, err
@@ -121,9 +127,9 @@ func (e *Engine) bar(ctx context.Context, database *peer.Database) (lift func(),
 }
 
 // barOthers bars a database on all other nodes, until ctx ends.
-func (e *Engine) barOthers(ctx context.Context, database *peer.Database) error {
+func (e *Engine) barOthers(ctx context.Context, ban *peer.Ban) error {
 	return e.cluster.Broadcast(ctx, func(_ context.Context, m cluster.Member) error {
-		stream, err := peer.NewSessionsClient(e.cluster.Dial(m)).Bar(ctx, database)
+		stream, err := peer.NewSessionsClient(e.cluster.Dial(m)).Bar(ctx, ban)
 		if err == nil {
 			_, err = stream.Recv()
 		}
@@ -132,8 +138,8 @@ func (e *Engine) barOthers(ctx context.Context, database *peer.Database) error {
 }
 
 // Bar implements peer.SessionsServer.
-func (v service) Bar(database *peer.Database, stream peer.Sessions_BarServer) error {
-	lift, err := v.engine.bar(stream.Context(), database)
+func (v service) Bar(ban *peer.Ban, stream peer.Sessions_BarServer) error {
+	lift, err := v.engine.bar(stream.Context(), ban)
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,9 @@ func (s *Session) describe(st *Statement) error {
 	if denied != nil {
 		return denied
 	}
+	if st.isIndirect() {
+		return s.describeIndirect(st)
+	}
 	if s.engine.cluster == nil {
 		return s.describeData(st)
 	}

@@ -17,13 +17,25 @@ func (p *Portal) discard(discard *parse.Discard) error {
 		s.settings.Discard()
 		s.drawn.discard()
 		clear(s.statements)
+		_, _ = s.closeCursor("")
 	} else if discard.What != "TEMP" {
 		return nil
 	}
-	if s.temporary.schema == "" {
+	if s.temporary.schema == "" && !s.holdsAdvisory() {
 		return nil
 	}
-	return p.place(s.discardTemporary)
+	return p.place(p.discardAtWriter)
+}
+
+// discardAtWriter discards what a session has on its database's writer.
+func (p *Portal) discardAtWriter() error {
+	if p.Statement.syntax.(*parse.Discard).What == "ALL" {
+		p.UnlockAll()
+	}
+	if p.session.temporary.schema == "" {
+		return nil
+	}
+	return p.session.discardTemporary()
 }
 
 func (s *Session) deallocate(deallocate *parse.Deallocate) (Tag, error) {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"github.com/terrace/terrace/internal/session/peer"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 	"github.com/terrace/terrace/internal/worker/ship"
 )
@@ -10,7 +9,7 @@ import (
 // start has the twin start a statement, or describe it.
 func (l *link) start(st *Statement, start *peer.Start) (*peer.Done, error) {
 	s := l.session
-	start.Text, start.Prepared, start.Parameters = st.Text[st.start:st.end], st.prepared, convert(st.Parameters, encodeType)
+	start.Text, start.Prepared, start.Parameters = st.own(), st.prepared, convert(st.Parameters, encodeType)
 	start.Now, start.Block, start.Temporaries, start.Drawn = s.txn.now, s.txn.isBlock(), s.encodeTemporaries(), s.drawn.encode()
 	start.Kept, start.Savepoints, l.savepoints = uint32(l.savepoints), uint32(len(s.txn.savepoints)), len(s.txn.savepoints)
 	if !s.settings.Same(&l.settings) {
@@ -53,8 +52,7 @@ func (p *Portal) forward(commit bool) error {
 	p.tag, p.draft.changes = Tag{Command: done.Command, Rows: done.Rows}, convert(done.Changes, decodeChange)
 	if done.HasRows {
 		p.columns = convert(done.Columns, decodeColumn)
-		batch := vector.NewBatch(convert(p.columns, func(c Column) types.Class { return c.Type.Class() }), nil)
-		p.fetched = &fetchedRows{link: l, portal: p, id: l.portals, done: done, batch: batch}
+		p.fetched = &fetchedRows{link: l, portal: p, id: l.portals, done: done, batch: batchFor(p.columns)}
 		p.source = p.fetched
 	}
 	return nil

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	errCanceled = pgerr.New(pgerr.QueryCanceled, "canceling statement due to user request")
-	errTimeout  = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
+	errCanceled   = pgerr.New(pgerr.QueryCanceled, "canceling statement due to user request")
+	errTerminated = pgerr.New(pgerr.AdminShutdown, "terminating connection due to administrator command")
+	errTimeout    = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
 )
 
 // interrupt is the part of a session that other goroutines reach. It gives

@@ -35,8 +35,8 @@ type link struct {
 	cut     context.CancelFunc
 	sending sync.Mutex
 
-	// locks is as the twin has last said.
-	locks bool
+	// locks and advisory are as the twin has last said.
+	locks, advisory bool
 	// savepoints counts those of the transaction that the twin has too.
 	savepoints int
 	// settings are as they were last sent.
@@ -105,7 +105,7 @@ func (l *link) ended() { l.locks, l.savepoints, l.closed = false, 0, nil }
 
 // commit needs no answer if there are no locks, since every change holds one.
 func (l *link) commit() error {
-	if !l.locks {
+	if !l.locks && !l.advisory {
 		l.Rollback()
 		return nil
 	}
@@ -134,7 +134,7 @@ func (l *link) call(request *peer.Request, commits bool) (*peer.Done, error) {
 			}
 			return nil, cmp.Or[error](r.err, s.interrupt.err(), storage.ErrNotWriter)
 		}
-		l.locks = reply.Locks
+		l.locks, l.advisory = reply.Locks, reply.Advisory
 		if done := reply.GetDone(); done != nil {
 			return done, r.err
 		}

@@ -60,9 +60,9 @@ func (e *Engine) Cancel(ctx context.Context, pid int32, secret []byte) {
 }
 
 // Cancel implements function.Session.
-func (e *execution) Cancel(pid int32) (bool, error) {
+func (e *execution) Cancel(pid int32, terminate bool) (bool, error) {
 	roles := e.standing.roles
-	return e.session.engine.cancel(e.env.Context, &peer.Cancellation{Pid: pid, Reader: &peer.Reader{
+	return e.session.engine.cancel(e.env.Context, &peer.Cancellation{Pid: pid, Terminate: terminate, Reader: &peer.Reader{
 		Database: encodeDatabase(e.standing.database), User: uint64(roles.Session.ID), Role: uint64(roles.Current.ID), Tenant: []byte(e.settings.Tenant()),
 	}})
 }
@@ -113,7 +113,9 @@ func (e *Engine) cancelHere(c *peer.Cancellation) (found bool, err error) {
 	if !reader.Reaches(&i.query) {
 		return false, tenant.Denied("to cancel query").WithDetail("Only roles that see it in terrace.queries may.")
 	}
-	if i.query.Text != "" {
+	if c.Terminate {
+		s.terminate(errTerminated)
+	} else if i.query.Text != "" {
 		i.cancel(errCanceled)
 	}
 	return true, nil

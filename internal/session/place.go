@@ -152,11 +152,14 @@ func (s *Session) place(need need, last bool, attempt func() error) error {
 // route gives the transaction a home, if it has none and the statement calls for
 // one. A snapshot cannot move, so one that is kept is taken where it could be written on.
 func (s *Session) route(need need, last bool) error {
+	if err := s.checkAdvisoryKept(); err != nil {
+		return err
+	}
 	if s.txn.home != undecided || need == ownNode {
 		return nil
 	}
 	keeps := s.isolation() != storage.ReadCommitted && (!last || s.txn.statements > 1)
-	if need == theWriter || keeps && (!s.settings.ReadOnly() || s.temporary.schema != "") {
+	if need == theWriter || s.holdsAdvisory() || keeps && (!s.settings.ReadOnly() || s.temporary.schema != "") {
 		return s.findWriter()
 	}
 	if keeps {
@@ -173,7 +176,10 @@ func (s *Session) findWriter() error {
 		return err
 	}
 	if s.link != nil && (s.link.node != writer.ID || s.link.isLost()) {
-		s.unlink()
+		held := s.link.advisory
+		if s.unlink(); held {
+			return errAdvisoryLost
+		}
 	}
 	if writer.ID == node.Self().ID {
 		s.txn.home = here

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -10,7 +11,7 @@ import (
 )
 
 // Portal is a statement with its arguments, and how far it has run. It lasts
-// until its transaction ends. Its fields are only to be read.
+// until its transaction ends, unless it is a cursor WITH HOLD. Its fields are only to be read.
 type Portal struct {
 	// Statement is nil once the portal is closed.
 	Statement *Statement
@@ -33,12 +34,20 @@ type Portal struct {
 	admitted bool
 	occupied [2]*usage
 	began    time.Time
+	cursor
 	execution
 }
 
 func (s *Session) newPortal() *Portal {
 	p := &Portal{}
 	p.init(s)
+	return p
+}
+
+func (s *Session) namePortal(name string) *Portal {
+	p := s.newPortal()
+	p.name = strings.Clone(name)
+	s.portals[p.name] = p
 	return p
 }
 
@@ -51,9 +60,13 @@ func (s *Session) Bind(name string, statement *Statement, arguments []types.Valu
 		}
 		p := s.unnamed
 		if name != "" {
-			p = s.newPortal()
-			p.name = strings.Clone(name)
-			s.portals[p.name] = p
+			p = s.namePortal(name)
+		}
+		// What such a statement leads to may have changed since it was prepared.
+		if len(arguments) == 0 && statement.isIndirect() {
+			if err := s.describeIndirect(statement); err != nil {
+				return err
+			}
 		}
 		p.open(statement, arguments, formats)
 		return nil
@@ -122,7 +135,8 @@ func (s *Session) ClosePortal(name string) {
 	}
 }
 
-func (s *Session) closePortals() { s.closePortalsSince(0) }
+// outlasting stands for the marks of a cursor whose transaction has committed.
+const outlasting = -1
 
 // closePortalsSince spares the named portals that are older than a savepoint.
 func (s *Session) closePortalsSince(marks int) {
@@ -146,7 +160,10 @@ func (p *Portal) close() {
 	if p.fetched != nil {
 		p.fetched.close()
 	}
-	p.draft.view, p.draft.changes, p.fetched = nil, nil, nil
+	if p.stored != nil {
+		p.stored.file.Close()
+	}
+	p.draft.view, p.draft.changes, p.fetched, p.cursor = nil, nil, nil, cursor{}
 	clear(p.arguments)
 	p.Statement, p.arguments = nil, p.arguments[:0]
 }
@@ -195,6 +212,47 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 	p.stop()
 	p.vacate()
 	return tag, false, p.adoptDraft()
+}
+
+// deliver sends the client rows: all, or as many as a positive limit.
+func (p *Portal) deliver(limit int64) (rows int64, suspended bool, err error) {
+	if limit <= 0 {
+		limit = math.MaxInt64
+	}
+	for rows < limit {
+		from, to, err := p.take(limit - rows)
+		if err != nil || from == to {
+			return rows, false, err
+		}
+		if err := p.session.client.Rows(p.batch, from, to); err != nil {
+			return 0, false, err
+		}
+		rows += int64(to - from)
+	}
+	return rows, true, nil
+}
+
+// take passes up to so many rows, and returns where they are in batch. There are
+// none only at the end.
+func (p *Portal) take(most int64) (from, to int, err error) {
+	for p.batch == nil || p.sent == p.batch.Rows {
+		if p.batch, p.sent = nil, 0; p.source != nil {
+			p.batch, err = p.source.Next()
+		}
+		if err != nil {
+			return 0, 0, err
+		}
+		if p.past = p.batch == nil; p.past {
+			if p.programs != nil {
+				p.programs.sound = true
+			}
+			return 0, 0, nil
+		}
+	}
+	from = p.sent
+	p.sent += int(min(int64(p.batch.Rows-from), most))
+	p.at += int64(p.sent - from)
+	return from, p.sent, nil
 }
 
 // introduce makes sure that the client knows the result's columns.

@@ -15,6 +15,15 @@ func (p *Portal) start() error {
 		return err
 	}
 	s.txn.startStatement(p.began)
+	if st.isIndirect() {
+		return p.startIndirect()
+	}
+	return p.startOwn()
+}
+
+// startOwn starts a statement that leads to no other.
+func (p *Portal) startOwn() error {
+	s, st := p.session, p.Statement
 	if st.isControl() {
 		var err error
 		p.tag, err = p.control(st.syntax)

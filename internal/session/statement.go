@@ -44,7 +44,7 @@ func (st *Statement) take(scanner *parse.Scanner, text string) {
 
 func (st *Statement) isEmpty() bool { return len(st.fingerprint) == 0 }
 
-var controlWords = []string{"begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release", "set", "reset", "show", "discard", "deallocate"}
+var controlWords = []string{"begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release", "set", "reset", "show", "discard", "deallocate", "close", "unlisten"}
 
 func (st *Statement) startsWith(word string) bool {
 	tokens := st.fingerprint[st.head:]
@@ -60,7 +60,7 @@ func (st *Statement) isControl() bool {
 	}
 	switch syntax, _ := st.parse(); syntax.(type) {
 	case *parse.Begin, *parse.Commit, *parse.Rollback, *parse.Savepoint, *parse.Release, *parse.RollbackTo,
-		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show, *parse.Discard, *parse.Deallocate:
+		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show, *parse.Discard, *parse.Deallocate, *parse.Close, *parse.Unlisten:
 		return true
 	}
 	return false
@@ -70,7 +70,7 @@ func (st *Statement) isControl() bool {
 // the names in plans and catalogs keep what it read alive.
 func (st *Statement) parse() (syntax parse.Statement, err error) {
 	if st.syntax == nil {
-		if syntax, err = parse.Parse(strings.Clone(st.Text[st.start:st.end]), 0); err != nil {
+		if syntax, err = parse.Parse(strings.Clone(st.own()), 0); err != nil {
 			return nil, err
 		}
 		st.syntax = syntax
@@ -79,13 +79,7 @@ func (st *Statement) parse() (syntax parse.Statement, err error) {
 }
 
 // locate moves an error's position from the statement into the whole text.
-func (st *Statement) locate(err error) error {
-	located := *pgerr.From(err)
-	if located.Position > 0 {
-		located.Position += st.start
-	}
-	return &located
-}
+func (st *Statement) locate(err error) error { return shift(err, st.start) }
 
 // Prepare names the one statement of text. Parameters of kind Unknown, and
 // those past the end, get their types from their use. The empty name may be
@@ -95,8 +89,8 @@ func (s *Session) Prepare(name, text string, parameters []types.Type) error {
 	return s.call(func() error {
 		if name == "" {
 			s.CloseStatement(name)
-		} else if s.statements[name] != nil {
-			return pgerr.New(pgerr.DuplicatePreparedStatement, "prepared statement \"%s\" already exists", name)
+		} else if err := s.checkNewStatement(name); err != nil {
+			return err
 		}
 		count, err := s.scan(text)
 		if err != nil {
@@ -105,15 +99,28 @@ func (s *Session) Prepare(name, text string, parameters []types.Type) error {
 		if count > 1 {
 			return pgerr.New(pgerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
 		}
-		st := &Statement{literals: make([]string, 0, len(s.scanner.Literals))}
-		st.take(&s.scanner, text)
-		st.prepared, st.fingerprint, st.Parameters = true, slices.Clone(st.fingerprint), slices.Clone(parameters)
+		st := preparedOf(&s.scanner, text, parameters)
 		if err := s.describe(st); err != nil {
 			return st.locate(err)
 		}
 		s.statements[strings.Clone(name)] = st
 		return nil
 	})
+}
+
+func (s *Session) checkNewStatement(name string) error {
+	if s.statements[name] != nil {
+		return pgerr.New(pgerr.DuplicatePreparedStatement, "prepared statement \"%s\" already exists", name)
+	}
+	return nil
+}
+
+// preparedOf returns the statement that a scanner of text is on, to be kept.
+func preparedOf(scanner *parse.Scanner, text string, parameters []types.Type) *Statement {
+	st := &Statement{literals: make([]string, 0, len(scanner.Literals))}
+	st.take(scanner, text)
+	st.prepared, st.fingerprint, st.Parameters = true, slices.Clone(st.fingerprint), slices.Clone(parameters)
+	return st
 }
 
 // Statement returns a prepared statement.

@@ -21,6 +21,8 @@ type transaction struct {
 	statements int
 	// now is when the first did, as a timestamptz.
 	now int64
+	// timed says that a parameter has set now, ahead of any statement.
+	timed bool
 	// script says that the implicit transaction is for several statements.
 	script bool
 	// queried says that a statement has used the database.
@@ -42,10 +44,24 @@ type transaction struct {
 }
 
 func (t *transaction) startStatement(now time.Time) {
-	if t.statements == 0 {
+	if !t.hasBegun() {
 		t.now = types.TimestampFrom(now)
 	}
 	t.statements++
+}
+
+func (t *transaction) hasBegun() bool { return t.statements > 0 || t.timed }
+
+// ParseParameter reads the text of a parameter. Words such as now refer to the
+// start of the transaction, which this may be.
+func (s *Session) ParseParameter(text string, t types.Type) (types.Value, error) {
+	switch txn := &s.txn; t.Kind.Elem() {
+	case types.Date, types.Time, types.Timestamp, types.TimestampTZ:
+		if !txn.hasBegun() {
+			txn.now, txn.timed = types.TimestampFrom(time.Now()), true
+		}
+	}
+	return types.ParseAt(text, t, s.Zone(), s.txn.now)
 }
 
 // isBlock reports whether the running statement has company in its transaction.
@@ -86,10 +102,18 @@ func (s *Session) fail() {
 }
 
 func (s *Session) commit() error {
-	s.closePortals()
+	s.unnamed.close()
+	for name, p := range s.portals {
+		if !p.hold {
+			s.ClosePortal(name)
+		}
+	}
 	if err := s.commitData(); err != nil {
 		s.rollback()
 		return err
+	}
+	for _, held := range s.portals {
+		held.marks = outlasting
 	}
 	s.settings.Commit()
 	s.txn = transaction{status: Idle}
@@ -113,7 +137,7 @@ func (s *Session) commitData() (err error) {
 }
 
 func (s *Session) rollback() {
-	s.closePortals()
+	s.closePortalsSince(0)
 	s.rollbackData()
 	s.settings.Rollback()
 	s.txn, s.temporary = transaction{status: Idle}, s.committedTemporary
@@ -134,6 +158,7 @@ func (s *Session) endData() {
 	if s.txn.home == atTwin {
 		s.link.ended()
 	}
+	s.advisor.Load().Restore(0)
 	s.txn.data, s.txn.home = nil, undecided
 }
 

@@ -89,7 +89,7 @@ func (t *twin) receive() {
 }
 
 func (t *twin) send(reply *peer.Reply) error {
-	reply.Locks = t.session.holdsLocks()
+	reply.Locks, reply.Advisory = t.session.holdsLocks(), t.session.holdsAdvisory()
 	return t.stream.Send(reply)
 }
 

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"slices"
-
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session/peer"
 	"github.com/terrace/terrace/internal/worker/ship"
@@ -46,9 +44,8 @@ func (t *twin) start(start *peer.Start, done *peer.Done) error {
 	if _, err := s.scan(start.Text); err != nil {
 		return err
 	}
-	st := &Statement{}
-	st.take(&s.scanner, start.Text)
-	st.prepared, st.fingerprint, st.Parameters = start.Prepared, slices.Clone(st.fingerprint), convert(start.Parameters, decodeType)
+	st := preparedOf(&s.scanner, start.Text, convert(start.Parameters, decodeType))
+	st.prepared = start.Prepared
 	if start.Describe {
 		err := s.describeData(st)
 		done.Parameters, done.Columns, done.HasRows = convert(st.Parameters, encodeType), convert(st.Columns, encodeColumn), st.HasRows && err == nil
@@ -61,7 +58,7 @@ func (t *twin) start(start *peer.Start, done *peer.Done) error {
 	p.open(st, arguments, nil)
 	// Of the statements that control a session, only DISCARD needs the writer.
 	if st.isControl() {
-		err = s.discardTemporary()
+		err = p.discardAtWriter()
 	} else {
 		err = p.place(p.startData)
 	}

@@ -42,7 +42,7 @@ const (
 var (
 	postgresOnly = regexp.MustCompile(`(?s)/\*postgres (.*?)\*/`)
 	query        = regexp.MustCompile(`^(SELECT|VALUES|WITH|TABLE|\()`)
-	change       = regexp.MustCompile(`\b(INSERT|INTO|UPDATE|DELETE|MERGE)\b`)
+	change       = regexp.MustCompile(`\b(INSERT|INTO|UPDATE|DELETE|MERGE|pg_\w*advisory\w*)\b`)
 	copyFrom     = regexp.MustCompile(`(?is)^(/\*terrace\*/ )?COPY\b.*\bFROM STDIN\b`)
 )
 

@@ -110,7 +110,7 @@ func (txn *Txn) lockID(ctx context.Context, id catalog.TableID) (*change, error)
 func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
 	if txn.LockTimeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, txn.LockTimeout, errLockTimeout)
+		ctx, cancel = context.WithTimeoutCause(ctx, txn.LockTimeout, ErrLockTimeout)
 		defer cancel()
 	}
 	if !txn.db.IsWriter() {
@@ -125,7 +125,8 @@ func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
 	return txn.readPending()
 }
 
-var errLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
+// ErrLockTimeout ends a wait for a lock.
+var ErrLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
 
 // readPending makes the transaction depend on the pending version, which it
 // returns. The caller holds db.mu.

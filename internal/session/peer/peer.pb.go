@@ -110,6 +110,59 @@ func (x *Database) GetName() string {
 	return ""
 }
 
+type Ban struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Database *Database              `protobuf:"bytes,1,opt,name=database,proto3" json:"database,omitempty"`
+	// Force ends its sessions, in place of waiting for them.
+	Force         bool `protobuf:"varint,2,opt,name=force,proto3" json:"force,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ban) Reset() {
+	*x = Ban{}
+	mi := &file_internal_session_peer_peer_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ban) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ban) ProtoMessage() {}
+
+func (x *Ban) ProtoReflect() protoreflect.Message {
+	mi := &file_internal_session_peer_peer_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ban.ProtoReflect.Descriptor instead.
+func (*Ban) Descriptor() ([]byte, []int) {
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Ban) GetDatabase() *Database {
+	if x != nil {
+		return x.Database
+	}
+	return nil
+}
+
+func (x *Ban) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
 // Request is a message to a twin. Login, start, fetch and commit are calls: each ends
 // with a reply of done, and until then only data and cancel may follow it.
 type Request struct {
@@ -133,7 +186,7 @@ type Request struct {
 
 func (x *Request) Reset() {
 	*x = Request{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[2]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -145,7 +198,7 @@ func (x *Request) String() string {
 func (*Request) ProtoMessage() {}
 
 func (x *Request) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[2]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -158,7 +211,7 @@ func (x *Request) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Request.ProtoReflect.Descriptor instead.
 func (*Request) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{2}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Request) GetKind() isRequest_Kind {
@@ -313,7 +366,7 @@ type Login struct {
 
 func (x *Login) Reset() {
 	*x = Login{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[3]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +378,7 @@ func (x *Login) String() string {
 func (*Login) ProtoMessage() {}
 
 func (x *Login) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[3]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +391,7 @@ func (x *Login) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Login.ProtoReflect.Descriptor instead.
 func (*Login) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{3}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Login) GetDatabase() *Database {
@@ -390,7 +443,7 @@ type Start struct {
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[4]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +455,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[4]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +468,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{4}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Start) GetPortal() uint64 {
@@ -528,7 +581,7 @@ type Type struct {
 
 func (x *Type) Reset() {
 	*x = Type{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[5]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -540,7 +593,7 @@ func (x *Type) String() string {
 func (*Type) ProtoMessage() {}
 
 func (x *Type) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[5]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -553,7 +606,7 @@ func (x *Type) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Type.ProtoReflect.Descriptor instead.
 func (*Type) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{5}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Type) GetKind() uint32 {
@@ -587,7 +640,7 @@ type Argument struct {
 
 func (x *Argument) Reset() {
 	*x = Argument{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[6]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -599,7 +652,7 @@ func (x *Argument) String() string {
 func (*Argument) ProtoMessage() {}
 
 func (x *Argument) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[6]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -612,7 +665,7 @@ func (x *Argument) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Argument.ProtoReflect.Descriptor instead.
 func (*Argument) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{6}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Argument) GetBinary() []byte {
@@ -635,7 +688,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[7]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -647,7 +700,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[7]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -660,7 +713,7 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{7}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Column) GetName() string {
@@ -704,7 +757,7 @@ type Setting struct {
 
 func (x *Setting) Reset() {
 	*x = Setting{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[8]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -716,7 +769,7 @@ func (x *Setting) String() string {
 func (*Setting) ProtoMessage() {}
 
 func (x *Setting) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[8]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -729,7 +782,7 @@ func (x *Setting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Setting.ProtoReflect.Descriptor instead.
 func (*Setting) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{8}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Setting) GetName() string {
@@ -772,7 +825,7 @@ type Settings struct {
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[9]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -784,7 +837,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[9]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -797,7 +850,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{9}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Settings) GetInitial() []*Setting {
@@ -839,7 +892,7 @@ type Temporary struct {
 
 func (x *Temporary) Reset() {
 	*x = Temporary{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[10]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -851,7 +904,7 @@ func (x *Temporary) String() string {
 func (*Temporary) ProtoMessage() {}
 
 func (x *Temporary) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[10]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -864,7 +917,7 @@ func (x *Temporary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Temporary.ProtoReflect.Descriptor instead.
 func (*Temporary) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{10}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Temporary) GetSchema() string {
@@ -899,7 +952,7 @@ type Temporaries struct {
 
 func (x *Temporaries) Reset() {
 	*x = Temporaries{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[11]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -911,7 +964,7 @@ func (x *Temporaries) String() string {
 func (*Temporaries) ProtoMessage() {}
 
 func (x *Temporaries) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[11]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -924,7 +977,7 @@ func (x *Temporaries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Temporaries.ProtoReflect.Descriptor instead.
 func (*Temporaries) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{11}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Temporaries) GetCurrent() *Temporary {
@@ -954,7 +1007,7 @@ type Drawn struct {
 
 func (x *Drawn) Reset() {
 	*x = Drawn{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1019,7 @@ func (x *Drawn) String() string {
 func (*Drawn) ProtoMessage() {}
 
 func (x *Drawn) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[12]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1032,7 @@ func (x *Drawn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drawn.ProtoReflect.Descriptor instead.
 func (*Drawn) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{12}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Drawn) GetSequence() uint32 {
@@ -1016,14 +1069,16 @@ type Reply struct {
 	//	*Reply_Lines
 	Kind isReply_Kind `protobuf_oneof:"kind"`
 	// Locks says that the transaction holds some.
-	Locks         bool `protobuf:"varint,8,opt,name=locks,proto3" json:"locks,omitempty"`
+	Locks bool `protobuf:"varint,8,opt,name=locks,proto3" json:"locks,omitempty"`
+	// Advisory says that the session holds advisory locks.
+	Advisory      bool `protobuf:"varint,9,opt,name=advisory,proto3" json:"advisory,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Reply) Reset() {
 	*x = Reply{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1035,7 +1090,7 @@ func (x *Reply) String() string {
 func (*Reply) ProtoMessage() {}
 
 func (x *Reply) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[13]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1048,7 +1103,7 @@ func (x *Reply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reply.ProtoReflect.Descriptor instead.
 func (*Reply) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{13}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Reply) GetKind() isReply_Kind {
@@ -1128,6 +1183,13 @@ func (x *Reply) GetLocks() bool {
 	return false
 }
 
+func (x *Reply) GetAdvisory() bool {
+	if x != nil {
+		return x.Advisory
+	}
+	return false
+}
+
 type isReply_Kind interface {
 	isReply_Kind()
 }
@@ -1185,7 +1247,7 @@ type Copy struct {
 
 func (x *Copy) Reset() {
 	*x = Copy{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1197,7 +1259,7 @@ func (x *Copy) String() string {
 func (*Copy) ProtoMessage() {}
 
 func (x *Copy) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[14]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1210,7 +1272,7 @@ func (x *Copy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Copy.ProtoReflect.Descriptor instead.
 func (*Copy) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{14}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Copy) GetColumns() uint32 {
@@ -1238,7 +1300,7 @@ type Lines struct {
 
 func (x *Lines) Reset() {
 	*x = Lines{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1250,7 +1312,7 @@ func (x *Lines) String() string {
 func (*Lines) ProtoMessage() {}
 
 func (x *Lines) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[15]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1263,7 +1325,7 @@ func (x *Lines) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lines.ProtoReflect.Descriptor instead.
 func (*Lines) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{15}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Lines) GetRows() [][]byte {
@@ -1307,7 +1369,7 @@ type Done struct {
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1319,7 +1381,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[16]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1332,7 +1394,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{16}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Done) GetError() *rpc.Error {
@@ -1442,7 +1504,7 @@ type Queries struct {
 
 func (x *Queries) Reset() {
 	*x = Queries{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1454,7 +1516,7 @@ func (x *Queries) String() string {
 func (*Queries) ProtoMessage() {}
 
 func (x *Queries) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[17]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1467,7 +1529,7 @@ func (x *Queries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Queries.ProtoReflect.Descriptor instead.
 func (*Queries) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{17}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Queries) GetQueries() []*Query {
@@ -1495,7 +1557,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1507,7 +1569,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[18]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1520,7 +1582,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{18}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Query) GetPid() int32 {
@@ -1588,17 +1650,19 @@ func (x *Query) GetText() string {
 
 // Cancellation has the secret of the session, or else says who asks.
 type Cancellation struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Pid           int32                  `protobuf:"varint,1,opt,name=pid,proto3" json:"pid,omitempty"`
-	Secret        []byte                 `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
-	Reader        *Reader                `protobuf:"bytes,3,opt,name=reader,proto3" json:"reader,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Pid    int32                  `protobuf:"varint,1,opt,name=pid,proto3" json:"pid,omitempty"`
+	Secret []byte                 `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
+	Reader *Reader                `protobuf:"bytes,3,opt,name=reader,proto3" json:"reader,omitempty"`
+	// Terminate ends the session too.
+	Terminate     bool `protobuf:"varint,4,opt,name=terminate,proto3" json:"terminate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Cancellation) Reset() {
 	*x = Cancellation{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1610,7 +1674,7 @@ func (x *Cancellation) String() string {
 func (*Cancellation) ProtoMessage() {}
 
 func (x *Cancellation) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[19]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1623,7 +1687,7 @@ func (x *Cancellation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cancellation.ProtoReflect.Descriptor instead.
 func (*Cancellation) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{19}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Cancellation) GetPid() int32 {
@@ -1647,6 +1711,13 @@ func (x *Cancellation) GetReader() *Reader {
 	return nil
 }
 
+func (x *Cancellation) GetTerminate() bool {
+	if x != nil {
+		return x.Terminate
+	}
+	return false
+}
+
 type Reader struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Database      *Database              `protobuf:"bytes,1,opt,name=database,proto3" json:"database,omitempty"`
@@ -1659,7 +1730,7 @@ type Reader struct {
 
 func (x *Reader) Reset() {
 	*x = Reader{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1671,7 +1742,7 @@ func (x *Reader) String() string {
 func (*Reader) ProtoMessage() {}
 
 func (x *Reader) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1684,7 +1755,7 @@ func (x *Reader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reader.ProtoReflect.Descriptor instead.
 func (*Reader) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Reader) GetDatabase() *Database {
@@ -1724,7 +1795,7 @@ type Canceled struct {
 
 func (x *Canceled) Reset() {
 	*x = Canceled{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1736,7 +1807,7 @@ func (x *Canceled) String() string {
 func (*Canceled) ProtoMessage() {}
 
 func (x *Canceled) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1749,7 +1820,7 @@ func (x *Canceled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Canceled.ProtoReflect.Descriptor instead.
 func (*Canceled) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{21}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Canceled) GetFound() bool {
@@ -1767,7 +1838,10 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\aNothing\".\n" +
 	"\bDatabase\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"\xe4\x02\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"O\n" +
+	"\x03Ban\x122\n" +
+	"\bdatabase\x18\x01 \x01(\v2\x16.terrace.peer.DatabaseR\bdatabase\x12\x14\n" +
+	"\x05force\x18\x02 \x01(\bR\x05force\"\xe4\x02\n" +
 	"\aRequest\x12+\n" +
 	"\x05login\x18\x01 \x01(\v2\x13.terrace.peer.LoginH\x00R\x05login\x12+\n" +
 	"\x05start\x18\x02 \x01(\v2\x13.terrace.peer.StartH\x00R\x05start\x12\x16\n" +
@@ -1836,7 +1910,7 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x05Drawn\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\rR\bsequence\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x03R\x05value\x12\x16\n" +
-	"\x06latest\x18\x03 \x01(\bR\x06latest\"\xe7\x02\n" +
+	"\x06latest\x18\x03 \x01(\bR\x06latest\"\x83\x03\n" +
 	"\x05Reply\x12(\n" +
 	"\x04done\x18\x01 \x01(\v2\x12.terrace.peer.DoneH\x00R\x04done\x12,\n" +
 	"\x06notice\x18\x02 \x01(\v2\x12.terrace.rpc.ErrorH\x00R\x06notice\x12.\n" +
@@ -1845,7 +1919,8 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x04read\x18\x05 \x01(\v2\x15.terrace.peer.NothingH\x00R\x04read\x12/\n" +
 	"\bcopy_out\x18\x06 \x01(\v2\x12.terrace.peer.CopyH\x00R\acopyOut\x12+\n" +
 	"\x05lines\x18\a \x01(\v2\x13.terrace.peer.LinesH\x00R\x05lines\x12\x14\n" +
-	"\x05locks\x18\b \x01(\bR\x05locksB\x06\n" +
+	"\x05locks\x18\b \x01(\bR\x05locks\x12\x1a\n" +
+	"\badvisory\x18\t \x01(\bR\badvisoryB\x06\n" +
 	"\x04kind\"8\n" +
 	"\x04Copy\x12\x18\n" +
 	"\acolumns\x18\x01 \x01(\rR\acolumns\x12\x16\n" +
@@ -1883,23 +1958,24 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\acurrent\x18\x06 \x01(\x04R\acurrent\x12\x16\n" +
 	"\x06tenant\x18\a \x01(\fR\x06tenant\x12\x18\n" +
 	"\astarted\x18\b \x01(\x03R\astarted\x12\x12\n" +
-	"\x04text\x18\t \x01(\tR\x04text\"f\n" +
+	"\x04text\x18\t \x01(\tR\x04text\"\x84\x01\n" +
 	"\fCancellation\x12\x10\n" +
 	"\x03pid\x18\x01 \x01(\x05R\x03pid\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\fR\x06secret\x12,\n" +
-	"\x06reader\x18\x03 \x01(\v2\x14.terrace.peer.ReaderR\x06reader\"|\n" +
+	"\x06reader\x18\x03 \x01(\v2\x14.terrace.peer.ReaderR\x06reader\x12\x1c\n" +
+	"\tterminate\x18\x04 \x01(\bR\tterminate\"|\n" +
 	"\x06Reader\x122\n" +
 	"\bdatabase\x18\x01 \x01(\v2\x16.terrace.peer.DatabaseR\bdatabase\x12\x12\n" +
 	"\x04user\x18\x02 \x01(\x04R\x04user\x12\x12\n" +
 	"\x04role\x18\x03 \x01(\x04R\x04role\x12\x16\n" +
 	"\x06tenant\x18\x04 \x01(\fR\x06tenant\" \n" +
 	"\bCanceled\x12\x14\n" +
-	"\x05found\x18\x01 \x01(\bR\x05found2\xee\x01\n" +
+	"\x05found\x18\x01 \x01(\bR\x05found2\xe9\x01\n" +
 	"\bSessions\x126\n" +
 	"\x04Twin\x12\x15.terrace.peer.Request\x1a\x13.terrace.peer.Reply(\x010\x01\x124\n" +
 	"\x04List\x12\x15.terrace.peer.Nothing\x1a\x15.terrace.peer.Queries\x12<\n" +
-	"\x06Cancel\x12\x1a.terrace.peer.Cancellation\x1a\x16.terrace.peer.Canceled\x126\n" +
-	"\x03Bar\x12\x16.terrace.peer.Database\x1a\x15.terrace.peer.Nothing0\x01B8Z6github.com/terrace/terrace/internal/session/peerb\x06proto3"
+	"\x06Cancel\x12\x1a.terrace.peer.Cancellation\x1a\x16.terrace.peer.Canceled\x121\n" +
+	"\x03Bar\x12\x11.terrace.peer.Ban\x1a\x15.terrace.peer.Nothing0\x01B8Z6github.com/terrace/terrace/internal/session/peerb\x06proto3"
 
 var (
 	file_internal_session_peer_peer_proto_rawDescOnce sync.Once
@@ -1913,80 +1989,82 @@ func file_internal_session_peer_peer_proto_rawDescGZIP() []byte {
 	return file_internal_session_peer_peer_proto_rawDescData
 }
 
-var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_internal_session_peer_peer_proto_goTypes = []any{
 	(*Nothing)(nil),      // 0: terrace.peer.Nothing
 	(*Database)(nil),     // 1: terrace.peer.Database
-	(*Request)(nil),      // 2: terrace.peer.Request
-	(*Login)(nil),        // 3: terrace.peer.Login
-	(*Start)(nil),        // 4: terrace.peer.Start
-	(*Type)(nil),         // 5: terrace.peer.Type
-	(*Argument)(nil),     // 6: terrace.peer.Argument
-	(*Column)(nil),       // 7: terrace.peer.Column
-	(*Setting)(nil),      // 8: terrace.peer.Setting
-	(*Settings)(nil),     // 9: terrace.peer.Settings
-	(*Temporary)(nil),    // 10: terrace.peer.Temporary
-	(*Temporaries)(nil),  // 11: terrace.peer.Temporaries
-	(*Drawn)(nil),        // 12: terrace.peer.Drawn
-	(*Reply)(nil),        // 13: terrace.peer.Reply
-	(*Copy)(nil),         // 14: terrace.peer.Copy
-	(*Lines)(nil),        // 15: terrace.peer.Lines
-	(*Done)(nil),         // 16: terrace.peer.Done
-	(*Queries)(nil),      // 17: terrace.peer.Queries
-	(*Query)(nil),        // 18: terrace.peer.Query
-	(*Cancellation)(nil), // 19: terrace.peer.Cancellation
-	(*Reader)(nil),       // 20: terrace.peer.Reader
-	(*Canceled)(nil),     // 21: terrace.peer.Canceled
-	(*rpc.Error)(nil),    // 22: terrace.rpc.Error
+	(*Ban)(nil),          // 2: terrace.peer.Ban
+	(*Request)(nil),      // 3: terrace.peer.Request
+	(*Login)(nil),        // 4: terrace.peer.Login
+	(*Start)(nil),        // 5: terrace.peer.Start
+	(*Type)(nil),         // 6: terrace.peer.Type
+	(*Argument)(nil),     // 7: terrace.peer.Argument
+	(*Column)(nil),       // 8: terrace.peer.Column
+	(*Setting)(nil),      // 9: terrace.peer.Setting
+	(*Settings)(nil),     // 10: terrace.peer.Settings
+	(*Temporary)(nil),    // 11: terrace.peer.Temporary
+	(*Temporaries)(nil),  // 12: terrace.peer.Temporaries
+	(*Drawn)(nil),        // 13: terrace.peer.Drawn
+	(*Reply)(nil),        // 14: terrace.peer.Reply
+	(*Copy)(nil),         // 15: terrace.peer.Copy
+	(*Lines)(nil),        // 16: terrace.peer.Lines
+	(*Done)(nil),         // 17: terrace.peer.Done
+	(*Queries)(nil),      // 18: terrace.peer.Queries
+	(*Query)(nil),        // 19: terrace.peer.Query
+	(*Cancellation)(nil), // 20: terrace.peer.Cancellation
+	(*Reader)(nil),       // 21: terrace.peer.Reader
+	(*Canceled)(nil),     // 22: terrace.peer.Canceled
+	(*rpc.Error)(nil),    // 23: terrace.rpc.Error
 }
 var file_internal_session_peer_peer_proto_depIdxs = []int32{
-	3,  // 0: terrace.peer.Request.login:type_name -> terrace.peer.Login
-	4,  // 1: terrace.peer.Request.start:type_name -> terrace.peer.Start
-	0,  // 2: terrace.peer.Request.commit:type_name -> terrace.peer.Nothing
-	0,  // 3: terrace.peer.Request.rollback:type_name -> terrace.peer.Nothing
-	0,  // 4: terrace.peer.Request.cancel:type_name -> terrace.peer.Nothing
-	1,  // 5: terrace.peer.Login.database:type_name -> terrace.peer.Database
-	5,  // 6: terrace.peer.Start.parameters:type_name -> terrace.peer.Type
-	6,  // 7: terrace.peer.Start.arguments:type_name -> terrace.peer.Argument
-	9,  // 8: terrace.peer.Start.settings:type_name -> terrace.peer.Settings
-	11, // 9: terrace.peer.Start.temporaries:type_name -> terrace.peer.Temporaries
-	12, // 10: terrace.peer.Start.drawn:type_name -> terrace.peer.Drawn
-	5,  // 11: terrace.peer.Column.type:type_name -> terrace.peer.Type
-	8,  // 12: terrace.peer.Settings.initial:type_name -> terrace.peer.Setting
-	8,  // 13: terrace.peer.Settings.before:type_name -> terrace.peer.Setting
-	8,  // 14: terrace.peer.Settings.current:type_name -> terrace.peer.Setting
-	10, // 15: terrace.peer.Temporaries.current:type_name -> terrace.peer.Temporary
-	10, // 16: terrace.peer.Temporaries.committed:type_name -> terrace.peer.Temporary
-	16, // 17: terrace.peer.Reply.done:type_name -> terrace.peer.Done
-	22, // 18: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
-	22, // 19: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
-	14, // 20: terrace.peer.Reply.copy_in:type_name -> terrace.peer.Copy
-	0,  // 21: terrace.peer.Reply.read:type_name -> terrace.peer.Nothing
-	14, // 22: terrace.peer.Reply.copy_out:type_name -> terrace.peer.Copy
-	15, // 23: terrace.peer.Reply.lines:type_name -> terrace.peer.Lines
-	22, // 24: terrace.peer.Done.error:type_name -> terrace.rpc.Error
-	7,  // 25: terrace.peer.Done.columns:type_name -> terrace.peer.Column
-	5,  // 26: terrace.peer.Done.parameters:type_name -> terrace.peer.Type
-	8,  // 27: terrace.peer.Done.changes:type_name -> terrace.peer.Setting
-	11, // 28: terrace.peer.Done.temporaries:type_name -> terrace.peer.Temporaries
-	12, // 29: terrace.peer.Done.drawn:type_name -> terrace.peer.Drawn
-	18, // 30: terrace.peer.Queries.queries:type_name -> terrace.peer.Query
-	1,  // 31: terrace.peer.Query.database:type_name -> terrace.peer.Database
-	20, // 32: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
-	1,  // 33: terrace.peer.Reader.database:type_name -> terrace.peer.Database
-	2,  // 34: terrace.peer.Sessions.Twin:input_type -> terrace.peer.Request
-	0,  // 35: terrace.peer.Sessions.List:input_type -> terrace.peer.Nothing
-	19, // 36: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
-	1,  // 37: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Database
-	13, // 38: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
-	17, // 39: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
-	21, // 40: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
-	0,  // 41: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
-	38, // [38:42] is the sub-list for method output_type
-	34, // [34:38] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	1,  // 0: terrace.peer.Ban.database:type_name -> terrace.peer.Database
+	4,  // 1: terrace.peer.Request.login:type_name -> terrace.peer.Login
+	5,  // 2: terrace.peer.Request.start:type_name -> terrace.peer.Start
+	0,  // 3: terrace.peer.Request.commit:type_name -> terrace.peer.Nothing
+	0,  // 4: terrace.peer.Request.rollback:type_name -> terrace.peer.Nothing
+	0,  // 5: terrace.peer.Request.cancel:type_name -> terrace.peer.Nothing
+	1,  // 6: terrace.peer.Login.database:type_name -> terrace.peer.Database
+	6,  // 7: terrace.peer.Start.parameters:type_name -> terrace.peer.Type
+	7,  // 8: terrace.peer.Start.arguments:type_name -> terrace.peer.Argument
+	10, // 9: terrace.peer.Start.settings:type_name -> terrace.peer.Settings
+	12, // 10: terrace.peer.Start.temporaries:type_name -> terrace.peer.Temporaries
+	13, // 11: terrace.peer.Start.drawn:type_name -> terrace.peer.Drawn
+	6,  // 12: terrace.peer.Column.type:type_name -> terrace.peer.Type
+	9,  // 13: terrace.peer.Settings.initial:type_name -> terrace.peer.Setting
+	9,  // 14: terrace.peer.Settings.before:type_name -> terrace.peer.Setting
+	9,  // 15: terrace.peer.Settings.current:type_name -> terrace.peer.Setting
+	11, // 16: terrace.peer.Temporaries.current:type_name -> terrace.peer.Temporary
+	11, // 17: terrace.peer.Temporaries.committed:type_name -> terrace.peer.Temporary
+	17, // 18: terrace.peer.Reply.done:type_name -> terrace.peer.Done
+	23, // 19: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
+	23, // 20: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
+	15, // 21: terrace.peer.Reply.copy_in:type_name -> terrace.peer.Copy
+	0,  // 22: terrace.peer.Reply.read:type_name -> terrace.peer.Nothing
+	15, // 23: terrace.peer.Reply.copy_out:type_name -> terrace.peer.Copy
+	16, // 24: terrace.peer.Reply.lines:type_name -> terrace.peer.Lines
+	23, // 25: terrace.peer.Done.error:type_name -> terrace.rpc.Error
+	8,  // 26: terrace.peer.Done.columns:type_name -> terrace.peer.Column
+	6,  // 27: terrace.peer.Done.parameters:type_name -> terrace.peer.Type
+	9,  // 28: terrace.peer.Done.changes:type_name -> terrace.peer.Setting
+	12, // 29: terrace.peer.Done.temporaries:type_name -> terrace.peer.Temporaries
+	13, // 30: terrace.peer.Done.drawn:type_name -> terrace.peer.Drawn
+	19, // 31: terrace.peer.Queries.queries:type_name -> terrace.peer.Query
+	1,  // 32: terrace.peer.Query.database:type_name -> terrace.peer.Database
+	21, // 33: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
+	1,  // 34: terrace.peer.Reader.database:type_name -> terrace.peer.Database
+	3,  // 35: terrace.peer.Sessions.Twin:input_type -> terrace.peer.Request
+	0,  // 36: terrace.peer.Sessions.List:input_type -> terrace.peer.Nothing
+	20, // 37: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
+	2,  // 38: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Ban
+	14, // 39: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
+	18, // 40: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
+	22, // 41: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
+	0,  // 42: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
+	39, // [39:43] is the sub-list for method output_type
+	35, // [35:39] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_internal_session_peer_peer_proto_init() }
@@ -1994,7 +2072,7 @@ func file_internal_session_peer_peer_proto_init() {
 	if File_internal_session_peer_peer_proto != nil {
 		return
 	}
-	file_internal_session_peer_peer_proto_msgTypes[2].OneofWrappers = []any{
+	file_internal_session_peer_peer_proto_msgTypes[3].OneofWrappers = []any{
 		(*Request_Login)(nil),
 		(*Request_Start)(nil),
 		(*Request_Fetch)(nil),
@@ -2004,8 +2082,8 @@ func file_internal_session_peer_peer_proto_init() {
 		(*Request_Data)(nil),
 		(*Request_Cancel)(nil),
 	}
-	file_internal_session_peer_peer_proto_msgTypes[6].OneofWrappers = []any{}
-	file_internal_session_peer_peer_proto_msgTypes[13].OneofWrappers = []any{
+	file_internal_session_peer_peer_proto_msgTypes[7].OneofWrappers = []any{}
+	file_internal_session_peer_peer_proto_msgTypes[14].OneofWrappers = []any{
 		(*Reply_Done)(nil),
 		(*Reply_Notice)(nil),
 		(*Reply_Warning)(nil),
@@ -2020,7 +2098,7 @@ func file_internal_session_peer_peer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_internal_session_peer_peer_proto_rawDesc), len(file_internal_session_peer_peer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -40,7 +40,7 @@ type SessionsClient interface {
 	Cancel(ctx context.Context, in *Cancellation, opts ...grpc.CallOption) (*Canceled, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
-	Bar(ctx context.Context, in *Database, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error)
+	Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error)
 }
 
 type sessionsClient struct {
@@ -84,13 +84,13 @@ func (c *sessionsClient) Cancel(ctx context.Context, in *Cancellation, opts ...g
 	return out, nil
 }
 
-func (c *sessionsClient) Bar(ctx context.Context, in *Database, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error) {
+func (c *sessionsClient) Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &Sessions_ServiceDesc.Streams[1], Sessions_Bar_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
-	x := &grpc.GenericClientStream[Database, Nothing]{ClientStream: stream}
+	x := &grpc.GenericClientStream[Ban, Nothing]{ClientStream: stream}
 	if err := x.ClientStream.SendMsg(in); err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ type SessionsServer interface {
 	Cancel(context.Context, *Cancellation) (*Canceled, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
-	Bar(*Database, grpc.ServerStreamingServer[Nothing]) error
+	Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error
 	mustEmbedUnimplementedSessionsServer()
 }
 
@@ -138,7 +138,7 @@ func (UnimplementedSessionsServer) List(context.Context, *Nothing) (*Queries, er
 func (UnimplementedSessionsServer) Cancel(context.Context, *Cancellation) (*Canceled, error) {
 	return nil, status.Error(codes.Unimplemented, "method Cancel not implemented")
 }
-func (UnimplementedSessionsServer) Bar(*Database, grpc.ServerStreamingServer[Nothing]) error {
+func (UnimplementedSessionsServer) Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error {
 	return status.Error(codes.Unimplemented, "method Bar not implemented")
 }
 func (UnimplementedSessionsServer) mustEmbedUnimplementedSessionsServer() {}
@@ -206,11 +206,11 @@ func _Sessions_Cancel_Handler(srv interface{}, ctx context.Context, dec func(int
 }
 
 func _Sessions_Bar_Handler(srv interface{}, stream grpc.ServerStream) error {
-	m := new(Database)
+	m := new(Ban)
 	if err := stream.RecvMsg(m); err != nil {
 		return err
 	}
-	return srv.(SessionsServer).Bar(m, &grpc.GenericServerStream[Database, Nothing]{ServerStream: stream})
+	return srv.(SessionsServer).Bar(m, &grpc.GenericServerStream[Ban, Nothing]{ServerStream: stream})
 }
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.

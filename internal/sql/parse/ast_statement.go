@@ -55,7 +55,7 @@ type Copy struct {
 	Options []Option
 }
 
-// Explain is EXPLAIN of a *Query or a Write.
+// Explain is EXPLAIN of a *Query, a Write or an *Execute.
 type Explain struct {
 	Analyze, Memo, JSON bool
 	Statement           Statement
@@ -82,8 +82,9 @@ type CreateDatabase struct {
 
 // DropDatabase is DROP DATABASE.
 type DropDatabase struct {
-	Name     string
-	IfExists bool
+	Name string
+	// Force ends the database's sessions.
+	IfExists, Force bool
 }
 
 // TransactionModes are the modes of BEGIN and SET TRANSACTION.

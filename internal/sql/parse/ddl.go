@@ -100,7 +100,7 @@ func (p *parser) drop() Statement {
 	}
 	s := &DropDatabase{IfExists: ifExists, Name: p.objectName()}
 	if p.take("with") || p.peek().kind == '(' {
-		panic(p.unsupported("DROP DATABASE ... WITH (FORCE)"))
+		s.Force = parenthesized(p, func() string { return p.needAny("force") }) != nil
 	}
 	return s
 }

@@ -51,21 +51,32 @@ func (p *parser) statement() Statement {
 		return p.discard()
 	case "deallocate":
 		return p.deallocate()
+	case "prepare":
+		return p.prepare()
+	case "execute":
+		return p.execute()
+	case "declare":
+		return p.declare()
+	case "fetch", "move":
+		return p.fetch()
+	case "close":
+		return p.close()
+	case "unlisten":
+		return p.unlisten()
 	case "checkpoint":
 		p.next()
 		return &Checkpoint{}
 	case "vacuum", "analyze", "analyse":
 		return p.maintenance()
 	}
-	p.refuse("", "call", "close", "cluster", "do", "fetch", "import foreign schema", "listen", "load",
-		"move", "notify", "prepare", "reindex", "security label", "unlisten")
+	p.refuse("", "call", "cluster", "do", "import foreign schema", "listen", "load", "notify", "reindex", "security label")
 	return p.plannable()
 }
 
 // plannable reads a statement that has a plan.
 func (p *parser) plannable() Statement {
 	with := p.with()
-	p.refuse("", "declare", "execute", "refresh materialized view")
+	p.refuse("", "refresh materialized view")
 	if s := p.write(with); s != nil {
 		return s
 	}
@@ -89,7 +100,9 @@ func (p *parser) explain() *Explain {
 		s.Analyze = p.takeAny("analyze", "analyse") != ""
 	}
 	p.refuse("EXPLAIN ", "verbose", "create")
-	if s.Statement = p.plannable(); p.into != nil {
+	if p.refuse("EXPLAIN ", "declare"); p.sees("execute") {
+		s.Statement = p.execute()
+	} else if s.Statement = p.plannable(); p.into != nil {
 		panic(p.unsupported("EXPLAIN of SELECT INTO"))
 	}
 	return s

@@ -1,0 +1,188 @@
+package session
+
+import (
+	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
+	"github.com/terrace/terrace/internal/vector"
+)
+
+// maxPortals is the most cursors that a session can have open.
+const maxPortals = 1000
+
+// cursor is what FETCH needs of a portal.
+type cursor struct {
+	// at counts the rows that have been passed, and past says that the end has been too.
+	at   int64
+	past bool
+	// stored has all rows of a cursor that scrolls, or that outlasts its transaction.
+	stored       *storedRows
+	scroll, hold bool
+}
+
+func (p *Portal) declare(declare *parse.Declare) error {
+	s := p.session
+	switch {
+	case !declare.Hold && !s.txn.isBlock():
+		return needsBlock("DECLARE CURSOR")
+	case len(s.portals) >= maxPortals:
+		return pgerr.New(pgerr.ProgramLimitExceeded, "a session can have at most %d open cursors", maxPortals)
+	}
+	query := p.Statement.inner(declare.Body)
+	if err := s.checkBind(declare.Name, query, len(p.arguments)); err != nil {
+		return err
+	}
+	c := s.namePortal(declare.Name)
+	c.open(query, p.arguments, nil)
+	c.began, c.scroll, c.hold = p.began, declare.Scroll, declare.Hold
+	if err := c.start(); err != nil {
+		return shift(err, int(declare.Body))
+	}
+	query.Columns, query.HasRows = c.columns, true
+	if !c.scroll && !c.hold {
+		return nil
+	}
+	c.stored = newStoredRows(s.engine.spill, c.newBatch())
+	if err := write.Each(c.source, c.stored.add); err != nil {
+		return err
+	}
+	c.stop()
+	c.vacate()
+	c.source, c.columns = c.stored, query.Columns
+	return c.adoptDraft()
+}
+
+func (p *Portal) newBatch() *vector.Batch { return batchFor(p.Statement.Columns) }
+
+func (s *Session) closeCursor(name string) (Tag, error) {
+	if name == "" {
+		for name := range s.portals {
+			s.ClosePortal(name)
+		}
+		return Tag{Command: "CLOSE CURSOR ALL"}, nil
+	}
+	_, err := s.cursor(name)
+	s.ClosePortal(name)
+	return Tag{Command: "CLOSE CURSOR"}, err
+}
+
+func (s *Session) cursor(name string) (*Portal, error) {
+	if c := s.portals[name]; c != nil {
+		return c, nil
+	}
+	return nil, pgerr.New(pgerr.InvalidCursorName, "cursor \"%s\" does not exist", name)
+}
+
+func (p *Portal) fetch(fetch *parse.Fetch) error {
+	c, err := p.session.cursor(fetch.Name)
+	if err != nil {
+		return err
+	}
+	if !c.Statement.HasRows || c.Statement.isIndirect() {
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
+	}
+	if !c.started {
+		if c.began = p.began; c.start() != nil {
+			return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
+		}
+	}
+	rows, err := c.aim(fetch)
+	if err != nil {
+		return err
+	}
+	if !fetch.Move {
+		p.tag, p.columns, p.source = Tag{Command: "FETCH"}, c.Statement.Columns, rows
+		return nil
+	}
+	p.tag = Tag{Command: "MOVE"}
+	return write.Each(rows, func(batch *vector.Batch) error {
+		p.tag.Rows += int64(batch.Rows)
+		return nil
+	})
+}
+
+// aim moves the cursor to just before the rows to fetch, and returns them.
+func (p *Portal) aim(fetch *parse.Fetch) (*fetching, error) {
+	at, count := p.at, fetch.Count
+	if p.past {
+		at++
+	}
+	// row is the number of the one row to fetch, from one.
+	row := at + count
+	switch {
+	case fetch.Kind == parse.FetchRows && count > 0:
+		return p.fetching(count), nil
+	case fetch.Kind == parse.FetchAbsolute && count >= 0:
+		row = count
+	case fetch.Kind == parse.FetchAbsolute && p.scroll:
+		row = p.stored.rows + 1 + count
+	}
+	switch {
+	case row > at:
+		err := write.Each(p.fetching(row-at-1), func(*vector.Batch) error { return nil })
+		return p.fetching(1), err
+	case row == 0 && at == 0:
+		return p.fetching(0), nil
+	case !p.scroll:
+		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "cursor can only scan forward").
+			WithHint("Declare it with SCROLL option to enable backward scan.")
+	case fetch.Kind == parse.FetchRows && count < 0:
+		return p.fetching(count), nil
+	case row <= 0:
+		return p.fetching(0), p.seek(0)
+	}
+	return p.fetching(1), p.seek(row - 1)
+}
+
+// seek puts a cursor that scrolls after so many of its rows.
+func (p *Portal) seek(passed int64) (err error) {
+	p.at, p.past, p.source, p.columns = passed, false, p.stored, p.Statement.Columns
+	p.batch, p.sent, err = p.stored.seek(passed)
+	return err
+}
+
+// fetching is the result of a FETCH.
+type fetching struct {
+	cursor *Portal
+	// left counts the rows to come, and is negative for going backward.
+	left int64
+	out  *vector.Batch
+}
+
+func (p *Portal) fetching(rows int64) *fetching { return &fetching{p, rows, p.newBatch()} }
+
+func (f *fetching) Next() (*vector.Batch, error) {
+	c, most := f.cursor, f.left
+	if c.Statement == nil {
+		return nil, pgerr.New(pgerr.InvalidCursorName, "cursor \"%s\" does not exist", c.name)
+	}
+	if err := c.session.interrupt.err(); err != nil || most == 0 {
+		return nil, err
+	}
+	if most < 0 {
+		passed := c.at - 2
+		if c.past {
+			passed++
+		}
+		if err := c.seek(max(passed, 0)); err != nil || passed < 0 {
+			return nil, err
+		}
+		most, f.left = 1, f.left+2
+	}
+	from, to, err := c.take(most)
+	if err == nil {
+		err = c.adoptDraft()
+	}
+	if err != nil {
+		c.session.ClosePortal(c.name)
+		return nil, err
+	}
+	if from == to {
+		c.stop()
+		c.vacate()
+		return nil, nil
+	}
+	f.left -= int64(to - from)
+	f.out.Slice(c.batch, from, to)
+	return f.out, nil
+}
