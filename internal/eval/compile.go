@@ -13,7 +13,7 @@ type compiler struct {
 	scratch *scratch
 	// folding is set within a constant, whose parts need no caches of their own.
 	folding bool
-	// memoized is set within a test that is decided once for each dictionary entry.
+	// memoized is set within a test or a call that is decided once for each dictionary entry.
 	memoized bool
 }
 
@@ -41,7 +41,7 @@ func (c compiler) node(e plan.Expr) node {
 	case *plan.Column:
 		return column(c.position(e.ID))
 	case *plan.Call:
-		return c.call(e)
+		return c.callByEntry(e)
 	case *plan.Case:
 		return c.choice(e)
 	case *plan.Coalesce:
