@@ -86,7 +86,7 @@ func (a *answer) arguments(parameters []scalar, wanted []types.Type) ([]types.Va
 	for i, parameter := range parameters {
 		err := types.CheckText(parameter.text)
 		if err == nil && parameter.present {
-			arguments[i], err = types.Parse(parameter.text, wanted[i], a.session.Zone())
+			arguments[i], err = a.session.ParseParameter(parameter.text, wanted[i])
 		}
 		if err != nil {
 			return nil, pgerr.From(err).WithWhere("parameter $%d", i+1)

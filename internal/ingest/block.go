@@ -25,6 +25,7 @@ var nullField = field{start: math.MaxUint32}
 type block struct {
 	format  *Format
 	zone    *time.Location
+	now     int64
 	newline string
 	// first marks the block that holds the header, and last the one after which
 	// no row follows.

@@ -34,7 +34,7 @@ func (vs values) decode(v *vector.Vector) (int, error) {
 	case b.format.syntax == binarySyntax:
 		return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseBinary(b.data[f.start:f.end], t) })
 	case class == types.IntegerClass:
-		return fill(vs, v, func(f field) (int64, error) { return types.ParseInteger(b.text(f), t, b.zone) })
+		return fill(vs, v, func(f field) (int64, error) { return types.ParseInteger(b.text(f), t, b.zone, b.now) })
 	case class == types.FloatClass:
 		return fill(vs, v, func(f field) (float64, error) { return types.ParseFloat(b.text(f), t.Kind) })
 	case class == types.DecimalClass:
@@ -42,7 +42,7 @@ func (vs values) decode(v *vector.Vector) (int, error) {
 			return row, err
 		}
 	}
-	return vs.appendEach(v, func(f field) (types.Value, error) { return types.Parse(b.text(f), t, b.zone) })
+	return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseAt(b.text(f), t, b.zone, b.now) })
 }
 
 // decodeText makes views of the block's own bytes.

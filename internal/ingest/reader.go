@@ -17,6 +17,7 @@ const maxAhead = 16
 type Reader struct {
 	cutter cutter
 	zone   *time.Location
+	now    int64
 	// ahead holds the blocks after the current one, and aheadBytes their size.
 	ahead      []*block
 	aheadBytes int
@@ -31,11 +32,11 @@ type Reader struct {
 }
 
 // NewReader returns a reader of src, which it reads only during calls of Next.
-// Times that name no zone are in zone.
-func NewReader(src io.Reader, format *Format, zone *time.Location) *Reader {
+// Times that name no zone are in zone, and words such as today refer to now.
+func NewReader(src io.Reader, format *Format, zone *time.Location, now int64) *Reader {
 	return &Reader{
 		cutter: cutter{src: src, format: format, blockSize: blockSize},
-		zone:   zone, window: min(runtime.NumCPU()+2, maxAhead), current: &block{},
+		zone:   zone, now: now, window: min(runtime.NumCPU()+2, maxAhead), current: &block{},
 	}
 }
 
@@ -96,7 +97,7 @@ func (r *Reader) readAhead() error {
 	if err := r.cutter.fill(b); err != nil {
 		return err
 	}
-	b.zone = r.zone
+	b.zone, b.now = r.zone, r.now
 	r.ahead = append(r.ahead, b)
 	r.aheadBytes += b.size
 	if b.last {

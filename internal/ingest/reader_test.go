@@ -35,7 +35,7 @@ func mustFormat(t testing.TB, direction, options string, columns []Column) *Form
 
 // readAll returns each row as line:value|value, or else the error.
 func readAll(src io.Reader, f *Format, size int) string {
-	r := NewReader(src, f, nil)
+	r := NewReader(src, f, nil, 0)
 	defer r.Close()
 	r.cutter.blockSize = size
 	var rows []string

@@ -14,7 +14,7 @@ import (
 // convert reads a stream in one format and writes it in another.
 func convert(t testing.TB, dst io.Writer, to *Format, src io.Reader, from *Format, size int) {
 	t.Helper()
-	r, w := NewReader(src, from, nil), NewWriter(dst, to, nil)
+	r, w := NewReader(src, from, nil, 0), NewWriter(dst, to, nil)
 	defer r.Close()
 	r.cutter.blockSize = size
 	for {

@@ -71,7 +71,7 @@ func (c *conn) argument(data []byte, t types.Type, format int16) (types.Value, e
 	if err := types.CheckText(text); err != nil {
 		return types.Value{}, err
 	}
-	return types.Parse(text, t, c.session.Zone())
+	return c.session.ParseParameter(text, t)
 }
 
 // formatOf returns the format of item i. No formats mean text, and one is for all.

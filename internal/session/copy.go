@@ -81,7 +81,7 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	reader := ingest.NewReader(src, format, p.env.Zone)
+	reader := ingest.NewReader(src, format, p.env.Zone, p.env.Now)
 	defer reader.Close()
 	source := newCopySource(reader, target, &p.env)
 	result, err := write.Compile(target.Write).Write(&p.env, txn, source)

@@ -18,11 +18,7 @@ type moment struct {
 // readClock stands for the present outside a transaction.
 const readClock = TimestampNegInfinity
 
-// ParseDate reads a date. The zone matters only to words such as today.
-func ParseDate(text string, zone *time.Location) (int64, error) {
-	return parseDate(text, zone, readClock)
-}
-
+// parseDate reads a date. The zone matters only to words such as today.
 func parseDate(text string, zone *time.Location, now int64) (int64, error) {
 	if days, ok := isoDate(text); ok && len(text) == len(time.DateOnly) {
 		return days, nil
@@ -41,12 +37,8 @@ func parseDate(text string, zone *time.Location, now int64) (int64, error) {
 	return m.days, nil
 }
 
-// ParseTimestamp reads a timestamp of type t, with or without time zone. Where
+// parseTimestamp reads a timestamp of type t, with or without time zone. Where
 // t has one and the text names none, the text is a local time of zone.
-func ParseTimestamp(text string, t Type, zone *time.Location) (int64, error) {
-	return parseTimestamp(text, t, zone, readClock)
-}
-
 func parseTimestamp(text string, t Type, zone *time.Location, now int64) (int64, error) {
 	m, err := parseMoment(text, zone, now)
 	switch {

@@ -9,9 +9,15 @@ import (
 // assignment does. A value of TextClass may share the bytes of text; no other
 // result or error of this package's parsers keeps its input. A nil zone is UTC.
 func Parse(text string, t Type, zone *time.Location) (Value, error) {
+	return ParseAt(text, t, zone, readClock)
+}
+
+// ParseAt is Parse within a transaction that began at now, which words such as
+// today then refer to.
+func ParseAt(text string, t Type, zone *time.Location, now int64) (Value, error) {
 	switch t.Class() {
 	case IntegerClass:
-		i, err := ParseInteger(text, t, zone)
+		i, err := ParseInteger(text, t, zone, now)
 		return IntValue(i), err
 	case FloatClass:
 		f, err := ParseFloat(text, t.Kind)
@@ -26,43 +32,22 @@ func Parse(text string, t Type, zone *time.Location) (Value, error) {
 		s, err := ParseInterval(text, t)
 		return SpanValue(s), err
 	default:
-		return parseBytes(text, t, zone, readClock)
+		return parseBytes(text, t, zone, now)
 	}
 }
 
-// ParseAt is Parse within a transaction that began at now, which words such as
-// today then refer to.
-func ParseAt(text string, t Type, zone *time.Location, now int64) (Value, error) {
-	var i int64
-	var err error
-	switch t.Kind {
-	case Date:
-		i, err = parseDate(text, zone, now)
-	case Timestamp, TimestampTZ:
-		i, err = parseTimestamp(text, t, zone, now)
-	case Time:
-		i, err = parseTime(text, t, zone, now)
-	default:
-		if t.Kind.IsArray() {
-			return parseBytes(text, t, zone, now)
-		}
-		return Parse(text, t, zone)
-	}
-	return IntValue(i), err
-}
-
-// ParseInteger reads a value of any type of IntegerClass.
-func ParseInteger(text string, t Type, zone *time.Location) (int64, error) {
+// ParseInteger is ParseAt for any type of IntegerClass.
+func ParseInteger(text string, t Type, zone *time.Location, now int64) (int64, error) {
 	switch t.Kind {
 	case Bool:
 		b, err := ParseBool(text)
 		return BoolValue(b).Int(), err
 	case Date:
-		return ParseDate(text, zone)
+		return parseDate(text, zone, now)
 	case Timestamp, TimestampTZ:
-		return ParseTimestamp(text, t, zone)
+		return parseTimestamp(text, t, zone, now)
 	case Time:
-		return parseTime(text, t, zone, readClock)
+		return parseTime(text, t, zone, now)
 	case Int2, Int4, Int8:
 		return ParseInt(text, t.Kind)
 	default:
