@@ -45,11 +45,12 @@ func (a *apply) Resume() (_ *vector.Batch, status flow.Status, err error) {
 	a.found.Reset()
 	rows := a.rows.Make(vector.BlockRows)[:0]
 	for a.held != nil || a.row+1 < a.in.Rows {
-		if a.held == nil {
-			a.startNext()
-		} else if len(rows)+a.held.Rows > vector.BlockRows {
+		if a.held != nil && len(rows)+a.held.Rows > vector.BlockRows {
 			status = flow.HaveMore
 			break
+		}
+		if a.held == nil {
+			a.startNext()
 		} else {
 			a.found.Append(a.held)
 			for range a.held.Rows {

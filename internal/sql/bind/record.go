@@ -72,7 +72,7 @@ func (b *binder) wholeRow(l *level, r *rangeVar, at place) plan.Expr {
 	}
 	b.repeat(len(fields), at)
 	row, r := b.recordOf(fields), r.origin
-	if r.padded == nil {
+	if r.padded == nil && r.present == 0 {
 		return row
 	}
 	if r.present == 0 {
@@ -80,7 +80,7 @@ func (b *binder) wholeRow(l *level, r *rangeVar, at place) plan.Expr {
 		r.present = p.compute(field{name: "present", expr: plan.Bool(true)}).id()
 		r.padded.Computed = append(r.padded.Computed, p.computed...)
 	}
-	return ifElse(b.refer(l, r, r.present, at), row, &plan.Const{Of: row.Type()})
+	return ifElse(notNull(b.refer(l, r, r.present, at)), row, &plan.Const{Of: row.Type()})
 }
 
 // padded returns the side of an outer join that may be filled with NULLs. Its items

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -57,6 +58,9 @@ func (w *writer) addState(s *scope, given parse.Ident, usual string, fields []fi
 	}
 	if v.qualified = true; fields == nil {
 		v.fields = w.row(w.nulls())
+	}
+	if i := slices.IndexFunc(w.table.Columns, func(c catalog.Column) bool { return c.NotNull || fields == nil }); i >= 0 {
+		v.present = v.fields[i].id()
 	}
 	v.fields, s.ranges = w.asTarget(v.fields), append(s.ranges, v)
 }

@@ -56,8 +56,8 @@ type rangeVar struct {
 	origin *rangeVar
 	// scalar marks a function of one column, for which the item's name stands.
 	scalar bool
-	// padded is set under an outer join that may lack a row of the item. It computes
-	// present, once something needs a column that is true where there is one.
+	// present, if set, is NULL just where there is no row of the item. Under an outer
+	// join, padded computes it once something needs it.
 	padded  *plan.Project
 	present plan.ColumnID
 }

@@ -27,7 +27,12 @@ SELECT (r).* FROM (SELECT t AS r FROM t WHERE id = 4) q;
 --> id int4 | s text | x numeric
 --> 4 | "q\"\\" | 2
 WITH c AS (SELECT (id, (s, x)) AS r FROM t) SELECT r::text FROM c ORDER BY r DESC;
---> ERROR 42703
+--> r text
+--> "(5,\"(\"\"a b\"\",1)\")"
+--> "(4,\"(\"\"q\"\"\"\"\\\\\\\\\"\",2)\")"
+--> "(3,\"(,)\")"
+--> "(2,\"(\"\"\"\",1.00)\")"
+--> "(1,\"(\"\"a b\"\",1.0)\")"
 SELECT (SELECT u FROM u WHERE u.id = t.id).n FROM t;
 --> n int4
 --> 10
@@ -110,6 +115,32 @@ ALTER TABLE t RENAME s TO label;
 SELECT * FROM v;
 --> whole text
 --> "(1,\"a b\",1.0)"
+
+CREATE TABLE k (id int PRIMARY KEY, a int, b text);
+--> CREATE TABLE
+INSERT INTO k VALUES (1, 1, 'x'), (2, 2, NULL) RETURNING to_jsonb(k);
+--> to_jsonb jsonb
+--> "{\"a\": 1, \"b\": \"x\", \"id\": 1}"
+--> "{\"a\": 2, \"b\": null, \"id\": 2}"
+INSERT INTO k VALUES (1, 1, 'y'), (2, 2, NULL) ON CONFLICT (id) DO UPDATE SET b = excluded.b WHERE k IS DISTINCT FROM excluded RETURNING k::text;
+--> k text
+--> (1,1,y)
+UPDATE k SET (a, b) = (SELECT id + 10, k::text) WHERE id = 2 RETURNING old::text, new::text;
+--> old text | new text
+--> (2,2,) | "(2,12,\"(2,2,)\")"
+UPDATE k SET (a, b) = ROW(DEFAULT, 'z') WHERE id = 1 RETURNING (k).b;
+--> b text
+--> z
+INSERT INTO k VALUES (3) RETURNING old::text, new::text;
+--> old text | new text
+--> NULL | (3,,)
+INSERT INTO k VALUES (3, 1), (4, 1) ON CONFLICT (id) DO UPDATE SET a = 5 RETURNING old::text, new::text;
+--> old text | new text
+--> (3,,) | (3,5,)
+--> NULL | (4,1,)
+DELETE FROM k WHERE id = 3 RETURNING old::text, new::text;
+--> old text | new text
+--> (3,5,) | NULL
 
 -- Rows that are written out compare field by field.
 SELECT (1, NULL::int) < (2, 0), (1, NULL::int) < (1, 0), (1, NULL::int) = (2, 0), (1, NULL::int) <> (1, 0), (1, 2) <= (1, 2), (1, 2.5) > (1, 2);
