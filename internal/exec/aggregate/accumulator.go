@@ -152,3 +152,6 @@ func (c *nullCounter) export(out *vector.Vector, from, to int) error {
 	copy(partials, counts[min(from, len(counts)):])
 	return nil
 }
+
+// One that lacked the method would take its rows for partials.
+var _ = []digester{(*squareSum)(nil), (*moments)(nil), (*comoments)(nil), (*sketches)(nil)}

@@ -118,7 +118,7 @@ func TestWhatALaterReleaseAddsIsUnknown(t *testing.T) {
 		"operator":   within(b, other, 1, 1),
 		"expression": within(b, other, 1, 2, 1, 1, 3),
 		"function":   bytes.Replace(b, []byte("abs("), []byte("sba("), 1),
-		"aggregate":  within(b, set(2), 1, 1, 6, 3),
+		"aggregate":  bytes.Replace(b, []byte("max("), []byte("xam("), 1),
 		"type":       within(b, set(1), 2),
 	} {
 		if _, err := Decode(changed); !errors.Is(err, ErrUnknown) {
