@@ -100,7 +100,7 @@ func CompileNumber(template string) (*Number, error) {
 		}
 		n.steps = append(n.steps, step)
 	}
-	if n.beforeSign == n.before {
+	if n.beforeSign == n.before+n.shift {
 		n.beforeSign = -1
 	}
 	return n, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -33,7 +34,10 @@ func (n *Number) Read(text string) (types.Decimal, error) {
 			return types.Decimal{}, pgerr.New(pgerr.InvalidTextRepresentation, "invalid Roman numeral")
 		}
 	}
-	d, err := types.ParseDecimal(vector.Borrow(bytes.TrimSuffix(n.digits, []byte("."))))
+	if r.digits[0] == ' ' && r.read > 0 {
+		r.digits[0] = '+'
+	}
+	d, err := types.ParseDecimal(strings.TrimSuffix(vector.Borrow(n.digits), "."))
 	if err == nil {
 		d, err = types.FitDecimal(d, types.NumericType(before+r.decimals, r.decimals))
 	}
@@ -50,7 +54,7 @@ func (n *Number) Read(text string) (types.Decimal, error) {
 func (r *numberReader) step(s *numberStep) {
 	switch s.symbol {
 	case 0:
-		r.rest = r.rest[types.CharOffset(r.rest, len([]rune(s.text))):]
+		r.rest = r.rest[types.CharOffset(r.rest, utf8.RuneCountInString(s.text)):]
 	case nine, zero, point:
 		r.place(s.symbol)
 		r.rest = r.rest[min(1, len(r.rest)):]

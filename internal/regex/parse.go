@@ -18,6 +18,8 @@ type parser struct {
 	// looking is set within a lookaround, where parentheses do not capture.
 	looking bool
 	depth   int
+	// dividers counts the places at which a match may have to be divided.
+	dividers int
 }
 
 type lookaround struct {
@@ -27,7 +29,7 @@ type lookaround struct {
 
 const (
 	maxDepth       = 1000
-	maxGroups      = 1000
+	maxDividers    = 1000
 	maxCount       = 255
 	maxLookarounds = 32
 )
@@ -57,7 +59,7 @@ func (p *parser) parse() (root *node, err error) {
 	} else if root = p.choice(); p.rest != "" {
 		return nil, errParentheses
 	}
-	if root.size > maxSize || len(p.groups) > maxGroups {
+	if root.size > maxSize || p.dividers > maxDividers {
 		return nil, errTooComplex
 	}
 	return root, nil
@@ -109,7 +111,9 @@ func (p *parser) branch() *node {
 		if n.op != constraint {
 			n = p.quantified(n)
 		}
-		parts = append(parts, n)
+		if parts = append(parts, n); n.traits&^longer != 0 {
+			p.dividers++
+		}
 	}
 	return combine(sequence, parts...)
 }

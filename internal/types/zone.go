@@ -84,7 +84,7 @@ var (
 	zoneWord = regexp.MustCompile(`[a-z]+`)
 	// posixRule matches a name, an offset west, and optionally a name, an offset
 	// and the dates for daylight saving time.
-	posixRule = regexp.MustCompile(`^(?:<[^>]*>|[^-+,0-9<]*)([-+]?)(\d{1,3})(?::([0-5]?\d))?(?::([0-5]?\d))?` +
+	posixRule = regexp.MustCompile(`^(<[^>]*>|[^-+,0-9<]*)([-+]?)(\d{1,3})(?::([0-5]?\d))?(?::([0-5]?\d))?` +
 		`(?:(<[^>]*>|[^-+,0-9<:.]+)([-+]?\d{1,2}(?::[0-5]?\d){0,2})?((?:,(?:J?\d{1,3}|M\d{1,2}\.[1-5]\.[0-6])(?:/[-+]?[\d:]+)?){2})?)?$`)
 )
 
@@ -107,24 +107,25 @@ func posixZone(rule string) *time.Location {
 		return nil
 	}
 	var west int64
-	for _, field := range m[2:5] {
+	for _, field := range m[3:6] {
 		n, _ := shortNumber(field)
 		west = west*60 + n
 	}
 	if west >= 168*3600 {
 		return nil
 	}
-	if m[1] == "-" {
+	if m[2] == "-" {
 		west = -west
 	}
-	if m[5] == "" {
+	if m[6] == "" {
 		return time.FixedZone(rule, int(-west))
 	}
 	// Package time applies such a rule only as the footer of a zone file, so
 	// wrap it in the smallest one: no transitions and one local time type.
 	counts := strings.Repeat("\x00", 19) + "\x01\x00\x00\x00\x01"
 	file := "TZif" + strings.Repeat("\x00", 16) + counts + strings.Repeat("\x00", 7)
-	file += fmt.Sprintf("\nSTD%sDST%s%s\n", appendOffset(nil, west), m[6], m[7])
+	standard, summer := strings.Trim(m[1], "<>"), strings.Trim(m[6], "<>")
+	file += fmt.Sprintf("\n<%s>%s<%s>%s%s\n", standard, appendOffset(nil, west), summer, m[7], m[8])
 	zone, err := time.LoadLocationFromTZData(rule, []byte(file))
 	if err != nil {
 		return nil

@@ -43,7 +43,7 @@ type regexpKey struct {
 
 // regexp returns the compiled form of a pattern, and whether its flags ask for every match.
 func (c *call) regexp(source, letters string) (_ *regex.Regexp, global bool, _ error) {
-	const maxRecent = 16
+	const maxRecent = 8
 	r := &c.regexps
 	if r.last != nil && source == r.source && letters == r.letters {
 		return r.last, r.global, nil

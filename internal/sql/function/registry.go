@@ -11,12 +11,13 @@ import (
 
 // registry holds the overloads of every function and operator by name.
 var registry = index(
-	letterFunctions(), identifierFunctions(), pictureFunctions(), calendarFunctions(), overlapsFunctions(),
-	trigonometricFunctions(), bitwiseFunctions(), divisorFunctions(), bucketFunctions(), randomFunctions(),
-	family("Numbers", arithmeticFunctions(), floatFunctions(), numericFunctions()),
-	family("Text", quoteFunctions(), textFunctions(), sliceFunctions(), likeFunctions()),
+	family("Numbers", arithmeticFunctions(), floatFunctions(), numericFunctions(), trigonometricFunctions(),
+		bitwiseFunctions(), divisorFunctions(), bucketFunctions(), randomFunctions()),
+	family("Text", quoteFunctions(), textFunctions(), sliceFunctions(), likeFunctions(), letterFunctions(), identifierFunctions()),
 	family("Regular expressions", regexpFunctions(), searchFunctions()),
-	family("Dates and times", datetimeFunctions(), truncFunctions(), extractFunctions(), clockFunctions(), timeFunctions()),
+	family("Dates and times", datetimeFunctions(), truncFunctions(), extractFunctions(), clockFunctions(), timeFunctions(),
+		calendarFunctions(), overlapsFunctions()),
+	family("Formatting", pictureFunctions()),
 	family("Any type", extremeFunctions(), recordFunctions()),
 	family("Session", sessionFunctions()),
 	family("Advisory locks", advisoryFunctions()),
@@ -66,7 +67,8 @@ var aliases = map[string]string{
 
 // unbuilt names well-known functions and operators of PostgreSQL that are not
 // in the registry, so that a call is refused as unsupported and not as a typo.
-var unbuilt = strings.Fields(`cume_dist current_time dense_rank
+var unbuilt = strings.Fields(`convert hashtextextended icu_unicode_version similar_escape to_ascii unicode_assigned unicode_version
+	cume_dist current_time dense_rank
 	first_value
 	lag last_value lead
 	nth_value ntile percent_rank
@@ -74,7 +76,8 @@ var unbuilt = strings.Fields(`cume_dist current_time dense_rank
 	rank
 	row_number
 	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_path_exists_tz
-	jsonb_path_match_tz jsonb_path_query_array_tz jsonb_path_query_first_tz jsonb_path_query_tz`)
+	jsonb_path_match_tz jsonb_path_query_array_tz jsonb_path_query_first_tz jsonb_path_query_tz
+	acldefault aclexplode inet_client_addr inet_server_addr inet_server_port pg_column_size pg_current_xact_id txid_current`)
 
 // define returns a function that can fail, until it is marked otherwise.
 func define(name string, result types.Kind, args []types.Kind, newKernel func([]types.Type, types.Type) Kernel) *Function {

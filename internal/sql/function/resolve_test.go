@@ -38,7 +38,7 @@ func TestResolve(t *testing.T) {
 		"|| int4 int4":                  "42883 operator does not exist: integer || integer",
 		"|| unknown int4":               "text",
 		"~~ varchar unknown":            "boolean",
-		"~ text text":                   "0A000 operator text ~ text is not supported",
+		"to_ascii text":                 "0A000 function to_ascii(text) is not supported",
 		"round unknown":                 "double precision",
 		"round int4 int4":               "numeric",
 		"round float8 int4":             "42883 function round(double precision, integer) does not exist",
