@@ -3,15 +3,15 @@ package jsondoc
 // isSpace also holds for control characters, which no checked text has between its tokens.
 func isSpace(c byte) bool { return c <= ' ' }
 
-// skipSpace, like the other skips, returns the offset after what starts at an offset.
-func skipSpace(text string, at int) int {
+// startOf returns the offset of a value's first token.
+func startOf(text string) (at int) {
 	for at < len(text) && isSpace(text[at]) {
 		at++
 	}
 	return at
 }
 
-// skipGap skips what lies between keys and values.
+// skipGap skips what lies between keys and values. Each skip returns the offset after that.
 func skipGap(text string, at int) int {
 	for at < len(text) && (isSpace(text[at]) || text[at] == ',' || text[at] == ':') {
 		at++
@@ -70,7 +70,7 @@ func skipValue(text string, at int) int {
 
 // Trim returns a value without the space around it.
 func Trim(value string) string {
-	value = value[skipSpace(value, 0):]
+	value = value[startOf(value):]
 	for value != "" && isSpace(value[len(value)-1]) {
 		value = value[:len(value)-1]
 	}
@@ -90,7 +90,7 @@ type Cursor struct {
 
 // Items returns a cursor before the first item of a value. A scalar has none.
 func Items(value string) Cursor {
-	at := skipSpace(value, 0)
+	at := startOf(value)
 	if at == len(value) || !isOpening(value[at]) {
 		return Cursor{}
 	}

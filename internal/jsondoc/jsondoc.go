@@ -52,7 +52,7 @@ func (k Kind) IsScalar() bool { return k < Array }
 
 // KindOf returns the kind of a value.
 func KindOf(value string) Kind {
-	at := skipSpace(value, 0)
+	at := startOf(value)
 	if at == len(value) {
 		return Null
 	}

@@ -13,9 +13,9 @@ import (
 
 func TestNormal(t *testing.T) {
 	for given, want := range map[string]string{
-		` { "bb":1 , "c":[ ], "bb":{"a":null} } `: `{"c": [], "bb": {"a": null}}`,
-		`[-0.0,1E2,1.50e1,15e-3,0e9,-0.01e1]`:     `[0.0, 100, 15.0, 0.015, 0, -0.1]`,
-		`"\u0041\/\u000a\u0001\ud83d\ude00"`:      `"A/\n\u0001😀"`,
+		`{ "bb":1 , "c":[ ], "bb":{"a":null} }`: `{"c": [], "bb": {"a": null}}`,
+		`[-0.0,1E2,1.50e1,15e-3,0e9,-0.01e1]`:   `[0.0, 100, 15.0, 0.015, 0, -0.1]`,
+		`"\u0041\/\u000a\u0001\ud83d\ude00"`:    `"A/\n\u0001😀"`,
 	} {
 		if got, err := Normal(given); got != want || err != nil {
 			t.Errorf("Normal(%s) = %s, %v; want %s", given, got, err, want)

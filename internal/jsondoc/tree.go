@@ -20,7 +20,7 @@ type node struct {
 
 func (t *tree) parse(value string) {
 	t.text, t.nodes = value, t.nodes[:0]
-	t.add(skipSpace(value, 0))
+	t.add(startOf(value))
 }
 
 // add adds the value that starts at an offset, and returns its end.

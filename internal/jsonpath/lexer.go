@@ -88,7 +88,7 @@ var escapePattern = regexp.MustCompile(`\\x[[:xdigit:]]{2}|\\(?s:.)|[\x00-\x1f]`
 func unquote(quoted string) string {
 	asJSON := escapePattern.ReplaceAllStringFunc(quoted, func(s string) string {
 		switch {
-		case len(s) == 2 && strings.Contains(`bfnrtux`, s[1:]):
+		case len(s) == 2 && strings.ContainsAny(s[1:], "bfnrtux"):
 			return s
 		case s == `\v`:
 			return `\u000b`

@@ -23,8 +23,10 @@ var (
 		c.buf = jsondoc.AppendOutline(c.buf[:0], pattern)
 		return vector.Borrow(c.buf), nil
 	})
-	// JSONFloor and JSONCeiling bound the bytes of every pick that contains a pattern.
-	JSONFloor, JSONCeiling = pickBound("jsonb_floor", " "), pickBound("jsonb_ceiling", "~")
+	// JSONFloor bounds from below the bytes of every pick that contains a pattern.
+	JSONFloor = pickBound("jsonb_floor", " ")
+	// JSONCeiling bounds them from above.
+	JSONCeiling = pickBound("jsonb_ceiling", "~")
 	// JSONText gives a json as ->> does.
 	JSONText = unary("json_text", textShape(types.JSON), text, (*call).jsonText)
 )
