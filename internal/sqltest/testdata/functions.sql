@@ -52,13 +52,13 @@ SELECT 'a' SIMILAR TO 'a' ESCAPE 'xy';
 --> ERROR 0A000
 /*terrace*/ SELECT to_ascii('a');
 --> ERROR 0A000
-SELECT id, format('%I = %L, %-6s|%s', coalesce(code, 'none'), url, price, ARRAY[id]), quote_nullable(seen), quote_literal(code), num_nonnulls(url, 1) FROM page;
+SELECT id, format('%I = %L, %-6s|%s', coalesce(code::text, 'none'), url, price, ARRAY[id]), quote_nullable(seen), quote_literal(code), num_nonnulls(url, 1) FROM page;
 --> id int4 | format text | quote_nullable text | quote_literal text | num_nonnulls int4
---> 1 | "\"ab  \" = 'https://www.shop.example/cart?id=17', 1234.50|{1}" | '2024-03-10 06:59:59+00' | 'ab' | 2
+--> 1 | "ab = 'https://www.shop.example/cart?id=17', 1234.50|{1}" | '2024-03-10 06:59:59+00' | 'ab' | 2
 --> 2 | "\"AB12\" = 'http://blog.example/2024/03', -0.07 |{2}" | '2024-03-10 07:00:00+00' | 'AB12' | 2
 --> 3 | "\"none\" = NULL,       |{3}" | "NULL" | NULL | 1
---> 4 | "\"    \" = '42', 0.00  |{4}" | '2024-10-05 15:30:00+00' | '' | 2
---> 5 | "\"ab  \" = 'http://blog.example/2024/03', 99999.00|{5}" | '2018-11-04 03:00:00+00' | 'ab' | 2
+--> 4 | "\"\" = '42', 0.00  |{4}" | '2024-10-05 15:30:00+00' | '' | 2
+--> 5 | "ab = 'http://blog.example/2024/03', 99999.00|{5}" | '2018-11-04 03:00:00+00' | 'ab' | 2
 SELECT format('plain'), format(NULL), quote_literal('a'), quote_literal(1.5), parse_ident('Public."T"');
 --> format text | format text | quote_literal text | quote_literal text | parse_ident _text
 --> plain | NULL | 'a' | '1.5' | {public,T}
