@@ -191,7 +191,9 @@ func TestTemporaryTablesDoNotOutliveTheProcess(t *testing.T) {
 	def, txn := f.create("hashed"), f.Begin()
 	check(t, txn.Alter(t.Context(), func(d *catalog.Database) (*catalog.Database, error) {
 		d, name := d.CreateTemporarySchema()
-		return d.CreateTable(name, *def)
+		table := def.Clone()
+		table.ID = 0
+		return d.CreateTable(name, table)
 	}), txn.Commit())
 	check(t, f.upsert(f.durable.Load().tables[1].def, sequence(0, 100, "a")...))
 	f.stop()

@@ -94,7 +94,7 @@ var definitions = []struct{ query, changes, want string }{
 	{"select /*+ HashJoin(a b) */ x from a, b", renameA, "select /*+ HashJoin(a b) */ x from c AS a, b"},
 	{"with c as (table b) select x from a, c", renameA, "with c as (table b) select x from public.c AS a, c"},
 	{"select z from b", "alter table b set schema s", "select z from s.b"},
-	{"select x, w from a, s.a where public.a.id = s.a.id", "alter table s.a rename to o", "select x, w from a AS a_7, s.o AS a_9 where a_7.id = a_9.id"},
+	{"select x, w from a, s.a where public.a.id = s.a.id", "alter table s.a rename to o", "select x, w from a AS a_8, s.o AS a_10 where a_8.id = a_10.id"},
 	{"select * from a", "alter table a add n int", "select id, x, y from a"},
 	{"table a order by a.x", renameX + "; " + renameA, "SELECT id, n AS x, y FROM c AS a order by a.n"},
 	{"select b.*, y from a, b", `alter table b rename z to "Z z"`, `select b.id, b."Z z" AS z, y from a, b`},
