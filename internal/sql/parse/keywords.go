@@ -47,6 +47,10 @@ var keywords = func() map[string]keyword {
 		xmlroot xmlserialize xmltable`) {
 		words[word] |= quoted
 	}
+	// These begin a statement, and are names anywhere else.
+	add(0, `abort alter backup begin checkpoint close comment commit copy deallocate declare delete discard drop execute
+		explain insert lock merge move prepare reassign release reset restore revoke rollback savepoint set show start
+		truncate unlisten update vacuum`)
 	return words
 }()
 
@@ -56,7 +60,7 @@ type Keyword struct {
 	Column, Function, BareLabel bool
 }
 
-// Keywords returns the words that cannot stand everywhere as names, in order.
+// Keywords returns the words that begin a statement or cannot stand everywhere as names, in order.
 func Keywords() (list []Keyword) {
 	for _, word := range slices.Sorted(maps.Keys(keywords)) {
 		k := keywords[word]

@@ -21,13 +21,13 @@ func init() {
 		return ifFound(s.classArgument(a[0]), s.viewDefinition)
 	})
 	inquiry("pg_get_constraintdef(oid [bool) text", func(s *Source, a arguments) types.Value {
-		return ifFound(s.constraint(a.oid(0)), func(k *constraint) types.Value { return text(s.constraintDefinition(k, a.flag(1))) })
+		return ifFound(s.constraint(a.oid()), func(k *constraint) types.Value { return text(s.constraintDefinition(k, a.flag(1))) })
 	})
-	inquiry("pg_get_indexdef(oid) text", func(s *Source, a arguments) types.Value { return s.indexPart(a.oid(0), 0, false) })
-	inquiry("pg_get_indexdef(oid int4 bool) text", func(s *Source, a arguments) types.Value { return s.indexPart(a.oid(0), a[1].Int(), a.flag(2)) })
+	inquiry("pg_get_indexdef(oid) text", func(s *Source, a arguments) types.Value { return s.indexPart(a.oid(), 0, false) })
+	inquiry("pg_get_indexdef(oid int4 bool) text", func(s *Source, a arguments) types.Value { return s.indexPart(a.oid(), a[1].Int(), a.flag(2)) })
 	inquiry("pg_get_ruledef(oid [bool) text", func(s *Source, a arguments) types.Value {
 		for _, c := range s.directory().classes {
-			if c.kind == viewKind && !c.isOwn() && ruleOID(c) == a.oid(0) && s.sees(c.schema) {
+			if c.kind == viewKind && !c.isOwn() && ruleOID(c) == a.oid() && s.sees(c.schema) {
 				return text(`CREATE RULE "_RETURN" AS ON SELECT TO ` + s.className(c, true) + " DO INSTEAD " + s.viewDefinition(c).Text())
 			}
 		}

@@ -14,7 +14,7 @@ func init() {
 	inquiry("obj_description(oid [name) text", objectDescription)
 	inquiry("shobj_description(oid name) text", objectDescription)
 	inquiry("col_description(oid int4) text", func(s *Source, a arguments) types.Value {
-		return ifFound(s.class(a.oid(0)), func(c *class) types.Value {
+		return ifFound(s.class(a.oid()), func(c *class) types.Value {
 			return ifFound(c.column(a[1].Int()), func(x *catalog.Column) types.Value { return textOrNull(x.Comment) })
 		})
 	})
@@ -65,7 +65,7 @@ func objectDescription(s *Source, a arguments) types.Value {
 		lists = []oid{cmp.Or(pgCatalog.classes[a[1].Text()], &class{}).oid}
 	}
 	for _, list := range lists {
-		if comment := s.comment(address{list, a.oid(0)}); comment != "" {
+		if comment := s.comment(address{list, a.oid()}); comment != "" {
 			return text(comment)
 		}
 	}

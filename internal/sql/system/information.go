@@ -43,7 +43,7 @@ func init() {
 	// These give one of the values of appendLimits, for a type and its modifier.
 	for i, limit := range []string{"char_max_length", "char_octet_length", "numeric_precision", "numeric_precision_radix", "numeric_scale", "datetime_precision"} {
 		inquiry(informationSchema.name+"._pg_"+limit+"(oid int4) int4", func(s *Source, a arguments) types.Value {
-			return ifFound(s.typeWith(a.oid(0)), func(t *types.Type) types.Value { return appendLimits(nil, t.WithTypmod(int32(a[1].Int())))[i] })
+			return ifFound(s.typeWith(a.oid()), func(t *types.Type) types.Value { return appendLimits(nil, t.WithTypmod(int32(a[1].Int())))[i] })
 		})
 	}
 }

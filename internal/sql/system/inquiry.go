@@ -18,7 +18,8 @@ type answer func(*Source, arguments) types.Value
 
 type arguments []types.Value
 
-func (a arguments) oid(i int) oid { return oid(a[i].Int()) }
+// oid returns the first one.
+func (a arguments) oid() oid { return oid(a[0].Int()) }
 
 // flag returns a boolean that may have been left out.
 func (a arguments) flag(i int) bool { return i < len(a) && a[i].Bool() }

@@ -28,17 +28,17 @@ func init() {
 		return arrayOf(types.Name, s.path(a.flag(0)), func(n *namespace) types.Value { return text(n.name) })
 	})
 	inquiry("pg_table_is_visible(oid) bool", func(s *Source, a arguments) types.Value {
-		return ifFound(s.class(a.oid(0)), func(c *class) types.Value { return boolean(s.findClass(c.name) == c) })
+		return ifFound(s.class(a.oid()), func(c *class) types.Value { return boolean(s.findClass(c.name) == c) })
 	})
 	inquiry("pg_my_temp_schema() oid", func(s *Source, _ arguments) types.Value {
 		return integer(cmp.Or(s.findSchema(s.Names.Temporary), &namespace{}).oid)
 	})
 	inquiry("pg_is_other_temp_schema(oid) bool", constant(boolean(false)))
 	inquiry("pg_get_userbyid(oid) name", func(s *Source, a arguments) types.Value {
-		if role := s.role(a.oid(0)); role != nil {
+		if role := s.role(a.oid()); role != nil {
 			return text(role.Name)
 		}
-		return text(fmt.Sprintf("unknown (OID=%d)", a.oid(0)))
+		return text(fmt.Sprintf("unknown (OID=%d)", a.oid()))
 	})
 }
 
@@ -46,7 +46,7 @@ func init() {
 func reg(kind types.Kind, show func(*Source, oid) types.Value, find func(*Source, string) oid) {
 	convert := func(s *Source, a arguments) types.Value {
 		if a[0].Class() == types.IntegerClass {
-			return show(s, a.oid(0))
+			return show(s, a.oid())
 		}
 		if number, err := strconv.ParseUint(a[0].Text(), 10, 32); err == nil || a[0].Text() == "-" {
 			return show(s, oid(number))

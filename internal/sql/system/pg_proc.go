@@ -29,7 +29,7 @@ func init() {
 		lanispl lanpltrusted bool=f, lanplcallfoid laninline lanvalidator oid=0, lanacl _aclitem?`)
 
 	ofProc := func(signature string, describe func(*proc) types.Value) {
-		inquiry(signature, func(_ *Source, a arguments) types.Value { return ifFound(procs().byOID[a.oid(0)], describe) })
+		inquiry(signature, func(_ *Source, a arguments) types.Value { return ifFound(procs().byOID[a.oid()], describe) })
 	}
 	ofProc("pg_function_is_visible(oid) bool", func(*proc) types.Value { return boolean(true) })
 	ofProc("pg_get_function_arguments(oid) text", func(p *proc) types.Value { return text(p.arguments(", ")) })
@@ -95,7 +95,8 @@ func conversionsOf(kind types.Kind) []string {
 		stem = "array_"
 	case kind.IsPolymorphic():
 		stem = "anyelement_"
-	case strings.Contains("DTEP", categoryOf(kind)), slices.Contains([]types.Kind{types.Numeric, types.UUID, types.JSON, types.JSONB, types.NodeTree}, kind):
+	case strings.ContainsAny(categoryOf(kind), "DTEP"),
+		slices.Contains([]types.Kind{types.Numeric, types.UUID, types.JSON, types.JSONB, types.NodeTree}, kind):
 		stem += "_"
 	}
 	return []string{stem + "in", stem + "out", stem + "recv", stem + "send"}

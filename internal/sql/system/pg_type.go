@@ -31,7 +31,7 @@ func init() {
 		return answer(func(s *Source, _ arguments) types.Value { return s.regType(args[0].OID()) }).kernel
 	}
 	inquiry("pg_type_is_visible(oid) bool", func(s *Source, a arguments) types.Value {
-		return ifFound(s.typeWith(a.oid(0)), func(t *types.Type) types.Value { return boolean(s.isVisibleType(*t)) })
+		return ifFound(s.typeWith(a.oid()), func(t *types.Type) types.Value { return boolean(s.isVisibleType(*t)) })
 	})
 }
 
@@ -117,11 +117,11 @@ func typeName(t types.Type) string {
 }
 
 func formatType(s *Source, a arguments) types.Value {
-	switch t := s.typeWith(a.oid(0)); {
+	switch t := s.typeWith(a.oid()); {
 	case a[0].IsNull():
 		return null
 	case t == nil:
-		return text(pick(a.oid(0) == 0, "-", "???"))
+		return text(pick(a.oid() == 0, "-", "???"))
 	case a[1].IsNull():
 		return text(s.formatType(*t, false))
 	default:
