@@ -11,6 +11,7 @@ func (l *link) start(st *Statement, start *peer.Start) (*peer.Done, error) {
 	s := l.session
 	start.Text, start.Prepared, start.Parameters = st.own(), st.prepared, convert(st.Parameters, encodeType)
 	start.Now, start.Block, start.Temporaries, start.Drawn = s.txn.now, s.txn.isBlock(), s.encodeTemporaries(), s.drawn.encode()
+	start.Began = s.began.UnixMicro()
 	start.Kept, start.Savepoints, l.savepoints = uint32(l.savepoints), uint32(len(s.txn.savepoints)), len(s.txn.savepoints)
 	if !s.settings.Same(&l.settings) {
 		start.Settings, l.settings = encodeChoices(s.settings.Choices()), s.settings.View

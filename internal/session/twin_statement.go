@@ -1,6 +1,8 @@
 package session
 
 import (
+	"time"
+
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session/peer"
 	"github.com/terrace/terrace/internal/worker/ship"
@@ -28,6 +30,7 @@ func (t *twin) follow(start *peer.Start) error {
 	s.drawn.discard()
 	s.drawn.adopt(start.Drawn)
 	s.txn.home, s.txn.now, s.txn.script, s.txn.streamed = here, start.Now, start.Block, false
+	s.began = time.UnixMicro(start.Began)
 	s.txn.savepoints = s.txn.savepoints[:min(int(start.Kept), len(s.txn.savepoints))]
 	for len(s.txn.savepoints) < int(start.Savepoints) {
 		s.addSavepoint("")

@@ -434,9 +434,11 @@ type Start struct {
 	Savepoints uint32 `protobuf:"varint,10,opt,name=savepoints,proto3" json:"savepoints,omitempty"`
 	Kept       uint32 `protobuf:"varint,11,opt,name=kept,proto3" json:"kept,omitempty"`
 	// Settings is absent if they are as they were last sent.
-	Settings      *Settings    `protobuf:"bytes,12,opt,name=settings,proto3" json:"settings,omitempty"`
-	Temporaries   *Temporaries `protobuf:"bytes,13,opt,name=temporaries,proto3" json:"temporaries,omitempty"`
-	Drawn         []*Drawn     `protobuf:"bytes,20,rep,name=drawn,proto3" json:"drawn,omitempty"`
+	Settings    *Settings    `protobuf:"bytes,12,opt,name=settings,proto3" json:"settings,omitempty"`
+	Temporaries *Temporaries `protobuf:"bytes,13,opt,name=temporaries,proto3" json:"temporaries,omitempty"`
+	Drawn       []*Drawn     `protobuf:"bytes,20,rep,name=drawn,proto3" json:"drawn,omitempty"`
+	// When the statement started, as now is for its transaction.
+	Began         int64 `protobuf:"varint,21,opt,name=began,proto3" json:"began,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -567,6 +569,13 @@ func (x *Start) GetDrawn() []*Drawn {
 		return x.Drawn
 	}
 	return nil
+}
+
+func (x *Start) GetBegan() int64 {
+	if x != nil {
+		return x.Began
+	}
+	return 0
 }
 
 type Type struct {
@@ -1856,7 +1865,7 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x05Login\x122\n" +
 	"\bdatabase\x18\x01 \x01(\v2\x16.terrace.peer.DatabaseR\bdatabase\x12\x12\n" +
 	"\x04role\x18\x02 \x01(\x04R\x04role\x12\x10\n" +
-	"\x03pid\x18\x03 \x01(\x05R\x03pid\"\xe5\x03\n" +
+	"\x03pid\x18\x03 \x01(\x05R\x03pid\"\xfb\x03\n" +
 	"\x05Start\x12\x16\n" +
 	"\x06portal\x18\x01 \x01(\x04R\x06portal\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
@@ -1876,7 +1885,8 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x04kept\x18\v \x01(\rR\x04kept\x122\n" +
 	"\bsettings\x18\f \x01(\v2\x16.terrace.peer.SettingsR\bsettings\x12;\n" +
 	"\vtemporaries\x18\r \x01(\v2\x19.terrace.peer.TemporariesR\vtemporaries\x12)\n" +
-	"\x05drawn\x18\x14 \x03(\v2\x13.terrace.peer.DrawnR\x05drawn\"@\n" +
+	"\x05drawn\x18\x14 \x03(\v2\x13.terrace.peer.DrawnR\x05drawn\x12\x14\n" +
+	"\x05began\x18\x15 \x01(\x03R\x05began\"@\n" +
 	"\x04Type\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x10\n" +
 	"\x03mod\x18\x02 \x01(\x05R\x03mod\x12\x12\n" +

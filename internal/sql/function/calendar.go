@@ -80,7 +80,7 @@ func makeTimestamp(c *call) (int64, error) {
 	hour, minute, seconds := c.integer(3, 0), c.integer(4, 0), c.args[5].Float(c.row)
 	days, err := makeDate(c, year, month, day)
 	if err != nil {
-		return 0, err
+		return 0, pgerr.New(pgerr.DatetimeFieldOverflow, "date field value out of range: %d-%02d-%02d", year, month, day)
 	}
 	sinceMidnight, err := makeTime(c, hour, minute, seconds)
 	if err != nil {
@@ -89,7 +89,7 @@ func makeTimestamp(c *call) (int64, error) {
 	local, ok := types.JoinTimestamp(days, sinceMidnight)
 	if !ok || !types.TimestampInRange(local) {
 		return 0, pgerr.New(pgerr.DatetimeFieldOverflow, "timestamp out of range: %d-%02d-%02d %d:%02d:%02g",
-			year-year>>63, month, day, hour, minute, seconds)
+			year, month, day, hour, minute, seconds)
 	}
 	if len(c.args) == 6 {
 		return toInstant(local, c.clockFor(c.resultType.Kind))

@@ -49,10 +49,7 @@ func infiniteTimestamp(micros int64) bool {
 	return micros == types.TimestampInfinity || micros == types.TimestampNegInfinity
 }
 
-var (
-	finiteDateBounds      = bounds{types.MinDate, types.MaxDate}
-	finiteTimestampBounds = bounds{types.MinTimestamp, types.MaxTimestamp}
-)
+var finiteDateBounds = bounds{types.MinDate, types.MaxDate}
 
 func checkTimestamp(micros int64) (int64, error) {
 	if !types.TimestampInRange(micros) {
@@ -144,8 +141,10 @@ func shift(op operator, arg shape[int64]) *Function {
 		return addSpan(value, s, clock)
 	}).stableIfZoned()
 	// A month moves both January 30 and 31 to one day, where their times interleave.
-	f.Monotonic = arg.kind == types.Date
-	return f
+	if arg.kind == types.Date {
+		return f.monotonic(0)
+	}
+	return f.tryFirst(shiftLoop(op))
 }
 
 // addSpan adds months and days on clock's calendar, and then elapsed time.

@@ -1,9 +1,6 @@
 package function
 
-import (
-	"github.com/terrace/terrace/internal/types"
-	"github.com/terrace/terrace/internal/vector"
-)
+import "github.com/terrace/terrace/internal/types"
 
 func extractFunctions() []*Function {
 	all := []*Function{
@@ -31,7 +28,7 @@ func extractFunctions() []*Function {
 		}
 		part := binary("date_part", text, arg, double, inexact).stableIfZoned()
 		if arg.kind != types.Date {
-			part.failsBy(0)
+			part.failsBy(0).tryFirst(partLoop(arg.kind))
 		}
 		all = append(all, part, binary("extract", text, arg, numeric, exact).stableIfZoned().failsBy(0).tryFirst(extractLoop(arg.kind)))
 	}
@@ -138,6 +135,12 @@ func clockPart(micros int64, f field) int64 {
 func skipZero(n int64) int64 { return n + (n-1)>>63 }
 
 func datePart(days int64, f field) int64 {
+	switch f {
+	case dayOfWeek:
+		return types.SinceMonday(days + 1)
+	case isoDayOfWeek:
+		return types.SinceMonday(days) + 1
+	}
 	y, month, day := types.Civil(days)
 	switch year := int64(y); f {
 	case types.Day:
@@ -154,10 +157,6 @@ func datePart(days int64, f field) int64 {
 		return skipZero(types.FloorDiv(year+99, 100))
 	case types.Millennium:
 		return skipZero(types.FloorDiv(year+999, 1000))
-	case dayOfWeek:
-		return types.SinceMonday(days + 1)
-	case isoDayOfWeek:
-		return types.SinceMonday(days) + 1
 	case dayOfYear:
 		return days - types.DateOf(y, 1, 0)
 	case julianDay:
@@ -170,53 +169,6 @@ func datePart(days int64, f field) int64 {
 		return skipZero(int64(year))
 	}
 	return week
-}
-
-// extractLoop is the shortcut for one field of finite values.
-func extractLoop(kind types.Kind) func(types.Type) shortcut {
-	limits := finiteTimestampBounds
-	if kind == types.Date {
-		limits = finiteDateBounds
-	}
-	return func(types.Type) shortcut {
-		var name namedField
-		var scratch []int64
-		return func(env *Env, args []*vector.Vector, out *vector.Vector) bool {
-			f, span := name.lookup(args[0].Text(0)), boundsOf(args[1].Bounds())
-			if !uniform(args[0]) || !has(kind, f) || f == epoch || f == julianDay || !span.within(limits) {
-				return false
-			}
-			src := args[1].Int64s(&scratch)
-			if kind == types.Date {
-				dateParts(out, src, span, f)
-				return true
-			}
-			var clock types.Clock
-			if kind == types.TimestampTZ {
-				clock = types.NewClock(env.Zone)
-			}
-			dst := vector.Make[int64](out, len(src))
-			for i, micros := range src {
-				dst[i] = timestampPart(micros, clock.Offset(micros), f)
-			}
-			out.SetScale(partScale(f))
-			return true
-		}
-	}
-}
-
-func dateParts(out *vector.Vector, dates []int64, span bounds, f field) {
-	dst := vector.Make[int64](out, len(dates))
-	if f != types.Year {
-		for i, days := range dates {
-			dst[i] = datePart(days, f)
-		}
-		return
-	}
-	for i, days := range dates {
-		dst[i] = skipZero(int64(types.YearOf(days)))
-	}
-	out.SetBounds(datePart(span.lo, f), datePart(span.hi, f))
 }
 
 func extractFromSpan(c *call, name string, s types.Span) (types.Decimal, error) {

@@ -28,17 +28,12 @@ func floatFunctions() []*Function {
 	}
 	power := partial2("power", double, double, double, floatPower)
 	cubeRoot := total("cbrt", double, double, math.Cbrt)
-	root := partial("sqrt", double, double, func(f float64) (float64, error) {
-		if f < 0 {
-			return 0, types.ErrNegativeRoot
-		}
-		return math.Sqrt(f), nil
-	})
+	root := define("sqrt", types.Float8, kinds(types.Float8), stateless(squareRoots))
 	return append(all,
-		total("round", double, double, math.RoundToEven).monotonic(0),
-		total("trunc", double, double, math.Trunc).monotonic(0),
-		total("floor", double, double, math.Floor).monotonic(0),
-		total("ceil", double, double, math.Ceil).monotonic(0),
+		eachFloat("round", math.RoundToEven).monotonic(0),
+		eachFloat("trunc", math.Trunc).monotonic(0),
+		eachFloat("floor", math.Floor).monotonic(0),
+		eachFloat("ceil", math.Ceil).monotonic(0),
 		total("sign", double, double, func(f float64) float64 {
 			if math.IsNaN(f) {
 				return 0
@@ -75,6 +70,28 @@ func floatFunctions() []*Function {
 			return math.Abs(f), nil
 		}),
 	)
+}
+
+// eachFloat is total for a function of a double precision that is too cheap to call row by row.
+func eachFloat(name string, f func(float64) float64) *Function {
+	return define(name, types.Float8, kinds(types.Float8), stateless(func(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+		dst := vector.Make[float64](out, rows)
+		for i, x := range vector.Data[float64](args[0])[:rows] {
+			dst[i] = f(x)
+		}
+		return nil
+	})).infallible()
+}
+
+func squareRoots(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+	dst := vector.Make[float64](out, rows)
+	for i, x := range vector.Data[float64](args[0])[:rows] {
+		if x < 0 {
+			return types.ErrNegativeRoot
+		}
+		dst[i] = math.Sqrt(x)
+	}
+	return nil
 }
 
 func finite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -139,15 +140,14 @@ func translate(c *call, s, from, to string) (string, error) {
 	if from != t.from || to != t.to {
 		t.compile(from, to)
 	}
-	c.buf = c.buf[:0]
+	dst := c.buf[:0]
 	for _, r := range s {
-		if target := t.of(r); target == 0 {
-			c.buf = utf8.AppendRune(c.buf, r)
-		} else if target > 0 {
-			c.buf = utf8.AppendRune(c.buf, target)
+		if r = cmp.Or(t.of(r), r); r > 0 {
+			dst = utf8.AppendRune(dst, r)
 		}
 	}
-	return vector.Borrow(c.buf), nil
+	c.buf = dst
+	return vector.Borrow(dst), nil
 }
 
 func normalForm(name string) (norm.Form, error) {

@@ -51,13 +51,32 @@ func (p precise) exp() float64 {
 	return math.Ldexp(rest.expm1().add(precise{hi: 1}).hi, int(twos))
 }
 
-// preciseLog refines math.Log of a positive, finite f by one step of Newton's method.
+// logSteps is how many fractions, in equal steps up to one, have their logarithms in a table.
+const logSteps = 256
+
+// stepLogs refines math.Log by one step of Newton's method.
+var stepLogs = func() (table [logSteps * 3 / 2]precise) {
+	for i := logSteps / 2; i < len(table); i++ {
+		fraction := float64(i) / logSteps
+		guess := math.Log(fraction)
+		table[i] = precise{hi: -guess}.expm1().mul(precise{hi: fraction}).add(precise{hi: fraction - 1}).add(precise{hi: guess})
+	}
+	return table
+}()
+
+// preciseLog returns the logarithm of a positive, finite f.
 func preciseLog(f float64) precise {
 	fraction, twos := math.Frexp(f)
 	if fraction < math.Sqrt2/2 {
 		fraction, twos = fraction*2, twos-1
 	}
-	guess := math.Log(fraction)
-	correction := precise{hi: -guess}.expm1().mul(precise{hi: fraction}).add(precise{hi: fraction - 1})
-	return correction.add(precise{hi: guess}).add(preciseLn2.mul(precise{hi: float64(twos)}))
+	i := int(fraction*logSteps + 0.5)
+	step := float64(i) / logSteps
+	// The fraction is the step times one more than r, whose logarithm has a short series.
+	r := (fraction - step) / step
+	rLow, square := math.FMA(-r, step, fraction-step)/step, float64(r*r)
+	tail := r * square * (1.0/3 + r*(-1.0/4+r*(1.0/5+r*(-1.0/6+r*(1.0/7+r*(-1.0/8+r/9))))))
+	series := exactSum(r, -square/2)
+	series.lo += rLow*(1-r) - math.FMA(r, r, -square)/2 + tail
+	return preciseLn2.mul(precise{hi: float64(twos)}).add(stepLogs[i]).add(series)
 }

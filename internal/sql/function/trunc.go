@@ -23,7 +23,7 @@ func truncFunctions() []*Function {
 		}
 		all = append(all,
 			binary("date_trunc", text, arg, arg, trunc).stableIfZoned().monotonic(1).failsBy(0).tryFirst(newTruncLoop),
-			ternary("date_bin", interval, arg, arg, arg, dateBin).monotonic(1),
+			ternary("date_bin", interval, arg, arg, arg, dateBin).monotonic(1).tryFirst(binLoop),
 		)
 	}
 	return all
