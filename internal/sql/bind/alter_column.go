@@ -143,10 +143,10 @@ func (a *alteration) converted(old field, to types.Type, using parse.Expr) plan.
 		case value != nil:
 			return value
 		case using != nil:
-			panic(pgerr.New(pgerr.DatatypeMismatch, `result of USING clause for column "%s" cannot be cast automatically to type %s`, old.name, to.Kind).
+			panic(pgerr.New(pgerr.DatatypeMismatch, `result of USING clause for column "%s" cannot be cast automatically to type %s`, old.name, to.Plain()).
 				WithHint("You might need to add an explicit cast."))
 		}
-		panic(pgerr.New(pgerr.DatatypeMismatch, `column "%s" cannot be cast automatically to type %s`, old.name, to.Kind).
+		panic(pgerr.New(pgerr.DatatypeMismatch, `column "%s" cannot be cast automatically to type %s`, old.name, to.Plain()).
 			WithHint(`You might need to specify "USING %s::%s".`, parse.Quote(old.name), to))
 	})
 }

@@ -54,7 +54,7 @@ func (b *binder) retypeDefault(column *catalog.Column, to types.Type) {
 		}
 	}
 	if _, ok := function.Cast(from, to, function.Assignment); !ok {
-		panic(pgerr.New(pgerr.DatatypeMismatch, `default for column "%s" cannot be cast automatically to type %s`, column.Name, to.Kind))
+		panic(pgerr.New(pgerr.DatatypeMismatch, `default for column "%s" cannot be cast automatically to type %s`, column.Name, to.Plain()))
 	}
 }
 

@@ -219,7 +219,7 @@ func TestDefinitionErrors(t *testing.T) {
 		"alter table u set (retention = 30)":                           pgerr.InvalidParameterValue,
 		"alter table u set (retention = '-1 day')":                     pgerr.InvalidParameterValue,
 		"alter table u set (retention = 'infinity')":                   pgerr.InvalidParameterValue,
-		"create unique index on t ((id + 1))":                           pgerr.FeatureNotSupported,
+		"create unique index on t ((id + 1))":                          pgerr.FeatureNotSupported,
 		versioned + "drop c":                                           pgerr.DependentObjectsStillExist,
 		versioned + "drop a":                                           pgerr.InvalidTableDefinition,
 		versioned + "alter c drop not null":                            pgerr.InvalidTableDefinition,

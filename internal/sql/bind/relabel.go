@@ -45,6 +45,9 @@ func keptTexts(table *catalog.Table) (texts []string) {
 	}
 	for _, x := range table.Indexes {
 		texts = append(texts, x.Where)
+		for _, k := range x.Keys {
+			texts = append(texts, k.SQL)
+		}
 	}
 	for _, c := range table.Columns {
 		texts = append(texts, c.Generated)
