@@ -23,6 +23,9 @@ type Scheduler = flow.Scheduler
 // NewScheduler starts a pool with a goroutine for each core.
 func NewScheduler(cores int) *Scheduler { return flow.NewScheduler(cores) }
 
+// Inline is the scheduler for a plan that may block, which would hold up the pool.
+var Inline = flow.Inline
+
 // Run is what one execution works with.
 type Run struct {
 	// Env must have been renewed for the execution.

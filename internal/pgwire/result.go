@@ -12,8 +12,9 @@ import (
 
 // Columns implements session.Client.
 func (c *conn) Columns(columns []session.Column) error {
-	c.startRows(columns, nil)
-	return c.describeRows(columns, nil)
+	formats := c.session.Formats()
+	c.startRows(columns, formats)
+	return c.describeRows(columns, formats)
 }
 
 // describeRows sends a RowDescription.

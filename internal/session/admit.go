@@ -8,7 +8,6 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/session/advisory"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
 )
@@ -32,9 +31,6 @@ type databaseUsage struct {
 	budget      *memory.Arena
 	// roleBudgets are each within budget.
 	roleBudgets map[catalog.RoleID]*memory.Arena
-	// advisory has the locks of the term as the writer that has an epoch.
-	advisory      *advisory.Table
-	advisoryEpoch uint64
 }
 
 // usageOf returns the usage of a database. The engine must be locked.

@@ -42,8 +42,8 @@ func TestAdvisoryLocksLostInHandOver(t *testing.T) {
 	a.must("select pg_advisory_lock(2)")
 	b.must("select pg_advisory_lock(1)")
 	a.engine.cluster.Drain(t.Context())
-	b.expect("select 1", "55000", "select pg_advisory_unlock(1)::int", "0; SELECT 1", "select pg_try_advisory_lock(2)::int", "1; SELECT 1")
-	if err := a.checkAdvisoryKept(); !pgerr.Is(err, pgerr.ObjectNotInPrerequisiteState) {
+	b.expect("select 1", "55000", "select pg_advisory_unlock(1)::int", "WARNING 01000; 0; SELECT 1", "select pg_try_advisory_lock(2)::int", "1; SELECT 1")
+	if err := a.party.Check(); !pgerr.Is(err, pgerr.ObjectNotInPrerequisiteState) {
 		t.Errorf("the old writer's session got %v", err)
 	}
 }

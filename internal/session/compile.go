@@ -41,8 +41,8 @@ type compiled struct {
 	columns []Column
 	notices []*pgerr.Error
 	reads   []*catalog.Table
-	// counts is as in bind.Env.
-	counts bool
+	// These are as in bind.Env.
+	needsWriter, waits bool
 	// counted says that the statement names a table to read, and quotas holds those that have one.
 	counted bool
 	quotas  []quota.Table
@@ -155,7 +155,8 @@ func (e *execution) bind(st *Statement, latest *catalog.Database, syntax parse.S
 	if err != nil {
 		return nil, err
 	}
-	if c.parameters, c.notices, c.counts = env.Params, env.Notices, env.Counts; c.write == nil {
+	c.needsWriter, c.waits = env.NeedsWriter, env.Waits
+	if c.parameters, c.notices = env.Params, env.Notices; c.write == nil {
 		c.columns = c.query.Result
 		return c, nil
 	}

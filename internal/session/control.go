@@ -144,7 +144,7 @@ func (s *Session) savepoint(name string) error {
 
 func (s *Session) addSavepoint(name string) {
 	s.txn.marks++
-	_, advisory := s.advisor.Load().Held()
+	_, advisory := s.party.Held()
 	s.txn.savepoints = append(s.txn.savepoints, savepoint{name, s.storageTxn().Savepoint(), s.settings.Mark(), s.temporary, s.txn.marks, s.holdsLocks(), advisory})
 }
 
@@ -190,7 +190,7 @@ func (s *Session) restore(i int) {
 	// A failure of what was read is reported by the next statement.
 	_ = s.txn.data.Settle()
 	s.txn.data.RollbackTo(sp.data)
-	s.advisor.Load().Restore(sp.advisory)
+	s.party.Restore(sp.advisory)
 	if s.txn.home == atTwin {
 		s.link.restore(i, sp.locks)
 	}

@@ -10,14 +10,20 @@ import (
 // maxPortals is the most cursors that a session can have open.
 const maxPortals = 1000
 
+// binaryFormat is the protocol's code for it.
+const binaryFormat = 1
+
+// Formats returns those in which the running statement of Query has its rows sent.
+func (s *Session) Formats() []int16 { return s.unnamed.Formats }
+
 // cursor is what FETCH needs of a portal.
 type cursor struct {
 	// at counts the rows that have been passed, and past says that the end has been too.
 	at   int64
 	past bool
 	// stored has all rows of a cursor that scrolls, or that outlasts its transaction.
-	stored       *storedRows
-	scroll, hold bool
+	stored               *storedRows
+	scroll, hold, binary bool
 }
 
 func (p *Portal) declare(declare *parse.Declare) error {
@@ -34,7 +40,7 @@ func (p *Portal) declare(declare *parse.Declare) error {
 	}
 	c := s.namePortal(declare.Name)
 	c.open(query, p.arguments, nil)
-	c.began, c.scroll, c.hold = p.began, declare.Scroll, declare.Hold
+	c.began, c.scroll, c.hold, c.binary = p.began, declare.Scroll, declare.Hold, declare.Binary
 	if err := c.start(); err != nil {
 		return shift(err, int(declare.Body))
 	}
@@ -86,12 +92,18 @@ func (p *Portal) fetch(fetch *parse.Fetch) error {
 			return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
 		}
 	}
+	// A cancel since the cursor began was for another statement.
+	c.env.Context = p.session.Context()
 	rows, err := c.aim(fetch)
 	if err != nil {
 		return err
 	}
 	if !fetch.Move {
 		p.tag, p.columns, p.source = Tag{Command: "FETCH"}, c.Statement.Columns, rows
+		// In the extended protocol, Bind has the last word.
+		if c.binary && !p.Statement.prepared {
+			p.Formats = append(p.Formats[:0], binaryFormat)
+		}
 		return nil
 	}
 	p.tag = Tag{Command: "MOVE"}

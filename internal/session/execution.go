@@ -77,9 +77,13 @@ func (e *execution) launch(plan *compiled, programs *programs) {
 	}
 	e.plan, e.programs = plan, programs
 	programs.sound = false
+	scheduler := e.session.engine.scheduler
+	if plan.waits {
+		scheduler = exec.Inline
+	}
 	programs.rows.Start(exec.Run{
 		Env: &e.env, Snapshot: e.snapshot, Arena: e.env.Arena,
-		Scheduler: e.session.engine.scheduler, Spill: e.session.engine.spill,
+		Scheduler: scheduler, Spill: e.session.engine.spill,
 		Database: e.session.database.ID, Tenant: e.tenant(), System: e,
 		Workers: e.session.engine.workers, Untrimmed: !e.settings.Current.TrimChunks,
 		Limits: exec.Limits{Role: uint64(e.standing.login.ID), DatabaseBytes: e.standing.limits[0].Memory, RoleBytes: e.standing.limits[1].Memory},

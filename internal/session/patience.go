@@ -21,15 +21,12 @@ func (s *Session) holdsLocks() bool {
 	return s.txn.data != nil && s.txn.data.HoldsLocks()
 }
 
-// holder returns what has the transaction's locks and snapshot, or nil.
+// holder returns what has the transaction's locks and snapshot.
 func (s *Session) holder() holder {
-	switch {
-	case s.txn.home == atTwin:
+	if s.txn.home == atTwin {
 		return s.link
-	case s.txn.data != nil:
-		return s.txn.data
 	}
-	return nil
+	return (*localHolder)(s)
 }
 
 // lockPatience returns how long the session may wait for its client, given the

@@ -75,18 +75,18 @@ func (p *Portal) place(local func() error) error {
 		return local()
 	}
 	err := p.placeFor(p.Statement.need(), local)
-	if errors.Is(err, errCounts) {
+	if errors.Is(err, errNeedsWriter) {
 		return p.placeFor(theWriter, local)
 	}
 	return err
 }
 
-// errCounts sends to the writer a query whose plan turns out to use a sequence.
-var errCounts = errors.New("only a database's writer has its sequences")
+// errNeedsWriter sends to the writer a query whose plan turns out to need it.
+var errNeedsWriter = errors.New("the statement needs the database's writer")
 
 func (p *Portal) checkPlace(c *compiled) error {
-	if s := p.session; c.counts && s.engine.cluster != nil && s.txn.home == undecided {
-		return errCounts
+	if s := p.session; c.needsWriter && s.engine.cluster != nil && s.txn.home == undecided {
+		return errNeedsWriter
 	}
 	return nil
 }
@@ -152,7 +152,7 @@ func (s *Session) place(need need, last bool, attempt func() error) error {
 // route gives the transaction a home, if it has none and the statement calls for
 // one. A snapshot cannot move, so one that is kept is taken where it could be written on.
 func (s *Session) route(need need, last bool) error {
-	if err := s.checkAdvisoryKept(); err != nil {
+	if err := s.party.Check(); err != nil {
 		return err
 	}
 	if s.txn.home != undecided || need == ownNode {
@@ -178,7 +178,7 @@ func (s *Session) findWriter() error {
 	if s.link != nil && (s.link.node != writer.ID || s.link.isLost()) {
 		held := s.link.advisory
 		if s.unlink(); held {
-			return errAdvisoryLost
+			return storage.ErrAdvisoryLost
 		}
 	}
 	if writer.ID == node.Self().ID {

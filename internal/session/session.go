@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/session/advisory"
 	"github.com/terrace/terrace/internal/session/setting"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -55,8 +53,8 @@ type Session struct {
 	temporary, committedTemporary temporary
 	drawn                         drawn
 
-	// advisor is nil until the session asks for an advisory lock.
-	advisor atomic.Pointer[advisory.Owner]
+	// party holds the advisory locks, and begins the transactions.
+	party *storage.Party
 
 	statements map[string]*Statement
 	// portals holds the named ones. The unnamed one is always the same, so that
@@ -76,7 +74,7 @@ func (s *Session) start(ctx context.Context) {
 	s.interrupt.parent, s.terminate = context.WithCancelCause(ctx)
 	s.interrupt.renew()
 	s.metrics, s.txn.status = s.engine.metrics.Database(s.database.Name), Idle
-	s.unnamed = s.newPortal()
+	s.unnamed, s.party = s.newPortal(), s.data.NewParty()
 	s.describer.init(s)
 }
 
@@ -97,7 +95,7 @@ func (s *Session) Close() {
 	_ = s.interrupt.enter()
 	s.rollback()
 	s.closePortalsSince(outlasting)
-	s.dropAdvisory()
+	s.party.UnlockAll()
 	// Away from the writer, the tables go with the twin, or have gone in a hand-over.
 	s.unlink()
 	if err := s.dropTemporary(); err != nil && !errors.Is(err, storage.ErrNotWriter) {

@@ -108,7 +108,7 @@ func (s *Session) dropTemporary() error {
 	s.temporary, s.committedTemporary = temporary{}, temporary{}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(s.Context()), cleanupPatience)
 	defer cancel()
-	txn := s.data.Begin()
+	txn := s.party.Begin()
 	defer txn.Rollback()
 	if err := txn.Alter(ctx, withoutSchema(name)); err != nil {
 		return err

@@ -122,6 +122,9 @@ func (s *Session) commit() error {
 
 // commitData commits what the transaction has done to the database.
 func (s *Session) commitData() (err error) {
+	if err := s.party.Check(); err != nil {
+		return err
+	}
 	if s.txn.home == atTwin {
 		err = s.link.commit()
 	} else if s.txn.data != nil {
@@ -152,13 +155,10 @@ func (s *Session) rollbackData() {
 
 // endData lets go of what the transaction still has on this node.
 func (s *Session) endData() {
-	if s.txn.data != nil {
-		s.txn.data.Rollback()
-	}
+	(*localHolder)(s).Rollback()
 	if s.txn.home == atTwin {
 		s.link.ended()
 	}
-	s.advisor.Load().Restore(0)
 	s.txn.data, s.txn.home = nil, undecided
 }
 
@@ -175,7 +175,7 @@ func (s *Session) isolation() storage.Isolation {
 // storageTxn returns the storage transaction, which it begins if need be.
 func (s *Session) storageTxn() *storage.Txn {
 	if s.txn.data == nil {
-		s.txn.data, s.txn.isolation = s.data.Begin(), s.isolation()
+		s.txn.data, s.txn.isolation = s.party.Begin(), s.isolation()
 		s.txn.data.SetIsolation(s.txn.isolation)
 	}
 	s.txn.data.LockTimeout = s.settings.Current.LockTimeout

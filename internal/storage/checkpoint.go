@@ -81,7 +81,7 @@ func (db *Database) withTable(ctx context.Context, id catalog.TableID, limit tim
 	txn := db.Begin()
 	defer txn.Rollback()
 	txn.LockTimeout = limit
-	if _, err := txn.lockID(ctx, id); errors.Is(err, ErrLockTimeout) {
+	if _, err := txn.lockID(ctx, id); errors.Is(err, errLockTimeout) {
 		return nil
 	} else if err != nil {
 		return err

@@ -44,7 +44,7 @@ func (db *Database) scheduleExpiry() {
 func (db *Database) expireAll() {
 	for _, t := range db.durable.Load().tables {
 		err := db.expire(db.tasks.context(), t, patience)
-		if err != nil && !errors.Is(err, ErrLockTimeout) && db.tasks.context().Err() == nil {
+		if err != nil && !errors.Is(err, errLockTimeout) && db.tasks.context().Err() == nil {
 			slog.Warn("could not delete old rows", "table", t.def.Name, "error", err)
 		}
 	}

@@ -31,15 +31,6 @@ func (t *term) holds() bool { return t != nil && !t.over.Load() && t.lease.Valid
 // IsWriter reports whether this process may write the database now.
 func (db *Database) IsWriter() bool { return db.term.Load().holds() }
 
-// Epoch reports whether this process may write the database now, and tells its
-// terms as the writer apart: a later one has a higher number.
-func (db *Database) Epoch() (epoch uint64, writes bool) {
-	if t := db.term.Load(); t.holds() {
-		return t.lease.Epoch(), true
-	}
-	return 0, false
-}
-
 // append acknowledges nothing after its lease: a drop may have removed the fence.
 func (t *term) append(records [][]byte) error {
 	if !t.holds() {

@@ -12,7 +12,7 @@ import (
 )
 
 // catalogLock is held for DDL. No table has its id.
-const catalogLock lock.ID = 0
+const catalogLock catalog.TableID = 0
 
 // Txn is a transaction, for one goroutine at a time. It holds the lock of each
 // table that it writes until it ends, and no other sees its changes before they
@@ -90,7 +90,7 @@ func (txn *Txn) lockID(ctx context.Context, id catalog.TableID) (*change, error)
 	if c := txn.change(id); c != nil {
 		return c, nil
 	}
-	pending, err := txn.acquire(ctx, lock.ID(id))
+	pending, err := txn.acquire(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -107,17 +107,12 @@ func (txn *Txn) lockID(ctx context.Context, id catalog.TableID) (*change, error)
 
 // acquire takes a lock and returns the pending version. Of that, only the files of
 // what the lock covers may be used, as none but its holder can retire them.
-func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
-	if txn.LockTimeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, txn.LockTimeout, ErrLockTimeout)
-		defer cancel()
-	}
+func (txn *Txn) acquire(ctx context.Context, id catalog.TableID) (*version, error) {
 	if !txn.db.IsWriter() {
 		return nil, ErrNotWriter
 	}
-	// The wait ends with the term, as the holder may be idle and not know of that.
-	if err := txn.db.locks.Acquire(ctx, txn.db.tasks.context(), &txn.owner, id); err != nil {
+	request := lock.Request{ID: lock.ID{Space: tableLocks, Number: uint64(id)}}
+	if err := txn.db.awaitLock(ctx, &txn.owner, request, txn.LockTimeout); err != nil {
 		return nil, err
 	}
 	txn.db.mu.Lock()
@@ -125,8 +120,7 @@ func (txn *Txn) acquire(ctx context.Context, id lock.ID) (*version, error) {
 	return txn.readPending()
 }
 
-// ErrLockTimeout ends a wait for a lock.
-var ErrLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
+var errLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
 
 // readPending makes the transaction depend on the pending version, which it
 // returns. The caller holds db.mu.

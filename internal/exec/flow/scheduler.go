@@ -43,6 +43,8 @@ type Scheduler struct {
 	cores int
 	// Eager sends even the smallest work to the pool, for tests.
 	Eager bool
+	// inline marks the one that has no pool.
+	inline bool
 
 	mu      sync.Mutex
 	ready   sync.Cond
@@ -76,6 +78,9 @@ func NewScheduler(cores int) *Scheduler {
 	return s
 }
 
+// Inline keeps all work on its caller's goroutine.
+var Inline = &Scheduler{cores: 1, inline: true}
+
 // Close stops the pool, once no statement is running.
 func (s *Scheduler) Close() {
 	s.mu.Lock()
@@ -96,8 +101,8 @@ func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 	if lanes == 0 {
 		return nil
 	}
-	if !s.isLarge(rows) {
-		for began := time.Now(); time.Since(began) < inlineTime; {
+	if s.inline || !s.isLarge(rows) {
+		for began := time.Now(); s.inline || time.Since(began) < inlineTime; {
 			if more, err := t(0); err != nil || !more {
 				return err
 			}

@@ -47,8 +47,9 @@ type Env struct {
 	NoParams bool
 	// Samples may hold the parameters' values, for estimates.
 	Samples []types.Value
-	// Counts says that the statement draws on a sequence, or reads how far one has counted.
-	Counts bool
+	// NeedsWriter says that the statement uses a sequence or takes an advisory lock, and
+	// Waits that it calls a function that may block.
+	NeedsWriter, Waits bool
 	// Notices gathers what the client is to be told, such as that a step is skipped.
 	Notices []*pgerr.Error
 }

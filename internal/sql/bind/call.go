@@ -84,7 +84,7 @@ func (b *binder) apply(at place, name string, args ...plan.Expr) plan.Expr {
 }
 
 func (b *binder) invoke(fn *function.Function, args []plan.Expr, result types.Type) plan.Expr {
-	b.Counts = b.Counts || fn.NeedsWriter
+	b.NeedsWriter, b.Waits = b.NeedsWriter || fn.NeedsWriter, b.Waits || fn.Waits
 	if fn.Volatility == function.Volatile {
 		b.tally.volatiles++
 	}

@@ -17,7 +17,7 @@ func takesSequence(call *parse.Call) bool {
 }
 
 func (b *binder) sequenceCall(s *scope, call *parse.Call) plan.Expr {
-	b.Counts = b.Counts || call.Name != "currval"
+	b.NeedsWriter = b.NeedsWriter || call.Name != "currval"
 	return b.apply(call, call.Name, append([]plan.Expr{b.sequenceArgument(s, call.Args[0])}, b.exprs(s, call.Args[1:])...)...)
 }
 
@@ -82,7 +82,7 @@ func (e *Env) SerialSequence(tableName, column string) (_ string, err error) {
 
 // sequenceRow returns the one row of a sequence.
 func (b *binder) sequenceRow(row *rangeVar) *plan.Node {
-	b.Counts = true
+	b.NeedsWriter = true
 	read := func(fn *function.Function) field {
 		return field{expr: b.invoke(fn, []plan.Expr{sequenceConst(row.table.ID)}, types.Of(fn.Result))}
 	}

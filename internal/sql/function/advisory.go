@@ -56,7 +56,7 @@ func advisoryFunctions() []*Function {
 	}
 	for _, f := range functions {
 		// A session that has anything to unlock is at the writer already.
-		f.volatile().AsksSession, f.NeedsWriter = true, !strings.Contains(f.Name, "unlock")
+		f.volatile().AsksSession, f.Waits, f.NeedsWriter = true, true, !strings.Contains(f.Name, "unlock")
 	}
 	return functions
 }

@@ -48,6 +48,8 @@ type Function struct {
 	AsksSession bool
 	// NeedsWriter marks one that only the writer of the database can run.
 	NeedsWriter bool
+	// Waits marks one that may block. It runs on its connection's goroutine, not on the pool.
+	Waits bool
 	// Relabel marks a cast that changes neither a value nor its class.
 	Relabel bool
 	// CanFail marks a function that raises an error for some values. A

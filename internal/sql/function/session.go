@@ -51,9 +51,11 @@ func clockFunctions() []*Function {
 		fact("localtimestamp", timestamp, func(c *call) int64 { return c.clockFor(types.TimestampTZ).Local(c.env.Now) }),
 		fact("current_date", date, func(c *call) int64 { return dayOf(c.env.Now, c.clockFor(types.TimestampTZ)) }),
 		fact("clock_timestamp", timestampTZ, func(*call) int64 { return types.TimestampFrom(time.Now()) }).volatile(),
-		unary("pg_sleep", double, textShape(types.Void), sleep).volatile(),
+		unary("pg_sleep", double, textShape(types.Void), sleep).volatile().waiting(),
 	}
 }
+
+func (f *Function) waiting() *Function { f.Waits = true; return f }
 
 // fact defines a function without arguments that tells of the statement.
 func fact[R any](name string, result shape[R], f func(*call) R) *Function {

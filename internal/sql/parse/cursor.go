@@ -21,9 +21,9 @@ type Execute struct {
 
 // Declare is DECLARE CURSOR. Its query is the text from Body on.
 type Declare struct {
-	Name         string
-	Scroll, Hold bool
-	Body         Pos
+	Name                 string
+	Binary, Scroll, Hold bool
+	Body                 Pos
 }
 
 // Fetch is FETCH, or MOVE if Move is set.
@@ -87,8 +87,9 @@ func (p *parser) declare() *Declare {
 	p.next()
 	s := &Declare{Name: p.objectName()}
 	for !p.take("cursor") {
-		p.refuse("DECLARE ... ", "binary")
-		if !p.take("no", "scroll") && p.needAny("scroll", "insensitive", "asensitive") == "scroll" {
+		if p.take("binary") {
+			s.Binary = true
+		} else if !p.take("no", "scroll") && p.needAny("scroll", "insensitive", "asensitive") == "scroll" {
 			s.Scroll = true
 		}
 	}
