@@ -14,9 +14,6 @@ explain verbose select
 explain (format yaml) select
 explain (costs off) select
 grant usage on type s to r
-prepare p as select
-execute p
-declare c cursor for select
 set a from current
 set time zone interval '1' hour
 alter role r replication
@@ -43,7 +40,6 @@ create table t (a int) partition by range (a)
 create schema s create table t ()
 create database d template t
 drop materialized view v
-drop database d with (force)
 vacuum analyze t (a)
 copy t from 'file'
 copy t to program 'p'
