@@ -21,12 +21,23 @@ type handler func(s *Server, w http.ResponseWriter, r *http.Request, role string
 
 var handlers = map[string]handler{
 	"POST /query/sql":                   (*Server).query,
-	"GET /cluster/configs":              (*Server).configs,
-	"POST /cluster/configs":             (*Server).setConfigs,
-	"GET /databases/{database}/quotas":  (*Server).quotas,
-	"POST /databases/{database}/quotas": (*Server).setQuotas,
-	"GET /metrics":                      (*Server).metrics,
+	"GET /cluster/configs":              whileCurrent((*Server).configs),
+	"POST /cluster/configs":             whileCurrent((*Server).setConfigs),
+	"GET /databases/{database}/quotas":  whileCurrent((*Server).quotas),
+	"POST /databases/{database}/quotas": whileCurrent((*Server).setQuotas),
+	"GET /metrics":                      whileCurrent((*Server).metrics),
 	"GET /openapi.json":                 (*Server).describe,
+}
+
+// whileCurrent guards a route that opens no session, and so confirms no login. A node
+// without a lease may have missed a change of a password or of rights.
+func whileCurrent(handle handler) handler {
+	return func(s *Server, w http.ResponseWriter, r *http.Request, role string) error {
+		if err := s.engine.Health(); err != nil {
+			return err
+		}
+		return handle(s, w, r, role)
+	}
 }
 
 var (

@@ -167,6 +167,7 @@ func testWithoutEtcd(t *testing.T, c *cluster) {
 	execute(t, admin, "INSERT INTO t VALUES (1)")
 	expect(t, reader, 1, count)
 	exceeds(t, reader, "SELECT * FROM rationed")
+	others[0].web("admin").expect("GET /metrics", "", http.StatusServiceUnavailable, "57P03")
 
 	execute(t, admin, "ALTER DATABASE main SET max_qps = "+once)
 	_, err := reader.Exec(t.Context(), count)
