@@ -231,7 +231,7 @@ func (l *lock) find(owner *Owner, r Request) int {
 }
 
 func (l *lock) admits(owner *Owner, r Request) bool {
-	return !slices.ContainsFunc(l.holds, func(h hold) bool { return h.owner.party() != owner.party() && !(h.shared && r.Shared) })
+	return !slices.ContainsFunc(l.holds, func(h hold) bool { return h.owner.party() != owner.party() && (!h.shared || !r.Shared) })
 }
 
 func (l *lock) isHeldBy(party *Party) bool {

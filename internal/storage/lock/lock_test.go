@@ -103,5 +103,5 @@ func TestRandomPartiesExcludeEachOtherAndAllFinish(t *testing.T) {
 func conflicts(m *Manager, owner *Owner, r Request) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.ContainsFunc(m.locks[r.ID].holds, func(h hold) bool { return h.owner.Party != owner.Party && !(h.shared && r.Shared) })
+	return slices.ContainsFunc(m.locks[r.ID].holds, func(h hold) bool { return h.owner.Party != owner.Party && (!h.shared || !r.Shared) })
 }
