@@ -134,7 +134,7 @@ func BenchmarkRead(b *testing.B) {
 	input := strings.Repeat(order, 1_000_000)
 	b.SetBytes(int64(len(input)))
 	for b.Loop() {
-		r := NewReader(strings.NewReader(input), orderFormat(), nil)
+		r := NewReader(strings.NewReader(input), orderFormat(), nil, 0)
 		for batch, err := r.Next(); batch != nil || err != nil; batch, err = r.Next() {
 			if err != nil {
 				b.Fatal(err)

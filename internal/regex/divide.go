@@ -186,7 +186,8 @@ func (re *Regexp) repeatsGroup(n *node, text string) bool {
 		return g.from >= 0 && text == ""
 	}
 	rounds := 0
-	for ok := true; text != ""; rounds++ {
+	for ; text != ""; rounds++ {
+		var ok bool
 		if text, ok = re.cutPrefix(text, re.text[g.from:g.to]); !ok {
 			return false
 		}

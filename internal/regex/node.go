@@ -116,9 +116,9 @@ func (n *node) anchored() bool {
 	return len(steps) > 0 && steps[0].op == constraint && steps[0].check == textStart
 }
 
-// literal returns the longest text that every match is known to hold, and whether
-// the pattern is no more than that, perhaps anchored.
-func (n *node) literal() (longest string, whole bool) {
+// literals returns the text that every match begins with, the longest that it is
+// known to hold, and whether the pattern is no more than that, perhaps anchored.
+func (n *node) literals() (prefix, longest string, whole bool) {
 	steps := n.flat(nil)
 	if n.anchored() {
 		steps = steps[1:]
@@ -135,6 +135,9 @@ func (n *node) literal() (longest string, whole bool) {
 		if run.Len() > len(longest) {
 			longest = run.String()
 		}
+		if whole {
+			prefix = longest
+		}
 	}
-	return longest, whole
+	return prefix, longest, whole
 }

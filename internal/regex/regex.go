@@ -21,8 +21,8 @@ type Regexp struct {
 	root   *node
 	plan   *division
 	folded bool
-	// literal is text that every match holds, and plain says that it is all of a match.
-	literal         string
+	// Every match begins with prefix and holds literal, and plain says that this is all of it.
+	prefix, literal string
 	plain, anchored bool
 	// finder accepts where a match ends, and starter, which reads backward, where one begins.
 	finder, starter *automaton
@@ -59,7 +59,7 @@ func Compile(pattern string, flags Flags) (*Regexp, error) {
 	for _, look := range p.lookarounds {
 		re.lookarounds = append(re.lookarounds, &automaton{node: look.body, floating: true, backward: look.ahead})
 	}
-	re.literal, re.plain = root.literal()
+	re.prefix, re.literal, re.plain = root.literals()
 	re.anchored = root.anchored()
 	return re, nil
 }
@@ -74,7 +74,9 @@ func (re *Regexp) Match(text string) bool {
 		return strings.HasPrefix(text, re.literal)
 	case re.plain:
 		return strings.Contains(text, re.literal)
-	case !re.anchored && !strings.Contains(text, re.literal):
+	}
+	start := re.earliest(text)
+	if start < 0 {
 		return false
 	}
 	re.Reset(text)
@@ -85,7 +87,18 @@ func (re *Regexp) Match(text string) bool {
 	if re.anchored {
 		a = re.plan.whole
 	}
-	return re.end(a, 0, span{0, len(text)}, true, nil) >= 0
+	return re.end(a, start, span{start, len(text)}, true, nil) >= 0
+}
+
+// earliest returns an offset before which, by the literals, no match begins; or -1 if there is no match.
+func (re *Regexp) earliest(text string) int {
+	switch {
+	case re.anchored:
+		return 0
+	case re.literal != re.prefix && !strings.Contains(text, re.literal):
+		return -1
+	}
+	return strings.Index(text, re.prefix)
 }
 
 // Reset makes text the one that Find searches.
@@ -146,13 +159,14 @@ func (re *Regexp) nextStart(from int) int {
 			return from + i
 		}
 		return -1
-	case re.scanned:
-	case !strings.Contains(re.text, re.literal):
-		return -1
-	default:
-		re.starts, re.scanned = re.mark(re.starter, span{0, len(re.text)}), true
+	case !re.scanned:
+		start := re.earliest(re.text)
+		if start < 0 {
+			return -1
+		}
+		re.starts, re.scanned = re.mark(re.starter, span{start, len(re.text)}), true
 	}
-	return re.starts.next(from)
+	return re.starts.next(max(from, re.starts.base))
 }
 
 func (re *Regexp) matchAt(start int, groups bool) bool {

@@ -45,9 +45,9 @@ func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allow
 	last, _ := re.runeBefore(start)
 	text, state, found := re.text, re.begin(a, last), -1
 	at := start
-	for size := 1; at <= within.to && state&dead == 0; at += size {
-		var m move
-		if size = 1; at < len(text) && text[at] < utf8.RuneSelf {
+	for at <= within.to && state&dead == 0 {
+		m, size := move(0), 1
+		if at < len(text) && text[at] < utf8.RuneSelf {
 			m = a.table[state.row()+int(text[at])]
 		}
 		if m == 0 {
@@ -60,6 +60,7 @@ func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allow
 				break
 			}
 		}
+		at += size
 	}
 	re.spend(at - start + 1)
 	return found
@@ -89,9 +90,9 @@ func (re *Regexp) mark(a *automaton, s span) marks {
 func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 	last, _ := re.runeAt(s.to)
 	text, state := re.text, re.begin(a, last)
-	for at, size := s.to, 1; at >= s.from && state&dead == 0; at -= size {
-		var m move
-		if size = 1; at > 0 && text[at-1] < utf8.RuneSelf {
+	for at := s.to; at >= s.from && state&dead == 0; {
+		m, size := move(0), 1
+		if at > 0 && text[at-1] < utf8.RuneSelf {
 			m = a.table[state.row()+int(text[at-1])]
 		}
 		if m == 0 {
@@ -102,5 +103,6 @@ func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 		if state = m; m&accepted != 0 {
 			found.add(at)
 		}
+		at -= size
 	}
 }

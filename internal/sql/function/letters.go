@@ -2,6 +2,7 @@ package function
 
 import (
 	"cmp"
+	byteorder "encoding/binary"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,7 +19,7 @@ import (
 // letterFunctions rewrite a text character by character.
 func letterFunctions() []*Function {
 	return []*Function{
-		mapping("lower", unicode.ToLower), mapping("upper", unicode.ToUpper), mapping("casefold", foldCase),
+		mapping("lower", toLower), mapping("upper", caseMap{'a', unicode.ToUpper}), mapping("casefold", caseMap{'A', foldCase}),
 		unary("initcap", text, text, initcap).infallible(),
 		ternary("translate", text, text, text, text, translate).infallible(),
 		unary("unistr", text, text, unistr),
@@ -34,41 +35,35 @@ func letterFunctions() []*Function {
 	}
 }
 
-// caseMap changes the case of texts, by a table as long as they are ASCII.
+// caseMap changes the case of texts, eight bytes at a time as long as they are ASCII.
 type caseMap struct {
-	ascii [utf8.RuneSelf]byte
+	// first is the first of the 26 letters of ASCII that change.
+	first uint64
 	to    func(rune) rune
 }
 
-var toLower = newCaseMap(unicode.ToLower)
-
-func newCaseMap(to func(rune) rune) *caseMap {
-	m := &caseMap{to: to}
-	for i := range m.ascii {
-		m.ascii[i] = byte(to(rune(i)))
-	}
-	return m
-}
+var toLower = caseMap{'A', unicode.ToLower}
 
 // into returns the mapped text in the space of dst.
-func (m *caseMap) into(dst []byte, s string) []byte {
-	dst = append(dst[:0], s...)
-	for i, b := range dst {
-		if b < utf8.RuneSelf {
-			dst[i] = m.ascii[b]
-			continue
+func (m caseMap) into(dst []byte, s string) []byte {
+	const each, high = 0x0101010101010101, 0x8080808080808080
+	dst = append(append(dst[:0], s...), 0, 0, 0, 0, 0, 0, 0)
+	for i := 0; i < len(s); i += 8 {
+		word := byteorder.LittleEndian.Uint64(dst[i:])
+		if word&high != 0 {
+			dst = dst[:i]
+			for _, r := range s[i:] {
+				dst = utf8.AppendRune(dst, m.to(r))
+			}
+			return dst
 		}
-		dst = dst[:i]
-		for _, r := range s[i:] {
-			dst = utf8.AppendRune(dst, m.to(r))
-		}
-		break
+		letters := (word + (0x80-m.first)*each) &^ (word + (0x80-m.first-26)*each) & high
+		byteorder.LittleEndian.PutUint64(dst[i:], word^letters>>2)
 	}
-	return dst
+	return dst[:len(s)]
 }
 
-func mapping(name string, to func(rune) rune) *Function {
-	m := newCaseMap(to)
+func mapping(name string, m caseMap) *Function {
 	return unary(name, text, text, func(c *call, s string) (string, error) {
 		c.buf = m.into(c.buf, s)
 		return vector.Borrow(c.buf), nil

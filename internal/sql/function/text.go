@@ -20,7 +20,6 @@ var errTextTooLong error = pgerr.New(pgerr.ProgramLimitExceeded, "requested leng
 
 func textFunctions() []*Function {
 	char := textShape(types.Char)
-	length := func(s string) int64 { return int64(utf8.RuneCountInString(s)) }
 	return []*Function{
 		binary("||", text, text, text, func(c *call, a, b string) (string, error) { return c.join(a, b) }),
 		concatenation("concat", kinds(types.Unknown)),
@@ -55,6 +54,21 @@ func textFunctions() []*Function {
 		unary("chr", integer, text, chr),
 		unary("md5", text, text, md5Hex).infallible(),
 	}
+}
+
+// length counts characters, as the bytes that do not continue one.
+func length(s string) int64 {
+	n, b := len(s), vector.BytesOf(s)
+	for ; len(b) >= 8; b = b[8:] {
+		word := byteorder.LittleEndian.Uint64(b)
+		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, c := range b {
+		if !utf8.RuneStart(c) {
+			n--
+		}
+	}
+	return int64(n)
 }
 
 func countingNulls(name string, null bool) *Function {

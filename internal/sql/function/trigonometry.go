@@ -90,7 +90,9 @@ const sine30, versine60 = 0.49999999999999994, 0.4999999999999999
 
 func smallSine(degrees float64) float64 { return sine(degrees*radiansPerDegree) / sine30 / 2 }
 
-func smallCosine(degrees float64) float64 { return 1 - (1-cosine(degrees*radiansPerDegree))/versine60/2 }
+func smallCosine(degrees float64) float64 {
+	return 1 - (1-cosine(degrees*radiansPerDegree))/versine60/2
+}
 
 func ratioOfDegrees(a, b float64) float64 {
 	if a == 0 {

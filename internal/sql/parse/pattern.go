@@ -23,7 +23,7 @@ func (p *parser) overlaps(at Pos, left Expr) Expr {
 			panic(syntaxError(at, `syntax error at or near "OVERLAPS"`))
 		}
 		if len(period.Fields) != 2 {
-			panic(syntaxError(period.Pos, "wrong number of parameters on "+[...]string{"left", "right"}[i]+" side of OVERLAPS expression"))
+			panic(syntaxError(period.Pos, "wrong number of parameters on %s side of OVERLAPS expression", [...]string{"left", "right"}[i]))
 		}
 		args = append(args, period.Fields...)
 	}
