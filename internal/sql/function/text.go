@@ -1,7 +1,9 @@
 package function
 
 import (
+	byteorder "encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
