@@ -17,6 +17,8 @@ const (
 	// An answer of more than maxRows rows is given as its first shownRows and a digest.
 	maxRows   = 50
 	shownRows = 3
+	// From firstUserOID up, each server numbers types in its own way.
+	firstUserOID = 16384
 )
 
 var orderTokens = regexp.MustCompile(`(?i)'[^']*'|"[^"]*"|[()]|\bORDER\s+BY\b`)
@@ -61,6 +63,9 @@ func (c *Client) renderResult(result *pgconn.Result, ordered bool) []string {
 func (c *Client) typeName(oid uint32) string {
 	if t, ok := c.types.TypeForOID(oid); ok {
 		return t.Name
+	}
+	if oid >= firstUserOID {
+		return "user-defined"
 	}
 	return fmt.Sprint("oid:", oid)
 }

@@ -86,7 +86,7 @@ func (c *call) chooseAggregate() []plan.Expr {
 		c.newEvaluator = func(site *flow.Site) evaluator { return &floatSum{arena: site.Arena} }
 	case running == function.Summing && c.result.Class() != types.IntervalClass:
 		c.newEvaluator = func(site *flow.Site) evaluator { return newExactSum(site, c) }
-	case running == function.Least || running == function.Greatest:
+	case (running == function.Least || running == function.Greatest) && !c.result.HasKey():
 		c.newEvaluator = func(site *flow.Site) evaluator { return newExtreme(site, running == function.Greatest) }
 	default:
 		c.resumes = false
