@@ -3,6 +3,7 @@ package sqltest_test
 import (
 	"flag"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -13,6 +14,8 @@ import (
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the random tables, queries and plans")
 	shapes    = flag.Uint64("shapes", 1000, "number of random query shapes")
+	tableRows = flag.Int("rows", math.MaxInt, "most rows of a table that random queries read")
+	inTurn    = flag.Bool("in-turn", false, "run each random query shape in one configuration, not in all")
 	histories = flag.Uint64("histories", uint64(len(stresses)), "number of random histories")
 )
 
@@ -56,6 +59,9 @@ func TestRandomQueries(t *testing.T) {
 			continue
 		}
 		for j, terrace := range servers {
+			if *inTurn && i/variants%uint64(len(servers)) != uint64(j) {
+				continue
+			}
 			stresses[j].shuffle(t, terrace, i/variants)
 			if got := run(t, terrace, s); !slices.Equal(got.Answer, want.Answer) {
 				failures = append(failures, failure{s.SQL, fmt.Sprintf("-- got in step %d, variant %d (%s)\n%s\n-- want\n%s", i/variants, i%variants, stresses[j].name, got, want)})
@@ -63,6 +69,7 @@ func TestRandomQueries(t *testing.T) {
 			}
 		}
 	}
+	t.Logf("%d queries agree", *shapes*variants-refused-uint64(len(failures)))
 	if refused > *shapes*variants/50 {
 		t.Errorf("PostgreSQL refused %d queries, so the generator is at fault", refused)
 	}
@@ -74,7 +81,7 @@ func TestRandomQueries(t *testing.T) {
 
 // fillTables leaves some of Terrace's rows in segments and some in memory.
 func fillTables(t *testing.T, client *sqltest.Client, postgres bool) {
-	for i, sql := range querygen.Setup(*seed) {
+	for i, sql := range querygen.Setup(*seed, *tableRows) {
 		s := sqltest.Statement{SQL: sql}
 		if postgres {
 			s, _ = s.ForPostgres()

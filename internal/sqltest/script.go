@@ -23,6 +23,7 @@
 // The package's tests run testdata/*.sql and random queries. With
 // TERRACE_TEST_POSTGRES set to the URL of a PostgreSQL 18 superuser they check
 // both against that server, and with -rewrite they take the answers from it.
+// With -logic they run a folder of sqllogictest files.
 package sqltest
 
 import (

@@ -1,7 +1,9 @@
 package querygen
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 )
@@ -9,10 +11,10 @@ import (
 // editedIDs is how many ids new rows are drawn from, so that many conflict.
 const editedIDs = 24
 
-// bounded keeps a stored value of each class as small as those that the tables start with.
-var bounded = [...]string{
-	boolean: "%s", integer: "(%s) %% 7", float: "least(greatest(%s, -4), 4)", numeric: "(%s) %% 9", text: "left(%s, 20)",
-	date: "%s", timestamp: "%s", interval: "least(greatest(%s, '-9 days'), '9 days')",
+// bounded keeps a stored value of each class that can grow as small as those that the tables start with.
+var bounded = map[class]string{
+	integer: "(%s) %% 7", float: "least(greatest(%s, -4), 4)", numeric: "(%s) %% 9", text: "left(%s, 20)",
+	interval: "least(greatest(%s, '-9 days'), '9 days')", bytea: "substr(%s, 1, 20)", integers: "(%s)[:4]", texts: "(%s)[:4]",
 }
 
 // Edits returns statements, with the marks of package sqltest, that set the
@@ -20,7 +22,7 @@ var bounded = [...]string{
 // transactions. Some break a constraint, but none can fail in two ways.
 func Edits(seed uint64, steps int) []string {
 	r := rand.New(rand.NewPCG(seed, 1))
-	statements := Setup(seed)
+	statements := Setup(seed, math.MaxInt)
 	open := false
 	for range steps {
 		g := &generator{shape: r, values: r, fuel: r.IntN(3), depth: 1 + r.IntN(2)}
@@ -98,7 +100,7 @@ func (g *generator) assignments(in scope) string {
 	var list []string
 	for _, i := range g.shape.Perm(len(plainColumns))[:1+g.shape.IntN(3)] {
 		c := plainColumns[i]
-		list = append(list, c.name+" = "+fmt.Sprintf(bounded[c.class], g.expression(in, c.class, g.shape.IntN(g.depth+1))))
+		list = append(list, c.name+" = "+fmt.Sprintf(cmp.Or(bounded[c.class], "%s"), g.expression(in, c.class, g.shape.IntN(g.depth+1))))
 	}
 	return strings.Join(list, ", ")
 }

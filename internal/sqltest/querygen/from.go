@@ -42,6 +42,8 @@ func (g *generator) rightSide(kind string, left, outer []column) (string, []colu
 	case kind != "RIGHT JOIN" && kind != "FULL JOIN" && g.spend(8):
 		sql, columns := g.alias(g.derived(slices.Concat(left, outer)))
 		return "LATERAL " + sql, columns
+	case kind != "RIGHT JOIN" && kind != "FULL JOIN" && g.spend(10):
+		return g.elements(scope{left, outer})
 	case g.spend(5):
 		a, aColumns := g.item(outer)
 		b, bColumns := g.item(outer)
@@ -50,6 +52,14 @@ func (g *generator) rightSide(kind string, left, outer []column) (string, []colu
 	default:
 		return g.item(outer)
 	}
+}
+
+// elements returns a call of a set-returning function, and its columns.
+func (g *generator) elements(in scope) (string, []column) {
+	call := pick(g, column{"unnest({A})", integer}, column{"unnest({W})", text}, column{"unnest({Z})", numeric},
+		column{"jsonb_array_elements('[]' || {J})", jsonb}, column{"jsonb_path_query({J}, 'lax $.**')", jsonb})
+	sql, columns := g.alias(relation{sql: g.fill(in, call.sql, call.class, 0) + " WITH ORDINALITY", columns: []column{{"c1", integer}, {"c2", call.class}}})
+	return "LATERAL " + sql + " (c2, c1)", columns
 }
 
 func (g *generator) item(outer []column) (string, []column) {

@@ -124,6 +124,10 @@ func (g *generator) selection(outer []column, output []class) string {
 		grouping, in = g.grouping(in, output)
 		rest += grouping
 	}
+	if g.oneIn(6) {
+		c := pick(g, output...)
+		in.local = append(slices.Clone(in.local), slices.Repeat([]column{{g.window(in, c), c}}, 1+2*len(ofClass(in.local, c)))...)
+	}
 	items := make([]string, len(output))
 	for i, c := range output {
 		items[i] = fmt.Sprintf("%s AS c%d", g.expression(in, c, g.shape.IntN(g.depth+1)), i+1)
@@ -153,15 +157,22 @@ func (g *generator) grouping(in scope, output []class) (string, scope) {
 	grouped := scope{outer: in.outer}
 	var keys []string
 	for range g.shape.IntN(3) {
-		key := pick(g, in.local...)
+		key := g.key(in)
+		if key.class == jsonb || key.class == numerics {
+			key.sql = "(" + key.sql + ")" // Hidden from subqueries, where Terrace refuses it.
+		}
 		keys, grouped.local = append(keys, key.sql), append(grouped.local, key)
 	}
 	for _, c := range output {
 		grouped.local = append(grouped.local, column{g.aggregate(in, c), c})
 	}
 	sql := ""
-	if len(keys) > 0 {
-		sql = " GROUP BY " + strings.Join(keys, ", ")
+	if list := strings.Join(keys, ", "); len(keys) > 0 {
+		sql = " GROUP BY " + list
+		if g.oneIn(4) {
+			sql = " GROUP BY " + fmt.Sprintf(pick(g, "ROLLUP (%s)", "CUBE (%s)", "GROUPING SETS (%s, ())", "GROUPING SETS ((%[1]s), %[1]s)"), list)
+			grouped.local = append(grouped.local, column{"GROUPING(" + list + ")", integer})
+		}
 	}
 	// HAVING also makes sure that the query is grouped when it has no keys.
 	if len(keys) == 0 || g.oneIn(3) {

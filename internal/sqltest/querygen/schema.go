@@ -2,7 +2,7 @@
 //
 // Each query has exactly one right answer. So nothing in it can fail, every
 // LIMIT follows a total order, sums of floats are exact, and equal values have
-// one text form: numerics have two places, intervals are whole days, and no
+// one text form: numerics have a fixed scale, intervals are whole days, and no
 // float is a negative zero.
 package querygen
 
@@ -13,29 +13,6 @@ import (
 	"strings"
 )
 
-// class is a family of types whose values mix freely.
-type class int
-
-const (
-	boolean class = iota
-	integer
-	float
-	numeric
-	text
-	date
-	timestamp
-	interval
-)
-
-// classes repeats each class in proportion to its use.
-var classes = []class{integer, integer, integer, integer, text, text, numeric, numeric, boolean, float, date, timestamp, interval}
-
-// typeNames holds a type that can hold any value of each class.
-var typeNames = [...]string{
-	boolean: "boolean", integer: "bigint", float: "float8", numeric: "numeric(30, 2)",
-	text: "text", date: "date", timestamp: "timestamp", interval: "interval",
-}
-
 // Every table has these columns. The first counts its rows.
 var tableColumns = []struct {
 	name, sqlType string
@@ -44,6 +21,9 @@ var tableColumns = []struct {
 	{"id", "int", integer}, {"k", "smallint", integer}, {"i", "int", integer}, {"j", "bigint", integer},
 	{"b", "boolean", boolean}, {"f", "float8", float}, {"n", "numeric(8, 2)", numeric}, {"s", "text", text},
 	{"v", "varchar(40)", text}, {"d", "date", date}, {"ts", "timestamp", timestamp}, {"iv", "interval", interval},
+	{"ej", "bigint", edgeInteger}, {"ef", "float8", edgeFloat}, {"en", "numeric(36, 6)", edgeNumeric}, {"tz", "timestamptz", instant},
+	{"tm", "time", clock}, {"u", "uuid", uuid}, {"y", "bytea", bytea}, {"m", "mood", enum}, {"jb", "jsonb", jsonb}, {"js", "json", json},
+	{"ia", "bigint[]", integers}, {"sa", "text[]", texts}, {"na", "numeric[]", numerics},
 }
 
 // plainColumns are those in no table's key.
@@ -62,48 +42,23 @@ var tables = []table{
 	{name: "one", rows: 1},
 	{name: "empty", key: "id"},
 	{name: "heap", rows: 9, index: "j"},
-	{name: "keyed", rows: 7, key: "id"},
+	{name: "keyed", rows: 7, key: "id", index: "m, u"},
 	{name: "pair", rows: 12, key: "k, id", index: "s, n"},
 	{name: "sorted", rows: 16, key: "id", options: "sort_key = 'i, s'"},
 	{name: "big", rows: 2500, key: "id", options: "sort_key = 'k, d'", index: "i, ts"},
 }
 
-var words = []string{"", "a", "ab", "abc", "b", "B", "é", "a long word to share", "a long word too"}
-
-// literal returns one of a few values, so that equal ones are common.
-func literal(r *rand.Rand, c class) string {
-	n := r.IntN(8) - 2
-	switch c {
-	case boolean:
-		return fmt.Sprint(n%2 == 0)
-	case integer:
-		return fmt.Sprint(n)
-	case float:
-		return fmt.Sprintf("'%v'::float8", float64(n)/4)
-	case numeric:
-		return fmt.Sprintf("%.2f", float64(n)*0.75)
-	case text:
-		return "'" + words[r.IntN(len(words))] + "'"
-	case date:
-		return fmt.Sprintf("date '2024-%02d-%02d'", 1+r.IntN(2), 28+r.IntN(2))
-	case timestamp:
-		return fmt.Sprintf("timestamp '2024-%02d-%02d %02d:00'", 1+r.IntN(2), 28+r.IntN(2), 12*r.IntN(2))
-	default:
-		return fmt.Sprintf("interval '%d days'", n)
-	}
-}
-
 // Setup returns the statements that create and fill the tables, with the marks
-// of package sqltest. Each table is filled in two steps.
-func Setup(seed uint64) []string {
+// of package sqltest. Each table is filled in two steps, with at most maxRows rows.
+func Setup(seed uint64, maxRows int) []string {
 	r := rand.New(rand.NewPCG(seed, 0))
-	var statements []string
+	statements := []string{createEnum}
 	for _, t := range tables {
 		statements = append(statements, t.create())
 		if t.index != "" {
 			statements = append(statements, "CREATE INDEX ON "+t.name+" ("+t.index+")")
 		}
-		rows := make([]string, t.rows)
+		rows := make([]string, min(t.rows, maxRows))
 		for i := range rows {
 			rows[i] = t.row(r, i+1)
 		}
