@@ -21,8 +21,19 @@ type Options struct {
 }
 
 // newRoleID is random, so that the grants of a database that is restored from
-// another store's backup cannot fall to this one's roles.
-func newRoleID() catalog.RoleID { return 1<<62 | catalog.RoleID(rand.Uint64()>>2) }
+// another store's backup cannot fall to this one's roles. Its low 32 bits make
+// the role's oid, so they are unique, and small enough for a client's signed integer.
+func (s *State) newRoleID() catalog.RoleID {
+	for {
+		id, taken := 1<<62|catalog.RoleID(rand.Uint64()>>2)&^(3<<30), false
+		for other := range s.roles.items {
+			taken = taken || uint32(other) == uint32(id)
+		}
+		if !taken {
+			return id
+		}
+	}
+}
 
 // CreateRole adds a role.
 func (e *Edit) CreateRole(create *parse.CreateRole, options Options) error {
@@ -30,7 +41,7 @@ func (e *Edit) CreateRole(create *parse.CreateRole, options Options) error {
 	if !me.Superuser && !me.CreateRole {
 		return Denied("to create role").WithDetail("Only roles with the CREATEROLE attribute may create roles.")
 	}
-	role := Role{ID: newRoleID(), Name: create.Name, Attributes: Attributes{Inherit: true}}
+	role := Role{ID: e.newRoleID(), Name: create.Name, Attributes: Attributes{Inherit: true}}
 	if err := cmp.Or(role.apply(options, me, true), e.checkRoleName(role.Name)); err != nil {
 		return err
 	}

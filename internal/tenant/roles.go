@@ -2,6 +2,7 @@ package tenant
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -44,6 +45,9 @@ func (s *State) RoleID(name string) (catalog.RoleID, error) {
 	}
 	return 0, pgerr.New(pgerr.UndefinedObject, "role \"%s\" does not exist", name)
 }
+
+// RoleIDs yields the id of each role, in no order.
+func (s *State) RoleIDs() iter.Seq[catalog.RoleID] { return maps.Keys(s.roles.items) }
 
 // HasRole reports whether there is a role with an id.
 func (s *State) HasRole(id catalog.RoleID) bool { return s.roles.items[id] != nil }
@@ -117,7 +121,7 @@ func (r *Roles) Named(name string) (*Role, error) {
 // All returns the roles, in the order of their names.
 func (r *Roles) All() []*Role {
 	var all []*Role
-	for id := range maps.Keys(r.state.roles.items) {
+	for id := range r.state.RoleIDs() {
 		all = append(all, r.Get(id))
 	}
 	slices.SortFunc(all, func(a, b *Role) int { return cmp.Compare(a.Name, b.Name) })

@@ -33,6 +33,8 @@ type Source struct {
 	listed *directory
 	// searched is the search path, once a name has been sought.
 	searched []*namespace
+	// roleByOID is made when a role is first sought by its oid.
+	roleByOID map[oid]catalog.RoleID
 }
 
 // Server tells what is not in the catalog.

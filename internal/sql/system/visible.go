@@ -75,10 +75,14 @@ func (s *Source) roles() []*tenant.Role {
 
 // role returns the one with an oid, if the reader knows it.
 func (s *Source) role(id oid) *tenant.Role {
-	for _, candidate := range []catalog.RoleID{tenant.SuperuserID, catalog.DatabaseOwner, catalog.RoleID(id - catalog.FirstOID)} {
-		if roleOID(candidate) == id && (candidate == catalog.DatabaseOwner || s.State.HasRole(candidate)) && s.knows(candidate) {
-			return s.Roles.Get(candidate)
+	if s.roleByOID == nil {
+		s.roleByOID = map[oid]catalog.RoleID{databaseOwnerOID: catalog.DatabaseOwner}
+		for role := range s.State.RoleIDs() {
+			s.roleByOID[roleOID(role)] = role
 		}
+	}
+	if role, ok := s.roleByOID[id]; ok && s.knows(role) {
+		return s.Roles.Get(role)
 	}
 	return nil
 }
