@@ -18,6 +18,16 @@ func Register(functions ...*Function) {
 	}
 }
 
+// RegisterSet is Register for a function of one argument that asks the session and
+// returns rows, all of which f appends to out.
+func RegisterSet(name string, arg types.Kind, columns []Column, f func(env *Env, arg types.Value, out []*vector.Vector) error) {
+	set := rowsOf(name, kinds(arg), types.Record, func(c *call, out []*vector.Vector) error {
+		return f(c.env, c.args[0].Value(c.row), out)
+	}).yielding(columns...)
+	set.Volatility, set.AsksSession = Stable, true
+	Register(set)
+}
+
 // RegisterCast is Register for an implicit cast.
 func RegisterCast(f *Function) {
 	declaredCasts[[2]types.Kind{f.Args[0], f.Result}] = declaredCast{Implicit, f}

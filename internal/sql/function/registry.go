@@ -77,7 +77,7 @@ var unbuilt = strings.Fields(`convert hashtextextended icu_unicode_version simil
 	row_number
 	json_populate_record json_populate_recordset jsonb_populate_record jsonb_populate_recordset jsonb_path_exists_tz
 	jsonb_path_match_tz jsonb_path_query_array_tz jsonb_path_query_first_tz jsonb_path_query_tz
-	acldefault aclexplode inet_client_addr inet_server_addr inet_server_port pg_column_size pg_current_xact_id txid_current`)
+	inet_client_addr inet_server_addr inet_server_port pg_column_size pg_current_xact_id txid_current`)
 
 // define returns a function that can fail, until it is marked otherwise.
 func define(name string, result types.Kind, args []types.Kind, newKernel func([]types.Type, types.Type) Kernel) *Function {

@@ -42,7 +42,11 @@ func (s *Source) acl(a catalog.Access, all catalog.Privilege) types.Value {
 	if len(a.ACL) == 0 && a.Waived == 0 {
 		return null
 	}
-	return arrayOf(types.ACLItem, s.grants(a, all), func(g catalog.Grant) types.Value {
+	return s.aclItems(s.grants(a, all))
+}
+
+func (s *Source) aclItems(grants []catalog.Grant) types.Value {
+	return arrayOf(types.ACLItem, grants, func(g catalog.Grant) types.Value {
 		var item []byte
 		if g.Grantee != catalog.Public {
 			item = append(item, s.aclName(g.Grantee)...)
