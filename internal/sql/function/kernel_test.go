@@ -32,9 +32,9 @@ func TestSessionFunctions(t *testing.T) {
 	cancel(pgerr.New(pgerr.QueryCanceled, "stop"))
 	env := &Env{Context: cancelled, Zone: time.FixedZone("", -3600), Now: 1, Session: fakeSession{}}
 	for header, c := range map[string][]string{
-		"current_catalog text":           {"shop"},
-		"current_user text":              {"ann"},
-		"current_schema text":            {`\N`},
+		"current_catalog name":           {"shop"},
+		"current_user name":              {"ann"},
+		"current_schema name":            {`\N`},
 		"now timestamptz":                {"1999-12-31 23:00:00.000001-01"},
 		"current_date date":              {"1999-12-31"},
 		"localtimestamp timestamp":       {"1999-12-31 23:00:00.000001"},

@@ -73,6 +73,9 @@ func (f *fleet) settlesAt(t *testing.T, want []float64, loads ...load) {
 }
 
 func TestSharesFollowDemand(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it simulates twenty minutes on one goroutine")
+	}
 	for name, st := range map[string]Statement{
 		"database": {Default: 120},
 		"tenant":   {Tenant: "7", Settings: Settings{EachTenant: 120}},

@@ -76,7 +76,7 @@ func TestEveryFieldHasAForm(t *testing.T) {
 func canTravel(of reflect.Type) bool {
 	switch of.Kind() {
 	case reflect.Slice, reflect.Pointer:
-		return of == functionType || canTravel(of.Elem())
+		return of == functionType || of == enumType || canTravel(of.Elem())
 	case reflect.Struct:
 		return of == valueType || forms[of].of != nil
 	case reflect.Interface:
