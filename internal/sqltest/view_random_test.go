@@ -15,8 +15,8 @@ var (
 	derivedTable = regexp.MustCompile(`(?:FROM |JOIN \(?|FROM \()\(SELECT `)
 	planNode     = regexp.MustCompile(`[A-Z][^"]*  \(rows=\d+`)
 	// A view's literals never change, so they prove what a statement's do not: how many
-	// rows a LIMIT yields, and that what is sought in a subquery is not NULL.
-	provesMore = regexp.MustCompile(` LIMIT |('|'::\w+|[( ][-\d.]+) (NOT IN|IN|\S+ ANY|\S+ ALL) \(SELECT `)
+	// rows a LIMIT yields, and that a literal, tested or sought in a subquery, is not NULL.
+	provesMore = regexp.MustCompile(` LIMIT |('|'::\w+|[( ][-\d.]+) ((NOT IN|IN|\S+ ANY|\S+ ALL) \(SELECT |IS (NOT )?NULL)`)
 )
 
 // TestRandomViews puts subqueries, and whole queries, into views. That changes
