@@ -110,7 +110,7 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}
 	table.lastColumn = 0
-	if err := next.edit(schema).add(&table); err != nil {
+	if err := cmp.Or(d.checkEnumsLast(&table), next.edit(schema).add(&table)); err != nil {
 		return nil, err
 	}
 	return next, nil
@@ -128,7 +128,7 @@ func (d *Database) AlterTable(table Table) (*Database, error) {
 	delete(next.edit(d.Schema(old.Schema)).Tables, old.Name)
 	table = table.Clone()
 	table.lastColumn = old.NextColumnID() - 1
-	if err := next.own(d, table.Schema).add(&table); err != nil {
+	if err := cmp.Or(d.checkEnumsLast(&table), next.own(d, table.Schema).add(&table)); err != nil {
 		return nil, err
 	}
 	for _, owned := range d.SequencesOf(table.ID) {

@@ -55,6 +55,20 @@ func (d *Database) Enum(id EnumID) *Enum {
 	return nil
 }
 
+// Current returns a copy of some types, in which each enum has its present definition.
+func (d *Database) Current(list []types.Type) []types.Type {
+	list = slices.Clone(list)
+	for i, t := range list {
+		if t.Enum == nil {
+			continue
+		}
+		if e := d.Enum(EnumOf(t)); e != nil {
+			list[i].Enum = e.Type().Enum
+		}
+	}
+	return list
+}
+
 // PutEnum returns d with an enum in place of the one that has its id, or, if it has
 // none, with one more. The columns of that type follow.
 func (d *Database) PutEnum(e Enum) (*Database, error) {
@@ -84,6 +98,26 @@ func (d *Database) PutEnum(e Enum) (*Database, error) {
 		next.own(d, table.Schema).Tables[table.Name] = &table
 	}
 	return next, nil
+}
+
+// checkEnumsLast refuses a column that a session's end would take from a permanent table.
+func (d *Database) checkEnumsLast(table *Table) error {
+	if !table.IsTable() || d.Schema(table.Schema).Temporary {
+		return nil
+	}
+	isTemporary := func(o Object) bool {
+		if o.Enum == 0 {
+			return false
+		}
+		e := d.Enum(o.Enum)
+		return e != nil && d.Schema(e.Schema).Temporary
+	}
+	for _, c := range table.Columns {
+		if isTemporary(Object{Enum: EnumOf(c.Type)}) || c.Generated != "" && slices.ContainsFunc(c.Needs, isTemporary) {
+			return pgerr.Unsupported("a temporary type in a permanent table")
+		}
+	}
+	return nil
 }
 
 func duplicateType(name string) *pgerr.Error {

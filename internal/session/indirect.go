@@ -129,6 +129,11 @@ func (p *Portal) execute(execute *parse.Execute, prefix string) error {
 	if target.isEmpty() || target.isIndirect() {
 		return pgerr.Unsupported("EXECUTE of a statement that is empty, or runs another")
 	}
+	if target.takesEnum() {
+		if err := p.session.followEnums(target); err != nil {
+			return unplaced(err)
+		}
+	}
 	arguments, err := p.evaluate(execute, target.Parameters)
 	if err != nil {
 		return err
@@ -138,12 +143,16 @@ func (p *Portal) execute(execute *parse.Execute, prefix string) error {
 	}
 	p.Statement, p.arguments = target, arguments
 	if err := p.startOwn(); err != nil {
-		// The client has no text to which a position could refer.
-		failure := *pgerr.From(err)
-		failure.Position = 0
-		return &failure
+		return unplaced(err)
 	}
 	return nil
+}
+
+// unplaced is for an error in a text that the client has not sent with the statement.
+func unplaced(err error) error {
+	failure := *pgerr.From(err)
+	failure.Position = 0
+	return &failure
 }
 
 func (p *Portal) evaluate(execute *parse.Execute, parameters []types.Type) (values []types.Value, err error) {

@@ -123,13 +123,29 @@ func preparedOf(scanner *parse.Scanner, text string, parameters []types.Type) *S
 	return st
 }
 
-// Statement returns a prepared statement.
+// Statement returns a prepared statement. Its parameters' enums have their present labels.
 func (s *Session) Statement(name string) (*Statement, error) {
-	if st := s.statements[name]; st != nil {
-		return st, nil
+	st := s.statements[name]
+	switch {
+	case st == nil:
+		s.Fail()
+		return nil, undefinedStatement(name)
+	case st.takesEnum():
+		return st, s.call(func() error { return st.locate(s.followEnums(st)) })
 	}
-	s.Fail()
-	return nil, undefinedStatement(name)
+	return st, nil
+}
+
+func (st *Statement) takesEnum() bool {
+	return slices.ContainsFunc(st.Parameters, func(t types.Type) bool { return t.Enum != nil })
+}
+
+// followEnums renews a statement's parameters. Its columns have been promised, and stay.
+func (s *Session) followEnums(st *Statement) error {
+	again := *st
+	err := s.describe(&again)
+	st.Parameters = again.Parameters
+	return err
 }
 
 func undefinedStatement(name string) error {

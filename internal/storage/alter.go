@@ -88,7 +88,8 @@ func storedAlike(a, b *catalog.Table) bool {
 	}
 	for _, c := range b.Columns {
 		i := a.Position(c.ID)
-		if i < 0 && b.ID&tombstonesBit != 0 {
+		// A table's rows are rewritten before a label goes, but its tombstones are not.
+		if b.ID&tombstonesBit != 0 && (i < 0 || countLabels(c.Type) < countLabels(a.Columns[i].Type)) {
 			return false
 		}
 		if i >= 0 && !alike(a.Columns[i].Type, c.Type) {
@@ -96,6 +97,13 @@ func storedAlike(a, b *catalog.Table) bool {
 		}
 	}
 	return slices.Equal(a.Key, b.Key) && slices.Equal(a.SortKey, b.SortKey)
+}
+
+func countLabels(t types.Type) int {
+	if t.Enum == nil {
+		return 0
+	}
+	return len(t.Enum.Labels)
 }
 
 // buildIndexes builds and checks those that an earlier description lacks.

@@ -83,6 +83,22 @@ func (e *Enumeration) Ordinal(label string) (int, bool) {
 	return i, ok
 }
 
+// CheckLabels fails if t is an enum, or an array of one, that lacks a label which v has.
+func CheckLabels(v Value, t Type) error {
+	switch {
+	case t.Enum == nil || v.IsNull():
+		return nil
+	case !t.Kind.IsArray():
+		return t.Enum.check(v.text)
+	}
+	for _, element := range ReadArray(v.text, Enum).All() {
+		if err := CheckLabels(element, t.Elem()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (e *Enumeration) check(label string) error {
 	if _, ok := e.ordinals[label]; !ok {
 		return pgerr.New(pgerr.InvalidTextRepresentation, `invalid input value for enum %s: "%s"`, e.Name, label)

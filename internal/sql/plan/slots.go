@@ -159,7 +159,11 @@ func (s *Slots) Fill(dst []types.Value, literals []string, parameters []types.Va
 				return dst, err
 			}
 		case FromParameter:
+			// An enum may have changed since the value was read.
 			value = parameters[slot.Index]
+			if err := types.CheckLabels(value, slot.Type); err != nil {
+				return dst, err
+			}
 		case FromSubquery, FromRow:
 		}
 		dst = append(dst, value)

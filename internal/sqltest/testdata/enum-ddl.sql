@@ -125,3 +125,48 @@ DROP ROLE enum_owner;
 SELECT count(*) FROM t;
 --> count int8
 --> 6
+
+-- A prepared statement follows the labels.
+CREATE TYPE step AS ENUM ('one', 'three');
+--> CREATE TYPE
+CREATE TABLE steps (s step);
+--> CREATE TABLE
+PREPARE add_step (step) AS INSERT INTO steps VALUES ($1) RETURNING s < 'three' AS early;
+--> PREPARE
+ALTER TYPE step ADD VALUE 'two' BEFORE 'three';
+--> ALTER TYPE
+EXECUTE add_step ('two');
+--> early bool
+--> t
+ALTER TYPE step RENAME VALUE 'one' TO 'first';
+--> ALTER TYPE
+EXECUTE add_step ('one');
+--> ERROR 22P02
+
+-- A deleted key keeps its label for as long as it is remembered.
+/*terrace*/ CREATE TABLE reached (s step PRIMARY KEY, v int NOT NULL) WITH (upsert, version_column = v);
+--> CREATE TABLE
+/*terrace*/ INSERT INTO reached VALUES ('two', 5);
+--> INSERT 0 1
+/*terrace*/ ALTER TYPE step RENAME VALUE 'two' TO 'second';
+--> ALTER TYPE
+/*terrace*/ DELETE FROM reached;
+--> DELETE 1
+/*terrace*/ ALTER TYPE step RENAME VALUE 'second' TO 'two';
+--> ERROR 55000
+/*terrace*/ ALTER TYPE step ADD VALUE 'zero' BEFORE 'first';
+--> ALTER TYPE
+/*terrace*/ INSERT INTO reached VALUES ('second', 4);
+--> INSERT 0 0
+
+-- The end of a session takes no column from a permanent table.
+CREATE TYPE pg_temp.brief AS ENUM ('a');
+--> CREATE TYPE
+CREATE TEMP TABLE passing (b brief PRIMARY KEY);
+--> CREATE TABLE
+/*terrace*/ CREATE TABLE lasting (b brief PRIMARY KEY);
+--> ERROR 0A000
+/*terrace*/ CREATE TABLE lasting (b bool GENERATED ALWAYS AS (NULL::brief IS NULL) STORED PRIMARY KEY);
+--> ERROR 0A000
+/*terrace*/ ALTER TABLE steps ADD b brief[];
+--> ERROR 0A000
