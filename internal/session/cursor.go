@@ -48,8 +48,8 @@ func (p *Portal) declare(declare *parse.Declare) error {
 	if !c.scroll && !c.hold {
 		return nil
 	}
-	c.stored = newStoredRows(s.engine.spill, c.newBatch())
-	if err := write.Each(c.source, c.stored.add); err != nil {
+	c.stored = newStoredRows(s.engine.spill, s.standing.budget, c.newBatch())
+	if err := c.stored.fill(c.source); err != nil {
 		return err
 	}
 	c.stop()
@@ -131,8 +131,9 @@ func (p *Portal) aim(fetch *parse.Fetch) (*fetching, error) {
 	}
 	switch {
 	case row > at:
-		err := write.Each(p.fetching(row-at-1), func(*vector.Batch) error { return nil })
-		return p.fetching(1), err
+		// An error on the way closes the cursor.
+		one := p.fetching(1)
+		return one, write.Each(p.fetching(row-at-1), func(*vector.Batch) error { return nil })
 	case row == 0 && at == 0:
 		return p.fetching(0), nil
 	case !p.scroll:
@@ -149,7 +150,9 @@ func (p *Portal) aim(fetch *parse.Fetch) (*fetching, error) {
 // seek puts a cursor that scrolls after so many of its rows.
 func (p *Portal) seek(passed int64) (err error) {
 	p.at, p.past, p.source, p.columns = passed, false, p.stored, p.Statement.Columns
-	p.batch, p.sent, err = p.stored.seek(passed)
+	if p.batch, p.sent, err = p.stored.seek(passed); err != nil {
+		p.session.ClosePortal(p.name)
+	}
 	return err
 }
 
@@ -197,4 +200,12 @@ func (f *fetching) Next() (*vector.Batch, error) {
 	f.left -= int64(to - from)
 	f.out.Slice(c.batch, from, to)
 	return f.out, nil
+}
+
+// giveBack returns the last rows of Next to the cursor. They are a view of its memory,
+// which it may reuse or free before a suspended FETCH goes on.
+func (f *fetching) giveBack(rows int) {
+	f.left += int64(rows)
+	f.cursor.sent -= rows
+	f.cursor.at -= int64(rows)
 }

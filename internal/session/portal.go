@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -161,7 +162,7 @@ func (p *Portal) close() {
 		p.fetched.close()
 	}
 	if p.stored != nil {
-		p.stored.file.Close()
+		p.stored.close()
 	}
 	p.draft.view, p.draft.changes, p.fetched, p.cursor = nil, nil, nil, cursor{}
 	clear(p.arguments)
@@ -229,6 +230,10 @@ func (p *Portal) deliver(limit int64) (rows int64, suspended bool, err error) {
 		}
 		rows += int64(to - from)
 	}
+	if f, ok := p.source.(*fetching); ok {
+		f.giveBack(p.batch.Rows - p.sent)
+		p.batch = nil
+	}
 	return rows, true, nil
 }
 
@@ -260,7 +265,11 @@ func (p *Portal) introduce(statement *Statement, announce bool) error {
 	if announce {
 		return p.session.client.Columns(p.columns)
 	}
-	if !slices.EqualFunc(p.columns, statement.Columns, func(a, b Column) bool { return a.Type == b.Type && a.Name == b.Name }) {
+	// An enum stays the same type when its labels change.
+	same := func(a, b Column) bool {
+		return a.Name == b.Name && a.Type.Kind == b.Type.Kind && a.Type.Mod == b.Type.Mod && catalog.EnumOf(a.Type) == catalog.EnumOf(b.Type)
+	}
+	if !slices.EqualFunc(p.columns, statement.Columns, same) {
 		return pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
 	}
 	return nil

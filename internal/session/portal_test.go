@@ -1,8 +1,10 @@
 package session
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -81,4 +83,63 @@ func TestPrepare(t *testing.T) {
 	c.check("in a failed transaction", c.Prepare("", "select 1", nil), "25P02")
 	c.bind("", c.prepare("", "rollback"))
 	c.execute("", 0, "ROLLBACK")
+}
+
+func TestPreparedStatementsFollowEnums(t *testing.T) {
+	c := newConn(t)
+	c.must("create type e as enum ('a', 'c'); create table t (x e, list e[])")
+	insert := c.prepare("insert", "insert into t values ($1, $2) returning x, list")
+	list, err := c.ParseParameter("{a}", insert.Parameters[1])
+	c.check("list", err, "")
+	c.must("alter type e add value 'b' before 'c'; alter type e rename value 'a' to 'z'")
+
+	// Arguments that were read before the change.
+	for _, arguments := range [][]types.Value{{types.TextValue("a"), {}}, {{}, list}} {
+		c.bind("", insert, arguments...)
+		c.execute("", 0, "22P02")
+		c.check("sync", c.Sync(), "")
+	}
+
+	insert, err = c.Statement("insert")
+	c.check("statement", err, "")
+	label, err := c.ParseParameter("b", insert.Parameters[0])
+	c.check("label", err, "")
+	list, err = c.ParseParameter("{z}", insert.Parameters[1])
+	c.check("list", err, "")
+	c.bind("", insert, label, list)
+	c.execute("", 0, "b|{z}; INSERT 0 1")
+}
+
+func TestSuspendedFetchKeepsNoRowsOfItsCursor(t *testing.T) {
+	for _, kind := range []string{"no scroll", "scroll"} {
+		c := newConn(t)
+		c.must("begin; declare c " + kind + " cursor for select generate_series(1, 9)")
+		c.bind("p", c.prepare("fetch", "fetch 5 c"))
+		c.execute("p", 2, "1; 2; suspended")
+		c.execute("p", 0, "3; 4; 5; FETCH 3")
+		c.bind("q", c.prepare("rest", "fetch all c"))
+		c.execute("q", 1, "6; suspended")
+		c.must("close c")
+		c.execute("q", 1, "34000")
+	}
+}
+
+func TestHeldCursorsCountAgainstMemory(t *testing.T) {
+	admin := newConn(t)
+	admin.script("CREATE USER ann; CREATE DATABASE shop OWNER ann; ALTER DATABASE shop SET max_memory = '8MB'")
+	c := logIn(t, admin.engine, "shop", "ann")
+	hold := func(i int) error {
+		return c.Query(fmt.Sprintf("declare c%[1]d cursor with hold for select repeat('x', 1000) || generate_series(1, 1000); move c%[1]d", i))
+	}
+	var err error
+	for i := 0; i < 16 && err == nil; i++ {
+		err = hold(i)
+	}
+	if !pgerr.Is(err, pgerr.OutOfMemory) {
+		t.Fatalf("holding 16 MB: %v", err)
+	}
+	c.must("close all")
+	if err := hold(0); err != nil {
+		t.Fatal(err)
+	}
 }

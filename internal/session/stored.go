@@ -4,6 +4,9 @@ import (
 	"sort"
 
 	"github.com/terrace/terrace/internal/exec/spill"
+	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 	"github.com/terrace/terrace/internal/worker/ship"
@@ -16,9 +19,11 @@ type storedRows struct {
 	rows   int64
 
 	// batch is a view of buffer, and holds the block before next, if there is one.
-	buffer []byte
+	buffer memory.Buffer[byte]
 	batch  *vector.Batch
 	next   int
+	// arena outlasts the statement, but counts against the same limits.
+	arena memory.Arena
 }
 
 type storedBlock struct {
@@ -31,28 +36,40 @@ func batchFor(columns []Column) *vector.Batch {
 	return vector.NewBatch(convert(columns, func(c Column) types.Class { return c.Type.Class() }), nil)
 }
 
-func newStoredRows(dir *spill.Dir, batch *vector.Batch) *storedRows {
-	return &storedRows{file: spill.File{Dir: dir}, batch: batch}
+func newStoredRows(dir *spill.Dir, budget *memory.Arena, batch *vector.Batch) *storedRows {
+	s := &storedRows{file: spill.File{Dir: dir}, batch: batch}
+	s.arena.Within(budget)
+	return s
 }
 
-func (s *storedRows) add(batch *vector.Batch) error {
-	s.buffer = ship.AppendBatch(s.buffer[:0], batch)
-	extent, err := s.file.Write(s.buffer)
-	s.rows += int64(batch.Rows)
-	s.blocks = append(s.blocks, storedBlock{extent, s.rows})
-	return err
+func (s *storedRows) fill(source write.Source) error {
+	var encoded []byte
+	return write.Each(source, func(batch *vector.Batch) error {
+		encoded = ship.AppendBatch(encoded[:0], batch)
+		extent, err := s.file.Write(encoded)
+		s.rows += int64(batch.Rows)
+		s.blocks = append(s.blocks, storedBlock{extent, s.rows})
+		return err
+	})
 }
 
-func (s *storedRows) Next() (*vector.Batch, error) {
+func (s *storedRows) close() {
+	s.file.Close()
+	s.arena.Release()
+}
+
+func (s *storedRows) Next() (_ *vector.Batch, err error) {
+	defer pgerr.Recover(&err)
 	if s.next == len(s.blocks) {
 		return nil, nil
 	}
 	block := s.blocks[s.next]
-	s.buffer, s.next = append(s.buffer[:0], make([]byte, block.Size)...), s.next+1
-	if err := s.file.Read(s.buffer, block.Extent); err != nil {
+	encoded := s.buffer.Make(&s.arena, int(block.Size))
+	s.next++
+	if err := s.file.Read(encoded, block.Extent); err != nil {
 		return nil, err
 	}
-	_, err := ship.ReadBatch(s.batch, s.buffer)
+	_, err = ship.ReadBatch(s.batch, encoded)
 	return s.batch, err
 }
 

@@ -183,3 +183,13 @@ DISCARD ALL;
 --> DISCARD ALL
 FETCH kept;
 --> ERROR 34000
+
+-- An error in a row that is skipped.
+BEGIN;
+--> BEGIN
+DECLARE skipping NO SCROLL CURSOR FOR SELECT 1 / (2 - g) FROM generate_series(1, 5) g;
+--> DECLARE CURSOR
+FETCH ABSOLUTE 4 skipping;
+--> ERROR 22012
+ROLLBACK;
+--> ROLLBACK
