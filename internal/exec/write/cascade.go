@@ -3,9 +3,11 @@ package write
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
@@ -94,6 +96,17 @@ func (c *cascade) act(j *job, r plan.Referrer, action catalog.Action, reaction *
 		return batch, err
 	}))
 	c.queue = append(c.queue, child)
+	if err != nil && reaction.Hidden {
+		return withoutValues(err, r.Referrer)
+	}
+	return err
+}
+
+// withoutValues replaces a data exception, whose words may quote a row of a child.
+func withoutValues(err error, r catalog.Referrer) error {
+	if code := pgerr.From(err).Code; strings.HasPrefix(string(code), "22") {
+		return pgerr.New(code, `foreign key constraint "%s" could not update a row of table "%s"`, r.Name, r.Child.Name)
+	}
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -13,7 +14,9 @@ import (
 // needs no privilege, and no policy applies.
 type reactions struct {
 	*binder
-	bound map[reactionKey]*plan.Reaction
+	// written is the statement's own table.
+	written *catalog.Table
+	bound   map[reactionKey]*plan.Reaction
 }
 
 type reactionKey struct {
@@ -33,7 +36,7 @@ func (e *Env) addReferences(w *plan.Write) {
 			}
 		}
 	}
-	reactions{binder: e.binder(), bound: map[reactionKey]*plan.Reaction{}}.add(w)
+	reactions{binder: e.binder(), written: w.Table, bound: map[reactionKey]*plan.Reaction{}}.add(w)
 }
 
 func (r reactions) add(w *plan.Write) {
@@ -99,6 +102,26 @@ func (r reactions) update(reaction *plan.Reaction, k catalog.Referrer, action ca
 	reaction.Command, reaction.RowID, reaction.Assigned = plan.UpdateCommand, len(child.Columns), set.assigned(child, nil)
 	reaction.Set, reaction.Generated = &plan.Rewrite{Input: input, Values: set.orElse(row.fields)}, r.generation(child)
 	reaction.Checks = plan.Checks{Row: idsOf(row.fields), List: r.constraints(row)}
+	if owner := child.Owner; r.Role != nil && owner != r.Role.ID && owner != r.written.Owner {
+		refuseActing(reaction, k)
+	}
+}
+
+// refuseActing fails if a reaction would act in the writer's session, and so with its
+// rights. Whoever may refer to a table could otherwise borrow them.
+func refuseActing(reaction *plan.Reaction, k catalog.Referrer) {
+	exprs := slices.Clone(reaction.Set.Values)
+	for _, c := range reaction.Checks.List {
+		exprs = append(exprs, c.Violated)
+	}
+	acts := func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && call.Fn.AsksSession && call.Fn.Volatility == function.Volatile
+	}
+	if slices.ContainsFunc(exprs, func(e plan.Expr) bool { return plan.Contains(e, acts) }) {
+		panic(pgerr.New(pgerr.InsufficientPrivilege, `foreign key constraint "%s" would call a function with side effects for the owner of table "%s"`, k.Name, k.Child.Name).
+			WithHint("Take the call out of that table's defaults and checks, or give both tables one owner."))
+	}
 }
 
 // Truncated returns the tables that a TRUNCATE empties, which include those that

@@ -347,3 +347,35 @@ DROP ROLE referring_user;
 --> id int4 | code text | id int4
 --> 1 | y | 1
 --> 2 | b | 2
+
+-- A child's owner cannot borrow the rights of whoever writes the parent.
+CREATE ROLE borrower;
+--> CREATE ROLE
+CREATE SEQUENCE lent;
+--> CREATE SEQUENCE
+CREATE TABLE lender (id int PRIMARY KEY);
+--> CREATE TABLE
+INSERT INTO lender VALUES (1), (2), (7);
+--> INSERT 0 3
+CREATE TABLE borrowing (id int DEFAULT setval('lent', 7) REFERENCES lender ON DELETE SET DEFAULT);
+--> CREATE TABLE
+INSERT INTO borrowing VALUES (1), (2);
+--> INSERT 0 2
+DELETE FROM lender WHERE id = 1;
+--> DELETE 1
+ALTER TABLE borrowing OWNER TO borrower;
+--> ALTER TABLE
+DELETE FROM lender WHERE id = 2;
+--> ERROR 42501
+ALTER TABLE borrowing ALTER id SET DEFAULT 7, ADD CONSTRAINT acts CHECK (set_config('terrace.tenant', '1', false) <> '') NOT VALID;
+--> ALTER TABLE
+/*terrace*/ DELETE FROM lender WHERE id = 2;
+--> ERROR 42501
+ALTER TABLE borrowing DROP CONSTRAINT acts;
+--> ALTER TABLE
+DELETE FROM lender WHERE id = 2;
+--> DELETE 1
+DROP OWNED BY borrower;
+--> DROP OWNED
+DROP ROLE borrower;
+--> DROP ROLE
