@@ -64,7 +64,7 @@ func (s *storedRows) Next() (_ *vector.Batch, err error) {
 		return nil, nil
 	}
 	block := s.blocks[s.next]
-	encoded := s.buffer.Make(&s.arena, int(block.Size))
+	encoded := s.buffer.Make(&s.arena, block.Size)
 	s.next++
 	if err := s.file.Read(encoded, block.Extent); err != nil {
 		return nil, err

@@ -86,6 +86,10 @@ func (e *Env) Relabel(s *parse.AlterEnum, id catalog.TableID) (_ *Alteration, er
 	})
 	// Until the last table has changed, the keys of two may differ.
 	result.Validations = nil
+	// Another's checks would run with this role's rights, and could quote their rows to it.
+	if e.Role != nil && table.Owner != e.Role.ID {
+		result.Violations = nil
+	}
 	return result, nil
 }
 

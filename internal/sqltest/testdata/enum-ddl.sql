@@ -170,3 +170,29 @@ CREATE TEMP TABLE passing (b brief PRIMARY KEY);
 --> ERROR 0A000
 /*terrace*/ ALTER TABLE steps ADD b brief[];
 --> ERROR 0A000
+
+-- Renaming a label runs no check of another's table.
+CREATE ROLE enum_user;
+--> CREATE ROLE
+CREATE TYPE lent AS ENUM ('a');
+--> CREATE TYPE
+CREATE SEQUENCE runs;
+--> CREATE SEQUENCE
+CREATE TABLE borrowing (l lent CHECK (nextval('runs') > length(l::text) - 9));
+--> CREATE TABLE
+INSERT INTO borrowing VALUES ('a');
+--> INSERT 0 1
+ALTER TABLE borrowing OWNER TO enum_user;
+--> ALTER TABLE
+SELECT setval('runs', 100);
+--> setval int8
+--> 100
+ALTER TYPE lent RENAME VALUE 'a' TO 'b';
+--> ALTER TYPE
+SELECT l::text, last_value FROM borrowing, runs;
+--> l text | last_value int8
+--> b | 100
+DROP OWNED BY enum_user;
+--> DROP OWNED
+DROP ROLE enum_user;
+--> DROP ROLE
