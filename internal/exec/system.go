@@ -3,8 +3,8 @@ package exec
 import (
 	"slices"
 
-	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"

@@ -72,7 +72,9 @@ func (s *storedExpr) noteName(start, end parse.Pos, o catalog.Object) {
 func checkImmutable(e plan.Expr, message string) {
 	if plan.Contains(e, func(e plan.Expr) bool {
 		call, ok := e.(*plan.Call)
-		return ok && call.Fn.Volatility != function.Immutable
+		// An enum's labels can be renamed.
+		return ok && (call.Fn.Volatility != function.Immutable ||
+			call.Fn.Syntax == function.CastSyntax && call.Args[0].Type().Enum != nil && call.Of.Enum == nil)
 	}) {
 		panic(pgerr.New(pgerr.InvalidObjectDefinition, "%s", message))
 	}

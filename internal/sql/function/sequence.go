@@ -63,8 +63,9 @@ func nextValue(identity bool) *Function {
 	kernel := func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
 		vector.Make[int64](out, rows)
 		names, values := args[0], vector.Data[int64](out)
-		for from, to := 0, 0; from < rows; from = to {
-			if to = from + 1; names.IsConstant() {
+		for from := 0; from < rows; {
+			to := from + 1
+			if names.IsConstant() {
 				to = rows
 			}
 			for to < rows && names.Text(to) == names.Text(from) {
@@ -73,6 +74,7 @@ func nextValue(identity bool) *Function {
 			if err := env.Session.NextValues(names.Text(from), values[from:to], identity); err != nil {
 				return err
 			}
+			from = to
 		}
 		return nil
 	}

@@ -196,3 +196,13 @@ DROP OWNED BY enum_user;
 --> DROP OWNED
 DROP ROLE enum_user;
 --> DROP ROLE
+
+-- What is stored cannot depend on a label's text, which may change.
+RESET ROLE;
+--> RESET
+CREATE TYPE shade AS ENUM ('light', 'dark');
+--> CREATE TYPE
+CREATE TABLE painted (s shade, label text GENERATED ALWAYS AS (s::text) STORED);
+--> ERROR 42P17
+CREATE TABLE painted (s shade, label text GENERATED ALWAYS AS ('is ' || s) STORED);
+--> ERROR 42P17
