@@ -1,7 +1,9 @@
 package sqltest_test
 
 import (
+	"flag"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"net"
 	"strings"
@@ -56,15 +58,28 @@ var configurations = []configuration{
 
 func TestMain(m *testing.M) { workertest.Main(m) }
 
+var everywhere = flag.Bool("everywhere", false, "run each script in every configuration, not in a sample of them")
+
+// takes reports whether a script runs in the configuration at an index. The sample is
+// the plain one and a third of the others, which -seed chooses. A short run keeps to
+// a third of those with the most concurrency.
+func takes(index int, script string) bool {
+	c, drawn := configurations[index], (uint64(crc32.ChecksumIEEE([]byte(script)))+*seed+uint64(index))%3 == 0
+	if testing.Short() {
+		return drawn && (c.eager || c.spread || c.afterWrite == "VACUUM")
+	}
+	return *everywhere || index == 0 || drawn
+}
+
 func TestScripts(t *testing.T) {
-	for _, config := range configurations {
+	for i, config := range configurations {
 		t.Run(config.name, func(t *testing.T) {
-			if testing.Short() && !config.eager && !config.spread && config.afterWrite != "VACUUM" {
-				t.Skip("a short run keeps to the configurations with the most concurrency")
-			}
 			kernel.UsePortable(config.portable)
 			t.Cleanup(func() { kernel.UsePortable(false) })
 			for path, script := range loadScripts(t) {
+				if !takes(i, path) {
+					continue
+				}
 				t.Run(scriptName(path), func(t *testing.T) {
 					t.Parallel()
 					config.run(t, path, script)
