@@ -45,7 +45,9 @@ func (b *Bench) timeSuite(ctx context.Context, s *suite) error {
 				failures = append(failures, fmt.Errorf("%s: query %d: %w", kind, q.number, err))
 			}
 			for _, answer := range results {
-				answers.add(fmt.Sprint("query ", q.number), kind, answer)
+				if kind != system.DuckDB || !slices.Contains(t.halves, q.number) {
+					answers.add(fmt.Sprint("query ", q.number), kind, answer)
+				}
 			}
 			times[i].first, times[i].best = append(times[i].first, runs[0]), append(times[i].best, slices.Min(runs))
 		}

@@ -10,6 +10,8 @@ type suite struct {
 	nullable bool
 	// tied lists the queries whose ORDER BY leaves the order of some rows open.
 	tied []int
+	// halves lists those that round an exact half, which DuckDB's floats round down.
+	halves []int
 }
 
 type keyedTable struct{ name, key string }
@@ -23,7 +25,7 @@ var tpch = suite{
 }
 
 var tpcds = suite{
-	title: "TPC-DS", name: "tpcds", generator: "dsdgen", nullable: true,
+	title: "TPC-DS", name: "tpcds", generator: "dsdgen", nullable: true, halves: []int{78},
 	tables: []keyedTable{
 		{"call_center", "cc_call_center_sk"}, {"catalog_page", "cp_catalog_page_sk"}, {"customer", "c_customer_sk"},
 		{"customer_address", "ca_address_sk"}, {"customer_demographics", "cd_demo_sk"}, {"date_dim", "d_date_sk"},
