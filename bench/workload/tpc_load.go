@@ -69,7 +69,9 @@ func (t *tpc) generate(ctx context.Context, numbers []int) error {
 	return nil
 }
 
-func (t *tpc) call(scale float64) string { return fmt.Sprintf("CALL %s(sf = %v, overwrite = true)", t.generator, scale) }
+func (t *tpc) call(scale float64) string {
+	return fmt.Sprintf("CALL %s(sf = %v, overwrite = true)", t.generator, scale)
+}
 
 func (t *tpc) readQueries(ctx context.Context, conn system.Conn, numbers []int) error {
 	var texts system.Answer

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -99,7 +100,7 @@ type jsonPrinter struct {
 func (p *jsonPrinter) start(columns []ingest.Column) {
 	p.columns, p.keys, p.before = columns, nil, "[{"
 	for _, column := range columns {
-		p.keys = append(p.keys, append(ingest.AppendJSONString(nil, column.Name), ':'))
+		p.keys = append(p.keys, append(jsondoc.AppendString(nil, column.Name), ':'))
 	}
 }
 
@@ -120,7 +121,7 @@ func (p *jsonPrinter) row(values [][]byte) error {
 		case isNumber(t) && json.Valid(value):
 			line = append(line, value...)
 		default:
-			line = ingest.AppendJSONString(line, string(value))
+			line = jsondoc.AppendString(line, string(value))
 		}
 	}
 	return p.write(append(line, '}'))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/arrow"
+	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/types"
@@ -93,7 +94,7 @@ func (jsonForm) begin(a *answer, columns []session.Column) {
 			if i > 0 {
 				a.buffer = append(a.buffer, ',')
 			}
-			a.buffer = ingest.AppendJSONString(a.buffer, item(column))
+			a.buffer = jsondoc.AppendString(a.buffer, item(column))
 		}
 	}
 	list(`{"resultTable":{"dataSchema":{"columnNames":[`, func(c session.Column) string { return c.Name })

@@ -3,6 +3,7 @@ package ingest
 import (
 	"strconv"
 
+	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -28,35 +29,10 @@ func (e *Encoder) AppendJSON(dst []byte, row int) ([]byte, error) {
 		case kind.IsInteger(), (kind == types.Float4 || kind == types.Float8) && endsInDigit(value):
 			dst = append(dst, value...)
 		default:
-			dst = AppendJSONString(dst, value)
+			dst = jsondoc.AppendString(dst, value)
 		}
 	}
 	return append(dst, ']'), nil
 }
 
 func endsInDigit(number string) bool { return number[len(number)-1] <= '9' }
-
-// AppendJSONString appends text, which must be valid UTF-8, as a JSON string.
-func AppendJSONString(dst []byte, text string) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	plain := 0
-	for i := range len(text) {
-		c := text[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, plain = append(append(dst, text[plain:i]...), '\\'), i+1
-		switch {
-		case c >= ' ':
-			dst = append(dst, c)
-		case c == '\n':
-			dst = append(dst, 'n')
-		case c == '\t':
-			dst = append(dst, 't')
-		default:
-			dst = append(dst, 'u', '0', '0', hex[c>>4], hex[c&15])
-		}
-	}
-	return append(append(dst, text[plain:]...), '"')
-}

@@ -1,9 +1,11 @@
-package ingest
+package jsondoc_test
 
 import (
 	"encoding/json"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/terrace/terrace/internal/jsondoc"
 )
 
 func FuzzJSONString(f *testing.F) {
@@ -15,7 +17,7 @@ func FuzzJSONString(f *testing.F) {
 			t.Skip()
 		}
 		var got string
-		if err := json.Unmarshal(AppendJSONString(nil, text), &got); err != nil || got != text {
+		if err := json.Unmarshal(jsondoc.AppendString(nil, text), &got); err != nil || got != text {
 			t.Errorf("%q came back as %q, %v", text, got, err)
 		}
 	})
