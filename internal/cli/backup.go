@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/jackc/pgx/v5"
 	"github.com/spf13/cobra"
 
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/storage/backup"
 	"github.com/terrace/terrace/internal/tenant"
@@ -71,9 +71,9 @@ func restoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := "RESTORE DATABASE " + pgx.Identifier{database}.Sanitize()
+			text := "RESTORE DATABASE " + parse.Quote(database)
 			if as != "" {
-				text += " AS " + pgx.Identifier{as}.Sanitize()
+				text += " AS " + parse.Quote(as)
 			}
 			return t.administer(command, text+" FROM "+dir+clause("BACKUP", int(number)))
 		},
