@@ -108,3 +108,11 @@ func (e *Error) WithWhere(format string, args ...any) *Error {
 	c.Where = fmt.Sprintf(format, args...)
 	return &c
 }
+
+// Unplaced returns a copy of an error without its position, for one in a text that
+// is not the client's statement.
+func Unplaced(err error) *Error {
+	failure := *From(err)
+	failure.Position = 0
+	return &failure
+}

@@ -131,7 +131,7 @@ func (p *Portal) execute(execute *parse.Execute, prefix string) error {
 	}
 	if target.takesEnum() {
 		if err := p.session.followEnums(target); err != nil {
-			return unplaced(err)
+			return pgerr.Unplaced(err)
 		}
 	}
 	arguments, err := p.evaluate(execute, target.Parameters)
@@ -143,16 +143,9 @@ func (p *Portal) execute(execute *parse.Execute, prefix string) error {
 	}
 	p.Statement, p.arguments = target, arguments
 	if err := p.startOwn(); err != nil {
-		return unplaced(err)
+		return pgerr.Unplaced(err)
 	}
 	return nil
-}
-
-// unplaced is for an error in a text that the client has not sent with the statement.
-func unplaced(err error) error {
-	failure := *pgerr.From(err)
-	failure.Position = 0
-	return &failure
 }
 
 func (p *Portal) evaluate(execute *parse.Execute, parameters []types.Type) (values []types.Value, err error) {

@@ -90,9 +90,7 @@ func (s *Source) typeNamed(spelled string) types.Type {
 	t, err := s.Names.Type(spelled)
 	if err != nil {
 		// The place is in the function's argument, and not in the statement.
-		failure := *pgerr.From(err)
-		failure.Position = 0
-		panic(&failure)
+		panic(pgerr.Unplaced(err))
 	}
 	return t
 }
