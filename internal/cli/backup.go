@@ -12,6 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/storage"
@@ -124,15 +126,15 @@ func (t *target) administer(command *cobra.Command, text string) error {
 	if t.dir != "" && !storage.Exists(t.dir) {
 		return fmt.Errorf("%q is not a data directory", t.dir)
 	}
-	c, err := newClient(io.Discard, command.ErrOrStderr(), "table")
+	c, err := client.New(io.Discard, command.ErrOrStderr(), "table")
 	if err != nil {
 		return err
 	}
-	c.progress = command.OutOrStdout()
+	c.Progress = command.OutOrStdout()
 	return t.connect(command, c, "", func() error {
-		ctx, stop := untilSignal(command.Context())
+		ctx, stop := terminal.UntilSignal(command.Context())
 		defer stop()
-		return c.run(ctx, statement{text: text}, nil)
+		return c.Run(ctx, client.Statement{Text: text}, nil)
 	})
 }
 
@@ -146,7 +148,7 @@ func restoreStore(command *cobra.Command, path string, number int, restore func(
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilSignal(command.Context())
+	ctx, stop := terminal.UntilSignal(command.Context())
 	defer stop()
 	if err = restore(ctx, b.Image()); err == nil {
 		fmt.Fprintln(command.OutOrStdout(), "restored", describe(b))
@@ -189,7 +191,7 @@ func checkBackups(ctx context.Context, out io.Writer, path string) error {
 			fmt.Fprintln(out, "sound:", describe(b))
 		}
 		for _, fault := range faults {
-			fmt.Fprintf(out, "DAMAGED: backup %d: %s\n", number, visible(fault.Error()))
+			fmt.Fprintf(out, "DAMAGED: backup %d: %s\n", number, terminal.Visible(fault.Error()))
 			damage = fmt.Errorf("%q holds a damaged backup", path)
 		}
 	})
@@ -201,7 +203,7 @@ func describe(b *backup.Backup) string {
 	var names []string
 	if state, err := tenant.StateOf(b.Meta); err == nil {
 		for _, database := range state.Databases() {
-			names = append(names, visible(database.Name))
+			names = append(names, terminal.Visible(database.Name))
 		}
 	}
 	return fmt.Sprintf("backup %d of %s, %s, with %s", b.Number, b.Time.Format(time.RFC3339), humanize.IBytes(uint64(b.Size())), strings.Join(names, ", "))

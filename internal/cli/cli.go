@@ -8,18 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/pgerr"
 )
-
-// errReported ends a command that has already shown its error.
-var errReported = errors.New("reported")
 
 // Run runs the command with its arguments, and returns the exit status. The end
 // of ctx stops it as SIGTERM does.
@@ -40,28 +35,11 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		return 0
 	}
-	if !errors.Is(err, errReported) {
-		fmt.Fprintln(stderr, "terrace:", visibleLines(err.Error()))
+	if !errors.Is(err, client.ErrReported) {
+		fmt.Fprintln(stderr, "terrace:", terminal.VisibleLines(err.Error()))
 	}
 	if e, ok := errors.AsType[*pgerr.Error](err); ok && e.Hint != "" {
-		fmt.Fprintln(stderr, visible(e.Hint))
+		fmt.Fprintln(stderr, terminal.Visible(e.Hint))
 	}
 	return 1
-}
-
-// untilSignal returns a context that ends on SIGINT, SIGTERM or one of the others.
-// A second signal ends the process at once.
-func untilSignal(ctx context.Context, others ...os.Signal) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, append(others, os.Interrupt, syscall.SIGTERM)...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
-}
-
-// terminal returns the descriptor of a reader or writer, and whether it is a terminal.
-func terminal(stream any) (int, bool) {
-	file, ok := stream.(*os.File)
-	if !ok {
-		return 0, false
-	}
-	return int(file.Fd()), term.IsTerminal(int(file.Fd()))
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/session"
 )
 
@@ -43,7 +45,7 @@ func demoCommand() *cobra.Command {
 		Long:  "Serve a generated multi-tenant shop with live upserts until interrupted, then delete it.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, stop := untilSignal(command.Context(), hangup()...)
+			ctx, stop := terminal.UntilSignal(command.Context(), hangup()...)
 			defer stop()
 			dir, err := os.MkdirTemp("", "terrace-demo-")
 			if err != nil {
@@ -91,17 +93,17 @@ func (d *demo) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer writer.close()
+	defer writer.Close()
 	reader, err := d.connect(ctx)
 	if err != nil {
 		return err
 	}
-	defer reader.close()
+	defer reader.Close()
 
 	d.service.printAddresses(out)
 	fmt.Fprintf(out, "\nLoading %s orders of %s tenants... ", humanize.Comma(int64(d.shop.history)), humanize.Comma(shopTenants))
 	began := time.Now()
-	if err := d.shop.load(ctx, writer.conn); err != nil {
+	if err := d.shop.load(ctx, writer.Conn); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%.1f s\n", time.Since(began).Seconds())
@@ -110,7 +112,7 @@ func (d *demo) run(ctx context.Context) error {
 	traded := make(chan struct{})
 	go func() {
 		defer close(traded)
-		cancel(d.shop.trade(ctx, writer.conn))
+		cancel(d.shop.trade(ctx, writer.Conn))
 	}()
 	if err = d.show(ctx, reader); err == nil {
 		err = cmp.Or(d.service.wait(ctx), context.Cause(ctx))
@@ -120,40 +122,40 @@ func (d *demo) run(ctx context.Context) error {
 	return err
 }
 
-func (d *demo) connect(ctx context.Context) (*client, error) {
-	config, err := pipeConfig(d.service.wire)
+func (d *demo) connect(ctx context.Context) (*client.Client, error) {
+	config, err := client.PipeConfig(d.service.wire)
 	if err != nil {
 		return nil, err
 	}
-	c, err := newClient(d.command.OutOrStdout(), d.command.ErrOrStderr(), "table")
+	c, err := client.New(d.command.OutOrStdout(), d.command.ErrOrStderr(), "table")
 	if err != nil {
 		return nil, err
 	}
-	return c, c.connect(ctx, config)
+	return c, c.Connect(ctx, config)
 }
 
 // show prints each query with its result and timing, and then how to connect.
-func (d *demo) show(ctx context.Context, c *client) error {
+func (d *demo) show(ctx context.Context, c *client.Client) error {
 	for _, query := range demoQueries {
-		fmt.Fprintf(c.stdout, "\n-- %s\n%s\n", query.title, query.text)
+		fmt.Fprintf(c.Stdout, "\n-- %s\n%s\n", query.title, query.text)
 		began := time.Now()
-		if err := c.run(ctx, statement{text: query.text}, nil); err != nil {
+		if err := c.Run(ctx, client.Statement{Text: query.text}, nil); err != nil {
 			return err
 		}
 		first := time.Since(began)
 		for range demoRuns {
-			if err := c.conn.Exec(ctx, query.text).Close(); err != nil {
+			if err := c.Conn.Exec(ctx, query.text).Close(); err != nil {
 				return err
 			}
 		}
 		mean := (time.Since(began) - first) / demoRuns
-		fmt.Fprintf(c.stdout, "Time: %s at first, then %s (mean of %d)\n", milliseconds(first), milliseconds(mean), demoRuns)
+		fmt.Fprintf(c.Stdout, "Time: %s at first, then %s (mean of %d)\n", milliseconds(first), milliseconds(mean), demoRuns)
 	}
 	address := url.URL{
 		Scheme: "postgres", User: url.UserPassword(session.Superuser, d.password),
 		Host: d.service.pg.listener.Addr().String(), Path: session.DefaultDatabase,
 	}
-	fmt.Fprintf(c.stdout, "\nThe tables are orders and products; %s orders a second are upserted. Connect with either of:\n\n"+
+	fmt.Fprintf(c.Stdout, "\nThe tables are orders and products; %s orders a second are upserted. Connect with either of:\n\n"+
 		"  psql %[2]s\n  terrace sql --url %[2]s\n\nCtrl-C stops the demo and deletes its data.\n",
 		humanize.Comma(tradeRows*int64(time.Second/tradeInterval)), &address)
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/tenant"
 )
@@ -41,7 +42,7 @@ func serveCommand() *cobra.Command {
 			if node.given(command) {
 				flags.node = &node
 			}
-			ctx, stop := untilSignal(command.Context())
+			ctx, stop := terminal.UntilSignal(command.Context())
 			defer stop()
 			out := command.OutOrStdout()
 			s, err := flags.start(ctx, dir, flags.log.logger(command, slog.LevelInfo), func(engine *session.Engine) error { return initPassword(engine, dir, out) })
@@ -77,7 +78,7 @@ func firstPassword(dir string, out io.Writer) (string, error) {
 		return password, nil
 	}
 	password := rand.Text()
-	if _, ok := terminal(out); ok {
+	if terminal.Is(out) {
 		_, err := fmt.Fprintf(out, "The password of %s, shown only this once, is %s\n", session.Superuser, password)
 		return password, err
 	}

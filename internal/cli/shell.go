@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
@@ -20,21 +22,21 @@ var errInterrupted = errors.New("interrupted")
 
 // shell reads statements from a terminal, and goes on after an error.
 type shell struct {
-	client  *client
+	client  *client.Client
 	fd      int
 	keys    *keyboard
 	editor  *term.Terminal
 	scanner parse.Scanner
 }
 
-func runShell(ctx context.Context, c *client, in io.Reader, fd int) error {
+func runShell(ctx context.Context, c *client.Client, in io.Reader, fd int) error {
 	sh := &shell{client: c, fd: fd, keys: &keyboard{in: in}}
 	sh.editor = term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{sh.keys, c.stderr}, "")
+	}{sh.keys, c.Stderr}, "")
 	sh.editor.AutoCompleteCallback = insertTab
-	fmt.Fprintln(c.stderr, shellHelp)
+	fmt.Fprintln(c.Stderr, shellHelp)
 	for pending := ""; ; {
 		prompt := "terrace> "
 		if pending != "" {
@@ -45,14 +47,14 @@ func runShell(ctx context.Context, c *client, in io.Reader, fd int) error {
 		case errors.Is(err, errInterrupted):
 			pending = ""
 		case errors.Is(err, io.EOF):
-			fmt.Fprintln(c.stderr)
+			fmt.Fprintln(c.Stderr)
 			return nil
 		case err != nil:
 			return err
 		case pending == "" && (word == `\q` || word == "quit" || word == "exit"):
 			return nil
 		case pending == "" && (word == "help" || strings.HasPrefix(word, `\`)):
-			fmt.Fprintln(c.stderr, shellHelp+"\nThere are no other backslash commands.")
+			fmt.Fprintln(c.Stderr, shellHelp+"\nThere are no other backslash commands.")
 		default:
 			if pending, err = sh.run(ctx, pending+line+"\n"); err != nil {
 				return err
@@ -65,32 +67,32 @@ func runShell(ctx context.Context, c *client, in io.Reader, fd int) error {
 // statement drops those after it.
 func (sh *shell) run(ctx context.Context, text string) (string, error) {
 	for {
-		start, end := cutStatement(&sh.scanner, text)
+		start, end := client.CutStatement(&sh.scanner, text)
 		if end == 0 {
 			return text[start:], nil
 		}
-		interruptible, stop := untilSignal(ctx)
+		interruptible, stop := terminal.UntilSignal(ctx)
 		began := time.Now()
-		err := sh.client.run(interruptible, statement{text: text[start:end]}, sh.copyData)
+		err := sh.client.Run(interruptible, client.Statement{Text: text[start:end]}, sh.copyData)
 		stop()
 		switch {
-		case errors.Is(err, errReported) && !sh.client.conn.IsClosed():
+		case errors.Is(err, client.ErrReported) && !sh.client.Conn.IsClosed():
 			return "", nil
 		case err != nil:
 			return "", err
 		}
-		fmt.Fprintf(sh.client.stderr, "Time: %s\n", milliseconds(time.Since(began)))
+		fmt.Fprintf(sh.client.Stderr, "Time: %s\n", milliseconds(time.Since(began)))
 		text = text[end:]
 	}
 }
 
 func (sh *shell) copyData(bool) io.Reader {
-	fmt.Fprintln(sh.client.stderr, `Enter the rows, and then \. on a line by itself.`)
+	fmt.Fprintln(sh.client.Stderr, `Enter the rows, and then \. on a line by itself.`)
 	var data bytes.Buffer
 	for {
 		line, err := sh.readLine(">> ")
 		switch {
-		case errors.Is(err, io.EOF) || isEndMarker(line):
+		case errors.Is(err, io.EOF) || client.IsEndMarker(line):
 			return &data
 		case err != nil:
 			failed, w := io.Pipe()

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 )
 
 type sqlFlags struct {
@@ -39,7 +42,7 @@ func sqlCommand() *cobra.Command {
 }
 
 func (f *sqlFlags) run(command *cobra.Command) error {
-	c, err := newClient(command.OutOrStdout(), command.ErrOrStderr(), f.format)
+	c, err := client.New(command.OutOrStdout(), command.ErrOrStderr(), f.format)
 	if err != nil {
 		return err
 	}
@@ -55,16 +58,16 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 	return f.connect(command, c, f.database, func() error { return f.runInput(command.Context(), c, in, name) })
 }
 
-func (f *sqlFlags) runInput(ctx context.Context, c *client, in io.Reader, name string) error {
-	if fd, ok := terminal(in); ok && f.commands == nil {
-		return runShell(ctx, c, in, fd)
+func (f *sqlFlags) runInput(ctx context.Context, c *client.Client, in io.Reader, name string) error {
+	if terminal.Is(in) && f.commands == nil {
+		return runShell(ctx, c, in, int(in.(*os.File).Fd()))
 	}
 	if f.commands == nil {
-		s := newScript(in, name)
-		return s.run(ctx, c, s.copyData)
+		s := client.NewScript(in, name)
+		return s.Run(ctx, c, s.CopyData)
 	}
 	for _, text := range f.commands {
-		if err := newScript(strings.NewReader(text), "").run(ctx, c, func(bool) io.Reader { return in }); err != nil {
+		if err := client.NewScript(strings.NewReader(text), "").Run(ctx, c, func(bool) io.Reader { return in }); err != nil {
 			return err
 		}
 	}

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"io"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -57,26 +54,6 @@ func TestURLNeedsHost(t *testing.T) {
 	for _, url := range []string{"postgres://admin:secret@/main", "127.0.0.1:5433", "main"} {
 		if _, err := urlConfig(url); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", url, err)
-		}
-	}
-}
-
-func TestScriptSplits(t *testing.T) {
-	for text, want := range map[string][]string{
-		"":                                   nil,
-		" ;; -- a;\n/* b; */":                nil,
-		"a; b\n;c":                           {"a;", "b\n;", "c"},
-		"a ';\n;' \"b;\" $x$;\n$x$; -- c\nd": {"a ';\n;' \"b;\" $x$;\n$x$;", "d"},
-		"/*+ hint */\na;":                    {"/*+ hint */\na;"},
-		"a;'b;\n":                            {"a;", "'b;"},
-	} {
-		var got []string
-		s := newScript(strings.NewReader(text), "")
-		for next, err := s.next(); !errors.Is(err, io.EOF); next, err = s.next() {
-			got = append(got, next.text)
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }

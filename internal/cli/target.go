@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
+	"github.com/terrace/terrace/internal/cli/client"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
 )
@@ -30,7 +31,7 @@ func (t *target) register(command *cobra.Command) {
 
 // connect connects a client for as long as use runs. The empty database stands
 // for the URL's, or else the default.
-func (t *target) connect(command *cobra.Command, c *client, database string, use func() error) (err error) {
+func (t *target) connect(command *cobra.Command, c *client.Client, database string, use func() error) (err error) {
 	var config *pgconn.Config
 	switch {
 	case t.url != "":
@@ -48,16 +49,16 @@ func (t *target) connect(command *cobra.Command, c *client, database string, use
 			wire.Close()
 			err = cmp.Or(engine.Close(), err)
 		}()
-		config, err = pipeConfig(wire)
+		config, err = client.PipeConfig(wire)
 	}
 	if err != nil {
 		return err
 	}
 	config.Database = cmp.Or(database, config.Database, session.DefaultDatabase)
-	if err := c.connect(command.Context(), config); err != nil {
+	if err := c.Connect(command.Context(), config); err != nil {
 		return err
 	}
-	defer c.close()
+	defer c.Close()
 	return use()
 }
 

@@ -1,4 +1,4 @@
-package cli
+package client
 
 import (
 	"bufio"
@@ -7,21 +7,22 @@ import (
 	"io"
 	"strings"
 
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
-// statement is SQL text with the place that it came from.
-type statement struct {
-	text string
-	// file names the script, if it has a name, and line counts its lines before text.
-	file string
-	line int
+// Statement is SQL text with the place that it came from.
+type Statement struct {
+	Text string
+	// File names the script, if it has a name, and Line counts its lines before Text.
+	File string
+	Line int
 }
 
-// cutStatement returns the bounds of the first statement of text, which holds
+// CutStatement returns the bounds of the first statement of text, which holds
 // whole lines. An end of zero means that it goes on past them, and a start of
 // len(text) that none has begun. Malformed text ends at once, for the server to report.
-func cutStatement(scanner *parse.Scanner, text string) (start, end int) {
+func CutStatement(scanner *parse.Scanner, text string) (start, end int) {
 	scanner.Reset(text)
 	switch found, err := scanner.Next(); {
 	case err != nil && strings.HasPrefix(err.Error(), "unterminated"):
@@ -34,9 +35,9 @@ func cutStatement(scanner *parse.Scanner, text string) (start, end int) {
 	return scanner.Start, 0
 }
 
-// script reads statements from a stream, and the data of a COPY from the lines
+// Script reads statements from a stream, and the data of a COPY from the lines
 // that follow it.
-type script struct {
+type Script struct {
 	in      *bufio.Reader
 	name    string
 	scanner parse.Scanner
@@ -47,12 +48,13 @@ type script struct {
 	ahead string
 }
 
-func newScript(in io.Reader, name string) *script {
-	return &script{in: bufio.NewReaderSize(in, ioSize), name: name}
+// NewScript returns a script whose errors name it, unless the name is empty.
+func NewScript(in io.Reader, name string) *Script {
+	return &Script{in: bufio.NewReaderSize(in, ioSize), name: name}
 }
 
-// run runs the statements up to the first error.
-func (s *script) run(ctx context.Context, c *client, source copySource) error {
+// Run runs the statements up to the first error.
+func (s *Script) Run(ctx context.Context, c *Client, source CopySource) error {
 	for {
 		next, err := s.next()
 		if errors.Is(err, io.EOF) {
@@ -62,8 +64,8 @@ func (s *script) run(ctx context.Context, c *client, source copySource) error {
 			return err
 		}
 		// Between statements a signal ends the process, which loses nothing.
-		interruptible, stop := untilSignal(ctx)
-		err = c.run(interruptible, next, source)
+		interruptible, stop := terminal.UntilSignal(ctx)
+		err = c.Run(interruptible, next, source)
 		if err == nil {
 			err = context.Cause(interruptible)
 		}
@@ -74,22 +76,22 @@ func (s *script) run(ctx context.Context, c *client, source copySource) error {
 }
 
 // next returns the next statement, or io.EOF. The last needs no semicolon.
-func (s *script) next() (statement, error) {
-	start, end := cutStatement(&s.scanner, s.pending)
+func (s *Script) next() (Statement, error) {
+	start, end := CutStatement(&s.scanner, s.pending)
 	for end == 0 {
 		before := len(s.pending)
 		if err := s.fill(); err != nil {
-			return statement{}, err
+			return Statement{}, err
 		}
 		if len(s.pending) > before {
-			start, end = cutStatement(&s.scanner, s.pending)
+			start, end = CutStatement(&s.scanner, s.pending)
 		} else if end = before; start == end {
-			return statement{}, io.EOF
+			return Statement{}, io.EOF
 		}
 	}
-	next := statement{
-		text: strings.TrimRight(s.pending[start:end], "\r\n"), file: s.name,
-		line: s.line + strings.Count(s.pending[:start], "\n"),
+	next := Statement{
+		Text: strings.TrimRight(s.pending[start:end], "\r\n"), File: s.name,
+		Line: s.line + strings.Count(s.pending[:start], "\n"),
 	}
 	s.line += strings.Count(s.pending[:end], "\n")
 	s.pending = s.pending[end:]
@@ -98,7 +100,7 @@ func (s *script) next() (statement, error) {
 
 // fill adds lines to pending, until one may end a statement. Where more input
 // is at hand it at least doubles pending, so that all scanning stays linear.
-func (s *script) fill() error {
+func (s *Script) fill() error {
 	var text strings.Builder
 	text.WriteString(s.pending)
 	for mayEnd := false; !mayEnd || text.Len() < 2*len(s.pending) && len(s.ahead)+s.in.Buffered() > 0; {
@@ -117,7 +119,7 @@ func (s *script) fill() error {
 }
 
 // readLine returns a line with its newline, which only the last may lack.
-func (s *script) readLine() (line string, err error) {
+func (s *Script) readLine() (line string, err error) {
 	if s.ahead != "" {
 		line, s.ahead = cutLine(s.ahead)
 	} else if line, err = s.in.ReadString('\n'); line != "" && errors.Is(err, io.EOF) {
@@ -133,9 +135,9 @@ func cutLine(text string) (line, rest string) {
 	return text, ""
 }
 
-// copyData returns the lines after the current one, up to a line that holds
+// CopyData returns the lines after the current one, up to a line that holds
 // only \. Binary data runs to the end of the script.
-func (s *script) copyData(binary bool) io.Reader {
+func (s *Script) CopyData(binary bool) io.Reader {
 	var rest string
 	s.pending, rest = cutLine(s.pending)
 	s.ahead = rest + s.ahead
@@ -143,7 +145,7 @@ func (s *script) copyData(binary bool) io.Reader {
 }
 
 type inlineData struct {
-	script *script
+	script *Script
 	binary bool
 	line   string
 }
@@ -154,7 +156,7 @@ func (d *inlineData) Read(p []byte) (n int, err error) {
 			if d.line, err = d.script.readLine(); err != nil {
 				return n, err
 			}
-			if d.script.line++; !d.binary && isEndMarker(d.line) {
+			if d.script.line++; !d.binary && IsEndMarker(d.line) {
 				return n, io.EOF
 			}
 		}
@@ -164,4 +166,5 @@ func (d *inlineData) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func isEndMarker(line string) bool { return strings.TrimRight(line, "\r\n") == `\.` }
+// IsEndMarker reports whether a line ends the data of a COPY.
+func IsEndMarker(line string) bool { return strings.TrimRight(line, "\r\n") == `\.` }

@@ -1,4 +1,6 @@
-package cli
+// Package client runs SQL on one connection, to a server or to an engine in this
+// process, and prints results and errors.
+package client
 
 import (
 	"bufio"
@@ -13,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
 )
@@ -23,15 +26,18 @@ const (
 	goodbyeTimeout = 5 * time.Second
 )
 
-// copySource returns the data for a COPY FROM STDIN that the server has accepted.
-type copySource func(binary bool) io.Reader
+// ErrReported is the failure of something whose error has been shown already.
+var ErrReported = errors.New("reported")
 
-// client runs statements on one connection, and prints what they give.
-type client struct {
-	conn           *pgconn.PgConn
-	stdout, stderr io.Writer
-	// progress, if it is set, takes the messages of plain notices.
-	progress io.Writer
+// CopySource returns the data for a COPY FROM STDIN that the server has accepted.
+type CopySource func(binary bool) io.Reader
+
+// Client runs statements on one connection, and prints what they give.
+type Client struct {
+	Conn           *pgconn.PgConn
+	Stdout, Stderr io.Writer
+	// Progress, if it is set, takes the messages of plain notices.
+	Progress io.Writer
 	// buffer is flushed after each statement; out writes to it.
 	buffer  *bufio.Writer
 	out     io.Writer
@@ -40,18 +46,19 @@ type client struct {
 	sending sync.WaitGroup
 }
 
-func newClient(stdout, stderr io.Writer, format string) (c *client, err error) {
-	c = &client{stdout: stdout, stderr: stderr, buffer: bufio.NewWriterSize(stdout, ioSize)}
+// New returns a client that prints results in a format, and is not yet connected.
+func New(stdout, stderr io.Writer, format string) (c *Client, err error) {
+	c = &Client{Stdout: stdout, Stderr: stderr, buffer: bufio.NewWriterSize(stdout, ioSize)}
 	c.out = c.buffer
-	if _, ok := terminal(stdout); ok {
-		c.out = visibleWriter{c.buffer}
+	if terminal.Is(stdout) {
+		c.out = terminal.Guard(c.buffer)
 	}
 	c.printer, err = newPrinter(format, c.out)
 	return c, err
 }
 
-// pipeConfig describes a superuser's connection to a server in this process.
-func pipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
+// PipeConfig describes a superuser's connection to a server in this process.
+func PipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig("host=127.0.0.1 sslmode=disable user=" + session.Superuser)
 	if err != nil {
 		return nil, err
@@ -62,42 +69,44 @@ func pipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
 	return config, nil
 }
 
-func (c *client) connect(ctx context.Context, config *pgconn.Config) (err error) {
+// Connect opens the connection.
+func (c *Client) Connect(ctx context.Context, config *pgconn.Config) (err error) {
 	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) {
 		_ = c.buffer.Flush()
-		if c.progress != nil && notice.SeverityUnlocalized == string(session.Notice) {
-			fmt.Fprintln(c.progress, visible(notice.Message))
+		if c.Progress != nil && notice.SeverityUnlocalized == string(session.Notice) {
+			fmt.Fprintln(c.Progress, terminal.Visible(notice.Message))
 		} else {
-			printReport(c.stderr, (*pgconn.PgError)(notice), statement{})
+			printReport(c.Stderr, (*pgconn.PgError)(notice), Statement{})
 		}
 	}
-	c.conn, err = pgconn.ConnectConfig(ctx, config)
-	return c.report(err, statement{})
+	c.Conn, err = pgconn.ConnectConfig(ctx, config)
+	return c.report(err, Statement{})
 }
 
-func (c *client) close() {
+// Close closes the connection.
+func (c *Client) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
 	defer cancel()
-	_ = c.conn.Close(ctx)
+	_ = c.Conn.Close(ctx)
 }
 
-// report prints an error from the server, and returns errReported in its place.
-func (c *client) report(err error, s statement) error {
+// report prints an error from the server, and returns ErrReported in its place.
+func (c *Client) report(err error, s Statement) error {
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		printReport(c.stderr, e, s)
-		return errReported
+		printReport(c.Stderr, e, s)
+		return ErrReported
 	}
 	return err
 }
 
-// run runs one statement. The end of ctx asks the server to cancel it.
-func (c *client) run(ctx context.Context, s statement, source copySource) error {
+// Run runs one statement. The end of ctx asks the server to cancel it.
+func (c *Client) Run(ctx context.Context, s Statement, source CopySource) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	c.sending.Wait()
-	c.conn.Frontend().SendQuery(&pgproto3.Query{String: s.text})
-	if err := c.conn.Frontend().Flush(); err != nil {
+	c.Conn.Frontend().SendQuery(&pgproto3.Query{String: s.Text})
+	if err := c.Conn.Frontend().Flush(); err != nil {
 		return fmt.Errorf("lost the connection: %w", err)
 	}
 	defer context.AfterFunc(ctx, c.cancel)()
@@ -108,17 +117,17 @@ func (c *client) run(ctx context.Context, s statement, source copySource) error 
 	return errors.Join(c.buffer.Flush(), c.report(err, s))
 }
 
-func (c *client) cancel() {
+func (c *Client) cancel() {
 	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
 	defer cancel()
-	_ = c.conn.CancelRequest(ctx)
+	_ = c.Conn.CancelRequest(ctx)
 }
 
 // receive prints the answer to a statement, and returns its error.
-func (c *client) receive(source copySource) (failure error) {
+func (c *Client) receive(source CopySource) (failure error) {
 	var hasRows, copied bool
 	for {
-		message, err := c.conn.ReceiveMessage(context.Background())
+		message, err := c.Conn.ReceiveMessage(context.Background())
 		if err != nil {
 			return fmt.Errorf("lost the connection: %w", err)
 		}
@@ -130,7 +139,7 @@ func (c *client) receive(source copySource) (failure error) {
 			err = c.printer.row(m.Values)
 		case *pgproto3.CopyInResponse:
 			data := source(m.OverallFormat == pgproto3.BinaryFormat)
-			c.sending.Go(func() { sendCopy(c.conn.Conn(), data) })
+			c.sending.Go(func() { sendCopy(c.Conn.Conn(), data) })
 		case *pgproto3.CopyData:
 			_, err = c.out.Write(m.Data)
 		case *pgproto3.CopyDone:

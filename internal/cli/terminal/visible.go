@@ -1,4 +1,4 @@
-package cli
+package terminal
 
 import (
 	"io"
@@ -10,11 +10,11 @@ import (
 	"golang.org/x/text/width"
 )
 
-// visible spells out each character that a terminal would obey instead of show.
-func visible(text string) string { return spellOut(text, "") }
+// Visible spells out each character that a terminal would obey instead of show.
+func Visible(text string) string { return spellOut(text, "") }
 
-// visibleLines is visible for text that is laid out with newlines and tabs.
-func visibleLines(text string) string { return spellOut(text, "\n\t") }
+// VisibleLines is Visible for text that is laid out with newlines and tabs.
+func VisibleLines(text string) string { return spellOut(text, "\n\t") }
 
 func spellOut(text, kept string) string {
 	hidden := func(r rune) bool {
@@ -35,16 +35,18 @@ func spellOut(text, kept string) string {
 	return b.String()
 }
 
-// visibleWriter guards a terminal. Each write must hold whole characters.
+// Guard returns a writer that passes VisibleLines on. Each write must hold whole characters.
+func Guard(out io.Writer) io.Writer { return visibleWriter{out} }
+
 type visibleWriter struct{ out io.Writer }
 
 func (w visibleWriter) Write(p []byte) (int, error) {
-	_, err := io.WriteString(w.out, visibleLines(string(p)))
+	_, err := io.WriteString(w.out, VisibleLines(string(p)))
 	return len(p), err
 }
 
-// displayWidth returns the columns that visible text takes on a terminal.
-func displayWidth(text string) (columns int) {
+// Width returns the columns that visible text takes on a terminal.
+func Width(text string) (columns int) {
 	for _, r := range text {
 		if r < utf8.RuneSelf {
 			columns++

@@ -1,10 +1,11 @@
-package cli
+package client
 
 import (
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/ingest"
 )
 
@@ -29,7 +30,7 @@ func (p *tablePrinter) start(columns []ingest.Column) {
 	*p = tablePrinter{out: p.out, columns: columns, widths: make([]int, len(columns))}
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = visible(column.Name)
+		names[i] = terminal.Visible(column.Name)
 	}
 	p.hold(names)
 }
@@ -38,7 +39,7 @@ func (p *tablePrinter) row(values [][]byte) error {
 	p.rows++
 	cells := make([]string, len(values))
 	for i, value := range values {
-		cells[i] = visible(string(value))
+		cells[i] = terminal.Visible(string(value))
 	}
 	if p.sample == nil {
 		return p.print(cells)
@@ -53,7 +54,7 @@ func (p *tablePrinter) hold(cells []string) {
 	const overhead = 24
 	p.sample, p.bytes = append(p.sample, cells), p.bytes+overhead
 	for i, cell := range cells {
-		p.widths[i] = max(p.widths[i], min(displayWidth(cell), maxColumnWidth))
+		p.widths[i] = max(p.widths[i], min(terminal.Width(cell), maxColumnWidth))
 		p.bytes += len(cell) + overhead
 	}
 }
@@ -84,7 +85,7 @@ func (p *tablePrinter) print(cells []string) error {
 		if i > 0 {
 			line = append(line, " |"...)
 		}
-		switch padding := strings.Repeat(" ", max(p.widths[i]-displayWidth(cell), 0)); {
+		switch padding := strings.Repeat(" ", max(p.widths[i]-terminal.Width(cell), 0)); {
 		case isNumber(p.columns[i].Type):
 			cell = padding + cell
 		case i < len(cells)-1:
@@ -107,6 +108,6 @@ func (p *tablePrinter) finish() error {
 }
 
 func (p *tablePrinter) done(tag string) error {
-	_, err := fmt.Fprintln(p.out, visible(tag))
+	_, err := fmt.Fprintln(p.out, terminal.Visible(tag))
 	return err
 }
