@@ -1,6 +1,9 @@
 package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // The hash is five rounds that each multiply 32 bits by 32, which AVX2 does in
 // one instruction. A round can be undone because its factor is even.
@@ -36,4 +39,23 @@ func HashMore(dst, keys []uint64) {
 	for i := fastHashMore(dst, keys); i < len(keys); i++ {
 		dst[i] = HashOne(dst[i] + keys[i])
 	}
+}
+
+// cachedBytes is the size up to which a table is taken to stay near the core.
+const cachedBytes = 256 << 10
+
+// Touch brings into the cache the slots of a table, a power of two of them, that
+// some hashes name after a shift. Unlike a search it has no branch, so its misses
+// overlap. The result only keeps the loads alive.
+//
+//go:noinline
+func Touch[T int32 | uint32 | uint64](table []T, hashes []uint64, shift uint) (sum T) {
+	if len(table)*int(unsafe.Sizeof(sum)) <= cachedBytes {
+		return 0
+	}
+	mask := uint64(len(table) - 1)
+	for _, hash := range hashes {
+		sum += table[hash>>(shift&63)&mask]
+	}
+	return sum
 }

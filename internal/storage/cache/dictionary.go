@@ -21,6 +21,8 @@ const (
 	// Text is taken to be unique if nearly all of its first trialRows rows are.
 	trialRows    = 1 << 14
 	trialEntries = trialRows * 15 / 16
+
+	recentFactor = 0x9e3779b97f4a7c15
 )
 
 // The seeds are random so that no input is slow by design.
@@ -49,8 +51,19 @@ func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
 	b.entries = b.entries[:0]
 	b.rehash(2*smallDictionary, texts)
 	out := vector.Make[int32](codes, len(views))
-	for row := range views {
+	// recent knows views by their bits alone, which spares most rows of a column with few texts the search.
+	var recent [256]struct {
+		view vector.View
+		slot int32
+	}
+	for row, view := range views {
+		known := &recent[(view.Head^view.Tail*recentFactor)*recentFactor>>56]
+		if known.view == view && known.slot != 0 {
+			out[row] = known.slot - 1
+			continue
+		}
 		slot := b.find(&views[row], texts)
+		known.view, known.slot = view, *slot
 		if *slot != 0 {
 			out[row] = *slot - 1
 			continue

@@ -1,6 +1,10 @@
 package key
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/terrace/terrace/internal/kernel"
+)
 
 // Version changes whenever stored indexes no longer fit Hashes or Index.
 const Version = 1
@@ -25,6 +29,7 @@ func tag(hash uint64) int32 { return 1<<30 | int32(hash>>54)<<rowBits }
 // be nil if the keys are distinct.
 func (x Index) Fill(keys Columns, duplicate func(earlier, later int) (replace bool)) {
 	for from, hashes := range keys.Hashes() {
+		kernel.Touch(x, hashes, 0)
 		for i, hash := range hashes {
 			slot := x.slot(keys, keys, from+i, hash)
 			if *slot == 0 || duplicate(int(*slot&rowMask), from+i) {
