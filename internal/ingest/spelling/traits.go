@@ -1,0 +1,193 @@
+package spelling
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// Traits is what a field shows of its column. Those of many fields add up by |.
+type Traits uint32
+
+// The traits. A blank field has only Blank.
+const (
+	Blank Traits = 1 << iota
+	// These rule a type out.
+	NotNumber
+	NotDate
+	NotTime
+	NotBoolean
+	NotUUID
+	// Lossy marks a field whose type would not keep all that it says, such as 007.
+	Lossy
+	// Respelled marks a field that PostgreSQL may not read as it is.
+	Respelled
+
+	// NeedsPoint and NeedsComma mark a number that only one decimal mark reads,
+	// and EitherMark one that each reads differently.
+	NeedsPoint
+	NeedsComma
+	EitherMark
+	// PointFraction and CommaFraction mark a fraction or an exponent under that mark.
+	PointFraction
+	CommaFraction
+	// Finite marks a number in digits, and Large one that is no bigint.
+	Finite
+	Large
+	// Doubtful marks 555 123 456, (12) and 12-, which may be no amounts.
+	Doubtful
+
+	// NotDMY, NotMDY and NotYMD mark a date that rules an order out, and
+	// EitherOrder one that two orders read differently.
+	NotDMY
+	NotMDY
+	NotYMD
+	EitherOrder
+	// Dotted marks 31.01.2024, and Undotted any other date that needs an order.
+	Dotted
+	Undotted
+	// Timed marks a date with a time.
+	Timed
+	Zoned
+	Unzoned
+)
+
+// Text is the traits of a field that can only be text.
+const Text = NotNumber | NotDate | NotTime | NotBoolean | NotUUID
+
+// maxDigits is the longest number that is taken for one.
+const maxDigits = 1000
+
+// Has reports whether t has all of the given traits.
+func (t Traits) Has(all Traits) bool { return t&all == all }
+
+// Any reports whether t has one of the given traits.
+func (t Traits) Any(some Traits) bool { return t&some != 0 }
+
+// Index numbers a single trait, from zero.
+func (t Traits) Index() int { return bits.TrailingZeros32(uint32(t)) }
+
+func (t Traits) when(holds bool) Traits {
+	if holds {
+		return t
+	}
+	return 0
+}
+
+// Examine returns the traits of a field.
+func Examine(field string) Traits {
+	if t, ok := examinePlain(field); ok {
+		return t
+	}
+	text := strings.TrimSpace(field)
+	if text == "" {
+		return Blank
+	}
+	t := examineDate(text)
+	if t == Text {
+		t = examineNumber(text)
+	}
+	if t == Text {
+		t = examineOther(text)
+	}
+	return t | Respelled.when(len(text) < len(field))
+}
+
+// examinePlain is a short cut for the usual numbers, such as -12 and 12.50.
+func examinePlain(field string) (Traits, bool) {
+	const number = Text&^NotNumber | Finite
+	whole, rest := cutDigits(strings.TrimPrefix(field, "-"))
+	switch {
+	case whole == "" || len(whole) > 18 || len(whole) > 1 && whole[0] == '0':
+		return 0, false
+	case rest == "":
+		return number, true
+	case rest[0] != '.':
+		return 0, false
+	}
+	fraction, rest := cutDigits(rest[1:])
+	return number | NeedsPoint | PointFraction, rest == "" && fraction != "" && len(fraction) != 3 && len(field) <= maxDigits
+}
+
+func examineNumber(text string) Traits {
+	point, isPoint := readNumeral(text, Point)
+	comma, isComma := readNumeral(text, Comma)
+	t, n := Text&^NotNumber|Finite, point
+	switch {
+	case !isPoint && !isComma:
+		return Text
+	case !isComma:
+		t |= NeedsPoint
+	case !isPoint:
+		t, n = t|NeedsComma, comma
+	case point != comma:
+		t |= EitherMark
+	}
+	// A code such as 12E3 is not how a program writes a number.
+	code := n.exponent != "" && (len(n.whole) != 1 || !n.marked && isDigit(n.exponent[0]))
+	padded := len(n.whole) > 1 && n.whole[0] == '0'
+	return t |
+		PointFraction.when(isPoint && (point.marked || point.exponent != "")) |
+		CommaFraction.when(isComma && (comma.marked || comma.exponent != "")) |
+		Lossy.when(n.plus || padded || code || n.marked && n.fraction == "" || len(text) > maxDigits) |
+		Large.when(n.isLarge()) |
+		Doubtful.when(n.accounting || n.group == " ") |
+		Respelled.when(!isPlainNumber(text, true))
+}
+
+func (n *numeral) isLarge() bool {
+	const largest = "9223372036854775807"
+	if len(n.whole) < len(largest) {
+		return false
+	}
+	return len(n.whole) > len(largest) || n.whole > largest
+}
+
+func examineDate(text string) Traits {
+	d, ok := readDate(text)
+	if !ok {
+		return Text
+	}
+	t := Text&^NotDate | Lossy.when(d.loose) | Respelled.when(!startsISO(text)) |
+		NotDMY.when(d.readings[DMY] == day{}) | NotMDY.when(d.readings[MDY] == day{}) |
+		NotYMD.when(d.readings[YMD] == day{}) | EitherOrder.when(d.readings[AnyOrder] == day{})
+	if t.Any(NotDMY | NotMDY | NotYMD | EitherOrder) {
+		t |= Dotted.when(d.dotted) | Undotted.when(!d.dotted)
+	}
+	if d.rest == "" {
+		return t | Unzoned
+	}
+	c, ok := readClock(strings.TrimPrefix(d.rest[1:], " "))
+	// After a T, PostgreSQL wants an hour of two digits.
+	ok = ok && (d.rest[0] != 'T' || isDigit(d.rest[1]) && isDigit(d.rest[2]))
+	return t | Timed | Lossy.when(!ok || c.fine) | Zoned.when(c.zoned) | Unzoned.when(!c.zoned)
+}
+
+func examineOther(text string) Traits {
+	switch text {
+	case "NaN", "nan", "Infinity", "-Infinity", "inf", "-inf", "Inf", "-Inf":
+		return Text&^NotNumber | PointFraction | CommaFraction
+	}
+	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
+		// Folding also takes the long s, which PostgreSQL does not.
+		return Text &^ NotBoolean.when(len(text) <= len("false"))
+	}
+	// Without seconds it may be a score or a length of time.
+	if c, ok := readClock(text); ok && c.seconds && !c.zoned && !c.fine {
+		return Text &^ NotTime
+	}
+	return Text &^ NotUUID.when(isUUID(text))
+}
+
+// isUUID knows only the form that a uuid is written back in.
+func isUUID(text string) bool {
+	const shape = "00000000-0000-0000-0000-000000000000"
+	if len(text) != len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		if c := text[i]; shape[i] == '-' && c != '-' || shape[i] != '-' && !isDigit(c) && c-'a' > 5 {
+			return false
+		}
+	}
+	return true
+}
