@@ -18,13 +18,16 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|tpcds|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
-	"       bench idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
+const usage = "usage: bench serving|tpch|tpcds|events|planning|send|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
+	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving":   (*workload.Bench).Serving,
 	"tpch":      (*workload.Bench).TPCH,
 	"tpcds":     (*workload.Bench).TPCDS,
+	"events":    (*workload.Bench).WebEvents,
+	"planning":  (*workload.Bench).Planning,
+	"send":      (*workload.Bench).Send,
 	"mixed":     (*workload.Bench).Mixed,
 	"writer":    (*workload.Bench).WriterCost,
 	"upserts":   (*workload.Bench).Upserts,
@@ -38,6 +41,9 @@ var workloads = map[string]func(*workload.Bench, context.Context) error{
 
 // selfServed are the workloads that start Terrace themselves.
 var selfServed = map[string]func(*workload.Bench, context.Context) error{
+	"load":     (*workload.Bench).Loading,
+	"size":     (*workload.Bench).Size,
+	"start":    (*workload.Bench).Start,
 	"idle":     (*workload.Bench).Idle,
 	"trimming": (*workload.Bench).Trimming,
 	"workers":  (*workload.Bench).Workers,
@@ -119,15 +125,17 @@ func parseFlags() (*workload.Bench, []string, string) {
 	pflag.StringVar(&b.Dir, "dir", filepath.Join(os.TempDir(), "terrace-bench"), "folder for generated files")
 	pflag.BoolVar(&b.Reuse, "reuse", false, "do not load data that a system already holds")
 	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "number of orders")
+	pflag.Int64Var(&b.Events, "events", 20_000_000, "number of web events")
 	pflag.DurationVar(&b.Duration, "duration", 10*time.Second, "length of a measurement")
 	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "numbers of clients")
 	modes := pflag.StringSlice("modes", []string{string(workload.Literals), string(workload.Prepared)}, "serving: ways to send queries")
 	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
-	pflag.Float64Var(&b.Scale, "scale", 1, "tpch, tpcds, mixed: scale factor")
-	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, mixed: numbers of the queries to run (default all)")
-	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds: when to give a query up")
+	pflag.Float64Var(&b.Scale, "scale", 1, "scale factor of TPC-H and TPC-DS")
+	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, events, planning, mixed: numbers of the queries to run (default all)")
+	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds, events: when to give a query up")
 	pflag.StringVar(&b.Binary, "binary", "", "the terrace command's `FILE`, for the workloads that start it")
 	pflag.StringVar(&b.Script, "script", "../scripts/cluster", "traffic, brokers, takeover: the `FILE` that starts etcd and S3")
+	pflag.IntVar(&b.Loads, "loads", 3, "load: how often to take each measurement")
 	pflag.IntVar(&b.Databases, "databases", 10_000, "idle: number of databases")
 	pflag.CommandLine.SortFlags = false
 	pflag.Usage = func() { fmt.Fprintf(os.Stderr, "%s\n%s", usage, pflag.CommandLine.FlagUsages()) }
@@ -142,8 +150,8 @@ func validate(b *workload.Bench) error {
 	switch {
 	case b.Rows < workload.MinRows:
 		return fmt.Errorf("--rows must be at least %d", workload.MinRows)
-	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || slices.Min(b.Clients) <= 0:
-		return errors.New("--duration, --timeout, --scale and --clients must be positive")
+	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || b.Events <= 0 || b.Loads <= 0 || slices.Min(b.Clients) <= 0:
+		return errors.New("--duration, --timeout, --scale, --events, --loads and --clients must be positive")
 	case slices.ContainsFunc(b.Modes, func(m workload.Mode) bool { return m != workload.Literals && m != workload.Prepared }):
 		return fmt.Errorf("--modes must be %s or %s", workload.Literals, workload.Prepared)
 	default:

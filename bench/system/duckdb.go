@@ -62,7 +62,11 @@ func (c duckDBConn) Prepare(ctx context.Context, text string) (Statement, error)
 }
 
 func (c duckDBConn) Load(ctx context.Context, table, path string) error {
-	return Exec(ctx, c, "COPY "+table+" FROM "+Quote(path)+" (FORMAT csv, HEADER false)")
+	return c.Copy(ctx, table, path, "FORMAT csv, HEADER false")
+}
+
+func (c duckDBConn) Copy(ctx context.Context, table, path, options string) error {
+	return Exec(ctx, c, "COPY "+table+" FROM "+Quote(path)+" ("+options+")")
 }
 
 func scanRows(rows *sql.Rows, answer *Answer) error {

@@ -36,6 +36,12 @@ type Conn interface {
 	Close() error
 }
 
+// Copier is a connection that has COPY: to DuckDB, or by PostgreSQL's protocol.
+type Copier interface {
+	// Copy is Load for a file that COPY's options describe.
+	Copy(ctx context.Context, table, path, options string) error
+}
+
 // Statement is Conn.Query for a statement with parameters.
 type Statement func(ctx context.Context, arguments []Argument, answer *Answer) error
 

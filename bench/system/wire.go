@@ -108,11 +108,15 @@ func readRows(reader *pgconn.ResultReader, answer *Answer) error {
 }
 
 func (c *wireConn) Load(ctx context.Context, table, path string) error {
+	return c.Copy(ctx, table, path, "FORMAT csv")
+}
+
+func (c *wireConn) Copy(ctx context.Context, table, path, options string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, err = c.conn.CopyFrom(ctx, file, "COPY "+table+" FROM STDIN (FORMAT csv)")
+	_, err = c.conn.CopyFrom(ctx, file, "COPY "+table+" FROM STDIN ("+options+")")
 	return err
 }

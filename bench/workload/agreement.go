@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,16 @@ func (a *agreement) add(question string, by system.Kind, answer system.Answer) {
 	if err := first.answer.Differs(answer); err != nil {
 		a.differences = append(a.differences, fmt.Errorf("%s: %s against %s: %w", question, first.by, by, err))
 	}
+}
+
+// ask adds a system's answer to a query.
+func (a *agreement) ask(ctx context.Context, question string, by system.Kind, conn system.Conn, sql string) error {
+	var answer system.Answer
+	if err := conn.Query(ctx, sql, &answer); err != nil {
+		return fmt.Errorf("%s: %s: %w", question, by, err)
+	}
+	a.add(question, by, answer)
+	return nil
 }
 
 // report writes the verdict, and returns the differences.

@@ -53,7 +53,7 @@ func (b *Bench) Mixed(ctx context.Context) error {
 }
 
 // mix returns the lookups' latencies, and how many TPC-H queries the busy clients finished meanwhile.
-func (b *Bench) mix(ctx context.Context, target system.System, c *client, queries []tpcQuery, busy int) (latencies, int, error) {
+func (b *Bench) mix(ctx context.Context, target system.System, c *client, queries []query, busy int) (latencies, int, error) {
 	var (
 		group    errgroup.Group
 		times    latencies
@@ -69,7 +69,7 @@ func (b *Bench) mix(ctx context.Context, target system.System, c *client, querie
 	return times, int(finished.Load()), err
 }
 
-func startAnalysts(ctx context.Context, group *errgroup.Group, target system.System, queries []tpcQuery, busy int, span window, finished *atomic.Int64) {
+func startAnalysts(ctx context.Context, group *errgroup.Group, target system.System, queries []query, busy int, span window, finished *atomic.Int64) {
 	for i := range busy {
 		// The clients start at different queries.
 		first := i * len(queries) / busy
@@ -80,7 +80,7 @@ func startAnalysts(ctx context.Context, group *errgroup.Group, target system.Sys
 }
 
 // analyze runs the queries over and over until the window ends.
-func analyze(ctx context.Context, target system.System, queries []tpcQuery, span window, finished *atomic.Int64) error {
+func analyze(ctx context.Context, target system.System, queries []query, span window, finished *atomic.Int64) error {
 	conn, err := target.Connect(ctx)
 	if err != nil {
 		return err

@@ -63,7 +63,7 @@ type neighborhood struct {
 	server  system.Server
 	admin   system.Conn
 	quiet   shop
-	queries []tpcQuery
+	queries []query
 	report  *table
 }
 

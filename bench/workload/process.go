@@ -31,8 +31,9 @@ type process struct {
 	// These are set while it runs.
 	command *exec.Cmd
 	server  system.Server
-	http    string
-	startUp float64
+	// wire and http are its addresses.
+	wire, http string
+	startUp    float64
 }
 
 // newProcess takes a serving command, without its directory and addresses.
@@ -48,6 +49,11 @@ func (p *process) run(ctx context.Context, do func() error) error {
 	return errors.Join(do(), p.stop(syscall.SIGTERM))
 }
 
+// session has the process running for as long as do uses a connection to it.
+func (p *process) session(ctx context.Context, do func(system.Conn) error) error {
+	return p.run(ctx, func() error { return p.with(ctx, do) })
+}
+
 func (p *process) start(ctx context.Context) error {
 	arguments := slices.Concat(p.arguments[1:], []string{"--data", p.dir, "--pg", "127.0.0.1:0", "--http", "127.0.0.1:0"})
 	command := exec.CommandContext(ctx, p.arguments[0], arguments...)
@@ -57,8 +63,8 @@ func (p *process) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.command, p.http = command, addresses[1]
-	p.server, err = system.OpenWire(ctx, system.Terrace, "postgres://admin:"+password+"@"+addresses[0]+"/main")
+	p.command, p.wire, p.http = command, addresses[0], addresses[1]
+	p.server, err = system.OpenWire(ctx, system.Terrace, "postgres://admin:"+password+"@"+p.wire+"/main")
 	p.startUp = time.Since(start).Seconds() * 1000
 	return err
 }
@@ -97,6 +103,11 @@ func (p *process) stop(signal syscall.Signal) error {
 		return err
 	}
 	return nil
+}
+
+// dropCache stops the process and deletes its column cache.
+func (p *process) dropCache() error {
+	return errors.Join(p.stop(syscall.SIGTERM), os.RemoveAll(filepath.Join(p.dir, "cache")))
 }
 
 // remove kills the process and deletes its directory.

@@ -36,12 +36,13 @@ const (
 		total numeric(12,2) NOT NULL, PRIMARY KEY (tenant, id))`
 	createView     = "CREATE OR REPLACE VIEW shop.statuses AS SELECT tenant, placed_at, status FROM shop.orders"
 	createProducts = "CREATE TABLE shop.products (id int, name text NOT NULL, category text NOT NULL, PRIMARY KEY (id))"
+	servingOptions = " WITH (sort_key = 'tenant, placed_at', upsert = true)"
 	onConflict     = " ON CONFLICT (tenant, id) DO UPDATE SET status = excluded.status, quantity = excluded.quantity, total = excluded.total"
 )
 
 var shopDialects = map[system.Kind]shopDialect{
 	system.Terrace: {
-		create:  []string{createSchema, fmt.Sprintf(createOrders, "timestamptz") + " WITH (sort_key = 'tenant, placed_at', upsert = true)"},
+		create:  []string{createSchema, fmt.Sprintf(createOrders, "timestamptz") + servingOptions},
 		cascade: " CASCADE",
 	},
 	system.PostgreSQL: {

@@ -1,22 +1,25 @@
 package workload
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"log"
-	"math"
+	"path/filepath"
 	"slices"
-	"time"
+	"strings"
+	"sync"
 
 	"github.com/terrace/terrace/bench/system"
 )
 
-const tpcRuns = 3
-
-// tpcTimes holds a system's latency for each query, or NaN where it gave no answer.
-type tpcTimes struct{ first, best latencies }
+// tpc is a suite at one scale.
+type tpc struct {
+	*suite
+	scale float64
+	dir   string
+	// ddl has a CREATE TABLE for each table.
+	ddl     []string
+	queries []query
+}
 
 // TPCH measures queries derived from TPC-H.
 func (b *Bench) TPCH(ctx context.Context) error { return b.timeSuite(ctx, &tpch) }
@@ -24,95 +27,124 @@ func (b *Bench) TPCH(ctx context.Context) error { return b.timeSuite(ctx, &tpch)
 // TPCDS measures queries derived from TPC-DS.
 func (b *Bench) TPCDS(ctx context.Context) error { return b.timeSuite(ctx, &tpcds) }
 
-// timeSuite measures queries one at a time. One that fails or runs out of time
-// has no figure; a failure is also returned, after the report.
 func (b *Bench) timeSuite(ctx context.Context, s *suite) error {
 	t, err := b.openTPC(ctx, s)
 	if err != nil {
 		return err
 	}
-	var (
-		answers  agreement
-		failures []error
-	)
-	times := make([]tpcTimes, len(b.Systems))
-	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
-		for _, q := range t.queries {
-			runs, results, err := b.timeQuery(ctx, conn, q)
-			if errors.Is(err, context.DeadlineExceeded) {
-				log.Printf("%s: query %d was given up after %s", kind, q.number, b.Timeout)
-			} else if err != nil {
-				failures = append(failures, fmt.Errorf("%s: query %d: %w", kind, q.number, err))
-			}
-			for _, answer := range results {
-				if kind != system.DuckDB || !slices.Contains(t.halves, q.number) {
-					answers.add(fmt.Sprint("query ", q.number), kind, answer)
-				}
-			}
-			times[i].first, times[i].best = append(times[i].first, runs[0]), append(times[i].best, slices.Min(runs))
-		}
-		return nil
-	})
+	return b.timeQueries(ctx, t.heading(), t.queries)
+}
+
+func (t *tpc) heading() string { return fmt.Sprintf("Derived from %s at scale %v", t.title, t.scale) }
+
+// openTPC makes the files and loads them.
+func (b *Bench) openTPC(ctx context.Context, s *suite) (*tpc, error) {
+	t, err := b.makeTPC(ctx, s)
 	if err != nil {
+		return nil, err
+	}
+	return t, b.load(ctx, t)
+}
+
+func (b *Bench) makeTPC(ctx context.Context, s *suite) (*tpc, error) {
+	t := &tpc{suite: s, scale: b.Scale, dir: b.Dir}
+	if err := withDuckDB(ctx, "", func(conn system.Conn) error { return t.generate(ctx, conn, b.Queries) }); err != nil {
+		return nil, fmt.Errorf("generating %s: %w", s.title, err)
+	}
+	return t, nil
+}
+
+func (t *tpc) generate(ctx context.Context, conn system.Conn, numbers []int) error {
+	if err := t.readQueries(ctx, conn, numbers); err != nil {
 		return err
 	}
-	b.reportTPC(t, times)
-	return errors.Join(append(failures, answers.report(b.Out))...)
-}
-
-// timeQuery returns the latency of each run, or one NaN and an error. The
-// answers are those of the first run and of an untimed one after the last,
-// since a system may do a repeated query another way.
-func (b *Bench) timeQuery(ctx context.Context, conn system.Conn, q tpcQuery) (latencies, []system.Answer, error) {
-	var (
-		runs       latencies
-		cold, warm system.Answer
-	)
-	for _, keep := range [tpcRuns + 1]*system.Answer{0: &cold, tpcRuns: &warm} {
-		start := time.Now()
-		if err := b.runQuery(ctx, conn, q, keep); err != nil {
-			return latencies{math.NaN()}, nil, err
+	if err := t.readSchema(ctx, conn); err != nil {
+		return err
+	}
+	// The tables stay empty unless a file is missing.
+	fill := sync.OnceValue(func() error { return system.Exec(ctx, conn, t.call(t.scale)) })
+	for _, table := range t.tables {
+		err := generate(t.file(table.name), func(path string) error {
+			if err := fill(); err != nil {
+				return err
+			}
+			return system.Exec(ctx, conn, fmt.Sprintf("COPY %s TO %s (FORMAT csv, HEADER false)", table.name, system.Quote(path)))
+		})
+		if err != nil {
+			return err
 		}
-		runs.add(time.Since(start))
-	}
-	if q.tied {
-		cold.Sort()
-		warm.Sort()
-	}
-	return runs[:tpcRuns], []system.Answer{cold, warm}, nil
-}
-
-func (b *Bench) runQuery(ctx context.Context, conn system.Conn, q tpcQuery, answer *system.Answer) error {
-	ctx, cancel := context.WithTimeout(ctx, b.Timeout)
-	defer cancel()
-	if err := conn.Query(ctx, q.sql, answer); err != nil {
-		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }
 
-func (b *Bench) reportTPC(t *tpc, times []tpcTimes) {
-	heading := []string{"Query"}
-	for _, s := range b.Systems {
-		heading = append(heading, string(s.Kind()), "first run")
+func (t *tpc) call(scale float64) string {
+	return fmt.Sprintf("CALL %s(sf = %v, overwrite = true)", t.generator, scale)
+}
+
+func (t *tpc) readQueries(ctx context.Context, conn system.Conn, numbers []int) (err error) {
+	var texts system.Answer
+	if err := conn.Query(ctx, "SELECT query FROM "+t.name+"_queries() ORDER BY query_nr", &texts); err != nil {
+		return err
 	}
-	for _, s := range b.Systems[1:] {
-		heading = append(heading, fmt.Sprintf("%s / %s", s.Kind(), b.Systems[0].Kind()))
+	for i, text := range texts {
+		t.queries = append(t.queries, query{i + 1, strings.Trim(text[0], "; \n"), slices.Contains(t.tied, i+1), slices.Contains(t.halves, i+1)})
 	}
-	report := table{heading}
-	addRow := func(label string, pick func(latencies) float64) {
-		row := []string{label}
-		for _, of := range times {
-			row = append(row, figure(pick(of.best)), figure(pick(of.first)))
+	t.queries, err = chosen(t.queries, numbers)
+	return err
+}
+
+func (t *tpc) readSchema(ctx context.Context, conn system.Conn) error {
+	if err := system.Exec(ctx, conn, t.call(0)); err != nil {
+		return err
+	}
+	constraint := " NOT NULL"
+	if t.nullable {
+		constraint = ""
+	}
+	for _, table := range t.tables {
+		var columns system.Answer
+		err := conn.Query(ctx, `SELECT string_agg(column_name || ' ' || data_type || `+system.Quote(constraint)+`, ', ' ORDER BY column_index)
+			FROM duckdb_columns() WHERE table_name = `+system.Quote(table.name), &columns)
+		if err != nil {
+			return err
 		}
-		for _, of := range times[1:] {
-			row = append(row, figure(pick(of.best)/pick(times[0].best)))
+		t.ddl = append(t.ddl, fmt.Sprintf("CREATE TABLE %s (%s, PRIMARY KEY (%s))", table.name, columns[0][0], table.key))
+	}
+	return nil
+}
+
+// The suites have a table's name in common, so a system holds one at a time.
+func (t *tpc) identity() (name, size string) { return "tpc", fmt.Sprint(t.name, " ", t.scale) }
+
+func (t *tpc) file(table string) string {
+	return filepath.Join(t.dir, fmt.Sprintf("%s-%v-%s.csv", t.name, t.scale, table))
+}
+
+func (t *tpc) load(ctx context.Context, kind system.Kind, conn system.Conn) error {
+	for i, table := range t.tables {
+		if err := system.Exec(ctx, conn, "DROP TABLE IF EXISTS "+table.name, t.ddl[i]); err != nil {
+			return err
 		}
-		report.add(row...)
+		if err := conn.Load(ctx, table.name, t.file(table.name)); err != nil {
+			return fmt.Errorf("%s: %w", table.name, err)
+		}
+		if err := system.Exec(ctx, conn, afterLoad(kind, table.name)...); err != nil {
+			return err
+		}
 	}
-	for i, q := range t.queries {
-		addRow(fmt.Sprint(q.number), func(l latencies) float64 { return l[i] })
+	return nil
+}
+
+// afterLoad returns what a system's manual advises once a table is filled.
+func afterLoad(kind system.Kind, table string) []string {
+	switch kind {
+	case system.PostgreSQL:
+		return []string{"VACUUM ANALYZE " + table, "CHECKPOINT"}
+	case system.DuckDB:
+		return []string{"ANALYZE " + table, "CHECKPOINT"}
+	case system.ClickHouse:
+		return []string{"OPTIMIZE TABLE " + table + " FINAL"}
+	default:
+		return nil
 	}
-	addRow("Geometric mean", latencies.geometricMean)
-	b.print(fmt.Sprintf("Derived from %s at scale %v, in ms, best of %d runs:", t.title, t.scale, tpcRuns), report)
 }

@@ -30,6 +30,8 @@ type Bench struct {
 
 	// Rows is the number of orders in the serving workload.
 	Rows int64
+	// Events is the number of web events.
+	Events int64
 	// Clients lists the numbers of concurrent clients to measure.
 	Clients []int
 	// Modes lists the ways of sending queries to measure.
@@ -41,15 +43,17 @@ type Bench struct {
 
 	// Scale is the scale factor of TPC-H.
 	Scale float64
-	// Queries lists the TPC-H queries to run by number; none means all.
+	// Queries lists the queries to run by number; none means all.
 	Queries []int
-	// Timeout is when a TPC-H query is given up.
+	// Timeout is when such a query is given up.
 	Timeout time.Duration
 
 	// Binary is the terrace command, for the workloads that start it themselves.
 	Binary string
 	// Script starts etcd and S3 for a cluster.
 	Script string
+	// Loads is how often Loading takes each measurement.
+	Loads int
 	// Databases is how many Idle creates.
 	Databases int
 }
@@ -74,6 +78,19 @@ func (b *Bench) each(ctx context.Context, do func(i int, kind system.Kind, conn 
 		}
 	}
 	return nil
+}
+
+// withDuckDB calls do with a connection to a DuckDB of its own: on a file or, for "", in memory.
+func withDuckDB(ctx context.Context, path string, do func(system.Conn) error) error {
+	db, err := system.OpenDuckDB(path)
+	if err != nil {
+		return err
+	}
+	conn, err := db.Connect(ctx)
+	if err == nil {
+		err = errors.Join(do(conn), conn.Close())
+	}
+	return errors.Join(err, db.Close())
 }
 
 // load gives every system the data. A table of one row records a finished load.

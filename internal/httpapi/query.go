@@ -36,7 +36,7 @@ func (s *Server) query(w http.ResponseWriter, r *http.Request, role string) erro
 // run runs the request's statements, and closes their session.
 func (a *answer) run(request *queryRequest) (err error) {
 	defer a.session.Close()
-	if len(request.Parameters) == 0 {
+	if len(request.Parameters) == 0 && !request.ReadOnly {
 		err = a.session.Query(request.SQL)
 	} else {
 		err = a.execute(request.SQL, request.Parameters)

@@ -148,3 +148,26 @@ func TestStreaming(t *testing.T) {
 		}
 	}
 }
+
+func TestReadOnly(t *testing.T) {
+	f := newFixture(t, Config{})
+	f.sql("CREATE TABLE t (a serial); INSERT INTO t VALUES (1)").is("200")
+	const refused = "400 25006 200"
+	for sql, want := range map[string]string{
+		"TABLE t;":                                  "200 [[1]]",
+		"DELETE FROM t":                             refused,
+		"EXPLAIN ANALYZE DELETE FROM t":             refused,
+		"SELECT nextval('t_a_seq')":                 refused,
+		"DROP TABLE t":                              refused,
+		"CREATE DATABASE d":                         refused,
+		"ALTER ROLE admin PASSWORD 'x'":             refused,
+		"ALTER TENANT '1' SET max_qps = 1":          refused,
+		"ALTER SYSTEM SET database_max_qps = 1":     refused,
+		"BACKUP TO '" + t.TempDir() + "'":           refused,
+		"COPY t TO '" + t.TempDir() + "/t'":         refused,
+		"SET TRANSACTION READ WRITE; DELETE FROM t": "400 42601 150",
+	} {
+		t.Log(sql)
+		f.do(queryRoute, `{"readOnly":true,`+bodyOf(sql)[1:]).is(want)
+	}
+}

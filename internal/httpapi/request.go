@@ -82,32 +82,44 @@ type queryRequest struct {
 	SQL        string   `json:"sql"`
 	Parameters []scalar `json:"parameters"`
 	Options    string   `json:"queryOptions"`
+	// ReadOnly also admits only one statement, since a first could lift it for a second.
+	ReadOnly bool `json:"readOnly"`
 	// Trace is sent by Pinot's clients. No trace is kept, which changes no result.
 	Trace scalar `json:"trace"`
 }
 
-// login returns the session that a query asks for.
-func (q *queryRequest) login(header http.Header, role string) (session.Login, error) {
+// loginOf returns the session that a request's headers ask for.
+func loginOf(header http.Header, role string) (session.Login, error) {
 	database, tenant := header["Database"], header["Tenant"]
 	// A client must not be able to add its own to those that a proxy sets.
 	if len(database) > 1 || len(tenant) > 1 {
 		return session.Login{}, malformed(`the headers "database" and "tenant" may each be given once`)
 	}
-	if q.SQL == "" {
-		return session.Login{}, malformed(`invalid request body: it has no "sql"`)
-	}
 	login := session.Login{Role: role, Database: session.DefaultDatabase}
 	if len(database) > 0 {
 		login.Database = database[0]
 	}
-	err := cmp.Or(types.CheckText(q.SQL), types.CheckText(q.Options), types.CheckText(login.Database))
+	err := types.CheckText(login.Database)
 	if len(tenant) > 0 {
 		err = cmp.Or(err, types.CheckText(tenant[0]))
 		login.Settings = append(login.Settings, session.Setting{Name: "terrace.tenant", Value: tenant[0]})
 	}
-	if err == nil {
-		login.Settings, err = appendOptions(login.Settings, q.Options)
+	return login, err
+}
+
+// login returns the session that a query asks for.
+func (q *queryRequest) login(header http.Header, role string) (session.Login, error) {
+	if q.SQL == "" {
+		return session.Login{}, malformed(`invalid request body: it has no "sql"`)
 	}
+	login, err := loginOf(header, role)
+	if err := cmp.Or(err, types.CheckText(q.SQL), types.CheckText(q.Options)); err != nil {
+		return login, err
+	}
+	if q.ReadOnly {
+		login.Settings = append(login.Settings, session.Setting{Name: "default_transaction_read_only", Value: "on"})
+	}
+	login.Settings, err = appendOptions(login.Settings, q.Options)
 	return login, err
 }
 

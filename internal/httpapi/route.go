@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/terrace/terrace/internal/console"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/tenant/login"
 )
@@ -52,6 +53,7 @@ var (
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
+	console.Register(mux)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		if err := s.engine.Health(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)

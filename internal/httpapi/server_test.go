@@ -19,6 +19,7 @@ import (
 func TestEveryRouteIsGuardedAndDescribed(t *testing.T) {
 	f := newFixture(t, Config{})
 	f.do("GET /healthz", "", "as: nobody").is("200")
+	f.do("GET /", "", "as: nobody").is("200")
 	f.do("GET /debug/pprof/", "").is("404")
 	f.do("GET /query/sql", "").is("405")
 	for route := range handlers {
@@ -45,7 +46,7 @@ func TestEveryRouteIsGuardedAndDescribed(t *testing.T) {
 			described = append(described, strings.ToUpper(method)+" "+path)
 		}
 	}
-	served := append(slices.Collect(maps.Keys(handlers)), "GET /healthz")
+	served := append(slices.Collect(maps.Keys(handlers)), "GET /healthz", "GET /")
 	slices.Sort(described)
 	if slices.Sort(served); !slices.Equal(described, served) {
 		t.Errorf("described %v, served %v", described, served)

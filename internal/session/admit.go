@@ -28,6 +28,7 @@ type databaseUsage struct {
 	// out. The engine's lock guards both.
 	users, bars int
 	limiter     *quota.Limiter
+	traffic     quota.Traffic
 	budget      *memory.Arena
 	// roleBudgets are each within budget.
 	roleBudgets map[catalog.RoleID]*memory.Arena
@@ -151,12 +152,13 @@ func (p *Portal) admit(c *compiled) error {
 	if err := cmp.Or(p.checkPlace(c), p.checkLatestRights()); err != nil || !c.counted || p.admitted {
 		return err
 	}
-	st := p.standing
-	err := p.session.databaseUsage.limiter.Admit(&quota.Statement{
-		Database: st.database.Name, Default: st.state.System.MaxQPS, Settings: st.quotas, Tenant: p.tenantName(), Tables: c.quotas,
+	st, u, tenant := p.standing, p.session.databaseUsage, p.tenantName()
+	err := u.limiter.Admit(&quota.Statement{
+		Database: st.database.Name, Default: st.state.System.MaxQPS, Settings: st.quotas, Tenant: tenant, Tables: c.quotas,
 	})
 	if p.admitted = err == nil; p.admitted {
 		p.session.metrics.Admitted()
 	}
+	u.traffic.Count(tenant, p.session.began, p.admitted)
 	return err
 }

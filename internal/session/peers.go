@@ -25,24 +25,29 @@ func (e *Engine) serveSessions(r grpc.ServiceRegistrar) {
 	peer.RegisterSessionsServer(r, service{engine: e})
 }
 
+// gather returns this node's list, followed by those of the others that answer.
+func gather[T any](e *Engine, own []T, ask func(peer.SessionsClient) []T) []T {
+	if e.cluster == nil {
+		return own
+	}
+	members := e.cluster.Members()
+	lists := make([][]T, len(members))
+	var calls sync.WaitGroup
+	for i, m := range members {
+		if m.ID != e.cluster.Self().ID {
+			calls.Go(func() { lists[i] = ask(peer.NewSessionsClient(e.cluster.Dial(m))) })
+		}
+	}
+	calls.Wait()
+	return append(own, slices.Concat(lists...)...)
+}
+
 // allQueries returns the running statements of every node that answers, by process id.
 func (e *Engine) allQueries(ctx context.Context) []system.Query {
-	lists := [][]system.Query{e.queries()}
-	if e.cluster != nil {
-		members := e.cluster.Members()
-		lists = append(lists, make([][]system.Query, len(members))...)
-		var calls sync.WaitGroup
-		for i, m := range members {
-			if m.ID != e.cluster.Self().ID {
-				calls.Go(func() {
-					listed, _ := peer.NewSessionsClient(e.cluster.Dial(m)).List(ctx, &peer.Nothing{})
-					lists[1+i] = convert(listed.GetQueries(), decodeQuery)
-				})
-			}
-		}
-		calls.Wait()
-	}
-	all := slices.Concat(lists...)
+	all := gather(e, e.queries(), func(node peer.SessionsClient) []system.Query {
+		listed, _ := node.List(ctx, &peer.Nothing{})
+		return convert(listed.GetQueries(), decodeQuery)
+	})
 	slices.SortFunc(all, func(a, b system.Query) int { return cmp.Compare(a.PID, b.PID) })
 	return all
 }

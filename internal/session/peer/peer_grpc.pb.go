@@ -19,10 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	Sessions_Twin_FullMethodName   = "/terrace.peer.Sessions/Twin"
-	Sessions_List_FullMethodName   = "/terrace.peer.Sessions/List"
-	Sessions_Cancel_FullMethodName = "/terrace.peer.Sessions/Cancel"
-	Sessions_Bar_FullMethodName    = "/terrace.peer.Sessions/Bar"
+	Sessions_Twin_FullMethodName    = "/terrace.peer.Sessions/Twin"
+	Sessions_List_FullMethodName    = "/terrace.peer.Sessions/List"
+	Sessions_Cancel_FullMethodName  = "/terrace.peer.Sessions/Cancel"
+	Sessions_Measure_FullMethodName = "/terrace.peer.Sessions/Measure"
+	Sessions_Bar_FullMethodName     = "/terrace.peer.Sessions/Bar"
 )
 
 // SessionsClient is the client API for Sessions service.
@@ -38,6 +39,8 @@ type SessionsClient interface {
 	List(ctx context.Context, in *Nothing, opts ...grpc.CallOption) (*Queries, error)
 	// Cancel cancels one of them.
 	Cancel(ctx context.Context, in *Cancellation, opts ...grpc.CallOption) (*Canceled, error)
+	// Measure returns what the tenants of a database ask of the node.
+	Measure(ctx context.Context, in *Database, opts ...grpc.CallOption) (*Traffic, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
 	Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error)
@@ -84,6 +87,16 @@ func (c *sessionsClient) Cancel(ctx context.Context, in *Cancellation, opts ...g
 	return out, nil
 }
 
+func (c *sessionsClient) Measure(ctx context.Context, in *Database, opts ...grpc.CallOption) (*Traffic, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Traffic)
+	err := c.cc.Invoke(ctx, Sessions_Measure_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionsClient) Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &Sessions_ServiceDesc.Streams[1], Sessions_Bar_FullMethodName, cOpts...)
@@ -116,6 +129,8 @@ type SessionsServer interface {
 	List(context.Context, *Nothing) (*Queries, error)
 	// Cancel cancels one of them.
 	Cancel(context.Context, *Cancellation) (*Canceled, error)
+	// Measure returns what the tenants of a database ask of the node.
+	Measure(context.Context, *Database) (*Traffic, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
 	Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error
@@ -137,6 +152,9 @@ func (UnimplementedSessionsServer) List(context.Context, *Nothing) (*Queries, er
 }
 func (UnimplementedSessionsServer) Cancel(context.Context, *Cancellation) (*Canceled, error) {
 	return nil, status.Error(codes.Unimplemented, "method Cancel not implemented")
+}
+func (UnimplementedSessionsServer) Measure(context.Context, *Database) (*Traffic, error) {
+	return nil, status.Error(codes.Unimplemented, "method Measure not implemented")
 }
 func (UnimplementedSessionsServer) Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error {
 	return status.Error(codes.Unimplemented, "method Bar not implemented")
@@ -205,6 +223,24 @@ func _Sessions_Cancel_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Sessions_Measure_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Database)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionsServer).Measure(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Sessions_Measure_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionsServer).Measure(ctx, req.(*Database))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _Sessions_Bar_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(Ban)
 	if err := stream.RecvMsg(m); err != nil {
@@ -230,6 +266,10 @@ var Sessions_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Cancel",
 			Handler:    _Sessions_Cancel_Handler,
+		},
+		{
+			MethodName: "Measure",
+			Handler:    _Sessions_Measure_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -17,6 +17,7 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/tenant"
+	"github.com/terrace/terrace/internal/tenant/quota"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -41,6 +42,8 @@ type Source struct {
 type Server interface {
 	// Queries returns the statements that are running.
 	Queries() []Query
+	// Traffic returns what the tenants of the database ask of each node.
+	Traffic() []quota.Usage
 	// Nodes returns those that are live.
 	Nodes() []Node
 	// Settings returns those of the session.

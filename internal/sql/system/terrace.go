@@ -1,7 +1,6 @@
 package system
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -81,11 +80,7 @@ func quotaRows(s *scan) {
 		settings := s.State.Quotas(database.Name)
 		add("database", database.Name, "", settings.ForDatabase(s.State.System.MaxQPS))
 		add("each tenant", database.Name, "", settings.EachTenant)
-		tenants := []string{cmp.Or(s.Tenant, me.Name)}
-		if me.Superuser || me.Owns(database.Access) && s.Tenant == "" {
-			tenants = slices.Sorted(maps.Keys(settings.Tenants))
-		}
-		for _, name := range tenants {
+		for _, name := range s.tenants(database, slices.Collect(maps.Keys(settings.Tenants))) {
 			add("tenant", database.Name, name, settings.Tenants[name])
 		}
 	}
