@@ -20,7 +20,7 @@ const (
 	referencePath = "../../../docs/functions.md"
 	referenceHead = `# Functions
 
-These behave as in PostgreSQL 18. [Types](sql-types.md) describes their values, and has notes on
+These behave as in PostgreSQL 18. [Types](types.md) describes their values, and has notes on
 some of them. An argument is converted as PostgreSQL would, so a ` + "`text` one takes a `varchar`" + `.
 T stands for each type after "for", brackets mark what may be left out, and … repeats an argument.
 
