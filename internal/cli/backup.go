@@ -60,7 +60,7 @@ func restoreCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			switch cluster := into.given(command); {
-			case cluster && (database != "" || as != "" || t.url != ""):
+			case cluster && (database != "" || as != ""):
 				return errors.New("--etcd and --store restore a whole store; for one database give only the --url of a node")
 			case cluster:
 				return restoreStore(command, args[0], int(number), into.restore)
@@ -82,6 +82,9 @@ func restoreCommand() *cobra.Command {
 	}
 	t.register(command)
 	into.register(command)
+	for _, name := range sharedNames {
+		command.MarkFlagsMutuallyExclusive("url", name, "data")
+	}
 	command.Flags().StringVarP(&database, "database", "d", "", "`name` of the one database to restore")
 	command.Flags().StringVar(&as, "as", "", "new `name` for that database")
 	command.Flags().Uint32Var(&number, "backup", 0, "`number` of the backup (default the latest)")
@@ -98,7 +101,7 @@ func checkCommand() *cobra.Command {
 			switch {
 			case len(args) == 0:
 				return t.administer(command, "CHECK STORE")
-			case t.dir != "" || t.url != "":
+			case typed(command, "data") || typed(command, "url"):
 				return errors.New("give a store or a backup directory, not both")
 			}
 			return checkBackups(command.Context(), command.OutOrStdout(), args[0])
@@ -110,7 +113,7 @@ func checkCommand() *cobra.Command {
 
 func pathLiteral(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
-	return "'" + strings.ReplaceAll(absolute, "'", "''") + "'", err
+	return client.Literal(absolute), err
 }
 
 // clause returns a word with its number, or nothing for zero.

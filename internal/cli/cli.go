@@ -20,13 +20,14 @@ import (
 // of ctx stops it as SIGTERM does.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
-		Use:               "terrace",
-		Short:             "Terrace is a SQL database for dashboards over rows that change",
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Use:           "terrace",
+		Short:         "Terrace is a SQL database for dashboards over rows that change",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Version:       describeVersion(),
 	}
 	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), backupCommand(), restoreCommand(), checkCommand(), workerCommand())
+	bindVariables(root)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -42,4 +43,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, terminal.Visible(e.Hint))
 	}
 	return 1
+}
+
+// completeFlag tells a shell's completion the values of a flag.
+func completeFlag(command *cobra.Command, name string, values ...string) {
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -54,6 +54,7 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&dir, "data", "", "data `directory`")
+	_ = command.MarkFlagDirname("data")
 	flags.register(command, time.Second)
 	node.register(command)
 	return command

@@ -55,6 +55,7 @@ func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration)
 	flags.Uint8Var(&f.workers, "workers", 0, "run scans in this `number` of subprocesses, which share --memory with the server")
 	f.log = textLog
 	flags.Var(&f.log, "log-format", "text or json")
+	completeFlag(command, "log-format", string(textLog), string(jsonLog))
 	flags.DurationVar(&f.slowQuery, "slow-query", slowQuery, "log each statement that takes this `time` or more; 0 logs none")
 	flags.Uint32Var(&f.chunkRows, "chunk-rows", 0, "the most `rows` of a chunk in memory (default 65536, or fewer with little memory)")
 	f.memory.register(command)

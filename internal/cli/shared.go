@@ -18,6 +18,8 @@ const (
 	etcdPasswordVariable = "TERRACE_ETCD_PASSWORD"
 )
 
+var sharedNames = []string{"etcd", "store", "etcd-ca", "etcd-cert", "etcd-key"}
+
 // sharedFlags say where a cluster keeps its data.
 type sharedFlags struct {
 	etcd  etcd.Config
@@ -41,7 +43,7 @@ func anyGiven(command *cobra.Command, names ...string) bool {
 }
 
 func (f *sharedFlags) given(command *cobra.Command) bool {
-	return anyGiven(command, "etcd", "store", "etcd-ca", "etcd-cert", "etcd-key")
+	return anyGiven(command, sharedNames...)
 }
 
 func (f *sharedFlags) check() error {

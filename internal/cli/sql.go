@@ -4,18 +4,19 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/shell"
 	"github.com/terrace/terrace/internal/cli/terminal"
 )
 
 type sqlFlags struct {
 	target
-	database, file, format string
-	commands               []string
+	database, file, format, history string
+	commands                        []string
 }
 
 func sqlCommand() *cobra.Command {
@@ -35,7 +36,9 @@ func sqlCommand() *cobra.Command {
 	flags.StringVarP(&f.database, "database", "d", "", "`name` of the database (default the URL's, or main)")
 	flags.StringArrayVarP(&f.commands, "command", "c", nil, "`SQL` to run; may be repeated")
 	flags.StringVarP(&f.file, "file", "f", "", "`file` of SQL to run")
-	flags.StringVar(&f.format, "format", "table", "`format` of results: table, csv or json")
+	flags.StringVar(&f.format, "format", "table", "`format` of results: table, csv, json or parquet")
+	completeFlag(command, "format", "table", "csv", "json", "parquet")
+	flags.StringVar(&f.history, "history", defaultHistory(), "`file` of the shell's history; "+os.DevNull+" keeps none")
 	f.register(command)
 	command.MarkFlagsMutuallyExclusive("command", "file")
 	return command
@@ -59,17 +62,21 @@ func (f *sqlFlags) run(command *cobra.Command) error {
 }
 
 func (f *sqlFlags) runInput(ctx context.Context, c *client.Client, in io.Reader, name string) error {
-	if terminal.Is(in) && f.commands == nil {
-		return runShell(ctx, c, in, int(in.(*os.File).Fd()))
+	switch sh := shell.New(c); {
+	case f.commands != nil:
+		return sh.RunTexts(ctx, f.commands, in)
+	case in == os.Stdin && c.Stdout == os.Stdout && terminal.Is(in) && terminal.Is(c.Stdout):
+		return sh.Interact(ctx, f.history)
+	default:
+		return sh.RunScript(ctx, in, name)
 	}
-	if f.commands == nil {
-		s := client.NewScript(in, name)
-		return s.Run(ctx, c, s.CopyData)
+}
+
+// defaultHistory returns a file in the home directory, or none without one.
+func defaultHistory() string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
 	}
-	for _, text := range f.commands {
-		if err := client.NewScript(strings.NewReader(text), "").Run(ctx, c, func(bool) io.Reader { return in }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return filepath.Join(home, ".terrace_history")
 }

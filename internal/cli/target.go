@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terrace/terrace/internal/cli/client"
+	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
 )
@@ -25,8 +26,9 @@ func (t *target) register(command *cobra.Command) {
 	command.Flags().StringVar(&t.dir, "data", "", "data `directory` to open in this process, with no password")
 	command.Flags().StringVar(&t.url, "url", "", "postgres:// `URL` of a server")
 	t.memory.register(command)
-	command.MarkFlagsMutuallyExclusive("data", "url")
-	command.MarkFlagsMutuallyExclusive("memory", "url")
+	command.MarkFlagsMutuallyExclusive("url", "data")
+	command.MarkFlagsMutuallyExclusive("url", "memory")
+	_ = command.MarkFlagDirname("data")
 }
 
 // connect connects a client for as long as use runs. The empty database stands
@@ -35,7 +37,9 @@ func (t *target) connect(command *cobra.Command, c *client.Client, database stri
 	var config *pgconn.Config
 	switch {
 	case t.url != "":
-		config, err = urlConfig(t.url)
+		if config, err = urlConfig(t.url); err == nil && config.Password == "" {
+			config.Password, err = terminal.AskPassword(command.InOrStdin(), command.ErrOrStderr(), config.User)
+		}
 	case t.dir == "":
 		return errors.New("give a data directory with --data DIR, or a server with --url URL")
 	default:

@@ -4,16 +4,17 @@ package client
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/pgwire"
@@ -29,6 +30,17 @@ const (
 // ErrReported is the failure of something whose error has been shown already.
 var ErrReported = errors.New("reported")
 
+// Statement is SQL text with the place that it came from.
+type Statement struct {
+	Text string
+	// File names the script, if it has a name, and Line counts its lines before Text.
+	File string
+	Line int
+}
+
+// Literal returns a string constant for a statement.
+func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
 // CopySource returns the data for a COPY FROM STDIN that the server has accepted.
 type CopySource func(binary bool) io.Reader
 
@@ -38,6 +50,9 @@ type Client struct {
 	Stdout, Stderr io.Writer
 	// Progress, if it is set, takes the messages of plain notices.
 	Progress io.Writer
+	// Expanded shows rows as records, in place of tables.
+	Expanded bool
+	config   *pgconn.Config
 	// buffer is flushed after each statement; out writes to it.
 	buffer  *bufio.Writer
 	out     io.Writer
@@ -57,6 +72,12 @@ func New(stdout, stderr io.Writer, format string) (c *Client, err error) {
 	return c, err
 }
 
+// PrintsTables reports whether the format is the one for people.
+func (c *Client) PrintsTables() bool {
+	_, ok := c.printer.(*tablePrinter)
+	return ok
+}
+
 // PipeConfig describes a superuser's connection to a server in this process.
 func PipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig("host=127.0.0.1 sslmode=disable user=" + session.Superuser)
@@ -69,8 +90,8 @@ func PipeConfig(server *pgwire.Server) (*pgconn.Config, error) {
 	return config, nil
 }
 
-// Connect opens the connection.
-func (c *Client) Connect(ctx context.Context, config *pgconn.Config) (err error) {
+// Connect opens a connection, and only then closes the one that it replaces.
+func (c *Client) Connect(ctx context.Context, config *pgconn.Config) error {
 	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) {
 		_ = c.buffer.Flush()
 		if c.Progress != nil && notice.SeverityUnlocalized == string(session.Notice) {
@@ -79,9 +100,26 @@ func (c *Client) Connect(ctx context.Context, config *pgconn.Config) (err error)
 			printReport(c.Stderr, (*pgconn.PgError)(notice), Statement{})
 		}
 	}
-	c.Conn, err = pgconn.ConnectConfig(ctx, config)
-	return c.report(err, Statement{})
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return c.report(err, Statement{})
+	}
+	if c.Conn != nil {
+		c.Close()
+	}
+	c.Conn, c.config = conn, config
+	return nil
 }
+
+// Reconnect starts a new session in a database, or without one in the same.
+func (c *Client) Reconnect(ctx context.Context, database string) error {
+	config := c.config.Copy()
+	config.Database = cmp.Or(database, config.Database)
+	return c.Connect(ctx, config)
+}
+
+// Database returns the name of the session's database.
+func (c *Client) Database() string { return c.config.Database }
 
 // Close closes the connection.
 func (c *Client) Close() {
@@ -97,91 +135,4 @@ func (c *Client) report(err error, s Statement) error {
 		return ErrReported
 	}
 	return err
-}
-
-// Run runs one statement. The end of ctx asks the server to cancel it.
-func (c *Client) Run(ctx context.Context, s Statement, source CopySource) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	c.sending.Wait()
-	c.Conn.Frontend().SendQuery(&pgproto3.Query{String: s.Text})
-	if err := c.Conn.Frontend().Flush(); err != nil {
-		return fmt.Errorf("lost the connection: %w", err)
-	}
-	defer context.AfterFunc(ctx, c.cancel)()
-	err := c.receive(source)
-	if err == nil {
-		c.sending.Wait()
-	}
-	return errors.Join(c.buffer.Flush(), c.report(err, s))
-}
-
-func (c *Client) cancel() {
-	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
-	defer cancel()
-	_ = c.Conn.CancelRequest(ctx)
-}
-
-// receive prints the answer to a statement, and returns its error.
-func (c *Client) receive(source CopySource) (failure error) {
-	var hasRows, copied bool
-	for {
-		message, err := c.Conn.ReceiveMessage(context.Background())
-		if err != nil {
-			return fmt.Errorf("lost the connection: %w", err)
-		}
-		switch m := message.(type) {
-		case *pgproto3.RowDescription:
-			hasRows = true
-			c.printer.start(columnsOf(m))
-		case *pgproto3.DataRow:
-			err = c.printer.row(m.Values)
-		case *pgproto3.CopyInResponse:
-			data := source(m.OverallFormat == pgproto3.BinaryFormat)
-			c.sending.Go(func() { sendCopy(c.Conn.Conn(), data) })
-		case *pgproto3.CopyData:
-			_, err = c.out.Write(m.Data)
-		case *pgproto3.CopyDone:
-			copied = true
-		case *pgproto3.CommandComplete:
-			if hasRows {
-				err = c.printer.finish()
-			} else if !copied {
-				err = c.printer.done(string(m.CommandTag))
-			}
-		case *pgproto3.ErrorResponse:
-			failure = pgconn.ErrorResponseToPgError(m)
-		case *pgproto3.ReadyForQuery:
-			return failure
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// sendCopy sends the data of a COPY. A failure shows in the server's answer.
-func sendCopy(socket io.Writer, data io.Reader) {
-	var encoded []byte
-	send := func(message pgproto3.FrontendMessage) (err error) {
-		if encoded, err = message.Encode(encoded[:0]); err == nil {
-			_, err = socket.Write(encoded)
-		}
-		return err
-	}
-	buffer := make([]byte, ioSize)
-	for {
-		n, err := data.Read(buffer)
-		switch {
-		case n > 0 && send(&pgproto3.CopyData{Data: buffer[:n]}) != nil:
-			return
-		case errors.Is(err, io.EOF):
-			_ = send(&pgproto3.CopyDone{})
-			return
-		case err != nil:
-			_ = send(&pgproto3.CopyFail{Message: err.Error()})
-			return
-		}
-	}
 }

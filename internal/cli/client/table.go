@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -16,98 +17,110 @@ const (
 	maxColumnWidth = 200
 )
 
+var spaces = strings.Repeat(" ", maxColumnWidth)
+
 // tablePrinter prints aligned columns, for people.
 type tablePrinter struct {
-	out     io.Writer
-	columns []ingest.Column
-	widths  []int
-	// sample holds the header and the first rows. It is nil once they are printed.
-	sample      [][]string
-	bytes, rows int
+	out io.Writer
+	// widths are the columns', and right is set for those of numbers.
+	widths []int
+	right  []bool
+	// text and cells hold the rows that are not yet printed, the header first.
+	text  []byte
+	cells []cell
+	// streaming is set once the widths are fixed.
+	streaming bool
+	rows      int
+	line      []byte
 }
 
+// cell is a value that ends at an offset of a printer's text.
+type cell struct{ end, width int }
+
 func (p *tablePrinter) start(columns []ingest.Column) {
-	*p = tablePrinter{out: p.out, columns: columns, widths: make([]int, len(columns))}
-	names := make([]string, len(columns))
+	*p = tablePrinter{out: p.out, widths: make([]int, len(columns)), right: make([]bool, len(columns))}
 	for i, column := range columns {
-		names[i] = terminal.Visible(column.Name)
+		p.right[i] = isNumber(column.Type)
+		p.hold(i, []byte(column.Name))
 	}
-	p.hold(names)
 }
 
 func (p *tablePrinter) row(values [][]byte) error {
+	const cellBytes = 16
 	p.rows++
-	cells := make([]string, len(values))
 	for i, value := range values {
-		cells[i] = terminal.Visible(string(value))
+		p.hold(i, value)
 	}
-	if p.sample == nil {
-		return p.print(cells)
-	}
-	if p.hold(cells); p.bytes < sampleBytes {
+	if !p.streaming && len(p.text)+cellBytes*len(p.cells) < sampleBytes {
 		return nil
 	}
-	return p.printSample()
+	return p.flush()
 }
 
-func (p *tablePrinter) hold(cells []string) {
-	const overhead = 24
-	p.sample, p.bytes = append(p.sample, cells), p.bytes+overhead
-	for i, cell := range cells {
-		p.widths[i] = max(p.widths[i], min(terminal.Width(cell), maxColumnWidth))
-		p.bytes += len(cell) + overhead
+func (p *tablePrinter) hold(column int, value []byte) {
+	var width int
+	p.text, width = terminal.AppendVisible(p.text, value)
+	p.cells = append(p.cells, cell{end: len(p.text), width: width})
+	if !p.streaming {
+		p.widths[column] = max(p.widths[column], min(width, maxColumnWidth))
 	}
 }
 
-func (p *tablePrinter) printSample() error {
-	for i, cells := range p.sample {
-		if err := p.print(cells); err != nil {
-			return err
+func (p *tablePrinter) flush() error {
+	for from, cells := 0, p.cells; len(cells) > 0; cells = cells[len(p.widths):] {
+		p.line = p.line[:0]
+		for i, c := range cells[:len(p.widths)] {
+			p.line, from = p.appendCell(p.line, i, p.text[from:c.end], c.width), c.end
 		}
-		if i > 0 {
-			continue
+		if p.line = append(p.line, '\n'); !p.streaming {
+			p.line, p.streaming = p.appendRule(p.line), true
 		}
-		rules := make([]string, len(p.widths))
-		for column, width := range p.widths {
-			rules[column] = strings.Repeat("-", width+2)
-		}
-		if _, err := fmt.Fprintln(p.out, strings.Join(rules, "+")); err != nil {
+		if _, err := p.out.Write(p.line); err != nil {
 			return err
 		}
 	}
-	p.sample = nil
+	p.text, p.cells = p.text[:0], p.cells[:0]
 	return nil
 }
 
-func (p *tablePrinter) print(cells []string) error {
-	var line []byte
-	for i, cell := range cells {
-		if i > 0 {
-			line = append(line, " |"...)
-		}
-		switch padding := strings.Repeat(" ", max(p.widths[i]-terminal.Width(cell), 0)); {
-		case isNumber(p.columns[i].Type):
-			cell = padding + cell
-		case i < len(cells)-1:
-			cell += padding
-		}
-		line = append(append(line, ' '), cell...)
+func (p *tablePrinter) appendCell(line []byte, column int, text []byte, width int) []byte {
+	if line = append(line, ' '); column > 0 {
+		line = append(line, '|', ' ')
 	}
-	_, err := p.out.Write(append(line, '\n'))
-	return err
+	switch padding := spaces[:max(p.widths[column]-width, 0)]; {
+	case p.right[column]:
+		return append(append(line, padding...), text...)
+	case column < len(p.widths)-1:
+		return append(append(line, text...), padding...)
+	}
+	return append(line, text...)
+}
+
+func (p *tablePrinter) appendRule(line []byte) []byte {
+	for _, width := range p.widths {
+		line = append(append(line, bytes.Repeat([]byte{'-'}, width+2)...), '+')
+	}
+	line[len(line)-1] = '\n'
+	return line
 }
 
 func (p *tablePrinter) finish() error {
-	if err := p.printSample(); err != nil {
+	if err := p.flush(); err != nil {
 		return err
 	}
-	if p.rows == 1 {
-		return p.done("(1 row)")
-	}
-	return p.done(fmt.Sprintf("(%d rows)", p.rows))
+	return p.done(rowCount(p.rows))
 }
 
-func (p *tablePrinter) done(tag string) error {
-	_, err := fmt.Fprintln(p.out, terminal.Visible(tag))
+func (p *tablePrinter) done(tag string) error { return printTag(p.out, tag) }
+
+func rowCount(rows int) string {
+	if rows == 1 {
+		return "(1 row)"
+	}
+	return fmt.Sprintf("(%d rows)", rows)
+}
+
+func printTag(out io.Writer, tag string) error {
+	_, err := fmt.Fprintln(out, terminal.Visible(tag))
 	return err
 }

@@ -16,6 +16,17 @@ func Visible(text string) string { return spellOut(text, "") }
 // VisibleLines is Visible for text that is laid out with newlines and tabs.
 func VisibleLines(text string) string { return spellOut(text, "\n\t") }
 
+// AppendVisible appends what Visible returns, and returns its Width too.
+func AppendVisible(to, text []byte) ([]byte, int) {
+	for _, c := range text {
+		if c < ' ' || c > '~' {
+			shown := Visible(string(text))
+			return append(to, shown...), Width(shown)
+		}
+	}
+	return append(to, text...), len(text)
+}
+
 func spellOut(text, kept string) string {
 	hidden := func(r rune) bool {
 		control := unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)

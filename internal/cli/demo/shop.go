@@ -1,4 +1,4 @@
-package cli
+package demo
 
 import (
 	"bytes"
@@ -44,9 +44,10 @@ var (
 // shop generates the demo's data. All of an order but its status follows from
 // its id, so that a change needs no memory of the order.
 type shop struct {
-	// history orders were placed before opened, and placed in all.
+	// history orders were placed before opened, and placed in all. The others have been
+	// placed since trading began.
 	history, placed int
-	opened          time.Time
+	opened, trading time.Time
 	source          rand.PCG
 	random          *rand.Rand
 }
@@ -92,12 +93,13 @@ func (o pastOrders) Read(p []byte) (int, error) {
 	return len(lines), nil
 }
 
-// trade upserts orders until ctx ends.
+// trade upserts orders until that fails, or ctx ends.
 func (s *shop) trade(ctx context.Context, conn *pgconn.PgConn) error {
-	ticker := time.NewTicker(tradeInterval)
-	defer ticker.Stop()
+	s.trading = time.Now().UTC()
 	var lines []byte
-	for ctx.Err() == nil {
+	// A turn that is late is made up for, so that orders keep up with the clock.
+	for turn := s.trading; ; turn = turn.Add(tradeInterval) {
+		time.Sleep(time.Until(turn))
 		lines = lines[:0]
 		for range tradeRows / 2 {
 			s.placed++
@@ -107,9 +109,7 @@ func (s *shop) trade(ctx context.Context, conn *pgconn.PgConn) error {
 		if _, err := conn.CopyFrom(ctx, bytes.NewReader(lines), copyOrders); err != nil {
 			return err
 		}
-		<-ticker.C
 	}
-	return nil
 }
 
 func (s *shop) appendOrder(line []byte, id int, status string) []byte {
@@ -117,11 +117,11 @@ func (s *shop) appendOrder(line []byte, id int, status string) []byte {
 	// A tenant's share falls with its number, as in Zipf's law.
 	tenant := int(math.Pow(shopTenants+1, s.random.Float64()))
 	customer, product, quantity := 1+s.random.IntN(50_000), 1+s.random.IntN(shopProducts), 1+s.random.IntN(5)
-	gap := tradeInterval / (tradeRows / 2)
-	if id < s.history {
-		gap = shopHistory / time.Duration(s.history)
+	from, gap := s.trading, tradeInterval/(tradeRows/2)
+	if id <= s.history {
+		from, gap = s.opened, shopHistory/time.Duration(s.history)
 	}
-	placedAt := s.opened.Add(time.Duration(id-s.history) * gap)
+	placedAt := from.Add(time.Duration(id-s.history) * gap)
 
 	line = appendNumbers(line, tenant, id)
 	line = append(placedAt.AppendFormat(line, time.RFC3339), ',')

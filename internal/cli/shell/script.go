@@ -1,30 +1,31 @@
-package client
+package shell
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"io"
 	"strings"
 
-	"github.com/terrace/terrace/internal/cli/terminal"
+	"github.com/terrace/terrace/internal/cli/client"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
-// Statement is SQL text with the place that it came from.
-type Statement struct {
-	Text string
-	// File names the script, if it has a name, and Line counts its lines before Text.
-	File string
-	Line int
-}
+const (
+	readSize = 64 << 10
+	// endMarker is the line that ends the data of a COPY.
+	endMarker = `\.`
+)
 
-// CutStatement returns the bounds of the first statement of text, which holds
+// cutStatement returns the bounds of the first statement of text, which holds
 // whole lines. An end of zero means that it goes on past them, and a start of
 // len(text) that none has begun. Malformed text ends at once, for the server to report.
-func CutStatement(scanner *parse.Scanner, text string) (start, end int) {
+// A backslash command ends with its line.
+func cutStatement(scanner *parse.Scanner, text string) (start, end int) {
 	scanner.Reset(text)
 	switch found, err := scanner.Next(); {
+	case isCommand(text[scanner.Start:]):
+		line, _ := cutLine(text[scanner.Start:])
+		return scanner.Start, scanner.Start + len(line)
 	case err != nil && strings.HasPrefix(err.Error(), "unterminated"):
 		return 0, 0
 	case err != nil:
@@ -35,9 +36,9 @@ func CutStatement(scanner *parse.Scanner, text string) (start, end int) {
 	return scanner.Start, 0
 }
 
-// Script reads statements from a stream, and the data of a COPY from the lines
+// script reads statements from a stream, and the data of a COPY from the lines
 // that follow it.
-type Script struct {
+type script struct {
 	in      *bufio.Reader
 	name    string
 	scanner parse.Scanner
@@ -48,48 +49,25 @@ type Script struct {
 	ahead string
 }
 
-// NewScript returns a script whose errors name it, unless the name is empty.
-func NewScript(in io.Reader, name string) *Script {
-	return &Script{in: bufio.NewReaderSize(in, ioSize), name: name}
-}
-
-// Run runs the statements up to the first error.
-func (s *Script) Run(ctx context.Context, c *Client, source CopySource) error {
-	for {
-		next, err := s.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		// Between statements a signal ends the process, which loses nothing.
-		interruptible, stop := terminal.UntilSignal(ctx)
-		err = c.Run(interruptible, next, source)
-		if err == nil {
-			err = context.Cause(interruptible)
-		}
-		if stop(); err != nil {
-			return err
-		}
-	}
+func newScript(in io.Reader, name string) *script {
+	return &script{in: bufio.NewReaderSize(in, readSize), name: name}
 }
 
 // next returns the next statement, or io.EOF. The last needs no semicolon.
-func (s *Script) next() (Statement, error) {
-	start, end := CutStatement(&s.scanner, s.pending)
+func (s *script) next() (client.Statement, error) {
+	start, end := cutStatement(&s.scanner, s.pending)
 	for end == 0 {
 		before := len(s.pending)
 		if err := s.fill(); err != nil {
-			return Statement{}, err
+			return client.Statement{}, err
 		}
 		if len(s.pending) > before {
-			start, end = CutStatement(&s.scanner, s.pending)
+			start, end = cutStatement(&s.scanner, s.pending)
 		} else if end = before; start == end {
-			return Statement{}, io.EOF
+			return client.Statement{}, io.EOF
 		}
 	}
-	next := Statement{
+	next := client.Statement{
 		Text: strings.TrimRight(s.pending[start:end], "\r\n"), File: s.name,
 		Line: s.line + strings.Count(s.pending[:start], "\n"),
 	}
@@ -100,7 +78,7 @@ func (s *Script) next() (Statement, error) {
 
 // fill adds lines to pending, until one may end a statement. Where more input
 // is at hand it at least doubles pending, so that all scanning stays linear.
-func (s *Script) fill() error {
+func (s *script) fill() error {
 	var text strings.Builder
 	text.WriteString(s.pending)
 	for mayEnd := false; !mayEnd || text.Len() < 2*len(s.pending) && len(s.ahead)+s.in.Buffered() > 0; {
@@ -112,14 +90,14 @@ func (s *Script) fill() error {
 			return err
 		}
 		text.WriteString(line)
-		mayEnd = mayEnd || strings.Contains(line, ";")
+		mayEnd = mayEnd || strings.ContainsAny(line, `;\`)
 	}
 	s.pending = text.String()
 	return nil
 }
 
 // readLine returns a line with its newline, which only the last may lack.
-func (s *Script) readLine() (line string, err error) {
+func (s *script) readLine() (line string, err error) {
 	if s.ahead != "" {
 		line, s.ahead = cutLine(s.ahead)
 	} else if line, err = s.in.ReadString('\n'); line != "" && errors.Is(err, io.EOF) {
@@ -135,9 +113,16 @@ func cutLine(text string) (line, rest string) {
 	return text, ""
 }
 
-// CopyData returns the lines after the current one, up to a line that holds
+// hasMoreLines reports whether text follows the current line. It may read ahead.
+func (s *script) hasMoreLines() bool {
+	_, rest := cutLine(s.pending)
+	_, err := s.in.Peek(1)
+	return rest+s.ahead != "" || err == nil
+}
+
+// copyData returns the lines after the current one, up to a line that holds
 // only \. Binary data runs to the end of the script.
-func (s *Script) CopyData(binary bool) io.Reader {
+func (s *script) copyData(binary bool) io.Reader {
 	var rest string
 	s.pending, rest = cutLine(s.pending)
 	s.ahead = rest + s.ahead
@@ -145,7 +130,7 @@ func (s *Script) CopyData(binary bool) io.Reader {
 }
 
 type inlineData struct {
-	script *Script
+	script *script
 	binary bool
 	line   string
 }
@@ -156,7 +141,7 @@ func (d *inlineData) Read(p []byte) (n int, err error) {
 			if d.line, err = d.script.readLine(); err != nil {
 				return n, err
 			}
-			if d.script.line++; !d.binary && IsEndMarker(d.line) {
+			if d.script.line++; !d.binary && isEndMarker(d.line) {
 				return n, io.EOF
 			}
 		}
@@ -166,5 +151,4 @@ func (d *inlineData) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-// IsEndMarker reports whether a line ends the data of a COPY.
-func IsEndMarker(line string) bool { return strings.TrimRight(line, "\r\n") == `\.` }
+func isEndMarker(line string) bool { return strings.TrimRight(line, "\r\n") == endMarker }

@@ -1,4 +1,4 @@
-package client
+package shell
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ func TestScriptSplits(t *testing.T) {
 		"a;'b;\n":                            {"a;", "'b;"},
 	} {
 		var got []string
-		s := NewScript(strings.NewReader(text), "")
+		s := newScript(strings.NewReader(text), "")
 		for next, err := s.next(); !errors.Is(err, io.EOF); next, err = s.next() {
 			got = append(got, next.Text)
 		}
