@@ -30,7 +30,6 @@ nfpms:
     file_name_template: "{{ .ConventionalFileName }}"
     maintainer: Terrace maintainers <maintainers@users.noreply.terrace.example>
     homepage: https://github.com/terrace/terrace
-    license: Apache-2.0
     section: database
     priority: optional
     mtime: "{{ .CommitDate }}"
@@ -58,6 +57,8 @@ nfpms:
     deb:
       lintian_overrides:
         - statically-linked-binary
+        # The release's notes list the changes.
+        - no-changelog
         - non-standard-file-perm 0600 != 0644 [etc/default/terrace]
 
 checksum:

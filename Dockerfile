@@ -4,8 +4,11 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH
+# The build sees no repository, from which Go would take the version.
+ARG VERSION
 RUN packaging/extras /out \
-    && CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o /out/terrace ./cmd/terrace \
+    && CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o /out/terrace \
+       -ldflags="-s -w -X github.com/terrace/terrace/internal/cli.version=$VERSION" ./cmd/terrace \
     && mkdir /out/data
 
 FROM gcr.io/distroless/static-debian12:nonroot
