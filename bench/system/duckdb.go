@@ -62,7 +62,7 @@ func (c duckDBConn) Prepare(ctx context.Context, text string) (Statement, error)
 }
 
 func (c duckDBConn) Load(ctx context.Context, table, path string) error {
-	return c.Copy(ctx, table, path, "FORMAT csv, HEADER false")
+	return c.Copy(ctx, table, path, "FORMAT csv, HEADER false, ALLOW_QUOTED_NULLS false")
 }
 
 func (c duckDBConn) Copy(ctx context.Context, table, path, options string) error {
