@@ -11,6 +11,8 @@ import (
 var errLeftOpen = pgerr.New(pgerr.ActiveSQLTransaction, "the request left a transaction open, which was rolled back").
 	WithHint("End it with COMMIT, or leave out BEGIN: the statements of a request are one transaction.")
 
+var errNoQuery = pgerr.New(pgerr.ReadOnlySQLTransaction, "a read-only request takes only a statement that returns rows")
+
 func (s *Server) query(w http.ResponseWriter, r *http.Request, role string) error {
 	a, err := newAnswer(s, w, r.Header["Accept"])
 	if err != nil {
@@ -39,7 +41,7 @@ func (a *answer) run(request *queryRequest) (err error) {
 	if len(request.Parameters) == 0 && !request.ReadOnly {
 		err = a.session.Query(request.SQL)
 	} else {
-		err = a.execute(request.SQL, request.Parameters)
+		err = a.execute(request)
 	}
 	if err == nil && a.session.Status() != session.Idle {
 		return errLeftOpen
@@ -47,16 +49,20 @@ func (a *answer) run(request *queryRequest) (err error) {
 	return err
 }
 
-func (a *answer) execute(sql string, parameters []scalar) error {
+func (a *answer) execute(request *queryRequest) error {
 	s := a.session
-	if err := s.Prepare("", sql, nil); err != nil {
+	if err := s.Prepare("", request.SQL, nil); err != nil {
 		return err
 	}
 	statement, err := s.Statement("")
 	if err != nil {
 		return err
 	}
-	arguments, err := a.arguments(parameters, statement.Parameters)
+	// A read-only transaction still allows commands such as BACKUP.
+	if request.ReadOnly && !statement.HasRows {
+		return errNoQuery
+	}
+	arguments, err := a.arguments(request.Parameters, statement.Parameters)
 	if err != nil {
 		return err
 	}

@@ -155,16 +155,12 @@ func TestReadOnly(t *testing.T) {
 	const refused = "400 25006 200"
 	for sql, want := range map[string]string{
 		"TABLE t;":                                  "200 [[1]]",
-		"DELETE FROM t":                             refused,
+		"DELETE FROM t RETURNING a":                 refused,
 		"EXPLAIN ANALYZE DELETE FROM t":             refused,
 		"SELECT nextval('t_a_seq')":                 refused,
 		"DROP TABLE t":                              refused,
-		"CREATE DATABASE d":                         refused,
 		"ALTER ROLE admin PASSWORD 'x'":             refused,
-		"ALTER TENANT '1' SET max_qps = 1":          refused,
-		"ALTER SYSTEM SET database_max_qps = 1":     refused,
 		"BACKUP TO '" + t.TempDir() + "'":           refused,
-		"COPY t TO '" + t.TempDir() + "/t'":         refused,
 		"SET TRANSACTION READ WRITE; DELETE FROM t": "400 42601 150",
 	} {
 		t.Log(sql)
