@@ -1,9 +1,7 @@
 package ingest
 
 import (
-	"fmt"
 	"math"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,13 +10,18 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// padding follows a block's rows, so that a scan by words stops at their end.
-const padding = "\n\n\n\n\n\n\n\n"
+// padding follows a block's rows, so that a scan by words stops at their end, and
+// a value can be read by whole words.
+const padding = "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"
+
+// mostCells bounds the values that a block holds decoded. Rows that leave most
+// of their columns out would otherwise take far more memory than their bytes.
+const mostCells = 1 << 20
 
 // field is the place of a value in a block's data.
 type field struct{ start, end uint32 }
 
-var nullField = field{start: math.MaxUint32}
+var nullField = field{math.MaxUint32, math.MaxUint32}
 
 // block is a stretch of whole rows, and the batches parsed from it. Rows are
 // first split into fields, and those are then decoded column by column.
@@ -30,6 +33,7 @@ type block struct {
 	// first marks the block that holds the header, and last the one after which
 	// no row follows.
 	first, last bool
+	inArray     bool
 	// data holds size bytes of rows, the padding, and then each value that had to
 	// be unescaped. The batches' texts point into it.
 	data []byte
@@ -43,21 +47,44 @@ type block struct {
 	// fields holds those of the batch being parsed, row by row.
 	fields   []field
 	rowLines []int32
+	plain    plainWindow
+	// loose and members hold the latest row of loose CSV or of JSON, as it is written.
+	loose   []looseField
+	members []member
+	objects objectState
+	// respelled holds the fields of one column in PostgreSQL's spelling.
+	respelled []field
 
 	// The first filled batches are this block's; all but the last are full.
 	batches []*vector.Batch
 	filled  int
 	fault   *fault
-	parsing sync.WaitGroup
+	// merge hands over what a scan has found in the block.
+	merge   func(linesBefore int64) error
+	working sync.WaitGroup
 }
 
 func (b *block) reset(format *Format, first bool) {
 	b.format, b.first = format, first
-	b.pos, b.line, b.filled, b.fault, b.rowLines = 0, 0, 0, nil, b.rowLines[:0]
+	b.pos, b.line, b.filled, b.fault, b.merge = 0, 0, 0, nil, nil
+	b.plain.stops = nil
 }
 
-// parse fills the batches, up to the first fault.
-func (b *block) parse() {
+// start prepares to split the rows, and takes what comes before them.
+func (b *block) start() *fault {
+	b.data = append(b.data, padding...)
+	if b.format.Syntax == BinarySyntax {
+		return b.startTuples()
+	}
+	b.badByte = b.format.firstBadByte(b.data[:b.size])
+	if b.format.Syntax.IsJSON() {
+		return b.startObjects()
+	}
+	return b.startLines()
+}
+
+// guard runs a step that may panic with an error, which is then the block's fault.
+func (b *block) guard(step func()) {
 	var err error
 	defer func() {
 		if err != nil {
@@ -65,23 +92,39 @@ func (b *block) parse() {
 		}
 	}()
 	defer pgerr.Recover(&err)
+	step()
+}
 
-	if b.fault != nil {
-		return
-	}
-	b.data = append(b.data, padding...)
-	start, splitRow := b.startLines, b.splitLine
-	if b.format.syntax == binarySyntax {
-		start, splitRow = b.startTuples, b.splitTuple
-	}
-	for b.fault = start(); b.fault == nil && b.pos < b.size; {
+// hasRows reports whether there is more to split.
+func (b *block) hasRows() bool { return b.fault == nil && b.pos < b.size }
+
+// parse fills the batches anew, up to the first fault or to mostCells.
+func (b *block) parse() {
+	f := b.format
+	b.filled, b.rowLines = 0, b.rowLines[:0]
+	for b.hasRows() && len(b.rowLines)*f.width < mostCells {
 		b.fields = b.fields[:0]
 		first := len(b.rowLines)
-		for b.fault == nil && b.pos < b.size && len(b.rowLines)-first < vector.BlockRows {
-			b.fault = splitRow()
+		for full := first + vector.BlockRows; b.hasRows() && len(b.rowLines) < full; {
+			b.fault = b.split(full - len(b.rowLines))
 		}
 		b.decode(b.rowLines[first:])
 	}
+}
+
+// split adds up to most rows.
+func (b *block) split(most int) *fault {
+	switch f := b.format; {
+	case f.Syntax == BinarySyntax:
+		return b.splitTuple()
+	case f.Syntax.IsJSON():
+		return b.splitObject()
+	case b.splitPlain(most) == most || b.pos == b.size:
+		return nil
+	case f.Loose:
+		return b.splitLooseLine()
+	}
+	return b.splitLine()
 }
 
 // decode makes a batch of the rows just split, which end on the given lines.
@@ -97,14 +140,10 @@ func (b *block) decode(lines []int32) {
 	batch := b.batches[b.filled]
 	batch.Rows = len(lines)
 	for i, column := range columns {
-		values := values{block: b, column: i, rows: batch.Rows}
 		// After an error only earlier rows matter, so the first in the stream wins.
-		if row, err := values.decode(batch.Columns[i]); err != nil {
+		if row, err := b.decodeColumn(batch.Columns[i], i, batch.Rows); err != nil {
 			batch.Rows = row
-			b.fault = &fault{err: err, line: lines[row], column: column.Name}
-			if b.format.syntax != binarySyntax {
-				b.fault.quote(b.text(values.at(row)))
-			}
+			b.fault = b.faultAt(b.fields[row*b.format.width+b.format.places[i]], lines[row], column, err)
 		}
 	}
 	if b.fault == nil && batch.Rows > 0 {
@@ -115,36 +154,5 @@ func (b *block) decode(lines []int32) {
 // text returns a value that is not NULL, borrowed from the block.
 func (b *block) text(f field) string { return vector.Borrow(b.data[f.start:f.end]) }
 
-// fault is an error at a line of a block. Which line of the stream that is
-// becomes known only when the blocks before it have been parsed.
-type fault struct {
-	err    error
-	line   int32
-	column string
-	quoted string
-}
-
-// quote adds the offending text, cut short as PostgreSQL does.
-func (f *fault) quote(text string) *fault {
-	const most = 100
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	f.quoted = `: "` + text + `"`
-	return f
-}
-
-func (f *fault) report(format *Format, linesBefore int64) error {
-	if f.line == 0 {
-		return f.err
-	}
-	where := fmt.Sprintf("COPY %s, line %d", format.table, linesBefore+int64(f.line))
-	if f.column != "" {
-		where += ", column " + f.column
-	}
-	return pgerr.From(f.err).WithWhere("%s%s", where, f.quoted)
-}
-
-func badData(format string, args ...any) *pgerr.Error {
-	return pgerr.New(pgerr.BadCopyFileFormat, format, args...)
-}
+// appended returns the place of all that has been added to the data from an offset on.
+func (b *block) appended(start int) field { return field{uint32(start), uint32(len(b.data))} }

@@ -29,11 +29,19 @@ type cutter struct {
 	// carry holds the start of the next block.
 	carry          []byte
 	fields         []field
+	finder         finder
 	started, ended bool
+	// inArray says that the objects of JSON are the elements of an array.
+	inArray bool
 }
 
 // fill gives b the next rows of the stream.
 func (c *cutter) fill(b *block) error {
+	if !c.started {
+		if err := c.open(); err != nil {
+			return err
+		}
+	}
 	b.reset(c.format, !c.started)
 	data := b.data[:0]
 	data = append(data, c.carry...)
@@ -52,9 +60,21 @@ func (c *cutter) fill(b *block) error {
 			c.ended = true
 		}
 	}
+	if !c.started {
+		c.inArray = bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("["))
+	}
+	b.inArray = c.inArray && c.format.Syntax == JSONSyntax
 	c.started, c.carry = true, append(c.carry[:0], data[size:]...)
 	b.data, b.size, b.newline, b.last = data[:size], size, c.newline, c.ended
 	return nil
+}
+
+// open puts the stream's text, from its first line that counts, in place of its bytes.
+func (c *cutter) open() (err error) {
+	if c.src, err = c.format.Open(c.src); err == nil && c.format.Skip > 0 {
+		c.src, err = skipLines(c.src, c.format.Skip)
+	}
+	return err
 }
 
 // read extends data to want bytes, or to the end of the stream.
@@ -83,7 +103,7 @@ func (c *cutter) drain() error {
 }
 
 func (c *cutter) findNewline(data []byte) {
-	if c.newline != "" || c.format.syntax == binarySyntax {
+	if c.newline != "" || !c.format.Syntax.isDelimited() || c.format.Loose {
 		return
 	}
 	switch rest := data[c.format.lineEnd(data):]; {
@@ -98,17 +118,21 @@ func (c *cutter) findNewline(data []byte) {
 func (c *cutter) wholeRows(data []byte) int {
 	f := c.format
 	switch {
-	case f.syntax == binarySyntax:
+	case f.Syntax == BinarySyntax:
 		return c.wholeTuples(data)
+	case f.Syntax == JSONSyntax:
+		return c.wholeObjects(data)
+	case f.isSaved():
+		return c.wholeLooseLines(data)
 	case c.newline == "":
 		return 0
 	}
 	final := c.newline[len(c.newline)-1]
 	switch {
-	case f.syntax == textSyntax:
+	case f.Syntax == TextSyntax:
 		return lastUnescaped(data, final) + 1
-	case f.escape == f.quote:
-		return lastUnquoted(data, final, f.quote) + 1
+	case f.Escape == f.Quote:
+		return lastUnquoted(data, final, f.Quote) + 1
 	}
 	size := 0
 	for i := f.lineEnd(data); i < len(data); i += 1 + f.lineEnd(data[i+1:]) {
@@ -153,10 +177,10 @@ func (f *Format) lineEnd(data []byte) int {
 	quoted := false
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
-		case f.syntax == textSyntax && c == '\\', quoted && f.escapes(data[i:]):
+		case f.Syntax == TextSyntax && c == '\\', quoted && f.escapes(data[i:]):
 			i++
-		case f.syntax == csvSyntax && c == f.quote:
-			quoted = !quoted
+		case f.Syntax == CSVSyntax && c == f.Quote:
+			quoted = !quoted && (!f.Loose || f.startsField(data, i))
 		case !quoted && isNewline(c):
 			return i
 		}
@@ -167,5 +191,5 @@ func (f *Format) lineEnd(data []byte) int {
 // escapes reports whether data, which is inside quotes, starts with an escape
 // and the byte that it protects.
 func (f *Format) escapes(data []byte) bool {
-	return data[0] == f.escape && len(data) > 1 && (data[1] == f.quote || data[1] == f.escape)
+	return data[0] == f.Escape && len(data) > 1 && (data[1] == f.Quote || data[1] == f.Escape)
 }

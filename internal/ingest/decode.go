@@ -1,56 +1,101 @@
 package ingest
 
 import (
-	"errors"
-	"strings"
+	"slices"
 
+	"github.com/terrace/terrace/internal/ingest/spelling"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// int64Digits is the most decimal digits that always fit an int64.
-const int64Digits = 18
-
-// errNoCoefficient is for a numeric, such as NaN, that is not a scaled integer.
-var errNoCoefficient = errors.New("numeric has no coefficient")
-
 // values are the fields of one column in the first rows of a batch.
 type values struct {
-	block        *block
-	column, rows int
+	block *block
+	// data is the block's, and can be read for the length of padding past any field.
+	data []byte
+	// fields has that of a row at the row's number times stride.
+	fields       []field
+	stride, rows int
 }
 
-func (vs values) at(row int) field {
-	return vs.block.fields[row*len(vs.block.format.columns)+vs.column]
+func (vs *values) at(row int) field { return vs.fields[row*vs.stride] }
+
+// decodeColumn fills v from the first rows. With an error it returns the row that has caused it.
+func (b *block) decodeColumn(v *vector.Vector, column, rows int) (int, error) {
+	if rows == 0 {
+		return 0, nil
+	}
+	f := b.format
+	vs := values{block: b, fields: b.fields[f.places[column]:], stride: f.width, rows: rows}
+	var misspelled error
+	// In JSON only strings have a spelling, which is applied as they are split.
+	if s := f.spellingOf(column); s != nil && !f.Syntax.IsJSON() {
+		misspelled = vs.respell(s)
+	}
+	b.data = slices.Grow(b.data, len(padding))
+	vs.data = b.data[:len(b.data)+len(padding)]
+	if row, err := vs.decode(v, f.columns[column].Type); err != nil {
+		return row, err
+	}
+	return vs.rows, misspelled
 }
 
-// decode fills v. With an error it returns the row that has caused it.
-func (vs values) decode(v *vector.Vector) (int, error) {
+// respell puts the values in PostgreSQL's spelling, and ends them before one that fails.
+func (vs *values) respell(s *spelling.Spelling) (err error) {
 	b := vs.block
-	t := b.format.columns[vs.column].Type
+	fields := b.respelled[:0]
+	for row := range vs.rows {
+		value := vs.at(row)
+		if value != nullField {
+			if value, err = b.respell(value, s); err != nil {
+				break
+			}
+		}
+		fields = append(fields, value)
+	}
+	b.respelled, vs.fields, vs.stride, vs.rows = fields, fields, 1, len(fields)
+	return err
+}
+
+func (b *block) respell(value field, s *spelling.Spelling) (field, error) {
+	if s.Plain(b.text(value)) {
+		return value, nil
+	}
+	start := len(b.data)
+	data, err := s.Append(b.data, b.text(value))
+	if err != nil || len(data) == start {
+		return nullField, err
+	}
+	b.data = data
+	return b.appended(start), nil
+}
+
+func (vs *values) decode(v *vector.Vector, t types.Type) (int, error) {
+	b := vs.block
 	switch class := t.Class(); {
 	case t.Kind == types.Text || t.Kind == types.Varchar || t.Kind == types.Char:
 		return vs.decodeText(v, t)
-	case b.format.syntax == binarySyntax:
+	case b.format.Syntax == BinarySyntax:
 		return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseBinary(b.data[f.start:f.end], t) })
 	case class == types.IntegerClass:
-		return fill(vs, v, func(f field) (int64, error) { return types.ParseInteger(b.text(f), t, b.zone, b.now) })
+		return fill(vs, v, vs.quickIntegers(t), func(f field) (int64, error) { return types.ParseInteger(b.text(f), t, b.zone, b.now) })
 	case class == types.FloatClass:
-		return fill(vs, v, func(f field) (float64, error) { return types.ParseFloat(b.text(f), t.Kind) })
-	case class == types.DecimalClass:
-		if row, err := vs.decodeCoefficients(v, t); !errors.Is(err, errNoCoefficient) {
-			return row, err
-		}
+		return fill(vs, v, vs.quickFloats(t), func(f field) (float64, error) { return types.ParseFloat(b.text(f), t.Kind) })
+	case class == types.DecimalClass && vs.quickDecimals(v, t):
+		return 0, nil
 	}
 	return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseAt(b.text(f), t, b.zone, b.now) })
 }
 
 // decodeText makes views of the block's own bytes.
-func (vs values) decodeText(v *vector.Vector, t types.Type) (int, error) {
+func (vs *values) decodeText(v *vector.Vector, t types.Type) (int, error) {
 	b := vs.block
-	unchecked := b.format.syntax == binarySyntax
+	unchecked, quick := b.format.Syntax == BinarySyntax, vs.quickTexts(t)
+	if unchecked {
+		quick = nil
+	}
 	defer v.ShareBytes(b.data)
-	return fill(vs, v, func(f field) (vector.View, error) {
+	return fill(vs, v, quick, func(f field) (vector.View, error) {
 		if unchecked {
 			if err := types.CheckText(b.text(f)); err != nil {
 				return vector.View{}, err
@@ -62,66 +107,29 @@ func (vs values) decodeText(v *vector.Vector, t types.Type) (int, error) {
 	})
 }
 
-// decodeCoefficients decodes numerics whose type gives them one scale and 64 bits.
-func (vs values) decodeCoefficients(v *vector.Vector, t types.Type) (int, error) {
-	precision, scale, ok := t.PrecisionScale()
-	if !ok || precision > int64Digits || scale < 0 || scale > precision {
-		return 0, errNoCoefficient
-	}
-	defer v.SetScale(int32(scale))
-	return fill(vs, v, func(f field) (int64, error) {
-		text := vs.block.text(f)
-		if coefficient, ok := plainCoefficient(text, precision, scale); ok {
-			return coefficient, nil
-		}
-		d, err := types.ParseDecimal(text)
-		if err == nil {
-			d, err = types.FitDecimal(d, t)
-		}
-		if err == nil && d.Wide != "" {
-			err = errNoCoefficient
-		}
-		return int64(d.Coef.Lo), err
-	})
-}
+// A quickRun decodes elements from a row on, while their values have the usual
+// form of their type. It returns the first row that is NULL or has another form.
+type quickRun[T vector.Element] func(elements []T, row int) int
 
-// plainCoefficient reads the usual numeric: one that needs no rounding and cannot
-// overflow, as its digits on each side of the point show.
-func plainCoefficient(text string, precision, scale int) (coefficient int64, ok bool) {
-	text, negative := strings.CutPrefix(text, "-")
-	whole, fraction := len(text), 0
-	for i := range len(text) {
-		if digit := text[i] - '0'; digit <= 9 {
-			coefficient = coefficient*10 + int64(digit)
-		} else if text[i] == '.' && whole == len(text) {
-			whole, fraction = i, len(text)-i-1
-		} else {
-			return 0, false
-		}
-	}
-	for range scale - fraction {
-		coefficient *= 10
-	}
-	if negative {
-		coefficient = -coefficient
-	}
-	return coefficient, whole > 0 && whole <= precision-scale && fraction <= scale
-}
-
-// fill decodes straight into the elements of v. Under a NULL it repeats the row
-// before, which keeps the vector's bounds tight.
-func fill[T vector.Element](vs values, v *vector.Vector, parse func(field) (T, error)) (int, error) {
+// fill decodes straight into the elements of v: by quick, if there is one, and
+// whatever that leaves by parse. Under a NULL it repeats the row before, which
+// keeps the vector's bounds tight.
+func fill[T vector.Element](vs *values, v *vector.Vector, quick quickRun[T], parse func(field) (T, error)) (int, error) {
 	elements := vector.Make[T](v, vs.rows)
-	fields, width := vs.block.fields, len(vs.block.format.columns)
-	var element T
-	for row := range elements {
-		if f := fields[row*width+vs.column]; f == nullField {
-			v.SetNull(row)
-		} else {
-			var err error
-			if element, err = parse(f); err != nil {
-				return row, err
+	for row := 0; row < len(elements); row++ {
+		if quick != nil {
+			if row = quick(elements, row); row == len(elements) {
+				break
 			}
+		}
+		var element T
+		var err error
+		if f := vs.at(row); f == nullField {
+			if v.SetNull(row); row > 0 {
+				element = elements[row-1]
+			}
+		} else if element, err = parse(f); err != nil {
+			return row, err
 		}
 		elements[row] = element
 	}
@@ -129,7 +137,7 @@ func fill[T vector.Element](vs values, v *vector.Vector, parse func(field) (T, e
 }
 
 // appendEach decodes values of any type.
-func (vs values) appendEach(v *vector.Vector, parse func(field) (types.Value, error)) (int, error) {
+func (vs *values) appendEach(v *vector.Vector, parse func(field) (types.Value, error)) (int, error) {
 	v.Reset()
 	for row := range vs.rows {
 		var value types.Value

@@ -11,20 +11,20 @@ import (
 // at open. It returns the value, and the offset at which the field ends.
 func (b *block) quotedField(start, open, column int) (field, int, *fault) {
 	f, rows := b.format, b.data[:b.size]
-	end := open + 2 + bytes.IndexByte(rows[open+1:], f.quote)
+	end := open + 2 + bytes.IndexByte(rows[open+1:], f.Quote)
 	value := field{uint32(open + 1), uint32(end - 1)}
 	simple := open == start && end > open+1 && b.endsField(end) &&
-		(f.escape == f.quote || bytes.IndexByte(rows[open+1:end], f.escape) < 0)
+		(f.Escape == f.Quote || bytes.IndexByte(rows[open+1:end], f.Escape) < 0)
 	if !simple {
 		var closed bool
 		if value, end, closed = b.unquote(start); !closed {
-			return value, end, b.faultIn(b.pos, badData("unterminated CSV quoted field"))
+			return value, end, b.faultIn(b.pos, errOpenQuote)
 		}
 	}
 	if b.newline != "" {
 		b.line += int32(bytes.Count(rows[open:end], []byte{b.newline[len(b.newline)-1]}))
 	}
-	if f.forceNull.has(column) && b.text(value) == f.null {
+	if f.forceNull.has(column) && b.text(value) == f.Null {
 		value = nullField
 	}
 	return value, end, nil
@@ -39,7 +39,7 @@ func (b *block) unquote(start int) (value field, end int, closed bool) {
 		switch {
 		case quoted && f.escapes(rows[end:]):
 			end++
-		case rows[end] == f.quote:
+		case rows[end] == f.Quote:
 			quoted = !quoted
 			continue
 		}
@@ -49,7 +49,7 @@ func (b *block) unquote(start int) (value field, end int, closed bool) {
 	return value, end, !quoted
 }
 
-func (b *block) endsField(i int) bool { return b.data[i] == b.format.delimiter || isNewline(b.data[i]) }
+func (b *block) endsField(i int) bool { return b.data[i] == b.format.Delimiter || isNewline(b.data[i]) }
 
 // escapedField reads the text field that starts at start and has its first
 // backslash at end. It returns the value, and the offset at which the field ends.
@@ -62,7 +62,7 @@ func (b *block) escapedField(start, end int) (field, int, *fault) {
 		}
 	}
 	raw := b.data[start:end]
-	if string(raw) == b.format.null {
+	if string(raw) == b.format.Null {
 		return nullField, end, nil
 	}
 	value := field{start: uint32(len(b.data))}
@@ -113,7 +113,7 @@ func number(text []byte, base byte, most int) (value byte, digits int) {
 // atEndMarker reports whether the next line starts with \. in the text format.
 // In CSV those two characters are data.
 func (b *block) atEndMarker() bool {
-	return b.data[b.pos] == '\\' && b.data[b.pos+1] == '.' && b.format.syntax == textSyntax
+	return b.data[b.pos] == '\\' && b.data[b.pos+1] == '.' && b.format.Syntax == TextSyntax
 }
 
 func (b *block) endMarker() *fault {

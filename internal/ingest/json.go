@@ -2,9 +2,12 @@ package ingest
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/terrace/terrace/internal/jsondoc"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
 )
 
 // AppendJSON appends a loaded row as an array. Booleans, integers and finite
@@ -36,3 +39,22 @@ func (e *Encoder) AppendJSON(dst []byte, row int) ([]byte, error) {
 }
 
 func endsInDigit(number string) bool { return number[len(number)-1] <= '9' }
+
+// appendObject appends a row as an object, with no line end inside it.
+func (f *Format) appendObject(dst []byte, batch *vector.Batch, row int, zone *time.Location) ([]byte, error) {
+	limit := len(dst) + MaxRow
+	dst = append(dst, '{')
+	for i, column := range f.columns {
+		dst = append(jsondoc.AppendString(jsondoc.AppendComma(dst), column.Name), ':')
+		start := len(dst)
+		if dst = function.AppendJSON(dst, batch.Columns[i].Value(row), column.Type, zone); len(dst) > limit {
+			return nil, errLongRow
+		}
+		for j := start; column.Type.Kind.Elem() == types.JSON && j < len(dst); j++ {
+			if isNewline(dst[j]) {
+				dst[j] = ' '
+			}
+		}
+	}
+	return append(dst, '}'), nil
+}

@@ -1,31 +1,29 @@
 package ingest
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"unicode/utf8"
 
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// maxHeaderFields bounds the memory that a header of the wrong width can take.
-const maxHeaderFields = 1 << 16
+// maxFields bounds the memory that a row of unknown width can take.
+const maxFields = 1 << 16
 
-// startLines prepares to split text or CSV, and takes the header if there is one.
+// startLines takes the header of text or CSV, if there is one.
 func (b *block) startLines() *fault {
 	f := b.format
-	b.badByte = firstBadByte(b.data[:b.size])
 	switch {
-	case !b.first || f.header == noHeader:
+	case !b.first || !f.Header:
 		return nil
-	case f.header == anyHeader && b.atEndMarker():
+	case f.Loose:
+		return b.splitLoosely()
+	case !f.matchHeader && b.atEndMarker():
 		return b.endMarker()
 	}
 	b.line++
 	b.fields = b.fields[:0]
-	if fault := b.splitFields(maxHeaderFields); fault != nil || f.header == anyHeader {
+	if fault := b.splitFields(maxFields); fault != nil || !f.matchHeader {
 		return fault
 	}
 	if len(b.fields) != len(f.columns) {
@@ -34,31 +32,13 @@ func (b *block) startLines() *fault {
 	for i, column := range f.columns {
 		const mismatch = "column name mismatch in header line field %d: got "
 		if b.fields[i] == nullField {
-			return b.faultIn(0, badData(mismatch+`null value ("%s"), expected "%s"`, i+1, f.null, column.Name))
+			return b.faultIn(0, badData(mismatch+`null value ("%s"), expected "%s"`, i+1, f.Null, column.Name))
 		}
 		if name := b.text(b.fields[i]); name != column.Name {
 			return b.faultIn(0, badData(mismatch+`"%s", expected "%s"`, i+1, name, column.Name))
 		}
 	}
 	return nil
-}
-
-// firstBadByte returns the offset of the first NUL or invalid UTF-8, or else
-// the length of data.
-func firstBadByte(data []byte) int {
-	if i := bytes.IndexByte(data, 0); i >= 0 {
-		data = data[:i]
-	}
-	if utf8.Valid(data) {
-		return len(data)
-	}
-	for i := 0; ; {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == utf8.RuneError && size == 1 {
-			return i
-		}
-		i += size
-	}
 }
 
 // splitLine adds the next line as a row.
@@ -84,21 +64,28 @@ func (b *block) splitLine() *fault {
 	for range columns[found:] {
 		b.fields = append(b.fields, nullField)
 	}
-	return b.faultIn(start, badData(`missing data for column "%s"`, columns[found].Name))
+	return b.faultIn(start, missingData(columns[found]))
 }
+
+var (
+	errExtraData = badData("extra data after last expected column")
+	errOpenQuote = badData("unterminated CSV quoted field")
+)
+
+func missingData(c Column) error { return badData(`missing data for column "%s"`, c.Name) }
 
 // splitFields adds the fields of a line that may have up to limit of them.
 func (b *block) splitFields(limit int) *fault {
 	f, data := b.format, b.data
 	special := f.special()
-	delimiters, specials := ones*uint64(f.delimiter), ones*uint64(special)
+	delimiters, specials := ones*uint64(f.Delimiter), ones*uint64(special)
 	start := b.pos
 	for column := range limit {
 		end := nextStop(data, start, delimiters, specials)
 		value := field{uint32(start), uint32(end)}
 		if data[end] == special {
 			var fault *fault
-			if f.syntax == csvSyntax {
+			if f.Syntax == CSVSyntax {
 				value, end, fault = b.quotedField(start, end, column)
 			} else {
 				value, end, fault = b.escapedField(start, end)
@@ -106,16 +93,16 @@ func (b *block) splitFields(limit int) *fault {
 			if fault != nil {
 				return fault
 			}
-		} else if end-start == len(f.null) && string(data[start:end]) == f.null && !f.forceNotNull.has(column) {
+		} else if end-start == len(f.Null) && string(data[start:end]) == f.Null && !f.forceNotNull.has(column) {
 			value = nullField
 		}
 		b.fields = append(b.fields, value)
-		if data[end] != f.delimiter {
+		if data[end] != f.Delimiter {
 			return b.endLine(end)
 		}
 		start = end + 1
 	}
-	return b.faultIn(b.pos, badData("extra data after last expected column"))
+	return b.faultIn(b.pos, errExtraData)
 }
 
 const ones = 0x0101010101010101
@@ -148,7 +135,7 @@ func (b *block) endLine(end int) *fault {
 	if b.data[end] == '\r' {
 		name, remedy = "carriage return", `"\r"`
 	}
-	if b.format.syntax == csvSyntax {
+	if b.format.Syntax == CSVSyntax {
 		adjective, remedy = "unquoted", "quoted CSV field"
 	}
 	return &fault{line: b.line, err: badData("%s %s found in data", adjective, name).WithHint("Use %s to represent %s.", remedy, name)}
@@ -157,10 +144,6 @@ func (b *block) endLine(end int) *fault {
 func (b *block) atNewline(i int) bool {
 	end := i + len(b.newline)
 	return i < end && end <= b.size && b.data[i] == b.newline[0] && b.data[end-1] == b.newline[end-1-i]
-}
-
-func (b *block) encodingFault() *fault {
-	return &fault{line: b.line, err: types.CheckText(vector.Borrow(b.data[b.badByte:b.size]))}
 }
 
 // faultIn returns a fault that quotes the line that starts at an offset.

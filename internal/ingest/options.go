@@ -11,17 +11,15 @@ import (
 // CopyFormat returns the format that a COPY's options describe, for the columns
 // that it reads or writes.
 func CopyFormat(statement *parse.Copy, columns []Column) (*Format, error) {
-	f := &Format{columns: columns, delimiter: '\t', null: `\N`}
+	f := &Format{columns: columns, Options: Options{Delimiter: '\t', Null: `\N`}}
 	options := statement.Options
 	if i := indexOf(options, "format"); i >= 0 {
-		switch options[i].Value {
-		case "text":
-		case "csv":
-			f = CSV(columns)
-		case "binary":
-			f.syntax = binarySyntax
-		default:
+		syntax := slices.Index(syntaxNames, options[i].Value)
+		if syntax < 0 {
 			return nil, invalid(`COPY format "%s" not recognized`, options[i].Value).At(options[i].Offset())
+		}
+		if f.Syntax = Syntax(syntax); f.Syntax == CSVSyntax {
+			f = CSV(columns)
 		}
 	}
 	f.table = statement.Table.Name
@@ -34,9 +32,13 @@ func CopyFormat(statement *parse.Copy, columns []Column) (*Format, error) {
 		}
 	}
 	if indexOf(options, "escape") < 0 {
-		f.escape = f.quote
+		f.Escape = f.Quote
 	}
+	f.complete()
 	if err := f.check(); err != nil {
+		return nil, err
+	}
+	if err := f.placeColumns(); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -47,21 +49,28 @@ func indexOf(options []parse.Option, name string) int {
 }
 
 func (f *Format) set(o parse.Option, from bool) (err error) {
+	if own, ok := ownOptions[o.Name]; ok {
+		return own.apply(f, o, from)
+	}
 	if err := f.admits(o); err != nil {
 		return err
 	}
 	switch o.Name {
 	case "format":
 	case "null":
-		f.null = o.Value
+		f.Null = o.Value
 	case "delimiter":
-		f.delimiter, err = oneByte(o)
+		f.Delimiter, err = oneByte(o)
 	case "quote":
-		f.quote, err = oneByte(o)
+		if f.Quote = 0; o.Value != "" {
+			f.Quote, err = oneByte(o)
+		}
 	case "escape":
-		f.escape, err = oneByte(o)
+		f.Escape, err = oneByte(o)
 	case "header":
 		err = f.setHeader(o, from)
+	case "encoding":
+		err = f.setEncoding(o, from)
 	case "force_quote":
 		if from {
 			return pgerr.New(pgerr.FeatureNotSupported, "COPY FORCE_QUOTE cannot be used with COPY FROM")
@@ -87,11 +96,11 @@ func (f *Format) admits(o parse.Option) error {
 	name := strings.ToUpper(o.Name)
 	switch o.Name {
 	case "delimiter", "null":
-		if f.syntax == binarySyntax {
-			return pgerr.New(pgerr.SyntaxError, "cannot specify %s in BINARY mode", name)
+		if !f.Syntax.isDelimited() {
+			return pgerr.New(pgerr.SyntaxError, "cannot specify %s in %s mode", name, f.mode())
 		}
 	case "quote", "escape", "force_quote", "force_null", "force_not_null":
-		if f.syntax != csvSyntax {
+		if f.Syntax != CSVSyntax {
 			return pgerr.New(pgerr.FeatureNotSupported, "COPY %s requires CSV mode", name)
 		}
 	default:
@@ -111,8 +120,6 @@ func checkNeutral(o parse.Option) error {
 		// It only spares PostgreSQL a later vacuum.
 		_, err := o.Bool()
 		return err
-	case "encoding":
-		neutral = value == "utf8" || value == "utf-8" || value == "unicode"
 	case "on_error":
 		neutral = value == "stop"
 	case "log_verbosity":
@@ -127,9 +134,29 @@ func checkNeutral(o parse.Option) error {
 	return pgerr.Unsupported(strings.TrimSpace("COPY option " + strings.ToUpper(o.Name) + " " + o.Value))
 }
 
+// mode names the syntax as messages do.
+func (f *Format) mode() string { return strings.ToUpper(f.Syntax.String()) }
+
+func (f *Format) setEncoding(o parse.Option, from bool) error {
+	switch found, err := lookUpEncoding(o.Value); {
+	case err != nil || found == nil:
+		return err
+	case !from:
+		return pgerr.Unsupported("COPY TO with ENCODING " + o.Value)
+	case !f.Syntax.isDelimited() && !f.Syntax.IsJSON():
+		return pgerr.Unsupported("COPY ENCODING " + o.Value + " in " + f.mode() + " mode")
+	}
+	f.Encoding = o.Value
+	return nil
+}
+
+func notOneByte(name string) error {
+	return pgerr.New(pgerr.FeatureNotSupported, "COPY %s must be a single one-byte character", name)
+}
+
 func oneByte(o parse.Option) (byte, error) {
 	if len(o.Value) != 1 {
-		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY %s must be a single one-byte character", o.Name)
+		return 0, notOneByte(o.Name)
 	}
 	if isNewline(o.Value[0]) {
 		return 0, invalid("COPY %s cannot be newline or carriage return", o.Name)
@@ -143,14 +170,14 @@ func (f *Format) setHeader(o parse.Option, from bool) error {
 	case match && !from:
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot use "match" with HEADER in COPY TO`)
 	case match:
-		f.header = matchHeader
+		f.Header, f.matchHeader = true, true
 	case err != nil:
 		return pgerr.New(pgerr.SyntaxError, `header requires a Boolean value or "match"`)
-	case on:
-		f.header = anyHeader
+	default:
+		f.Header = on
 	}
-	if f.header != noHeader && f.syntax == binarySyntax {
-		return pgerr.New(pgerr.FeatureNotSupported, "cannot specify HEADER in BINARY mode")
+	if f.Header && !f.Syntax.isDelimited() {
+		return pgerr.New(pgerr.FeatureNotSupported, "cannot specify HEADER in %s mode", f.mode())
 	}
 	return nil
 }
@@ -178,16 +205,20 @@ func (f *Format) flagsOf(o parse.Option) (flags, error) {
 func (f *Format) check() error {
 	// These follow a backslash in the text format, or may one day.
 	const reserved = `\.abcdefghijklmnopqrstuvwxyz0123456789`
-	switch csv := f.syntax == csvSyntax; {
-	case strings.ContainsAny(f.null, "\r\n"):
+	switch csv := f.Syntax == CSVSyntax; {
+	case csv && f.Quote == 0 && !f.Loose:
+		return notOneByte("quote")
+	case f.Loose && f.matchHeader:
+		return pgerr.Unsupported("COPY HEADER match with LOOSE")
+	case strings.ContainsAny(f.Null, "\r\n"):
 		return invalid("COPY null representation cannot use newline or carriage return")
-	case !csv && strings.IndexByte(reserved, f.delimiter) >= 0:
-		return invalid(`COPY delimiter cannot be "%c"`, f.delimiter)
-	case csv && f.delimiter == f.quote:
+	case !csv && strings.IndexByte(reserved, f.Delimiter) >= 0:
+		return invalid(`COPY delimiter cannot be "%c"`, f.Delimiter)
+	case csv && f.Delimiter == f.Quote:
 		return invalid("COPY delimiter and quote must be different")
-	case strings.IndexByte(f.null, f.delimiter) >= 0:
+	case strings.IndexByte(f.Null, f.Delimiter) >= 0:
 		return invalid("COPY delimiter character must not appear in the NULL specification")
-	case csv && strings.IndexByte(f.null, f.quote) >= 0:
+	case csv && strings.IndexByte(f.Null, f.Quote) >= 0:
 		return invalid("CSV quote character must not appear in the NULL specification")
 	}
 	return nil

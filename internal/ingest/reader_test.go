@@ -37,7 +37,7 @@ func mustFormat(t testing.TB, direction, options string, columns []Column) *Form
 func readAll(src io.Reader, f *Format, size int) string {
 	r := NewReader(src, f, nil, 0)
 	defer r.Close()
-	r.cutter.blockSize = size
+	r.blocks.cutter.blockSize = size
 	var rows []string
 	for {
 		batch, err := r.Next()
@@ -178,7 +178,7 @@ func TestBadOptions(t *testing.T) {
 		"quote 'x'":                      "0A000 COPY QUOTE requires CSV mode",
 		"header 2":                       `42601 header requires a Boolean value or "match"`,
 		"on_error ignore":                "0A000 COPY option ON_ERROR ignore is not supported",
-		"encoding 'latin1'":              "0A000 COPY option ENCODING latin1 is not supported",
+		"encoding 'runes'":               `22023 argument to option "encoding" must be a valid encoding name`,
 		csv + ", quote ','":              "22023 COPY delimiter and quote must be different",
 		csv + ", null 'a,b'":             "22023 COPY delimiter character must not appear in the NULL specification",
 		csv + ", force_quote *":          "0A000 COPY FORCE_QUOTE cannot be used with COPY FROM",

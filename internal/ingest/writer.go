@@ -15,6 +15,8 @@ type Writer struct {
 	encoder Encoder
 	line    []byte
 	started bool
+	// rows counts the objects that are written.
+	rows int64
 }
 
 // NewWriter returns a writer that shows times in zone.
@@ -22,7 +24,7 @@ func NewWriter(dst io.Writer, format *Format, zone *time.Location) *Writer {
 	w := &Writer{dst: dst, format: format}
 	w.encoder.Reset(zone)
 	for _, column := range format.columns {
-		w.encoder.AddColumn(column.Type, format.Binary())
+		w.encoder.AddColumn(column.Type, format.Syntax == BinarySyntax)
 	}
 	return w
 }
@@ -31,6 +33,9 @@ func NewWriter(dst io.Writer, format *Format, zone *time.Location) *Writer {
 func (w *Writer) Write(batch *vector.Batch) error {
 	if err := w.start(); err != nil {
 		return err
+	}
+	if w.format.Syntax.IsJSON() {
+		return w.writeObjects(batch)
 	}
 	w.encoder.Load(batch, 0, batch.Rows)
 	for row := range batch.Rows {
@@ -45,12 +50,39 @@ func (w *Writer) Write(batch *vector.Batch) error {
 	return nil
 }
 
+// writeObjects writes each row on a line, as row_to_json would. In an array the
+// comma leads, since no row is known to be the last.
+func (w *Writer) writeObjects(batch *vector.Batch) error {
+	for row := range batch.Rows {
+		line := w.line
+		if w.format.Syntax == JSONSyntax {
+			line = append(line, "[,"[min(w.rows, 1)])
+		}
+		line, err := w.format.appendObject(line, batch, row, w.encoder.zone)
+		if err != nil {
+			return err
+		}
+		if err := w.emit(append(line, '\n')); err != nil {
+			return err
+		}
+		w.rows++
+	}
+	return nil
+}
+
 // Close completes the output. It leaves the destination open.
 func (w *Writer) Close() error {
-	if err := w.start(); err != nil || !w.format.Binary() {
+	switch err := w.start(); {
+	case err != nil:
 		return err
+	case w.format.Syntax == BinarySyntax:
+		return w.emit(append(w.line, binaryTrailer...))
+	case w.format.Syntax != JSONSyntax:
+		return nil
+	case w.rows == 0:
+		return w.emit(append(w.line, "[]\n"...))
 	}
-	return w.emit(append(w.line, binaryTrailer...))
+	return w.emit(append(w.line, "]\n"...))
 }
 
 func (w *Writer) emit(line []byte) error {
@@ -65,12 +97,12 @@ func (w *Writer) start() error {
 	}
 	w.started = true
 	f := w.format
-	if f.Binary() {
+	if f.Syntax == BinarySyntax {
 		// Clients expect this header in one message with the first tuple. The
 		// zeros are its flags, and the length of its extension.
 		w.line = append([]byte(binarySignature), make([]byte, 8)...)
 	}
-	if f.header == noHeader {
+	if !f.Header {
 		return nil
 	}
 	return w.emit(f.AppendHeader(nil))
@@ -78,17 +110,17 @@ func (w *Writer) start() error {
 
 // AppendRow appends a loaded row in one of COPY's formats.
 func (e *Encoder) AppendRow(dst []byte, f *Format, row int) ([]byte, error) {
-	if f.Binary() {
+	if f.Syntax == BinarySyntax {
 		return e.AppendTuple(dst, row)
 	}
 	limit := len(dst) + MaxRow
 	for i := range e.columns {
 		if i > 0 {
-			dst = append(dst, f.delimiter)
+			dst = append(dst, f.Delimiter)
 		}
 		switch c := &e.columns[i]; {
 		case c.isNull(row):
-			dst = append(dst, f.null...)
+			dst = append(dst, f.Null...)
 		case f.forceQuote.has(i):
 			dst = f.appendQuoted(dst, e.value(c, row))
 		default:

@@ -16,7 +16,7 @@ func convert(t testing.TB, dst io.Writer, to *Format, src io.Reader, from *Forma
 	t.Helper()
 	r, w := NewReader(src, from, nil, 0), NewWriter(dst, to, nil)
 	defer r.Close()
-	r.cutter.blockSize = size
+	r.blocks.cutter.blockSize = size
 	for {
 		batch, err := r.Next()
 		if err != nil {
@@ -111,34 +111,21 @@ func TestRoundTrip(t *testing.T) {
 
 const order = "1,155190,7706,17.00,21168.23,0.04,N,1996-03-13,1996-02-12,DELIVER IN PERSON,TRUCK,\"egular courts, above the\"\n"
 
-func orderFormat() *Format {
+func orderFormat(t testing.TB) *Format {
 	var columns []Column
 	money, text := types.NumericType(15, 2), types.Of(types.Text)
 	key, date := types.Of(types.Int8), types.Of(types.Date)
-	for _, t := range []types.Type{key, key, key, money, money, money, text, date, date, text, text, text} {
-		columns = append(columns, Column{Type: t})
+	for _, typ := range []types.Type{key, key, key, money, money, money, text, date, date, text, text, text} {
+		columns = append(columns, Column{Type: typ})
 	}
-	return CSV(columns)
+	return mustFormat(t, "FROM STDIN", csv, columns)
 }
 
 func TestNoAllocationForEachRow(t *testing.T) {
 	const rows = 100_000
-	input, f := strings.Repeat(order, rows), orderFormat()
+	input, f := strings.Repeat(order, rows), orderFormat(t)
 	allocations := testing.AllocsPerRun(1, func() { convert(t, io.Discard, f, strings.NewReader(input), f, blockSize) })
 	if allocations > rows/20 {
 		t.Errorf("%v allocations for %d rows", allocations, rows)
-	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	input := strings.Repeat(order, 1_000_000)
-	b.SetBytes(int64(len(input)))
-	for b.Loop() {
-		r := NewReader(strings.NewReader(input), orderFormat(), nil, 0)
-		for batch, err := r.Next(); batch != nil || err != nil; batch, err = r.Next() {
-			if err != nil {
-				b.Fatal(err)
-			}
-		}
 	}
 }

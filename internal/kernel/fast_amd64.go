@@ -309,3 +309,11 @@ func fastHashMore(dst, keys []uint64) int {
 	}
 	return n * wordRows
 }
+
+func fastFind(mask []uint64, text []byte, set [4]byte) int {
+	n := fastWords(len(text))
+	if n > 0 {
+		find(maskAddress(mask, n), &text[0], n, &set)
+	}
+	return n
+}

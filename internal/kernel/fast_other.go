@@ -21,3 +21,4 @@ func fastMulAdd32[T Integer]([]uint64, []T, int64, uint64) int  { return 0 }
 func fastHash(_, _ []uint64) int                                { return 0 }
 func fastHashMore(_, _ []uint64) int                            { return 0 }
 func fastCompress[T any](_, _ []T, _ []uint64) (rows, done int) { return 0, 0 }
+func fastFind([]uint64, []byte, [4]byte) int                    { return 0 }

@@ -27,6 +27,7 @@ var families = map[string]func(){
 	"reduce":     reduceFamily,
 	"arithmetic": arithmeticFamily,
 	"hash":       hashFamily,
+	"find":       find,
 }
 
 func main() {

@@ -46,7 +46,7 @@ func jsonConstructors() (all []*Function) {
 }
 
 func (c *call) appendArg(dst []byte, arg int) ([]byte, error) {
-	if dst = appendJSON(dst, c.args[arg].Borrowed(c.row), c.argTypes[arg], c.env.Zone); len(dst) > maxTextBytes {
+	if dst = AppendJSON(dst, c.args[arg].Borrowed(c.row), c.argTypes[arg], c.env.Zone); len(dst) > maxTextBytes {
 		return dst, errTextTooLong
 	}
 	return dst, nil
@@ -114,7 +114,7 @@ func appendMembers(dst []byte, keys, values *types.Array) ([]byte, error) {
 		}
 		value, _ := values.Next()
 		dst = append(jsondoc.AppendString(jsondoc.AppendComma(dst), key.Text()), " : "...)
-		dst = appendJSON(dst, value, types.Of(types.Text), nil)
+		dst = AppendJSON(dst, value, types.Of(types.Text), nil)
 	}
 	return append(dst, '}'), nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-// appendJSON appends a value as to_json shows it.
-func appendJSON(dst []byte, v types.Value, t types.Type, zone *time.Location) []byte {
+// AppendJSON appends a value as to_json shows it.
+func AppendJSON(dst []byte, v types.Value, t types.Type, zone *time.Location) []byte {
 	switch {
 	case v.IsNull():
 		return append(dst, "null"...)
@@ -59,7 +59,7 @@ func appendComposite(dst []byte, s string, t types.Type, zone *time.Location, se
 		if i > 0 {
 			dst = append(dst, separator...)
 		}
-		dst = appendJSON(append(jsondoc.AppendString(dst, field.Name), ':'), field.Value, field.Type, zone)
+		dst = AppendJSON(append(jsondoc.AppendString(dst, field.Name), ':'), field.Value, field.Type, zone)
 	}
 	return append(dst, '}')
 }
@@ -75,7 +75,7 @@ func appendDimension(dst []byte, a *types.Array, dim int, elem types.Type, zone 
 			dst = appendDimension(dst, a, dim+1, elem, zone, ",")
 		} else {
 			v, _ := a.Next()
-			dst = appendJSON(dst, v, elem, zone)
+			dst = AppendJSON(dst, v, elem, zone)
 		}
 	}
 	return append(dst, ']')

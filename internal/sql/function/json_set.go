@@ -2,8 +2,6 @@ package function
 
 import (
 	"errors"
-	"strings"
-
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -104,7 +102,7 @@ func (c *call) fromJSON(value string, t types.Type) (_ types.Value, err error) {
 		value, err = c.jsonText(value)
 	case kind == jsondoc.Array:
 		var literal []byte
-		literal, err = c.appendArrayLiteral(nil, value, t.Elem().Kind, 1)
+		literal, err = AppendArrayLiteral(nil, value, t.Elem().Kind)
 		value = vector.Borrow(literal)
 	default:
 		err = pgerr.New(pgerr.InvalidTextRepresentation, "expected JSON array")
@@ -115,10 +113,12 @@ func (c *call) fromJSON(value string, t types.Type) (_ types.Value, err error) {
 	return types.ParseAt(value, t, c.env.Zone, c.env.Now)
 }
 
-var arrayEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+// AppendArrayLiteral appends a checked JSON array in the text form of an SQL array.
+func AppendArrayLiteral(dst []byte, array string, elem types.Kind) ([]byte, error) {
+	return appendArrayLiteral(dst, array, elem, 1)
+}
 
-// appendArrayLiteral appends a JSON array in the text form of an SQL array.
-func (c *call) appendArrayLiteral(dst []byte, array string, elem types.Kind, dims int) (_ []byte, err error) {
+func appendArrayLiteral(dst []byte, array string, elem types.Kind, dims int) (_ []byte, err error) {
 	dst = append(dst, '{')
 	for item := jsondoc.Items(array); err == nil && item.Next(); {
 		dst = jsondoc.AppendComma(dst)
@@ -126,13 +126,26 @@ func (c *call) appendArrayLiteral(dst []byte, array string, elem types.Kind, dim
 		case kind == jsondoc.Null:
 			dst = append(dst, "NULL"...)
 		case kind == jsondoc.Array && dims <= types.MaxDims:
-			dst, err = c.appendArrayLiteral(dst, value, elem, dims+1)
+			dst, err = appendArrayLiteral(dst, value, elem, dims+1)
+		case kind == jsondoc.String && elem != types.JSON && elem != types.JSONB:
+			var room [64]byte
+			var text []byte
+			text, err = jsondoc.AppendUnquoted(room[:0], value)
+			dst = appendQuotedElement(dst, vector.Borrow(text))
 		default:
-			if elem != types.JSON && elem != types.JSONB {
-				value, err = c.jsonText(value)
-			}
-			dst = append(append(append(dst, '"'), arrayEscaper.Replace(value)...), '"')
+			dst = appendQuotedElement(dst, value)
 		}
 	}
 	return append(dst, '}'), err
+}
+
+func appendQuotedElement(dst []byte, text string) []byte {
+	dst = append(dst, '"')
+	for i := range len(text) {
+		if text[i] == '"' || text[i] == '\\' {
+			dst = append(dst, '\\')
+		}
+		dst = append(dst, text[i])
+	}
+	return append(dst, '"')
 }
