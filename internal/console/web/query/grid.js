@@ -1,0 +1,97 @@
+// A grid that has elements only for the rows in sight.
+
+import { div, el, fill, span } from "../dom.js";
+import { number } from "../format.js";
+import { isNumeric } from "./kind.js";
+
+const rowHeight = 28;
+// A cell shows this many characters at most, and its column is as wide as the first rows need.
+const cellLength = 200;
+const widthSample = 200;
+
+const textOf = (value) => String(value ?? "NULL");
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+function template({ columns, rows }) {
+  const sample = [...rows.slice(0, widthSample), ...rows.slice(-widthSample)];
+  const lengths = columns.map(({ name }, i) => clamp(Math.max(name.length, ...sample.map((row) => textOf(row[i]).length)), 4, 60));
+  return [number(rows.length).length, ...lengths].map((length) => `calc(${length}ch + 26px)`).join(" ");
+}
+
+/** Returns { element, show(result), rewind }. The arrows move a cursor, whose whole value shows under the grid. */
+export function createGrid() {
+  const head = el("div", { className: "row head", role: "row", ariaRowIndex: 1 });
+  const body = el("div", { className: "body", role: "rowgroup" });
+  const grid = el("div", { className: "grid", role: "grid", ariaLabel: "Result", tabIndex: 0, "aria-activedescendant": "cursor", onscroll: render, onkeydown }, head, body);
+  const detail = div("detail");
+  let result = { columns: [], rows: [] };
+  let cursor = { row: 0, column: 0 };
+
+  const classOf = (column) => (isNumeric(result.columns[column]) ? "cell number" : "cell");
+  const pageRows = () => Math.floor(grid.clientHeight / rowHeight) - 1;
+  const current = () => result.rows[cursor.row]?.[cursor.column];
+
+  function rowElement(row) {
+    const cells = result.rows[row].map((value, column) => el("div", {
+      role: "gridcell",
+      className: classOf(column) + (value === null ? " null" : ""),
+      ...(row === cursor.row && column === cursor.column && { id: "cursor" }),
+      onclick: () => move(row, column),
+    }, textOf(value).slice(0, cellLength).replaceAll("\n", "↵")));
+    const element = el("div", { className: "row", role: "row", ariaRowIndex: row + 2 }, el("div", { className: "cell index", role: "rowheader" }, number(row + 1)), cells);
+    element.style.top = `${row * rowHeight}px`;
+    return element;
+  }
+
+  function render() {
+    const first = Math.max(Math.floor(grid.scrollTop / rowHeight) - 5, 0);
+    const length = Math.min(pageRows() + 12, result.rows.length - first);
+    fill(body, Array.from({ length }, (_, i) => rowElement(first + i)));
+  }
+
+  function describe() {
+    fill(detail, current() !== undefined && [span("label", result.columns[cursor.column].name), el("pre", { className: current() === null ? "null" : "" }, textOf(current()))]);
+  }
+
+  function move(row, column) {
+    cursor = { row: clamp(row, 0, result.rows.length - 1), column: clamp(column, 0, result.columns.length - 1) };
+    describe();
+    grid.scrollTop = clamp(grid.scrollTop, (cursor.row + 2) * rowHeight - grid.clientHeight, cursor.row * rowHeight);
+    render();
+    body.querySelector("#cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  function onkeydown(event) {
+    const { row, column } = cursor;
+    const far = event.ctrlKey || event.metaKey;
+    if (far && event.key === "c" && getSelection().isCollapsed) navigator.clipboard?.writeText(current() ?? "");
+    const target = {
+      ArrowUp: [row - 1, column], ArrowDown: [row + 1, column], ArrowLeft: [row, column - 1], ArrowRight: [row, column + 1],
+      PageUp: [row - pageRows(), column], PageDown: [row + pageRows(), column], Home: [far ? 0 : row, 0], End: [far ? Infinity : row, Infinity],
+    }[event.key];
+    if (!target) return;
+    event.preventDefault();
+    move(...target);
+  }
+
+  new ResizeObserver(render).observe(grid);
+  grid.style.setProperty("--row", `${rowHeight}px`);
+
+  return {
+    element: div("sheet", grid, detail),
+    show(next) {
+      result = next;
+      grid.ariaRowCount = result.rows.length + 1;
+      grid.style.setProperty("--columns", template(result));
+      body.style.height = `${result.rows.length * rowHeight}px`;
+      fill(head, el("div", { className: "cell index", role: "columnheader", ariaLabel: "Row" }),
+        result.columns.map(({ name }, i) => el("div", { className: classOf(i), role: "columnheader", title: name }, name)));
+      describe();
+      render();
+    },
+    rewind() {
+      cursor = { row: 0, column: 0 };
+      grid.scrollTo(0, 0);
+    },
+  };
+}

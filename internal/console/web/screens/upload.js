@@ -1,0 +1,117 @@
+// Loads a file into a table, and leads on to a chart of it.
+
+import { button, div, el, field, fill, options, page, setText, span } from "../dom.js";
+import { failureBox } from "../failure.js";
+import { bytes, count } from "../format.js";
+import { open } from "../link.js";
+import { suggestChart } from "../query/suggest.js";
+
+// The options of POST /ingest: a name, and its values or else an example.
+const settings = [
+  ["format", ["csv", "tsv", "json", "ndjson", "parquet"]],
+  ["date-order", ["dmy", "mdy", "ymd"]],
+  ["decimal", ["point", "comma"]],
+  ["delimiter", "such as ;"],
+  ["quote", 'such as "'],
+  ["null", "such as N/A"],
+  ["encoding", "such as windows-1252"],
+  ["skip", "lines above the header"],
+  ["header", "rows of names; 0 for none"],
+  ["footer", "rows to leave out at the end"],
+];
+
+const meanings = { dmy: "Day first", mdy: "Month first", ymd: "Year first", point: "1,234.5", comma: "1.234,5" };
+
+const describe = (value) => (meanings[value] ? `${meanings[value]} (${value})` : value);
+
+function tableNameFor(file) {
+  const name = file.name.replace(/(\.[a-z]+)?(\.gz|\.zst)?$/i, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
+  return /^\p{L}/u.test(name) ? name : `table_${name}`;
+}
+
+function settingControl([name, values]) {
+  if (!Array.isArray(values)) return el("input", { name, placeholder: values });
+  return el("select", { name }, options([["", "Work it out"], ...values.map((value) => [value, describe(value)])]));
+}
+
+function report(client, failure, { table, created, rows, columns }) {
+  const chart = () => suggestChart(client, table, columns).then((parameters) => open("query", parameters), failure.show);
+  return div("card upload loaded",
+    el("h2", { role: "status" }, `Loaded ${count(rows, "row")} into ${created ? "the new table " : ""}${table}`),
+    div("fields", columns.map(({ name, type }) => div("", span("", name), el("code", { className: "muted" }, type)))),
+    div("bar", button("Chart it", chart, { id: "chart-it", className: "primary" }),
+      button("See its rows", () => open("query", { sql: `SELECT * FROM ${table} LIMIT 1000` }))));
+}
+
+export function createUpload(client) {
+  const failure = failureBox();
+  const outcome = el("div");
+  const [title, subtitle] = [el("strong"), span("muted")];
+  const picker = el("input", { id: "file", type: "file", required: true, onchange: picked });
+  const drop = el("label", { className: "drop", ondragenter: hover, ondragleave: hover, ondrop: hover }, title, subtitle, picker);
+  const table = el("input", { id: "table", required: true, spellcheck: false, placeholder: "Created if it is missing" });
+  const controls = settings.map(settingControl);
+  const more = el("details", {}, el("summary", {}, "Options"), div("fields", controls.map((control) => field(control.name, control))));
+  const submit = el("button", { id: "load", className: "primary" }, "Load");
+  const stop = button("Stop", () => loading.abort(), { className: "danger", hidden: true });
+  const form = el("form", { className: "card upload", onsubmit }, drop,
+    div("fields", field("Table", table), field("Key, to replace rows by", el("input", { name: "key", placeholder: "Optional, such as id" }))),
+    more, failure.element, div("bar", submit, stop));
+  let loading;
+
+  function hover({ type }) {
+    drop.classList.toggle("over", type === "dragenter");
+  }
+
+  function picked() {
+    const [file] = picker.files;
+    setText(title, file?.name ?? "Drop a file here, or choose one");
+    setText(subtitle, file ? bytes(file.size) : "CSV, TSV, JSON, NDJSON or Parquet; plain, gzip or zstd");
+    table.value = file ? tableNameFor(file) : "";
+    failure.show();
+  }
+
+  function setBusy(busy) {
+    submit.disabled = picker.disabled = busy;
+    stop.hidden = !busy;
+    setText(submit, busy ? "Loading…" : "Load");
+  }
+
+  /** Shows a failure. If its hint names an option, each value that it names gets a button. */
+  function refused(error) {
+    const [, name, rest] = error.hint?.match(/option ([a-z-]+)(.*)/) ?? [];
+    const control = controls.find((c) => c.name === name);
+    const values = [...(control?.options ?? [])].map(({ value }) => value).filter((value) => value && rest.split(/\W+/).includes(value));
+    const choices = values.map((value) => button(describe(value), () => {
+      control.value = value;
+      form.requestSubmit();
+    }, { value }));
+    failure.show(error, ...choices);
+    if (control && choices.length === 0) more.open = true;
+    (choices[0] ?? control ?? submit).focus();
+  }
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    const [file] = picker.files;
+    const parameters = new URLSearchParams([["name", file.name], ...new FormData(form)].filter(([, value]) => value));
+    loading = new AbortController();
+    failure.show();
+    fill(outcome);
+    setBusy(true);
+    const path = `ingest/${encodeURIComponent(table.value)}?${parameters}`;
+    await client.post(path, file, { type: "application/octet-stream", signal: loading.signal }).finally(() => setBusy(false)).then(loaded, refused);
+  }
+
+  function loaded(answer) {
+    form.reset();
+    picked();
+    fill(outcome, report(client, failure, answer)).querySelector("button").focus();
+  }
+
+  picked();
+  return {
+    element: page("Upload", "A file is loaded whole or not at all. Its separator, header and types are worked out.", form, outcome),
+    show: () => fill(outcome),
+  };
+}
