@@ -113,7 +113,7 @@ func checkCommand() *cobra.Command {
 
 func pathLiteral(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
-	return client.Literal(absolute), err
+	return parse.QuoteText(absolute), err
 }
 
 // clause returns a word with its number, or nothing for zero.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,8 +144,24 @@ func TestDemo(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	demo := start(t, "demo", "--orders", "5000")
-	url := demo.after("  psql ")
-	if _, out := terrace(t, "", "sql", "--url", url, "--format", "csv", "-c", "SELECT count(*) FROM orders WHERE id <= 5000"); out != "count\n5000\n" {
+	links := "  http://" + demo.after("http: ") + "/#/"
+	var script []string
+	for range 2 {
+		link, err := url.ParseQuery(demo.after(links + "query?"))
+		if err != nil || link.Get("sql") == "" {
+			t.Fatalf("link: %v, %v", link, err)
+		}
+		script = append(script, link.Get("sql"))
+	}
+	if got := demo.after("Tenant 2 sends"); strings.Contains(got, " 0 refused") || !strings.Contains(demo.after("  ERROR"), "54T01") {
+		t.Errorf("tenant 2: %s", got)
+	}
+	if got := demo.after("Tenant 1 sends"); !strings.HasSuffix(got, " 0 refused") {
+		t.Errorf("tenant 1: %s", got)
+	}
+	address := demo.after("  psql ")
+	script = append(script, "SELECT count(*) FROM orders WHERE id <= 5000")
+	if status, out := terrace(t, strings.Join(script, ";\n"), "sql", "--url", address, "--format", "csv"); status != 0 || !strings.HasSuffix(out, "count\n5000\n") {
 		t.Errorf("got %s", out)
 	}
 	demo.stop()

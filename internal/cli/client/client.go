@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"strings"
 	"sync"
 	"time"
 
@@ -37,9 +36,6 @@ type Statement struct {
 	File string
 	Line int
 }
-
-// Literal returns a string constant for a statement.
-func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // CopySource returns the data for a COPY FROM STDIN that the server has accepted.
 type CopySource func(binary bool) io.Reader

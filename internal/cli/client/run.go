@@ -91,16 +91,16 @@ func (c *Client) receive(source CopySource, canceled *atomic.Bool) (failure erro
 		if err != nil {
 			return c.lose(err)
 		}
+		if canceled.Load() && isRow(message) {
+			failure = errCutShort
+			continue
+		}
 		switch m := message.(type) {
 		case *pgproto3.RowDescription:
 			hasRows = true
 			printer.start(columnsOf(m))
 		case *pgproto3.DataRow:
-			if canceled.Load() {
-				failure = errCutShort
-			} else {
-				err = printer.row(m.Values)
-			}
+			err = printer.row(m.Values)
 		case *pgproto3.CopyInResponse:
 			data := source(m.OverallFormat == pgproto3.BinaryFormat)
 			c.sending.Go(func() { sendCopy(c.Conn.Conn(), data) })
@@ -123,6 +123,14 @@ func (c *Client) receive(source CopySource, canceled *atomic.Bool) (failure erro
 			return err
 		}
 	}
+}
+
+func isRow(message pgproto3.BackendMessage) bool {
+	switch message.(type) {
+	case *pgproto3.DataRow, *pgproto3.CopyData:
+		return true
+	}
+	return false
 }
 
 // sendCopy sends the data of a COPY. A failure shows in the server's answer.

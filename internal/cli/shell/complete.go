@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terrace/terrace/internal/cli/client"
 	"github.com/terrace/terrace/internal/cli/terminal"
 	"github.com/terrace/terrace/internal/sql/parse"
 )
@@ -58,8 +57,9 @@ func placeOf(before, after string) (p place, ok bool) {
 	if line := before[strings.LastIndexByte(before, '\n')+1:]; isCommand(line) {
 		before = line
 	}
-	for _, span := range token.FindAllStringIndex(before+after, -1) {
-		text := (before + after)[span[0]:span[1]]
+	whole := before + after
+	for _, span := range token.FindAllStringIndex(whole, -1) {
+		text := whole[span[0]:span[1]]
 		inside := span[0] < len(before) && len(before) <= span[1]
 		switch comment := strings.HasPrefix(text, "--") || strings.HasPrefix(text, "/*"); {
 		case inside && (comment || text[0] == '\''):
@@ -151,7 +151,7 @@ func (p place) members(name string) []string {
 			tables = append(tables, tokens[i-1])
 		}
 	}
-	return []string{columnsOf(tables), relationNames + "n.nspname = " + client.Literal(unquote(name))}
+	return []string{columnsOf(tables), relationNames + "n.nspname = " + parse.QuoteText(unquote(name))}
 }
 
 // columnsOf returns a query for the columns of each relation that one of the tokens names.
@@ -159,7 +159,7 @@ func columnsOf(tokens []string) string {
 	names := []string{"''"}
 	for _, t := range tokens {
 		if isName(t) {
-			names = append(names, client.Literal(unquote(t)))
+			names = append(names, parse.QuoteText(unquote(t)))
 		}
 	}
 	list := " IN (" + strings.Join(names, ", ") + ")"

@@ -120,7 +120,7 @@ func expressionsOf(pattern string) []string {
 		}
 	}
 	for i, name := range names {
-		names[i] = client.Literal("^" + name + "$")
+		names[i] = parse.QuoteText("^" + name + "$")
 	}
 	return names
 }

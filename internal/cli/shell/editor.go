@@ -50,12 +50,11 @@ func newEditor(h *history, choices completer) *editor {
 	e.History.Add("history", h)
 
 	// The library's own commands for typing and completing count bytes or columns
-	// where they should count characters.
+	// where they should count characters, and its arrows do not move between lines.
 	commands := e.Keymap.Commands()
 	e.Keymap.Register(map[string]func(){
 		"self-insert": e.typing(commands["self-insert"]), "complete": e.complete,
 		"previous-history": commands["up-line-or-history"], "next-history": commands["down-line-or-history"],
-		"reverse-search-history": commands["incremental-reverse-search-history"],
 	})
 	return e
 }

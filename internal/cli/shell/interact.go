@@ -118,11 +118,17 @@ func plainWord(text string) (command string, ok bool) {
 
 // isFinished reports whether an input leaves no statement open.
 func isFinished(text string) bool {
-	if _, ok := plainWord(text); ok || strings.HasSuffix(strings.TrimRight(text, "\n"), "\n"+endMarker) {
+	if _, ok := plainWord(text); ok {
 		return true
 	}
+	// The rows of a COPY are no SQL, so only what follows them is judged.
+	const afterRows = "\n" + endMarker + "\n"
+	text += "\n"
+	if i := strings.LastIndex(text, afterRows); i >= 0 {
+		text = text[i+len(afterRows):]
+	}
 	var scanner parse.Scanner
-	for text += "\n"; ; {
+	for {
 		start, end := cutStatement(&scanner, text)
 		if end == 0 {
 			return start == len(text)

@@ -15,6 +15,7 @@ func TestScriptSplits(t *testing.T) {
 		"a; b\n;c":                           {"a;", "b\n;", "c"},
 		"a ';\n;' \"b;\" $x$;\n$x$; -- c\nd": {"a ';\n;' \"b;\" $x$;\n$x$;", "d"},
 		"/*+ hint */\na;":                    {"/*+ hint */\na;"},
+		"a; \\d 'b; c\n\\x\nd":               {"a;", "\\d 'b; c", "\\x", "d"},
 		"a;'b;\n":                            {"a;", "'b;"},
 	} {
 		var got []string
