@@ -142,7 +142,7 @@ func (s Spelling) appendDate(dst []byte, field string) ([]byte, error) {
 	case reading != day{}:
 		return append(reading.append(dst), d.rest...), nil
 	case s.Order == AnyOrder:
-		return nil, AmbiguousDate(field)
+		return nil, ambiguousDate(field)
 	}
 	return nil, pgerr.New(pgerr.DatetimeFieldOverflow, `"%s" is not a date in the order %s`, field, s.Order).
 		WithHint("A column has one order. Correct the value, or set the option date-order to dmy, mdy or ymd.")
@@ -158,8 +158,8 @@ func leavesNoDoubt(field string) bool {
 	return len(digits) == len("20060102") || len(digits) >= 4 && strings.HasPrefix(rest, "-")
 }
 
-// AmbiguousDate is the error for a field such as 01/02/2024.
-func AmbiguousDate(field string) *pgerr.Error {
+// ambiguousDate is the error for a field such as 01/02/2024.
+func ambiguousDate(field string) *pgerr.Error {
 	return pgerr.New(pgerr.InvalidDatetimeFormat,
 		`the date "%s" is ambiguous: the order of its day, month and year is not known`, field).
 		WithHint("Set the option date-order to dmy, mdy or ymd.")

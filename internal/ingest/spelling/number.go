@@ -111,7 +111,7 @@ func (s Spelling) appendNumber(dst []byte, field string) ([]byte, error) {
 	case !isPoint && !isComma:
 		return append(dst, field...), nil
 	case s.Mark == AnyMark && isPoint && isComma && point != comma:
-		return nil, AmbiguousNumber(field)
+		return nil, ambiguousNumber(field)
 	case s.Mark == Point && !isPoint, s.Mark == Comma && !isComma:
 		return nil, pgerr.New(pgerr.InvalidTextRepresentation, `"%s" is not a number with a decimal %s`, field, s.Mark).
 			WithHint("A column has one decimal mark. Correct the value, or set the option decimal to point or comma.")
@@ -121,8 +121,8 @@ func (s Spelling) appendNumber(dst []byte, field string) ([]byte, error) {
 	return point.append(dst, s.Kind == Whole), nil
 }
 
-// AmbiguousNumber is the error for a field such as 1.234.
-func AmbiguousNumber(field string) *pgerr.Error {
+// ambiguousNumber is the error for a field such as 1.234.
+func ambiguousNumber(field string) *pgerr.Error {
 	return pgerr.New(pgerr.InvalidTextRepresentation,
 		`the number "%s" is ambiguous: its mark may be a decimal mark or stand between thousands`, field).
 		WithHint("Set the option decimal to point or comma.")

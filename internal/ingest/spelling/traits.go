@@ -1,9 +1,6 @@
 package spelling
 
-import (
-	"math/bits"
-	"strings"
-)
+import "strings"
 
 // Traits is what a field shows of its column. Those of many fields add up by |.
 type Traits uint32
@@ -22,26 +19,27 @@ const (
 	// Respelled marks a field that PostgreSQL may not read as it is.
 	Respelled
 
-	// NeedsPoint and NeedsComma mark a number that only one decimal mark reads,
-	// and EitherMark one that each reads differently.
+	// NeedsPoint and NeedsComma mark a number that only one decimal mark reads.
 	NeedsPoint
 	NeedsComma
-	EitherMark
+	// OpenPoint marks 1.234 and OpenComma 1,234, which each mark reads differently.
+	OpenPoint
+	OpenComma
 	// PointFraction and CommaFraction mark a fraction or an exponent under that mark.
 	PointFraction
 	CommaFraction
 	// Finite marks a number in digits, and Large one that is no bigint.
 	Finite
 	Large
-	// Doubtful marks 555 123 456, (12) and 12-, which may be no amounts.
+	// Doubtful marks 555 123 456, 192.168.100.200, (12) and 12-, which may be no amounts.
 	Doubtful
 
 	// NotDMY, NotMDY and NotYMD mark a date that rules an order out, and
-	// EitherOrder one that two orders read differently.
+	// OpenOrder one that two orders read differently.
 	NotDMY
 	NotMDY
 	NotYMD
-	EitherOrder
+	OpenOrder
 	// Dotted marks 31.01.2024, and Undotted any other date that needs an order.
 	Dotted
 	Undotted
@@ -54,6 +52,9 @@ const (
 // Text is the traits of a field that can only be text.
 const Text = NotNumber | NotDate | NotTime | NotBoolean | NotUUID
 
+// OpenMark is either of the traits that leave the decimal mark open.
+const OpenMark = OpenPoint | OpenComma
+
 // maxDigits is the longest number that is taken for one.
 const maxDigits = 1000
 
@@ -62,9 +63,6 @@ func (t Traits) Has(all Traits) bool { return t&all == all }
 
 // Any reports whether t has one of the given traits.
 func (t Traits) Any(some Traits) bool { return t&some != 0 }
-
-// Index numbers a single trait, from zero.
-func (t Traits) Index() int { return bits.TrailingZeros32(uint32(t)) }
 
 func (t Traits) when(holds bool) Traits {
 	if holds {
@@ -119,8 +117,10 @@ func examineNumber(text string) Traits {
 		t |= NeedsPoint
 	case !isPoint:
 		t, n = t|NeedsComma, comma
-	case point != comma:
-		t |= EitherMark
+	case point.marked:
+		t |= OpenPoint
+	case comma.marked:
+		t |= OpenComma
 	}
 	// A code such as 12E3 is not how a program writes a number.
 	code := n.exponent != "" && (len(n.whole) != 1 || !n.marked && isDigit(n.exponent[0]))
@@ -130,7 +130,7 @@ func examineNumber(text string) Traits {
 		CommaFraction.when(isComma && (comma.marked || comma.exponent != "")) |
 		Lossy.when(n.plus || padded || code || n.marked && n.fraction == "" || len(text) > maxDigits) |
 		Large.when(n.isLarge()) |
-		Doubtful.when(n.accounting || n.group == " ") |
+		Doubtful.when(n.accounting || n.group == " " || n.group == "." && strings.Count(n.whole, ".") == 3) |
 		Respelled.when(!isPlainNumber(text, true))
 }
 
@@ -149,8 +149,8 @@ func examineDate(text string) Traits {
 	}
 	t := Text&^NotDate | Lossy.when(d.loose) | Respelled.when(!startsISO(text)) |
 		NotDMY.when(d.readings[DMY] == day{}) | NotMDY.when(d.readings[MDY] == day{}) |
-		NotYMD.when(d.readings[YMD] == day{}) | EitherOrder.when(d.readings[AnyOrder] == day{})
-	if t.Any(NotDMY | NotMDY | NotYMD | EitherOrder) {
+		NotYMD.when(d.readings[YMD] == day{}) | OpenOrder.when(d.readings[AnyOrder] == day{})
+	if t.Any(NotDMY | NotMDY | NotYMD | OpenOrder) {
 		t |= Dotted.when(d.dotted) | Undotted.when(!d.dotted)
 	}
 	if d.rest == "" {

@@ -1,0 +1,157 @@
+package survey
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// grid is the rows of a head, of which some may be above the table.
+type grid struct {
+	rows []row
+	// width is that of most rows, and used the most cells that one of those fills.
+	width, used int
+	// contents holds what nearly all values of each column are, or else word.
+	contents []content
+	// typed counts the contents that are not word.
+	typed int
+	// padded says that a space follows each delimiter.
+	padded bool
+}
+
+func newGrid(t trial) *grid {
+	rows, width := t.rows, t.width
+	g := &grid{rows: rows, width: width, contents: make([]content, width), padded: t.options.Trim}
+	for _, r := range rows {
+		if len(r.cells) == width {
+			g.used = max(g.used, r.filled)
+		}
+	}
+	// The later rows are the surest to be data.
+	below := rows[max(1, len(rows)/2):]
+	if i := slices.IndexFunc(below, func(r row) bool { return r.typed > 0 && r.filled > 1 }); i > 0 && i < 3 {
+		below = below[i:]
+	}
+	for i := range g.contents {
+		var counts [other + 1]int
+		for _, r := range below {
+			counts[r.at(i).content]++
+		}
+		g.contents[i] = word
+		for _, c := range []content{number, other} {
+			if counts[c] > 0 && counts[c] >= 4*counts[word] && counts[c] >= counts[number] {
+				g.contents[i] = c
+			}
+		}
+		if g.contents[i] != word {
+			g.typed++
+		}
+	}
+	return g
+}
+
+// words counts the typed columns in which a row has a word.
+func (g *grid) words(r row) (n int) {
+	for i, c := range g.contents {
+		if c != word && r.at(i).content == word {
+			n++
+		}
+	}
+	return n
+}
+
+// isEvident reports whether a row stands out from the data as a header does.
+func (g *grid) isEvident(r row) bool { return r.typed == 0 && g.words(r) > 0 }
+
+// findTop returns the index of the first row that is no title.
+func (g *grid) findTop() int {
+	top := 0
+	for top+1 < len(g.rows) && g.isTitle(top) {
+		top++
+	}
+	return top
+}
+
+// isTitle reports whether a row that has only titles above it seems to be one too.
+func (g *grid) isTitle(i int) bool {
+	r, next := g.rows[i], g.rows[i+1]
+	apart := next.first > r.last+1
+	switch {
+	case g.used == 1:
+		return next.typed == 0 && r.isComment() && len(r.cells[0].text) > 1 || apart && r.typed == 0 && g.isEvident(next)
+	case r.extent() == 1 && r.typed == 0:
+		return true
+	case len(r.cells) != g.width && r.filled < g.used:
+		return true
+	case r.isComment() && g.isEvident(next) && next.filled == g.used:
+		return true
+	}
+	// Details of an export, or names of groups of columns, fill fewer cells than
+	// the header below them, or stand apart from it.
+	below := g.rows[i+1:]
+	full := slices.IndexFunc(below, func(r row) bool { return r.filled >= g.used })
+	if full < 0 || !g.isEvident(below[full]) || g.words(below[full]) < g.typed {
+		return false
+	}
+	return r.filled < g.used || below[full].first > g.rows[i+full].last+1
+}
+
+// areTitles reports whether the rows above top are surely no part of the table.
+func (g *grid) areTitles(top, headerRows int) bool {
+	first := g.rows[top]
+	if headerRows > 0 && g.isEvident(first) || first.first > g.rows[top-1].last+1 {
+		return true
+	}
+	return !slices.ContainsFunc(g.rows[:top], func(r row) bool {
+		// Values such as "Smith, John" under one label look like a table under a title.
+		phrase := r.filled == 1 && (len(r.cells) > 1 || strings.Contains(r.cells[0].text, " ")) &&
+			headerRows > 0 && !g.padded
+		return !r.isComment() && !phrase
+	})
+}
+
+// countHeader says whether a table's first row is a header or data.
+func (g *grid) countHeader(top int) (int, error) {
+	r := g.rows[top]
+	if r.typed == 0 {
+		return 1, nil
+	}
+	// Labels may be years or dates, above values that are none.
+	periods := 0
+	for i, c := range r.cells {
+		if c.isPeriod() && top+1 < len(g.rows) && !slices.ContainsFunc(g.rows[top+1:], func(r row) bool { return r.at(i).isPeriod() }) &&
+			slices.ContainsFunc(g.rows[top+1:], func(r row) bool { return !r.at(i).isBlank() }) {
+			periods++
+		}
+	}
+	switch words := g.words(r); {
+	case periods == r.typed && (periods > 1 || words > 0), words > r.typed:
+		return 1, nil
+	case words == 0 && periods < r.typed:
+		return 0, nil
+	}
+	return 0, at(int64(r.first), badFile(`it is not clear whether "%s" is a header or data`, r.shown()).
+		WithHint("Set the option header to 1 or 0."))
+}
+
+// isPeriod reports whether a cell could be a year or a date.
+func (c cell) isPeriod() bool {
+	year, err := strconv.Atoi(strings.TrimSpace(c.text))
+	return c.content == other || err == nil && 1800 <= year && year < 2200
+}
+
+// isSubheader reports whether a row below the header has no value of the
+// columns' types, but units or more names.
+func (g *grid) isSubheader(i int) bool {
+	r := g.rows[i]
+	words := g.words(r)
+	return r.typed == 0 && i+1 < len(g.rows) && (words > 1 || words == r.filled && g.used > 1)
+}
+
+func (r row) shown() string {
+	var texts []string
+	for _, c := range r.cells[:r.extent()] {
+		texts = append(texts, c.text)
+	}
+	return shown(strings.Join(texts, ", "))
+}

@@ -1,0 +1,182 @@
+package survey
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/ingest/spelling"
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// scan looks at blocks in parallel and merges them in order, until the file ends
+// or nothing is open. It reports whether the file has ended.
+func scan[T any](ctx context.Context, s *sheet, look func(*ingest.Rows) T, merge func(T, int64) error) (bool, error) {
+	settled := false
+	err := ingest.Scan(s.Open(), s.options, look, func(block T, linesBefore int64) error {
+		if settled {
+			return errEnough
+		}
+		if err := merge(block, linesBefore); err != nil {
+			return err
+		}
+		settled = s.isSettled()
+		return context.Cause(ctx)
+	})
+	if errors.Is(err, errEnough) {
+		return false, nil
+	}
+	return true, err
+}
+
+// rowBlock is what a block of delimited rows has shown.
+type rowBlock struct {
+	tallies []tally
+	// misfit is the line of the first row of another width, which has width fields.
+	misfit, width int
+	// last is the line of the last row, and totals that of the last of the
+	// totalsSeen rows that look like totals.
+	last, totals, totalsSeen int
+}
+
+// scanRows tallies the fields of a delimited file.
+func (s *sheet) scanRows(ctx context.Context) error {
+	// Rows may lack the empty fields that end the header.
+	least := len(s.fields)
+	for least > 1 && !s.headless && columnName(s.fields[least-1].label) == "" {
+		least--
+	}
+	var last, totals, totalsSeen int64
+	look := func(rows *ingest.Rows) rowBlock { return s.lookAtRows(rows, least) }
+	ended, err := scan(ctx, s, look, func(b rowBlock, linesBefore int64) error {
+		if b.misfit > 0 {
+			return at(linesBefore+int64(b.misfit), s.misfit(b.width, least))
+		}
+		for i, f := range s.fields {
+			f.merge(&b.tallies[i], linesBefore)
+		}
+		if b.last > 0 {
+			last = linesBefore + int64(b.last)
+		}
+		if b.totalsSeen > 0 {
+			totals, totalsSeen = linesBefore+int64(b.totals), totalsSeen+int64(b.totalsSeen)
+		}
+		return nil
+	})
+	if err == nil && ended && totalsSeen == 1 && totals == last && !s.given.keepTotals {
+		return at(last, badFile("the last row looks like totals rather than data").
+			WithHint("Remove it, or set the option keep-totals to load it."))
+	}
+	return err
+}
+
+func (s *sheet) lookAtRows(rows *ingest.Rows, least int) rowBlock {
+	b := rowBlock{tallies: make([]tally, len(s.fields))}
+	for rows.Next() {
+		fields := rows.Fields()
+		b.last = int(rows.Line())
+		for len(fields) > len(b.tallies) && strings.TrimSpace(fields[len(fields)-1].Text) == "" {
+			fields = fields[:len(fields)-1]
+		}
+		if len(fields) > len(b.tallies) || len(fields) < least && !s.given.ragged {
+			b.misfit, b.width = b.last, len(fields)
+			break
+		}
+		for i := range fields {
+			b.tallies[i].add(&fields[i], rows)
+		}
+		if isTotals(fields) {
+			b.totals, b.totalsSeen = b.last, b.totalsSeen+1
+		}
+	}
+	return b
+}
+
+func (s *sheet) misfit(width, least int) *pgerr.Error {
+	if width > least {
+		return badFile("the row has %d fields, but the table has %d", width, least).
+			WithHint(`Put a value that has "%c" in it in quotes, or set the option delimiter, quote or skip.`, s.options.Delimiter)
+	}
+	return badFile("the row has only %d of the table's %d fields", width, least).
+		WithHint("Remove it if it is no data, or set the option ragged to take the rest for NULL.")
+}
+
+// isTotals reports whether a row has the word total and then only numbers.
+func isTotals(fields []ingest.Field) bool {
+	label := fields[0].Text
+	if len(label) < len("sum") || label[0] <= '9' || !isOneOf(strings.TrimRight(label, ": "), "total", "totals", "grand total", "sum") {
+		return false
+	}
+	var traits spelling.Traits
+	for _, f := range fields[1:] {
+		traits |= spelling.Examine(f.Text)
+	}
+	return traits.Has(spelling.Finite) && !traits.Has(spelling.NotNumber)
+}
+
+// scanObjects finds the keys of a JSON file, and tallies their values.
+func (s *sheet) scanObjects(ctx context.Context) error {
+	byKey := map[string]*field{}
+	_, err := scan(ctx, s, lookAtObjects, func(block []*field, linesBefore int64) error {
+		known := len(s.fields)
+		for _, later := range block {
+			f := byKey[later.label]
+			if f == nil {
+				f = &field{label: later.label, line: linesBefore + later.line}
+				byKey[f.label], s.fields = f, append(s.fields, f)
+			}
+			f.merge(&later.tally, linesBefore)
+		}
+		if len(s.fields) == known {
+			return nil
+		}
+		return s.match()
+	})
+	return err
+}
+
+func lookAtObjects(rows *ingest.Rows) (fields []*field) {
+	byKey := map[string]*field{}
+	for len(fields) <= maxFields && rows.Next() {
+		members := rows.Fields()
+		for i := range members {
+			key := members[i].Key
+			// Most objects have their keys in the order of the first.
+			if i < len(fields) && fields[i].label == key {
+				fields[i].add(&members[i], rows)
+				continue
+			}
+			f := byKey[key]
+			if f == nil {
+				f = &field{label: strings.Clone(key), line: rows.Line()}
+				byKey[f.label], fields = f, append(fields, f)
+			}
+			f.add(&members[i], rows)
+		}
+	}
+	return fields
+}
+
+// isSettled reports whether the rest of the file can change nothing of how it is read.
+func (s *sheet) isSettled() bool {
+	if s.table == nil {
+		return false
+	}
+	known := gather([]*sheet{s}, kindIn(s.table))
+	matched := 0
+	for i, f := range s.fields {
+		switch {
+		case f.column >= 0:
+			if matched++; known.isOpen(s, f, s.table[f.column].Type) {
+				return false
+			}
+		case f.isVoid() && slices.ContainsFunc(s.fields[i:], func(f *field) bool { return !f.isVoid() }):
+			// It is left out unseen, so it must stay empty.
+			return false
+		}
+	}
+	// A column for which no object has a key gets its default.
+	return s.options.Syntax == ingest.CSVSyntax || matched == len(s.table)
+}

@@ -1,0 +1,160 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/ingest/spelling"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// maxFields is the most columns that a table may have.
+const maxFields = 1600
+
+// sheet is what is known of one file.
+type sheet struct {
+	Source
+	given Options
+	// table is nil if it is new.
+	table []ingest.Column
+
+	options ingest.Options
+	fields  []*field
+	// headless marks a delimited file whose fields have no labels.
+	headless bool
+}
+
+// field is a file's column.
+type field struct {
+	// label is the header's text or the key, on line, and name what a new table calls it.
+	label, name string
+	line        int64
+	// declared is the type that a Parquet file gives it.
+	declared types.Type
+	tally
+	// column indexes the table's columns, or is -1 for a field that is left out.
+	column   int
+	spelling spelling.Spelling
+}
+
+// read finds the file's fields, what their values show, and their columns in a
+// table that exists.
+func (s *sheet) read(ctx context.Context) error {
+	head, err := s.readHead()
+	switch {
+	case err != nil:
+	case s.options.Syntax == ingest.ParquetSyntax:
+		err = s.readSchema(ctx)
+	case s.options.Syntax == ingest.CSVSyntax:
+		if err = s.layOut(head); err == nil {
+			err = s.scanRows(ctx)
+		}
+	default:
+		err = s.scanObjects(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if s.options.Syntax == ingest.CSVSyntax {
+		for _, f := range s.fields {
+			if f.isVoid() && !s.headless {
+				f.column = -1
+			}
+		}
+	}
+	return s.checkUnknown()
+}
+
+// isVoid reports whether a field has neither a label nor a value.
+func (f *field) isVoid() bool { return columnName(f.label) == "" && !f.hasValue() }
+
+// match names the fields, and finds their columns in a table that exists.
+func (s *sheet) match() error {
+	if len(s.fields) > maxFields {
+		return errTooWide
+	}
+	nameFields(s.fields)
+	if s.table == nil {
+		return nil
+	}
+	columns, taken := newMatcher(s.table), make([]bool, len(s.table))
+	claim := func(f *field, column int) {
+		if f.column < 0 && column >= 0 && !taken[column] {
+			f.column, taken[column] = column, true
+		}
+	}
+	for i, f := range s.fields {
+		if f.column = -1; s.headless && i < len(s.table) {
+			claim(f, i)
+		} else if column, exact := columns[0][f.label]; exact {
+			claim(f, column)
+		}
+	}
+	for _, f := range s.fields {
+		claim(f, columns.find(f.name))
+	}
+	return nil
+}
+
+var errTooWide = pgerr.New(pgerr.TooManyColumns, "files can have at most %d columns", maxFields)
+
+// checkUnknown refuses to lose a field for want of a column.
+func (s *sheet) checkUnknown() error {
+	if s.table == nil {
+		return nil
+	}
+	matched := slices.ContainsFunc(s.fields, func(f *field) bool { return f.column >= 0 })
+	for _, f := range s.fields {
+		if f.column >= 0 || matched && (s.given.ignoreUnknown || f.isVoid()) {
+			continue
+		}
+		err := pgerr.New(pgerr.UndefinedColumn, `the table has no column for "%s"`, shown(cmp.Or(f.label, f.name))).
+			WithDetail("Its columns are %s.", listed(s.table)).
+			WithHint("Set the option ignore-unknown to leave such columns out.")
+		if !matched && s.options.Syntax == ingest.CSVSyntax {
+			err = err.WithHint("If the file has no header, set the option header to 0.")
+		} else if !matched {
+			err = err.WithHint("At least one name must match.")
+		}
+		if f.line == 0 {
+			return err
+		}
+		return at(f.line, err)
+	}
+	return nil
+}
+
+// file returns the COPY that loads the sheet into a table.
+func (s *sheet) file(table []ingest.Column) File {
+	file := File{Source: s.Source, Options: s.options}
+	o := &file.Options
+	delimited := o.Syntax == ingest.CSVSyntax
+	fields := s.fields
+	// An empty field at the end of a row is dropped anyway, and some rows may lack it.
+	for delimited && len(fields) > 0 && fields[len(fields)-1].column < 0 && fields[len(fields)-1].isVoid() {
+		fields = fields[:len(fields)-1]
+	}
+	for i, f := range fields {
+		if f.column < 0 {
+			if delimited {
+				o.IgnoreFields = append(o.IgnoreFields, i+1)
+			}
+			continue
+		}
+		name := table[f.column].Name
+		if file.Columns = append(file.Columns, name); !delimited {
+			o.Keys = append(o.Keys, f.label)
+		}
+		if f.spelling.Kind != spelling.AsIs {
+			if o.Spellings == nil {
+				o.Spellings = map[string]spelling.Spelling{}
+			}
+			o.Spellings[name] = f.spelling
+		}
+	}
+	o.IgnoreUnknown = !delimited && s.given.ignoreUnknown
+	return file
+}
