@@ -1,17 +1,17 @@
 package segment
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/parquetio"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -21,7 +21,9 @@ import (
 type Reader struct {
 	file io.ReaderAt
 	size int64
-	meta format.FileMetaData
+	meta *format.FileMetaData
+	// columns each have one chunk, at their own position.
+	columns []*parquetio.Node
 }
 
 // Open reads and checks the footer of a file of the given size.
@@ -31,25 +33,28 @@ func Open(file io.ReaderAt, size int64) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := thrift.Unmarshal(protocol, footer, &r.meta); err != nil {
+	if r.meta, err = parquetio.ParseFooter(footer); err != nil {
 		return nil, damaged("%w", err)
 	}
 	if version := lookUp(r.meta.KeyValueMetadata, versionKey); version != formatVersion {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "segment format version %q is not supported", version)
 	}
-	if m := &r.meta; len(m.RowGroups) != 1 || len(m.Schema) != len(m.RowGroups[0].Columns)+1 || m.NumRows < 1 || m.NumRows > MaxRows {
+	columns, chunks, err := parquetio.ParseSchema(r.meta.Schema)
+	if m := r.meta; err != nil || len(m.RowGroups) != 1 || len(m.RowGroups[0].Columns) != chunks || len(columns) != chunks ||
+		m.NumRows < 1 || m.NumRows > MaxRows {
 		return nil, damaged("its footer is invalid")
 	}
+	r.columns = columns
 	return r, nil
 }
 
 func (r *Reader) readFooter() ([]byte, error) {
-	end := r.size - int64(tailBytes)
-	tail, err := r.read(end, int64(tailBytes))
+	end := r.size - int64(parquetio.TailBytes)
+	tail, err := r.read(end, int64(parquetio.TailBytes))
 	if err != nil {
 		return nil, err
 	}
-	if string(tail[tailBytes-len(magic):]) != magic {
+	if !bytes.HasSuffix(tail, []byte(parquetio.Magic)) {
 		return nil, damaged("it does not end as Parquet does")
 	}
 	size := checksumBytes + int64(binary.LittleEndian.Uint32(tail))
@@ -92,8 +97,7 @@ func (r *Reader) Rows() int { return int(r.meta.NumRows) }
 
 // Column reads a column, of the type with which it was written, onto the heap.
 func (r *Reader) Column(id uint32, t types.Type) (*vector.Vector, error) {
-	elements := r.meta.Schema[1:]
-	i := slices.IndexFunc(elements, func(e format.SchemaElement) bool { return uint32(e.FieldID) == id })
+	i := slices.IndexFunc(r.columns, func(column *parquetio.Node) bool { return uint32(column.ID) == id })
 	if i < 0 {
 		return nil, damaged("it has no column %d", id)
 	}
@@ -101,60 +105,31 @@ func (r *Reader) Column(id uint32, t types.Type) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, levels, err := decodeChunk(chunk, &elements[i], r.Rows())
+	v, err := decode(chunk, &r.meta.RowGroups[0].Columns[i].MetaData, r.columns[i], t, r.Rows())
 	if err != nil {
 		return nil, damaged("column %d: %w", id, err)
 	}
-	values, err := fromParquet(stored, &elements[i], t)
-	if err != nil {
-		return nil, err
-	}
-	return withNulls(values, levels), nil
+	return v, nil
 }
 
 // chunk returns the checked bytes of the column at a position.
 func (r *Reader) chunk(i int) ([]byte, error) {
 	meta := &r.meta.RowGroups[0].Columns[i].MetaData
-	chunk, err := r.read(cmp.Or(meta.DictionaryPageOffset, meta.DataPageOffset), meta.TotalCompressedSize)
+	chunk, err := r.read(parquetio.Start(meta), meta.TotalCompressedSize)
 	if err == nil && lookUp(meta.KeyValueMetadata, checksumKey) != chunkChecksum(chunk) {
-		return nil, damaged("column %d has a wrong checksum", r.meta.Schema[i+1].FieldID)
+		return nil, damaged("column %d has a wrong checksum", r.columns[i].ID)
 	}
 	return chunk, err
 }
 
 // Verify checks every byte that Open has not, and decodes nothing.
 func (r *Reader) Verify() error {
-	start, err := r.read(0, int64(len(magic)))
-	if err == nil && string(start) != magic {
+	start, err := r.read(0, int64(len(parquetio.Magic)))
+	if err == nil && string(start) != parquetio.Magic {
 		return damaged("it does not start as Parquet does")
 	}
 	for i := 0; i < len(r.meta.RowGroups[0].Columns) && err == nil; i++ {
 		_, err = r.chunk(i)
 	}
 	return err
-}
-
-// withNulls spreads values over the rows whose level is not zero.
-func withNulls(values *vector.Vector, levels []uint8) *vector.Vector {
-	if values.Len() == len(levels) {
-		return values
-	}
-	v := vector.New(values.Class(), nil)
-	if values.Len() == 0 {
-		v.Fill(types.Value{}, len(levels))
-		return v
-	}
-	rows, nulls := make([]uint32, len(levels)), make(vector.Bitmap, vector.Words(len(levels)))
-	seen := uint32(0)
-	for row, level := range levels {
-		if level == 0 {
-			nulls.Set(row)
-		} else {
-			seen++
-		}
-		rows[row] = max(seen, 1) - 1
-	}
-	v.Gather(values, rows)
-	v.AddNulls(nulls)
-	return v
 }

@@ -6,53 +6,30 @@
 // checksums would leave page headers and the footer bare, so each column's
 // metadata has a checksum of its whole chunk, and the eight bytes before the
 // footer are a checksum of that. Nothing is decoded before it is checked.
-//
-// Pages are encoded straight from vectors with parquet-go's codecs, since its
-// writer takes only boxed values.
 package segment
 
 import (
 	"strconv"
-	"sync"
 
-	"github.com/klauspost/compress/zstd"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/storage/parquetio"
 )
 
 // MaxRows is the most rows in a segment.
 const MaxRows = 1 << 20
 
 // Field describes a column. The name is only for other programs.
-type Field struct {
-	ID   uint32
-	Name string
-	Type types.Type
-}
+type Field = parquetio.Field
 
 const (
-	magic = "PAR1"
-	// A file ends with the footer's checksum, the footer, its length and magic.
+	// A file ends with the footer's checksum, the footer, its length and the magic.
 	checksumBytes = 8
-	tailBytes     = 4 + len(magic)
 
 	versionKey    = "terrace.format"
 	formatVersion = "1"
 	checksumKey   = "terrace.xxh3"
-)
-
-var (
-	protocol = new(thrift.CompactProtocol)
-
-	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
-		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true))
-	})
-	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
-	})
 )
 
 func chunkChecksum(chunk []byte) string { return strconv.FormatUint(xxh3.Hash(chunk), 16) }

@@ -12,6 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/parquetio"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 	"github.com/terrace/terrace/internal/vector/vectortest"
@@ -70,7 +71,7 @@ func (tb *table) check(t *testing.T, file []byte) error {
 }
 
 func TestRoundTrip(t *testing.T) {
-	for seed, rows := range []int{1, 2, 7, 8, 9, 63, 64, 65, 129, 1000, sampleValues, 20_000, pageRows + 1} {
+	for seed, rows := range []int{1, 2, 7, 8, 9, 63, 64, 65, 129, 1000, 4096, 20_000, 1<<16 + 1} {
 		tb := randomTable(uint64(seed), rows, min(200, 20+400_000/rows))
 		if err := tb.check(t, tb.write(t)); err != nil {
 			t.Fatalf("%d rows: %v", rows, err)
@@ -78,9 +79,51 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+func TestRoundTripOfRarerTypes(t *testing.T) {
+	columns := []struct {
+		kind  types.Kind
+		texts []string
+	}{
+		{types.Int4.Array(), []string{"{1,NULL,3}", "{}", "{NULL}"}},
+		{types.Int4.Array(), []string{"{{1,2},{3,4}}", "{}", "{5}"}},
+		{types.Int4.Array(), []string{"[0:1]={1,2}", "{}", "{5}"}},
+		{types.Text.Array(), []string{`{"a, b","",NULL}`, `{"a text that is not inline"}`, "{}"}},
+		{types.Char.Array(), []string{`{a}`, `{""}`, "{}"}},
+		{types.Numeric.Array(), []string{"{1.5,2.25}", "{NaN}", "{}"}},
+		{types.Numeric.Array(), []string{"{1.50,2.25}", "{-7.00}", "{}"}},
+		{types.Interval.Array(), []string{`{"-1 day"}`, "{00:00:00.000001}", "{}"}},
+		{types.Date.Array(), []string{"{infinity,-infinity}", "{2020-02-29}", "{}"}},
+		{types.UUID.Array(), []string{"{a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11}", "{NULL}", "{}"}},
+		{types.JSONB.Array(), []string{`{"[1]"}`, "{null}", "{}"}},
+		{types.Bool.Array(), []string{"{t,f}", "{NULL}", "{}"}},
+		{types.OID.Array(), []string{"{4294967295}", "{0}", "{}"}},
+		{types.Int2Vector, []string{"1 2", "3", "4"}},
+		{types.TimestampTZ, []string{"294276-12-31 23:59:59+00", "infinity", "0044-03-15 BC"}},
+		{types.Time, []string{"24:00", "00:00", "12:00:00.000001"}},
+		{types.XID, []string{"4294967295", "0", "1"}},
+		{types.JSONPath, []string{"$.a", "$", "$[1]"}},
+		{types.JSON, []string{`{"a":1, "a":2}`, "1", `"\u0000"`}},
+	}
+	var tb table
+	for _, column := range columns {
+		values := []types.Value{{}}
+		for _, text := range column.texts {
+			value, err := types.Parse(text, types.Of(column.kind), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			values = append(values, value)
+		}
+		tb.addValues(column.kind, values...)
+	}
+	if err := tb.check(t, tb.write(t)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestTextsLargerThanAPage(t *testing.T) {
 	var tb table
-	large := types.TextValue(strings.Repeat("x", pageTextBytes+1))
+	large := types.TextValue(strings.Repeat("x", 5<<20))
 	tb.addValues(types.Text, types.Value{}, large, types.TextValue(""), large, types.Value{})
 	if err := tb.check(t, tb.write(t)); err != nil {
 		t.Fatal(err)
@@ -120,8 +163,8 @@ func TestOtherReadersSeeLogicalTypes(t *testing.T) {
 	epoch := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	want := []string{
 		"0 BOOLEAN", "3 DATE", "6 TIMESTAMP(isAdjustedToUTC=true,unit=MICROS)", "9 DECIMAL(18,2)", "12 STRING",
-		"15 UUID", "18 TIME(isAdjustedToUTC=false,unit=MICROS)", "21 JSON", "24 BYTE_ARRAY", "27 STRING",
-		"true", fmt.Sprint(epoch.Unix()/86400 + 1), "<null>", "-150", "one", "sixteen bytes id", "5", "[1]", "\xff", "{1,NULL}",
+		"15 UUID", "18 TIME(isAdjustedToUTC=false,unit=MICROS)", "21 JSON", "24 BYTE_ARRAY", "27 LIST",
+		"true", fmt.Sprint(epoch.Unix()/86400 + 1), "<null>", "-150", "one", "sixteen bytes id", "5", "[1]", "\xff", "1", "<null>",
 		"<null>", "<null>", fmt.Sprint(epoch.UnixMicro()), "<null>", "two", "<null>", "<null>", "<null>", "<null>", "<null>",
 	}
 	if !slices.Equal(got, want) {
@@ -132,7 +175,7 @@ func TestOtherReadersSeeLogicalTypes(t *testing.T) {
 func TestDamageIsNeverReadAsData(t *testing.T) {
 	tb := randomTable(1, 30, 6)
 	file := tb.write(t)
-	for i := len(magic); i < len(file); i++ {
+	for i := len(parquetio.Magic); i < len(file); i++ {
 		flipped := slices.Clone(file)
 		flipped[i] ^= 1 << (i % 8)
 		for _, damaged := range [][]byte{flipped, file[:i]} {
@@ -151,7 +194,7 @@ func TestOtherVersionIsRefused(t *testing.T) {
 	}
 	r.meta.KeyValueMetadata[0].Value = "2"
 	var later bytes.Buffer
-	if err := writeFooter(&later, &r.meta); err != nil {
+	if err := writeFooter(&later, r.meta); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Open(bytes.NewReader(later.Bytes()), int64(later.Len())); !pgerr.Is(err, pgerr.FeatureNotSupported) {

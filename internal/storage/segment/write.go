@@ -5,11 +5,11 @@ import (
 	"io"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/parquetio"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -23,38 +23,27 @@ func Write(w io.Writer, fields []Field, columns []*vector.Vector) error {
 	if rows == 0 || rows > MaxRows || slices.ContainsFunc(columns, func(v *vector.Vector) bool { return v.Len() != rows }) {
 		return pgerr.Internal("a segment's columns must all have one length, from 1 to %d", MaxRows)
 	}
-	if _, err := io.WriteString(w, magic); err != nil {
+	file, err := parquetio.NewWriter(w, fields, columns, parquetio.Exact)
+	if err != nil {
 		return err
 	}
-	schema := []format.SchemaElement{{Name: "segment", NumChildren: thrift.New(int32(len(fields)))}}
-	group := format.RowGroup{NumRows: int64(rows), FileOffset: int64(len(magic))}
-	var chunk chunkWriter
-	for i, field := range fields {
-		element, meta, err := chunk.encode(field, columns[i], group.FileOffset+group.TotalCompressedSize)
-		if err != nil {
-			return pgerr.Internal("encoding column %d: %w", field.ID, err)
-		}
-		if _, err := w.Write(chunk.out); err != nil {
-			return err
-		}
-		schema = append(schema, element)
-		group.Columns = append(group.Columns, format.ColumnChunk{MetaData: meta})
-		group.TotalByteSize += meta.TotalUncompressedSize
-		group.TotalCompressedSize += meta.TotalCompressedSize
+	file.Stamp = func(chunk []byte) []format.KeyValue {
+		return []format.KeyValue{{Key: checksumKey, Value: chunkChecksum(chunk)}}
 	}
-	return writeFooter(w, &format.FileMetaData{
-		Version: 2, Schema: schema, NumRows: group.NumRows, RowGroups: []format.RowGroup{group},
-		KeyValueMetadata: []format.KeyValue{{Key: versionKey, Value: formatVersion}}, CreatedBy: "terrace",
-	})
+	if err := file.WriteGroup(columns); err != nil {
+		return err
+	}
+	meta := file.Metadata()
+	meta.KeyValueMetadata = []format.KeyValue{{Key: versionKey, Value: formatVersion}}
+	return writeFooter(w, meta)
 }
 
 func writeFooter(w io.Writer, meta *format.FileMetaData) error {
-	footer, err := thrift.Marshal(protocol, meta)
+	end, err := parquetio.AppendFooter(make([]byte, checksumBytes), meta)
 	if err != nil {
-		return pgerr.Internal("encoding a segment's footer: %w", err)
+		return err
 	}
-	end := append(binary.LittleEndian.AppendUint64(nil, xxh3.Hash(footer)), footer...)
-	end = append(binary.LittleEndian.AppendUint32(end, uint32(len(footer))), magic...)
+	binary.LittleEndian.PutUint64(end, xxh3.Hash(end[checksumBytes:len(end)-parquetio.TailBytes]))
 	_, err = w.Write(end)
 	return err
 }

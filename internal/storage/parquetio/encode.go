@@ -1,4 +1,4 @@
-package segment
+package parquetio
 
 import (
 	"encoding/binary"
