@@ -67,7 +67,7 @@ type block struct {
 func (b *block) reset(format *Format, first bool) {
 	b.format, b.first = format, first
 	b.pos, b.line, b.filled, b.fault, b.merge = 0, 0, 0, nil, nil
-	b.plain.stops = nil
+	b.plain.base, b.plain.stops = 0, nil
 }
 
 // start prepares to split the rows, and takes what comes before them.

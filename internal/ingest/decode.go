@@ -3,7 +3,6 @@ package ingest
 import (
 	"slices"
 
-	"github.com/terrace/terrace/internal/ingest/spelling"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -20,54 +19,30 @@ type values struct {
 
 func (vs *values) at(row int) field { return vs.fields[row*vs.stride] }
 
+func (b *block) padded() []byte {
+	b.data = slices.Grow(b.data, len(padding))
+	return b.data[:len(b.data)+len(padding)]
+}
+
 // decodeColumn fills v from the first rows. With an error it returns the row that has caused it.
 func (b *block) decodeColumn(v *vector.Vector, column, rows int) (int, error) {
 	if rows == 0 {
 		return 0, nil
 	}
-	f := b.format
-	vs := values{block: b, fields: b.fields[f.places[column]:], stride: f.width, rows: rows}
+	f, t := b.format, b.format.columns[column].Type
+	vs := values{block: b, data: b.padded(), fields: b.fields[f.places[column]:], stride: f.width, rows: rows}
 	var misspelled error
 	// In JSON only strings have a spelling, which is applied as they are split.
 	if s := f.spellingOf(column); s != nil && !f.Syntax.IsJSON() {
+		if vs.decodeUnspelled(v, t, s) {
+			return 0, nil
+		}
 		misspelled = vs.respell(s)
 	}
-	b.data = slices.Grow(b.data, len(padding))
-	vs.data = b.data[:len(b.data)+len(padding)]
-	if row, err := vs.decode(v, f.columns[column].Type); err != nil {
+	if row, err := vs.decode(v, t); err != nil {
 		return row, err
 	}
 	return vs.rows, misspelled
-}
-
-// respell puts the values in PostgreSQL's spelling, and ends them before one that fails.
-func (vs *values) respell(s *spelling.Spelling) (err error) {
-	b := vs.block
-	fields := b.respelled[:0]
-	for row := range vs.rows {
-		value := vs.at(row)
-		if value != nullField {
-			if value, err = b.respell(value, s); err != nil {
-				break
-			}
-		}
-		fields = append(fields, value)
-	}
-	b.respelled, vs.fields, vs.stride, vs.rows = fields, fields, 1, len(fields)
-	return err
-}
-
-func (b *block) respell(value field, s *spelling.Spelling) (field, error) {
-	if s.Plain(b.text(value)) {
-		return value, nil
-	}
-	start := len(b.data)
-	data, err := s.Append(b.data, b.text(value))
-	if err != nil || len(data) == start {
-		return nullField, err
-	}
-	b.data = data
-	return b.appended(start), nil
 }
 
 func (vs *values) decode(v *vector.Vector, t types.Type) (int, error) {

@@ -16,29 +16,33 @@ type plainWindow struct {
 
 // splitPlain adds up to most rows while they are plain, and returns their number.
 func (b *block) splitPlain(most int) int {
+	width := b.format.width
+	for rows := range most {
+		first := len(b.fields)
+		b.fields = slices.Grow(b.fields, width)
+		if !b.takePlain(b.fields[first : first+width]) {
+			return rows
+		}
+		b.fields, b.rowLines = b.fields[:first+width], append(b.rowLines, b.line)
+	}
+	return most
+}
+
+// takePlain fills row with the next line's fields and moves past it, if it is plain.
+func (b *block) takePlain(row []field) bool {
 	f, w := b.format, &b.plain
-	if f.width == 0 || f.Trim {
-		return 0
+	if len(row) == 0 || f.Trim {
+		return false
 	}
 	for len(w.stops) > 0 && w.base+int(w.stops[0]) < b.pos {
 		w.stops = w.stops[1:]
 	}
-	for rows := range most {
-		first := len(b.fields)
-		b.fields = slices.Grow(b.fields, f.width)
-		row := b.fields[first : first+f.width]
-		outcome := b.plainRow(row)
-		if outcome == outOfStops && b.pos < b.badByte {
-			w.base, w.stops = b.pos, w.finder.find(b.data[b.pos:b.badByte], [4]byte{f.Delimiter, f.special(), '\n', '\r'})
-			outcome = b.plainRow(row)
-		}
-		if outcome != isPlain {
-			return rows
-		}
-		b.line++
-		b.fields, b.rowLines = b.fields[:first+f.width], append(b.rowLines, b.line)
+	outcome := b.plainRow(row)
+	if outcome == outOfStops && b.pos < b.badByte {
+		w.base, w.stops = b.pos, w.finder.find(b.data[b.pos:b.badByte], [4]byte{f.Delimiter, f.special(), '\n', '\r'})
+		outcome = b.plainRow(row)
 	}
-	return most
+	return outcome == isPlain
 }
 
 type plainOutcome uint8
@@ -49,12 +53,13 @@ const (
 	outOfStops
 )
 
-// plainRow fills row with the next line's fields and moves past it, if it is plain.
+// plainRow is takePlain within the stops that are indexed.
 func (b *block) plainRow(row []field) plainOutcome {
 	f, stops, base := b.format, b.plain.stops, uint32(b.plain.base)
 	data, start := b.data, uint32(b.pos)
+	nullSize := uint32(len(f.Null))
 	for i := 0; ; {
-		n := bareFields(row[i:], stops, data, base, start, f.Delimiter)
+		n := bareFields(row[i:], stops, data[base:], base, start, nullSize, f.Delimiter)
 		if i, stops = i+n, stops[n:]; n > 0 {
 			start = row[i-1].end + 1
 		}
@@ -70,8 +75,11 @@ func (b *block) plainRow(row []field) plainOutcome {
 			}
 			end = base + stops[used-1]
 		}
+		if value := row[i]; value.end-value.start == nullSize && b.isNull(value, i) {
+			row[i] = nullField
+		}
 		if i, stops, start = i+1, stops[used:], end+1; i == len(row) {
-			return b.endPlainRow(row, int(end), stops)
+			return b.endPlainRow(row[0], int(end), stops)
 		}
 		if data[end] != f.Delimiter {
 			return notPlain
@@ -79,14 +87,17 @@ func (b *block) plainRow(row []field) plainOutcome {
 	}
 }
 
-// bareFields fills row, but for its last field, while each stop is a delimiter.
-// It returns the number of fields.
-func bareFields(row []field, stops []uint32, data []byte, base, start uint32, delimiter byte) int {
+// bareFields fills row, but for its last field, while each stop in the window is a
+// delimiter and no field is as long as the text of NULL. It returns their number.
+// Inlined, its loop would run out of registers.
+//
+//go:noinline
+func bareFields(row []field, stops []uint32, window []byte, base, start, nullSize uint32, delimiter byte) int {
 	stops = stops[:min(len(stops), len(row)-1)]
 	row = row[:len(stops)]
 	for i, stop := range stops {
 		end := base + stop
-		if data[end] != delimiter {
+		if window[stop] != delimiter || end-start == nullSize {
 			return i
 		}
 		row[i], start = field{start, end}, end+1
@@ -130,14 +141,14 @@ func (b *block) simpleField(start uint32, stops []uint32) (field, int, plainOutc
 }
 
 // endPlainRow checks that a row's last stop ends its line, and moves past that.
-func (b *block) endPlainRow(row []field, end int, stops []uint32) plainOutcome {
+func (b *block) endPlainRow(first field, end int, stops []uint32) plainOutcome {
 	f, data := b.format, b.data
 	next := end + len(b.newline)
 	if f.Loose {
-		for data[end] == f.Delimiter {
+		// A scan has no width, and is shown surplus fields too.
+		for data[end] == f.Delimiter && f.width > 0 {
 			end++
 		}
-		first := row[0]
 		mayBeEmpty := f.SkipEmpty && (first.start == first.end || data[first.start] <= ' ')
 		if next = b.afterLineEnd(end); !isNewline(data[end]) || mayBeEmpty {
 			return notPlain
@@ -145,26 +156,14 @@ func (b *block) endPlainRow(row []field, end int, stops []uint32) plainOutcome {
 	} else if !b.atNewline(end) {
 		return notPlain
 	}
-	for len(stops) > 0 && b.plain.base+int(stops[0]) < next {
-		stops = stops[1:]
-	}
-	b.markNulls(row)
-	b.pos, b.plain.stops = next, stops
+	b.pos, b.line, b.plain.stops = next, b.line+1, stops
 	return isPlain
 }
 
-// markNulls finds the NULLs of a plain row, which starts at pos.
-func (b *block) markNulls(row []field) {
+// isNull reports whether a bare or simply quoted field stands for NULL.
+func (b *block) isNull(value field, place int) bool {
 	f := b.format
-	size := uint32(len(f.Null))
-	for i, value := range row {
-		if value.end-value.start != size || value == nullField || b.text(value) != f.Null {
-			continue
-		}
-		if quoted := b.data[value.end] == f.special(); f.takesForNull(i, quoted) {
-			row[i] = nullField
-		}
-	}
+	return value == nullField || b.text(value) == f.Null && f.takesForNull(place, b.data[value.end] == f.special())
 }
 
 // takesForNull reports whether a field that has the text of NULL is one.

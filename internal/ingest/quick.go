@@ -33,7 +33,7 @@ func eightDigits(w uint64) int64 {
 
 // lastDigits returns the values of from one to eight bytes, after as many zeros as fill a word.
 func lastDigits(data []byte, start, n uint32) uint64 {
-	return (binary.LittleEndian.Uint64(data[start:start+8]) ^ zeros) << ((64 - 8*n) & 63)
+	return (binary.LittleEndian.Uint64(data[start:int(start)+8:int(start)+8]) ^ zeros) << ((64 - 8*n) & 63)
 }
 
 // plainNumber reads a minus sign, if any, and up to int64Digits digits with or
@@ -92,24 +92,47 @@ func (vs *values) quickIntegers(t types.Type) quickRun[int64] {
 		return nil
 	}
 	lo, hi := t.Kind.Range()
-	return func(elements []int64, row int) int { return vs.quickInts(elements, row, lo, hi) }
+	return func(elements []int64, row int) int {
+		for ; ; row++ {
+			if row = vs.quickShort(elements, row, 0, hi); row == len(elements) {
+				return row
+			}
+			f := vs.at(row)
+			i, fraction := plainNumber(vs.data, f)
+			if fraction != 0 || vs.data[f.end-1] == '.' || i < lo || i > hi {
+				return row
+			}
+			elements[row] = i
+		}
+	}
 }
 
-func (vs *values) quickInts(elements []int64, row int, lo, hi int64) int {
+// quickShort is a quickRun for the commonest numbers: of at most eight bytes, with
+// no sign, with exactly scale digits after a point, and a coefficient up to most.
+func (vs *values) quickShort(elements []int64, row, scale int, most int64) int {
+	if scale > 7 {
+		return row
+	}
+	// The masks are of the bytes before the point, and of the point itself.
+	var whole, point uint64
+	shortest := uint32(1)
+	if scale > 0 {
+		whole, point, shortest = 1<<(56-8*scale)-1, 0xff<<(56-8*scale), uint32(scale+1)
+	}
+	dot := point & (ones * ('.' ^ '0'))
 	data, fields, stride := vs.data, vs.fields, vs.stride
-	for ; row < len(elements); row++ {
-		f := fields[row*stride]
-		if n := f.end - f.start; n-1 < 8 {
-			w := lastDigits(data, f.start, n)
-			if elements[row] = eightDigits(w); notDigits(w) == 0 && elements[row] <= hi {
-				continue
-			}
-		}
-		i, fraction := plainNumber(data, f)
-		if fraction != 0 || data[f.end-1] == '.' || i < lo || i > hi {
+	for at := row * stride; uint(row) < uint(len(elements)); row, at = row+1, at+stride {
+		f := fields[at]
+		n := f.end - f.start
+		if n < shortest || n > 8 {
 			break
 		}
-		elements[row] = i
+		w := lastDigits(data, f.start, n) ^ dot
+		coefficient := eightDigits(w + w&whole*0xff)
+		if notDigits(w)|w&point != 0 || coefficient > most {
+			break
+		}
+		elements[row] = coefficient
 	}
 	return row
 }
@@ -132,54 +155,6 @@ func (vs *values) quickFloats(t types.Type) quickRun[float64] {
 	}
 }
 
-// quickDecimals fills v if every value is plain, needs no rounding and fits 64 bits at one scale.
-func (vs *values) quickDecimals(v *vector.Vector, t types.Type) bool {
-	precision, scale, fixed := t.PrecisionScale()
-	uneven := false
-	if !fixed {
-		var shortest int
-		shortest, scale = vs.fractions()
-		precision, uneven = int64Digits, shortest != scale
-	}
-	if scale < 0 || scale > min(precision, int64Digits) {
-		return false
-	}
-	digits := min(precision, int64Digits)
-	elements := vector.Make[int64](v, vs.rows)
-	var display []uint8
-	if v.SetScale(int32(scale)); uneven {
-		display = v.MakeDisplay()
-	}
-	var element int64
-	shown := scale
-	for row := range elements {
-		if f := vs.at(row); f == nullField {
-			v.SetNull(row)
-		} else {
-			element, shown = plainNumber(vs.data, f)
-			if uint(shown) > uint(scale) || max(element, -element) >= types.Pow10[digits-scale+shown] {
-				return false
-			}
-			element *= types.Pow10[scale-shown]
-		}
-		if elements[row] = element; display != nil {
-			display[row] = uint8(shown)
-		}
-	}
-	return true
-}
-
-// fractions returns the least and the most digits that plain values have after their point.
-func (vs *values) fractions() (shortest, longest int) {
-	shortest = int64Digits
-	for row := range vs.rows {
-		if _, fraction := plainNumber(vs.data, vs.at(row)); fraction >= 0 {
-			shortest, longest = min(shortest, fraction), max(longest, fraction)
-		}
-	}
-	return min(shortest, longest), longest
-}
-
 // quickTexts takes the texts that their type leaves as they are.
 func (vs *values) quickTexts(t types.Type) quickRun[vector.View] {
 	longest, padded := uint32(math.MaxUint32), t.Kind == types.Char
@@ -191,13 +166,14 @@ func (vs *values) quickTexts(t types.Type) quickRun[vector.View] {
 
 func (vs *values) quickViews(elements []vector.View, row int, longest uint32, padded bool) int {
 	data, fields, stride := vs.data, vs.fields, vs.stride
-	for ; row < len(elements); row++ {
-		f := fields[row*stride]
-		n := f.end - f.start
+	for at := row * stride; uint(row) < uint(len(elements)); row, at = row+1, at+stride {
+		f := fields[at]
+		start, n := uint64(f.start), f.end-f.start
 		if f.start == nullField.start || n > longest || padded && n > 0 && data[f.end-1] == ' ' {
 			break
 		}
-		elements[row] = vector.PaddedView((*[vector.InlineBytes]byte)(data[f.start:f.start+vector.InlineBytes]), n, f.start)
+		end := start + vector.InlineBytes
+		elements[row] = vector.PaddedView((*[vector.InlineBytes]byte)(data[start:end:end]), uint64(n), start)
 	}
 	return row
 }

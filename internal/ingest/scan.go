@@ -85,22 +85,36 @@ func (r *Rows) Next() bool {
 
 func (r *Rows) nextLine() *fault {
 	b := r.block
-	if fault := b.splitLoosely(); fault != nil || b.format.SkipEmpty && b.isEmptyRow() {
-		return fault
-	}
-	fields := slices.Grow(r.fields[:0], len(b.loose))[:len(b.loose)]
-	for i, value := range b.loose {
-		text, kind := b.text(value.field), PlainField
-		if value.quoted {
-			kind = QuotedField
+	// A row is nearly always as wide as the one before.
+	if b.fields = slices.Grow(b.fields[:0], len(r.fields))[:len(r.fields)]; b.takePlain(b.fields) {
+		for i, value := range b.fields {
+			r.set(i, value, value != nullField && b.data[value.end] == b.format.Quote)
 		}
-		if text == b.format.Null && (!value.quoted || b.format.ForceNull) {
-			kind = NullField
+	} else {
+		if fault := b.splitLoosely(); fault != nil || b.format.SkipEmpty && b.isEmptyRow() {
+			return fault
 		}
-		fields[i] = Field{Text: text, Kind: kind}
+		r.fields = slices.Grow(r.fields[:0], len(b.loose))[:len(b.loose)]
+		for i, value := range b.loose {
+			if !value.quoted && b.text(value.field) == b.format.Null {
+				value.field = nullField
+			}
+			r.set(i, value.field, value.quoted)
+		}
 	}
-	r.fields, b.rowLines = fields, append(b.rowLines, b.line)
+	b.rowLines = append(b.rowLines, b.line)
 	return nil
+}
+
+func (r *Rows) set(i int, value field, quoted bool) {
+	switch b, to := r.block, &r.fields[i]; {
+	case value == nullField || quoted && b.format.ForceNull && b.text(value) == b.format.Null:
+		to.Text, to.Kind = b.format.Null, NullField
+	case quoted:
+		to.Text, to.Kind = b.text(value), QuotedField
+	default:
+		to.Text, to.Kind = b.text(value), PlainField
+	}
 }
 
 func (r *Rows) nextObject() *fault {
