@@ -7,7 +7,7 @@ Chart.register(BarController, BarElement, CategoryScale, Decimation, Legend, Lin
 
 export { Chart };
 export { DateTime } from "luxon";
-export { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, ifNotIn } from "@codemirror/autocomplete";
+export { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, ifNotIn, moveCompletionSelection } from "@codemirror/autocomplete";
 export { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 export { PostgreSQL, sql } from "@codemirror/lang-sql";
 export { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";

@@ -42,7 +42,7 @@ export function schemaBrowser({ insert, preview }) {
       render();
     },
     fail(error) {
-      fill(list);
+      if (error.name !== "AbortError") fill(list);
       failure.show(error);
     },
   };

@@ -19,6 +19,7 @@ export function createChart(signal) {
 
   function want(change) {
     wanted = { ...wanted, ...change };
+    controlled = undefined;
     const focused = document.activeElement.id;
     render();
     document.getElementById(focused)?.focus();
@@ -33,8 +34,7 @@ export function createChart(signal) {
   function checkbox(y) {
     const checked = choice.ys.includes(y);
     const onchange = () => want({ ys: choice.numbers.filter((i) => choice.ys.includes(i) !== (i === y)).map(nameOf) });
-    const disabled = checked && choice.ys.length === 1;
-    return el("label", { className: "inline" }, el("input", { id: `chart-y-${y}`, type: "checkbox", checked, disabled, onchange }), nameOf(y));
+    return el("label", { className: "inline" }, el("input", { id: `chart-y-${y}`, type: "checkbox", checked, onchange }), nameOf(y));
   }
 
   function renderControls() {
@@ -47,6 +47,8 @@ export function createChart(signal) {
   }
 
   function render() {
+    // Outside the page a canvas has neither a size nor colours.
+    if (!canvas.isConnected) return;
     choice = chooseColumns(result, wanted);
     renderControls();
     plot.hidden = choice.ys.length === 0;
@@ -58,7 +60,7 @@ export function createChart(signal) {
     chart = draw(canvas, type, data);
   }
 
-  addEventListener("themechange", () => canvas.isConnected && render(), { signal });
+  addEventListener("themechange", render, { signal });
   signal.addEventListener("abort", () => chart?.destroy());
 
   return {

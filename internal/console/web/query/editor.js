@@ -3,7 +3,7 @@
 import { div } from "../dom.js";
 import {
   acceptCompletion, autocompletion, bracketMatching, closeBrackets, closeBracketsKeymap, Compartment, defaultKeymap, EditorView,
-  highlightSpecialChars, HighlightStyle, history, historyKeymap, keymap, lineNumbers, placeholder, syntaxHighlighting, tags,
+  highlightSpecialChars, HighlightStyle, history, historyKeymap, keymap, lineNumbers, moveCompletionSelection, placeholder, syntaxHighlighting, tags,
 } from "../lib/libraries.js";
 import { sqlSupport } from "./completion.js";
 
@@ -30,6 +30,9 @@ const theme = EditorView.theme({
   ".cm-completionDetail": { marginLeft: "auto", fontStyle: "normal", color: "var(--muted)" },
 });
 
+// No option is selected at first, so that Enter after a short alias still starts a line.
+const complete = (view) => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+
 /** Returns an editor that calls a function for each key in shortcuts. Tab leaves it, unless it completes. */
 export function createEditor(shortcuts) {
   const element = div("editor");
@@ -40,8 +43,8 @@ export function createEditor(shortcuts) {
     parent: element.attachShadow({ mode: "open" }),
     root: element.shadowRoot,
     extensions: [
-      keymap.of([...keys, { key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-      language.of(sqlSupport([])), autocompletion({ icons: false }), syntaxHighlighting(colours), theme,
+      keymap.of([...keys, { key: "Tab", run: complete }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+      language.of(sqlSupport([])), autocompletion({ icons: false, selectOnOpen: false }), syntaxHighlighting(colours), theme,
       lineNumbers(), history(), bracketMatching(), closeBrackets(), highlightSpecialChars(), EditorView.lineWrapping,
       placeholder("SELECT … FROM …"), EditorView.contentAttributes.of({ "aria-label": "SQL" }),
     ],

@@ -22,13 +22,16 @@ function template({ columns, rows }) {
 export function createGrid() {
   const head = el("div", { className: "row head", role: "row", ariaRowIndex: 1 });
   const body = el("div", { className: "body", role: "rowgroup" });
-  const grid = el("div", { className: "grid", role: "grid", ariaLabel: "Result", tabIndex: 0, "aria-activedescendant": "cursor", onscroll: render, onkeydown }, head, body);
+  // The head is outside what scrolls, since a sticky one is drawn askew millions of pixels down.
+  const headClip = div("clip", head);
+  const port = el("div", { className: "port", tabIndex: -1, onscroll: render }, body);
+  const grid = el("div", { className: "grid", role: "grid", ariaLabel: "Result", tabIndex: 0, "aria-activedescendant": "cursor", onkeydown }, headClip, port);
   const detail = div("detail");
   let result = { columns: [], rows: [] };
   let cursor = { row: 0, column: 0 };
 
   const classOf = (column) => (isNumeric(result.columns[column]) ? "cell number" : "cell");
-  const pageRows = () => Math.floor(grid.clientHeight / rowHeight) - 1;
+  const pageRows = () => Math.floor(port.clientHeight / rowHeight);
   const current = () => result.rows[cursor.row]?.[cursor.column];
 
   function rowElement(row) {
@@ -44,9 +47,10 @@ export function createGrid() {
   }
 
   function render() {
-    const first = Math.max(Math.floor(grid.scrollTop / rowHeight) - 5, 0);
+    const first = Math.max(Math.floor(port.scrollTop / rowHeight) - 5, 0);
     const length = Math.min(pageRows() + 12, result.rows.length - first);
     fill(body, Array.from({ length }, (_, i) => rowElement(first + i)));
+    headClip.scrollLeft = port.scrollLeft;
   }
 
   function describe() {
@@ -56,7 +60,7 @@ export function createGrid() {
   function move(row, column) {
     cursor = { row: clamp(row, 0, result.rows.length - 1), column: clamp(column, 0, result.columns.length - 1) };
     describe();
-    grid.scrollTop = clamp(grid.scrollTop, (cursor.row + 2) * rowHeight - grid.clientHeight, cursor.row * rowHeight);
+    port.scrollTop = clamp(port.scrollTop, (cursor.row + 1) * rowHeight - port.clientHeight, cursor.row * rowHeight);
     render();
     body.querySelector("#cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -91,7 +95,7 @@ export function createGrid() {
     },
     rewind() {
       cursor = { row: 0, column: 0 };
-      grid.scrollTo(0, 0);
+      port.scrollTo(0, 0);
     },
   };
 }

@@ -23,7 +23,7 @@ export function createResults(signal) {
   const status = el("span", { id: "status", className: "muted", role: "status" });
   const notices = div("notices");
   const panel = el("div", { className: "panel", role: "tabpanel" });
-  const save = button("Download CSV", () => download(result), { id: "download", className: "quiet" });
+  const save = button("", () => download(result), { id: "download", className: "quiet" });
   const tabs = Object.entries(views).map(([value, title]) => button(title, () => select(value), { id: `view-${value}`, role: "tab", value }));
   let view = "table";
   let result, plan;
@@ -38,7 +38,8 @@ export function createResults(signal) {
 
   function content() {
     if (view === "plan") return plan ?? note("Press Explain to see the plan, with the time and the rows of each step.");
-    if (!result?.columns) return note(result ? result.command || "Done." : failure.element.hasChildNodes() ? "" : "Results appear here.");
+    if (!result) return note(failure.element.hasChildNodes() ? "" : "Results appear here.");
+    if (!result.columns) return note(result.command);
     return view === "table" ? grid.element : chart.element;
   }
 
@@ -49,6 +50,7 @@ export function createResults(signal) {
     if (panel.firstChild !== element) fill(panel, element);
     panel.ariaLabel = views[view];
     save.hidden = !result?.columns;
+    setText(save, result?.rows.length < result?.total ? "Download these first rows" : "Download CSV");
     if (element === grid.element) grid.show(result);
     if (element === chart.element) chart.show(result, view);
   }
@@ -87,6 +89,7 @@ export function createResults(signal) {
       plan = undefined;
       set(undefined, error.name === "AbortError" ? "Stopped" : "Failed");
     },
+    redraw: () => select(view),
     /** Shows a failure above the result. */
     warn: failure.show,
     clear() {

@@ -30,7 +30,7 @@ export function createNodes(client) {
   });
 
   return {
-    element: page("Nodes", "Each node answers queries for every database, and one of them writes it.", failure.element, table.element),
+    element: page("Nodes", "Every node answers queries. Each database is written by one of them.", failure.element, table.element),
     show: ({ signal }) => poll(signal, 2, async () => table.show(await client.records(listing, { signal })), failure.show),
   };
 }

@@ -76,11 +76,10 @@ export function createQuery(client) {
   }
 
   function loadSchema() {
-    const loaded = ([tables]) => {
+    Promise.all([readSchema(client, visit), client.listDatabases()]).then(([tables]) => {
       browser.show(tables);
       editor.complete(tables);
-    };
-    Promise.all([readSchema(client, visit), client.listDatabases()]).then(loaded, browser.fail);
+    }, browser.fail);
   }
 
   async function copyLink() {
@@ -104,6 +103,7 @@ export function createQuery(client) {
       every.value = intervals.includes(parameters.get("every")) ? parameters.get("every") : "";
       results.choose(parameters);
     }
+    results.redraw();
     loadSchema();
     editor.focus();
     repeat();

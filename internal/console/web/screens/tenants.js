@@ -24,7 +24,7 @@ const quotaText = (rate) => (rate === null ? "None" : `${number(rate, 6)} /s`);
 function usage({ qps, max_qps }) {
   if (max_qps === null) return null;
   const fraction = Math.min(qps / max_qps, 1);
-  return div("gauge", meter({ [fraction < 0.9 ? "used" : "spent"]: fraction }), `${number(fraction * 100)}%`);
+  return div("gauge", meter({ [fraction < 0.9 ? "used" : "spent"]: fraction }), span("", `${number(fraction * 100)}%`));
 }
 
 function figure(title, control) {

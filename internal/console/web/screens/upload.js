@@ -57,7 +57,7 @@ export function createUpload(client) {
   const form = el("form", { className: "card upload", onsubmit }, drop,
     div("fields", field("Table", table), field("Key, to replace rows by", el("input", { name: "key", placeholder: "Optional, such as id" }))),
     more, failure.element, div("bar", submit, stop));
-  let loading;
+  let loading, database;
 
   function hover({ type }) {
     drop.classList.toggle("over", type === "dragenter");
@@ -112,6 +112,9 @@ export function createUpload(client) {
   picked();
   return {
     element: page("Upload", "A file is loaded whole or not at all. Its separator, header and types are worked out.", form, outcome),
-    show: () => fill(outcome),
+    show() {
+      if (database !== client.database) fill(outcome);
+      database = client.database;
+    },
   };
 }
