@@ -1,6 +1,10 @@
 package spelling
 
-import "strings"
+import (
+	"net/netip"
+	"strings"
+	"time"
+)
 
 // Traits is what a field shows of its column. Those of many fields add up by |.
 type Traits uint32
@@ -31,8 +35,10 @@ const (
 	// Finite marks a number in digits, and Large one that is no bigint.
 	Finite
 	Large
-	// Doubtful marks 555 123 456, 192.168.100.200, (12) and 12-, which may be no amounts.
+	// Doubtful marks 555 123 456, (12) and 12-, which may be no amounts, and
+	// Grouped 1 234, which is one.
 	Doubtful
+	Grouped
 
 	// NotDMY, NotMDY and NotYMD mark a date that rules an order out, and
 	// OpenOrder one that two orders read differently.
@@ -76,6 +82,10 @@ func Examine(field string) Traits {
 	if t, ok := examinePlain(field); ok {
 		return t
 	}
+	return examineInFull(field)
+}
+
+func examineInFull(field string) Traits {
 	text := strings.TrimSpace(field)
 	if text == "" {
 		return Blank
@@ -90,7 +100,7 @@ func Examine(field string) Traits {
 	return t | Respelled.when(len(text) < len(field))
 }
 
-// examinePlain is a short cut for the usual numbers, such as -12 and 12.50.
+// examinePlain is a short cut for the usual numbers, such as -12 and 12.50, and dates.
 func examinePlain(field string) (Traits, bool) {
 	const number = Text&^NotNumber | Finite
 	whole, rest := cutDigits(strings.TrimPrefix(field, "-"))
@@ -99,11 +109,23 @@ func examinePlain(field string) (Traits, bool) {
 		return 0, false
 	case rest == "":
 		return number, true
+	case len(whole) == 4 && startsISO(field):
+		return examineISO(field)
 	case rest[0] != '.':
 		return 0, false
 	}
 	fraction, rest := cutDigits(rest[1:])
 	return number | NeedsPoint | PointFraction, rest == "" && fraction != "" && len(fraction) != 3 && len(field) <= maxDigits
+}
+
+// examineISO knows 2024-01-31, and that with a time.
+func examineISO(field string) (Traits, bool) {
+	const dateOnly = len(time.DateOnly)
+	if !isDigit(field[5]) || !isDigit(field[6]) || !isDigit(field[8]) || !isVisible(field[len(field)-1]) ||
+		dayOf(field[:4], valueOf(field[5:7]), field[8:dateOnly]) == (day{}) {
+		return 0, false
+	}
+	return Text&^NotDate | examineClock(field[dateOnly:]), len(field) == dateOnly || field[dateOnly] == ' ' || field[dateOnly] == 'T'
 }
 
 func examineNumber(text string) Traits {
@@ -130,8 +152,18 @@ func examineNumber(text string) Traits {
 		CommaFraction.when(isComma && (comma.marked || comma.exponent != "")) |
 		Lossy.when(n.plus || padded || code || n.marked && n.fraction == "" || len(text) > maxDigits) |
 		Large.when(n.isLarge()) |
-		Doubtful.when(n.accounting || n.group == " " || n.group == "." && strings.Count(n.whole, ".") == 3) |
+		Doubtful.when(n.accounting || n.group == " " || n.isAddress()) |
+		Grouped.when(n.group != "" && strings.Index(n.whole, n.group) < 3 && !n.isAddress()) |
 		Respelled.when(!isPlainNumber(text, true))
+}
+
+// isAddress reports whether a number is also an IP address.
+func (n *numeral) isAddress() bool {
+	if n.group != "." || strings.Count(n.whole, ".") != 3 {
+		return false
+	}
+	_, err := netip.ParseAddr(n.whole)
+	return err == nil
 }
 
 func (n *numeral) isLarge() bool {
@@ -153,13 +185,18 @@ func examineDate(text string) Traits {
 	if t.Any(NotDMY | NotMDY | NotYMD | OpenOrder) {
 		t |= Dotted.when(d.dotted) | Undotted.when(!d.dotted)
 	}
-	if d.rest == "" {
-		return t | Unzoned
+	return t | examineClock(d.rest)
+}
+
+// examineClock returns the traits of what follows a date.
+func examineClock(rest string) Traits {
+	if rest == "" {
+		return Unzoned
 	}
-	c, ok := readClock(strings.TrimPrefix(d.rest[1:], " "))
+	c, ok := readClock(strings.TrimPrefix(rest[1:], " "))
 	// After a T, PostgreSQL wants an hour of two digits.
-	ok = ok && (d.rest[0] != 'T' || isDigit(d.rest[1]) && isDigit(d.rest[2]))
-	return t | Timed | Lossy.when(!ok || c.fine) | Zoned.when(c.zoned) | Unzoned.when(!c.zoned)
+	ok = ok && (rest[0] != 'T' || isDigit(rest[1]) && isDigit(rest[2]))
+	return Timed | Lossy.when(!ok || c.fine) | Zoned.when(c.zoned) | Unzoned.when(!c.zoned)
 }
 
 func examineOther(text string) Traits {

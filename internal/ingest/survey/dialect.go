@@ -51,23 +51,30 @@ func (s *sheet) findDialect(h *head) trial {
 			best = t
 		}
 	}
-	if best.width > 0 && !best.splitsNumbers() {
+	if best.width > 0 && !s.hasOneColumn(&best) {
 		return best
 	}
 	return s.tryOneColumn(h)
 }
 
-// splitsNumbers reports whether the trial has cut a lone column of numbers at their commas.
-func (t *trial) splitsNumbers() bool {
-	if t.options.Delimiter != ',' || len(t.rows[0].cells) > 1 {
+// hasOneColumn reports whether a trial has only cut the values of a lone column
+// apart, and would take its label for a title.
+func (s *sheet) hasOneColumn(t *trial) bool {
+	if len(t.rows[0].cells) > 1 {
 		return false
 	}
+	columns := newMatcher(s.table)
+	isName := func(c cell) bool { return columns.find(c.text) >= 0 }
+	if s.given.skip.ok || isName(t.rows[0].cells[0]) && !slices.ContainsFunc(t.rows[1].cells, isName) && t.rows[1].filled > 1 {
+		return true
+	}
+	// A decimal comma looks like a delimiter.
 	return !slices.ContainsFunc(t.rows[1:], func(r row) bool {
 		var texts []string
 		for _, c := range r.cells {
 			texts = append(texts, c.text)
 		}
-		return spelling.Examine(strings.Join(texts, ",")).Has(spelling.NotNumber)
+		return spelling.Examine(strings.Join(texts, string(t.options.Delimiter))).Has(spelling.NotNumber)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/ingest/parquet"
 )
 
 // headBytes is how much text shows a file's format and layout. It holds the
@@ -19,7 +20,7 @@ const zipMagic = "PK\x03\x04"
 var (
 	// jsonStart matches the start of JSON, after any lines of comment. A header
 	// such as [id],[name] is not that.
-	jsonStart = regexp.MustCompile("^((?:[ \t]*(?:(?://|#|```).*)?\n)*)" + `\s*(?:\{\s*["}]|\[\s*(?:[{\[\]]|$))`)
+	jsonStart = regexp.MustCompile("^((?:[ \t]*(?:(?://|#|```).*)?\n)*)" + `\s*(?:\{\s*["}]|\[\s*(?:[{\[\]"]|-?[\d.]+\s*,|$))`)
 	// objectLines matches two lines that each hold an object.
 	objectLines = regexp.MustCompile(`^\s*\{.*\}[ \t]*\n\s*\{`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -36,11 +37,11 @@ type head struct {
 
 // readHead finds the compression and the syntax. Parquet has no head.
 func (s *sheet) readHead() (head, error) {
-	magic, err := io.ReadAll(io.LimitReader(s.Open(), int64(len(parquetMagic))))
+	magic, err := io.ReadAll(io.LimitReader(s.Open(), int64(len(parquet.Magic))))
 	switch format := s.given.format; {
 	case err != nil:
 		return head{}, err
-	case format == "parquet" || format == "" && string(magic) == parquetMagic:
+	case format == "parquet" || format == "" && string(magic) == parquet.Magic:
 		s.options.Syntax = ingest.ParquetSyntax
 		return head{}, nil
 	case string(magic) == zipMagic:

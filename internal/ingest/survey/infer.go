@@ -109,7 +109,7 @@ func (s *sheet) numberKind(t spelling.Traits, mark spelling.Mark) types.Kind {
 	switch {
 	case t.Any(fraction):
 		return types.Numeric
-	case t.Has(spelling.Doubtful):
+	case t.Has(spelling.Doubtful) && !t.Has(spelling.Grouped):
 		return types.Text
 	case t.Has(spelling.Large):
 		return types.Numeric

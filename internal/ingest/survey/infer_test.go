@@ -27,6 +27,7 @@ func TestTypes(t *testing.T) {
 		"1.234|1.234.567":                      "bigint 1234|1234567",
 		"1,23,456.5":                           "numeric 123456.5",
 		"555 123 456":                          "text 555 123 456",
+		"555 123|1 234":                        "bigint 555123|1234",
 		"192.168.100.200":                      "text 192.168.100.200",
 		"1.2.10|1.2.11":                        "text 1.2.10|1.2.11",
 		"TRUE|false":                           "boolean t|f",
@@ -131,7 +132,7 @@ func TestLastLine(t *testing.T) {
 	} {
 		l := loading{table: e.table, files: []string{"k;v\n" + strings.Repeat(filler+";"+e.usual+"\n", rows) + "y;" + e.last}}
 		if strings.HasPrefix(e.want, "line") {
-			expect(t, l, "ERROR..."+e.want)
+			expect(t, l, "ERROR "+e.want)
 			continue
 		}
 		result, err := l.survey(t)

@@ -7,6 +7,15 @@ import (
 // layOut finds a delimited file's dialect, its fields and the line that its data starts on.
 func (s *sheet) layOut(h head) error {
 	t := s.findDialect(&h)
+	if len(t.rows) == 0 && !s.given.skip.ok {
+		// A title need not keep the rules of quoting.
+		h.skip(1)
+		if below := s.findDialect(&h); len(below.rows) > 0 {
+			if g := newGrid(below); g.isEvident(g.rows[g.findTop()]) {
+				t = below
+			}
+		}
+	}
 	s.options = t.options
 	s.options.Null, s.options.Ragged, s.options.SkipEmpty = s.given.null, s.given.ragged, true
 	if len(t.rows) == 0 {

@@ -144,9 +144,9 @@ func expect(t *testing.T, l loading, want string) {
 	t.Helper()
 	got := l.outcome(t)
 	ok := got == want
-	if strings.HasPrefix(want, "ERROR") {
-		ok = true
-		for part := range strings.SplitSeq(want, "...") {
+	if parts, fails := strings.CutPrefix(want, "ERROR "); fails {
+		ok = strings.HasPrefix(got, "ERROR ")
+		for part := range strings.SplitSeq(parts, "...") {
 			ok = ok && strings.Contains(got, part)
 		}
 	}

@@ -116,49 +116,6 @@ func isTotals(fields []ingest.Field) bool {
 	return traits.Has(spelling.Finite) && !traits.Has(spelling.NotNumber)
 }
 
-// scanObjects finds the keys of a JSON file, and tallies their values.
-func (s *sheet) scanObjects(ctx context.Context) error {
-	byKey := map[string]*field{}
-	_, err := scan(ctx, s, lookAtObjects, func(block []*field, linesBefore int64) error {
-		known := len(s.fields)
-		for _, later := range block {
-			f := byKey[later.label]
-			if f == nil {
-				f = &field{label: later.label, line: linesBefore + later.line}
-				byKey[f.label], s.fields = f, append(s.fields, f)
-			}
-			f.merge(&later.tally, linesBefore)
-		}
-		if len(s.fields) == known {
-			return nil
-		}
-		return s.match()
-	})
-	return err
-}
-
-func lookAtObjects(rows *ingest.Rows) (fields []*field) {
-	byKey := map[string]*field{}
-	for len(fields) <= maxFields && rows.Next() {
-		members := rows.Fields()
-		for i := range members {
-			key := members[i].Key
-			// Most objects have their keys in the order of the first.
-			if i < len(fields) && fields[i].label == key {
-				fields[i].add(&members[i], rows)
-				continue
-			}
-			f := byKey[key]
-			if f == nil {
-				f = &field{label: strings.Clone(key), line: rows.Line()}
-				byKey[f.label], fields = f, append(fields, f)
-			}
-			f.add(&members[i], rows)
-		}
-	}
-	return fields
-}
-
 // isSettled reports whether the rest of the file can change nothing of how it is read.
 func (s *sheet) isSettled() bool {
 	if s.table == nil {
