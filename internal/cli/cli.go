@@ -26,7 +26,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors: true,
 		Version:       describeVersion(),
 	}
-	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), backupCommand(), restoreCommand(), checkCommand(), workerCommand())
+	root.AddCommand(demoCommand(), serveCommand(), sqlCommand(), loadCommand(), backupCommand(), restoreCommand(), checkCommand(), workerCommand())
 	bindVariables(root)
 	root.SetArgs(args)
 	root.SetIn(stdin)

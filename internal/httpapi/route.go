@@ -22,6 +22,7 @@ type handler func(s *Server, w http.ResponseWriter, r *http.Request, role string
 
 var handlers = map[string]handler{
 	"POST /query/sql":                   (*Server).query,
+	"POST /ingest/{table}":              (*Server).ingest,
 	"GET /cluster/configs":              whileCurrent((*Server).configs),
 	"POST /cluster/configs":             whileCurrent((*Server).setConfigs),
 	"GET /databases/{database}/quotas":  whileCurrent((*Server).quotas),

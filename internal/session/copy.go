@@ -43,7 +43,7 @@ func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	w := ingest.NewWriter(dst, format, p.env.Zone)
+	w := p.newSink(dst, format)
 	p.launch(c, c.newPrograms(false))
 	err = write.Each(p.programs.rows, func(batch *vector.Batch) error {
 		rows += int64(batch.Rows)
@@ -81,12 +81,15 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	reader := ingest.NewReader(src, format, p.env.Zone, p.env.Now)
+	reader, err := p.newSource(src, format)
+	if err != nil {
+		return 0, err
+	}
 	defer reader.Close()
 	source := newCopySource(reader, target, &p.env)
 	result, err := write.Compile(target.Write).Write(&p.env, txn, source)
 	if err != nil {
-		return 0, source.locate(err)
+		return 0, source.locate(err, format)
 	}
 	s.metrics.Wrote(result.Rows)
 	return result.Rows, s.settle()
@@ -94,7 +97,7 @@ func (p *Portal) copyFrom(statement *parse.Copy) (int64, error) {
 
 // copySource completes the rows of a COPY with defaults, and remembers their lines.
 type copySource struct {
-	reader   *ingest.Reader
+	reader   ingest.Source
 	target   *bind.CopyFrom
 	env      *eval.Env
 	defaults []*eval.Expr
@@ -109,7 +112,7 @@ type copySource struct {
 // A lineMark says that from a row on, a row's line is its number plus shift.
 type lineMark struct{ row, shift int64 }
 
-func newCopySource(reader *ingest.Reader, target *bind.CopyFrom, env *eval.Env) *copySource {
+func newCopySource(reader ingest.Source, target *bind.CopyFrom, env *eval.Env) *copySource {
 	c := &copySource{reader: reader, target: target, env: env, defaults: make([]*eval.Expr, len(target.Defaults)), shift: -1}
 	c.batch.Columns = make([]*vector.Vector, len(target.Defaults))
 	for i, e := range target.Defaults {
@@ -153,16 +156,19 @@ func (c *copySource) mark(rows int) {
 }
 
 // locate adds the line, and any column, to a constraint's error.
-func (c *copySource) locate(err error) error {
+func (c *copySource) locate(err error, format *ingest.Format) error {
 	row, ok := write.RowOf(err)
 	if !ok {
 		return err
 	}
 	marks := c.marks.Items()
 	line := row + marks[sort.Search(len(marks), func(i int) bool { return marks[i].row > row })-1].shift
-	failure := pgerr.From(err)
-	if failure.Column != "" {
-		return failure.WithWhere("COPY %s, line %d, column %s", c.target.Table.Name, line, failure.Column)
+	failure, unit := pgerr.From(err), "line"
+	if format.Syntax == ingest.ParquetSyntax {
+		unit = "row"
 	}
-	return failure.WithWhere("COPY %s, line %d", c.target.Table.Name, line)
+	if failure.Column != "" {
+		return failure.WithWhere("COPY %s, %s %d, column %s", c.target.Table.Name, unit, line, failure.Column)
+	}
+	return failure.WithWhere("COPY %s, %s %d", c.target.Table.Name, unit, line)
 }

@@ -72,7 +72,7 @@ func TestAwayFromWriter(t *testing.T) {
 		TestPipelineCommitsAtSync, TestPreparedStatementsFollowDDL, TestPrepare, TestScriptIsOneTransaction,
 		TestErrorPositionIsInTheWholeText, TestFailedTransaction, TestReadCommitted, TestTransactionModes,
 		TestConcurrentUpdatesLoseNothing, TestInsert, TestDoUpdate, TestCopy, TestExplainWritesOnlyWithAnalyze,
-		TestReturningKeepsTheOrderOfProposals, TestLimits, TestTenantsSeeAndCancelOnlyTheirOwn,
+		TestReturningKeepsTheOrderOfProposals, TestLimits, TestTenantsSeeAndCancelOnlyTheirOwn, TestCopyFormats, TestCopyParquetMatchesNames,
 	} {
 		_, name, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name(), ".Test")
 		t.Run(name, test)
