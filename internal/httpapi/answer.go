@@ -136,8 +136,14 @@ func (a *answer) finish(failure error) error {
 	if failure != nil && !a.streaming {
 		return failure
 	}
+	if err := a.form.end(a, failure); err != nil {
+		if !a.streaming {
+			return err
+		}
+		// Only a dropped connection keeps a part of the result from passing for the whole.
+		panic(http.ErrAbortHandler)
+	}
 	a.server.awaitClient(a.w)
-	a.form.end(a, failure)
 	if !a.streaming {
 		if len(a.buffer) == 0 {
 			a.w.WriteHeader(http.StatusNoContent)

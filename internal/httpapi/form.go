@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/arrow"
+	"github.com/terrace/terrace/internal/ingest/parquet"
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
@@ -20,15 +21,15 @@ import (
 const arrowMedia = "application/vnd.apache.arrow.stream"
 
 var errNotAcceptable = rejection{http.StatusNotAcceptable, pgerr.Unsupported("the type that Accept asks for").
-	WithHint("Ask for application/json, text/csv or %s.", arrowMedia)}
+	WithHint("Ask for application/json, text/csv, %s or %s.", arrowMedia, parquet.MediaType)}
 
 // form writes an answer into its buffer in one media type.
 type form interface {
 	contentType() []string
 	begin(a *answer, columns []session.Column)
 	rows(a *answer, batch *vector.Batch, from, to int) error
-	// end is given a failure only after begin.
-	end(a *answer, failure error)
+	// end is given a failure only after begin. It returns any that the form cannot show.
+	end(a *answer, failure error) error
 }
 
 func negotiate(accept []string) (form, error) {
@@ -46,17 +47,11 @@ func negotiate(accept []string) (form, error) {
 			return new(csvForm), nil
 		case arrowMedia:
 			return new(arrowForm), nil
+		case parquet.MediaType:
+			return new(parquetForm), nil
 		}
 	}
 	return nil, errNotAcceptable
-}
-
-// abortOn drops the connection, which is all that a form without errors can do
-// to keep a part of a result from passing for the whole.
-func abortOn(failure error) {
-	if failure != nil {
-		panic(http.ErrAbortHandler)
-	}
 }
 
 func (a *answer) beginText(columns []session.Column) {
@@ -133,7 +128,7 @@ func (jsonForm) rows(a *answer, batch *vector.Batch, from, to int) error {
 	})
 }
 
-func (jsonForm) end(a *answer, failure error) {
+func (jsonForm) end(a *answer, failure error) error {
 	b := a.buffer
 	if a.hasResult {
 		b = append(b, "]},"...)
@@ -153,6 +148,7 @@ func (jsonForm) end(a *answer, failure error) {
 		b = append(b, `"exceptions":[]}`+"\n"...)
 	}
 	a.buffer = b
+	return nil
 }
 
 // csvForm is COPY's FORMAT csv with HEADER.
@@ -170,7 +166,7 @@ func (f *csvForm) rows(a *answer, batch *vector.Batch, from, to int) error {
 	return a.textRows(batch, from, to, func(dst []byte, row int) ([]byte, error) { return a.encoder.AppendRow(dst, f.format, row) })
 }
 
-func (*csvForm) end(_ *answer, failure error) { abortOn(failure) }
+func (*csvForm) end(_ *answer, failure error) error { return failure }
 
 // arrowForm is Arrow's IPC streaming format.
 type arrowForm struct{ encoder arrow.Encoder }
@@ -195,8 +191,44 @@ func (f *arrowForm) rows(a *answer, batch *vector.Batch, from, to int) error {
 	return nil
 }
 
-func (*arrowForm) end(a *answer, failure error) {
-	if abortOn(failure); a.hasResult {
+func (*arrowForm) end(a *answer, failure error) error {
+	if a.hasResult {
 		a.buffer = arrow.AppendEnd(a.buffer)
 	}
+	return failure
+}
+
+// parquetForm is a Parquet file.
+type parquetForm struct {
+	answer *answer
+	writer *parquet.Writer
+	// ending keeps the last row group in the buffer, since the statement is over.
+	ending bool
+}
+
+func (*parquetForm) contentType() []string { return []string{parquet.MediaType} }
+
+func (f *parquetForm) begin(a *answer, columns []session.Column) {
+	f.answer, f.writer = a, parquet.NewWriter(f, columns)
+}
+
+func (f *parquetForm) rows(_ *answer, batch *vector.Batch, from, to int) error {
+	return f.writer.WriteRows(batch, from, to)
+}
+
+func (f *parquetForm) end(a *answer, failure error) error {
+	if failure != nil || !a.hasResult {
+		return failure
+	}
+	f.ending = true
+	return f.writer.Close()
+}
+
+// Write implements io.Writer.
+func (f *parquetForm) Write(p []byte) (int, error) {
+	a := f.answer
+	if a.buffer = append(a.buffer, p...); f.ending {
+		return len(p), nil
+	}
+	return len(p), a.add(a.buffer, 0)
 }

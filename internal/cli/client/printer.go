@@ -30,16 +30,18 @@ func newPrinter(format string, out io.Writer) (printer, error) {
 		return &csvPrinter{lineWriter: lineWriter{out: out}}, nil
 	case "json":
 		return &jsonPrinter{lineWriter: lineWriter{out: out}}, nil
+	case "parquet":
+		return &parquetPrinter{out: out}, nil
 	}
-	return nil, fmt.Errorf("--format must be table, csv or json, not %q", format)
+	return nil, fmt.Errorf("--format must be table, csv, json or parquet, not %q", format)
 }
 
 // columnsOf returns a result's columns. A type that Terrace lacks prints as text.
 func columnsOf(description *pgproto3.RowDescription) []ingest.Column {
 	columns := make([]ingest.Column, len(description.Fields))
 	for i, field := range description.Fields {
-		columns[i].Name = string(field.Name)
-		columns[i].Type, _ = types.FromOID(field.DataTypeOID)
+		t, _ := types.FromOID(field.DataTypeOID)
+		columns[i] = ingest.Column{Name: string(field.Name), Type: t.WithTypmod(field.TypeModifier)}
 	}
 	return columns
 }
