@@ -143,12 +143,13 @@ func (h *head) measure(o ingest.Options) trial {
 	if !h.whole && len(t.rows) > 0 && isUnterminated(t.err) {
 		t.err = nil
 	}
-	var usual, cells, typed int
+	var usual, rows, cells, typed int
 	t.width, usual = usualWidth(t.rows)
 	for _, r := range t.rows {
-		cells, typed = cells+len(r.cells), typed+r.typed
+		if len(r.cells) == t.width || !r.isComment() {
+			rows, cells, typed = rows+1, cells+len(r.cells), typed+r.typed
+		}
 	}
-	rows := len(t.rows)
 	if t.err != nil {
 		rows++
 	}
