@@ -12,8 +12,7 @@ builds:
   - main: ./cmd/terrace
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64]
     flags: [-trimpath]
-    # Go itself stamps the tag, which --version prints.
-    ldflags: [-s -w]
+    ldflags: ["-s -w -X github.com/terrace/terrace/internal/cli.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
