@@ -100,12 +100,12 @@ func (b *block) hasRows() bool { return b.fault == nil && b.pos < b.size }
 
 // parse fills the batches anew, up to the first fault or to mostCells.
 func (b *block) parse() {
-	f := b.format
+	most := 1 + mostCells/max(b.format.width, 1)
 	b.filled, b.rowLines = 0, b.rowLines[:0]
-	for b.hasRows() && len(b.rowLines)*f.width < mostCells {
+	for b.hasRows() && len(b.rowLines) < most {
 		b.fields = b.fields[:0]
 		first := len(b.rowLines)
-		for full := first + vector.BlockRows; b.hasRows() && len(b.rowLines) < full; {
+		for full := min(first+vector.BlockRows, most); b.hasRows() && len(b.rowLines) < full; {
 			b.fault = b.split(full - len(b.rowLines))
 		}
 		b.decode(b.rowLines[first:])

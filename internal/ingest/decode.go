@@ -32,7 +32,7 @@ func (b *block) decodeColumn(v *vector.Vector, column, rows int) (int, error) {
 	f, t := b.format, b.format.columns[column].Type
 	vs := values{block: b, data: b.padded(), fields: b.fields[f.places[column]:], stride: f.width, rows: rows}
 	var misspelled error
-	// In JSON only strings have a spelling, which is applied as they are split.
+	// In JSON a spelling depends on the kind of value, and is applied as rows are split.
 	if s := f.spellingOf(column); s != nil && !f.Syntax.IsJSON() {
 		if vs.decodeUnspelled(v, t, s) {
 			return 0, nil

@@ -45,7 +45,10 @@ func (f *Format) appendObject(dst []byte, batch *vector.Batch, row int, zone *ti
 	limit := len(dst) + MaxRow
 	dst = append(dst, '{')
 	for i, column := range f.columns {
-		dst = append(jsondoc.AppendString(jsondoc.AppendComma(dst), column.Name), ':')
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(jsondoc.AppendString(dst, column.Name), ':')
 		start := len(dst)
 		if dst = function.AppendJSON(dst, batch.Columns[i].Value(row), column.Type, zone); len(dst) > limit {
 			return nil, errLongRow

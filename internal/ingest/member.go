@@ -12,6 +12,9 @@ type member struct {
 	key, value               field
 	kind                     FieldKind
 	keyEscaped, valueEscaped bool
+	// placed says that the row before had the same key here, and so column is known.
+	placed bool
+	column int
 }
 
 // splitMembers puts the members of the object at pos in members, and moves past it.
@@ -47,11 +50,17 @@ func (b *block) splitMembers() *fault {
 // is malformed, that is the offset of the flaw, with what was expected there.
 func (b *block) readMember(m *member, start int) (end int, expected string) {
 	data := b.data
-	if data[start] != '"' {
-		return start, "a key in double quotes"
+	if i, latest := len(b.members)-1, b.objects.latest; i < len(latest) {
+		end = start + len(latest[i].written)
+		m.column, m.placed = latest[i].column, start < end && end <= b.size && string(data[start:end]) == latest[i].written
 	}
-	if end, m.keyEscaped, expected = skipString(data, start); expected != "" {
-		return end, expected
+	if !m.placed {
+		if data[start] != '"' {
+			return start, "a key in double quotes"
+		}
+		if end, m.keyEscaped, expected = skipString(data, start); expected != "" {
+			return end, expected
+		}
 	}
 	m.key = field{uint32(start), uint32(end)}
 	if end = b.skipSpace(end); data[end] != ':' {
@@ -81,8 +90,13 @@ func (b *block) skipSpace(i int) int {
 	if b.data[i] > ' ' {
 		return i
 	}
-	return b.skipGap(i, b.format.Syntax == JSONSyntax)
+	return b.skipSpaces(i)
 }
+
+// skipSpaces is kept out of skipSpace, so that that is inlined.
+//
+//go:noinline
+func (b *block) skipSpaces(i int) int { return b.skipGap(i, b.format.Syntax == JSONSyntax) }
 
 // skipGap skips spaces, and if it may, line ends, which it counts.
 func (b *block) skipGap(i int, overLines bool) int {

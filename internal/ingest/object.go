@@ -4,13 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terrace/terrace/internal/ingest/spelling"
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 )
-
-// In JSON a block's line counts the line ends before pos, since a block may end
-// within a line. Between objects, pos is at the next one or at the block's end.
 
 // mostKeys bounds the spellings of keys that a block remembers.
 const mostKeys = 4096
@@ -31,45 +29,6 @@ type knownKey struct {
 	column  int
 }
 
-// startObjects moves to the first object. A later block starts where one has ended.
-func (b *block) startObjects() *fault {
-	if b.format.Syntax == JSONSyntax && !b.first {
-		return b.endObject()
-	}
-	if b.pos = b.skipGap(0, true); !b.inArray {
-		return nil
-	}
-	if b.pos = b.skipGap(b.pos+1, true); b.pos == b.size || b.data[b.pos] == ']' {
-		return b.endObject()
-	}
-	return nil
-}
-
-// endObject moves from the end of an object to the next.
-func (b *block) endObject() *fault {
-	if end := b.skipSpace(b.pos); b.format.Syntax == JSONSyntax {
-		b.pos = end
-	} else if isNewline(b.data[end]) {
-		b.pos = b.skipGap(end, true)
-	} else {
-		return b.unexpected(end, "the end of the line")
-	}
-	switch c := b.data[b.pos]; {
-	case !b.inArray, b.pos == b.size && !b.last:
-	case c == ',':
-		if b.pos = b.skipSpace(b.pos + 1); b.pos == b.size {
-			return b.unexpected(b.pos, "an object")
-		}
-	case c != ']':
-		return b.unexpected(b.pos, `"," or "]"`)
-	default:
-		if b.pos = b.skipSpace(b.pos + 1); b.pos < b.size {
-			return b.unexpected(b.pos, "the end of the data")
-		}
-	}
-	return nil
-}
-
 // splitObject adds the next object as a row.
 func (b *block) splitObject() *fault {
 	if fault := b.splitMembers(); fault != nil {
@@ -86,7 +45,10 @@ func (b *block) splitObject() *fault {
 	}
 	for i := range b.members {
 		m := &b.members[i]
-		column, err := b.columnOf(m, i)
+		column, err := m.column, error(nil)
+		if !m.placed {
+			column, err = b.columnOf(m, i)
+		}
 		switch {
 		case err != nil:
 		case column < 0:
@@ -113,9 +75,6 @@ func (b *block) columnOf(m *member, i int) (int, error) {
 	if i == len(s.latest) {
 		s.latest = append(s.latest, knownKey{})
 	}
-	if s.latest[i].written == written {
-		return s.latest[i].column, nil
-	}
 	known, found := s.known[written]
 	if !found {
 		key, err := b.unquoteJSON(m.key, m.keyEscaped)
@@ -135,14 +94,16 @@ func (b *block) columnOf(m *member, i int) (int, error) {
 
 // inputOf returns a member's value in the input syntax of its column's type.
 func (b *block) inputOf(m *member, column int) (value field, err error) {
-	switch kind := b.format.columns[column].Type.Kind; {
+	switch kind, s := b.format.columns[column].Type.Kind, b.format.spellingOf(column); {
 	case m.kind == NullField:
 		return nullField, nil
+	case m.kind == NumberField && s != nil && s.Kind == spelling.Whole:
+		return b.respell(m.value, &spelling.Spelling{Kind: spelling.Whole, Mark: spelling.Point})
 	case kind == types.JSON || kind == types.JSONB, m.kind == NumberField:
 		return m.value, nil
 	case m.kind == QuotedField:
 		value, err = b.unquoteJSON(m.value, m.valueEscaped)
-		if s := b.format.spellingOf(column); s != nil && err == nil {
+		if s != nil && err == nil {
 			return b.respell(value, s)
 		}
 		return value, err
@@ -178,56 +139,4 @@ func (b *block) unquoteJSON(quoted field, escaped bool) (_ field, err error) {
 	start := len(b.data)
 	b.data, err = jsondoc.AppendUnquoted(b.data, b.text(quoted))
 	return b.appended(start), err
-}
-
-// unexpected returns the fault of malformed JSON at an offset.
-func (b *block) unexpected(offset int, expected string) *fault {
-	err := badData("invalid JSON: expected %s", expected)
-	switch {
-	case offset >= b.size && b.last:
-		err = err.WithDetail("The data ends too early.")
-	case b.format.Syntax == NDJSONSyntax && (isNewline(b.data[offset]) || b.data[offset] == '['):
-		err = err.WithHint("For an array, or objects of several lines, use the format json.")
-	}
-	return b.faultNear(offset, err)
-}
-
-// faultNear returns a fault that quotes its line from a little before an offset.
-func (b *block) faultNear(offset int, err error) *fault {
-	if b.badByte <= offset && b.badByte < b.size {
-		return b.encodingFault()
-	}
-	const lead = 30
-	start := max(offset-lead, 0)
-	text := b.text(field{uint32(start), uint32(b.badByte)})
-	if i := strings.LastIndexAny(text[:offset-start], "\r\n"); i >= 0 {
-		text = text[i+1:]
-	}
-	if i := strings.IndexAny(text, "\r\n"); i >= 0 {
-		text = text[:i]
-	}
-	return (&fault{err: err, line: b.lineAt(offset)}).quote(strings.ToValidUTF8(text, ""))
-}
-
-// wholeObjects is wholeRows for JSON in any layout. Outside strings, only braces
-// tell where an outermost object ends.
-func (c *cutter) wholeObjects(data []byte) (size int) {
-	depth, quoted, escaped := 0, false, -1
-	for i := range c.finder.all(data, [4]byte{'"', '\\', '{', '}'}) {
-		switch c := data[i]; {
-		case i == escaped:
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			escaped = i + 1
-		case quoted:
-		case c == '{':
-			depth++
-		default:
-			if depth--; depth <= 0 {
-				size = i + 1
-			}
-		}
-	}
-	return size
 }

@@ -139,6 +139,8 @@ func (f *Format) mode() string { return strings.ToUpper(f.Syntax.String()) }
 
 func (f *Format) setEncoding(o parse.Option, from bool) error {
 	switch found, err := lookUpEncoding(o.Value); {
+	case !o.HasValue:
+		return pgerr.New(pgerr.SyntaxError, "encoding requires a parameter")
 	case err != nil || found == nil:
 		return err
 	case !from:

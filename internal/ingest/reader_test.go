@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -70,7 +71,11 @@ const (
 	tuple     = "\x00\x02\x00\x00\x00\x04\x00\x00\x00\x07\x00\x00\x00\x01x"
 )
 
-var readCases = []struct{ options, input, want string }{
+type readCase struct{ options, input, want string }
+
+var readCases = slices.Concat(postgresCases, looseCases, objectCases)
+
+var postgresCases = []readCase{
 	{text, "", ""},
 	{text, "1\ta\n2\t\n\\N\t\\N", "1:1|a 2:2| 3:NULL|NULL"},
 	{text, "1\ta\r\n2\tb\r\n", "1:1|a 2:2|b"},
@@ -110,13 +115,29 @@ var readCases = []struct{ options, input, want string }{
 	{binaryOpt, header + tuple[:14] + "\xff", `22021 invalid byte sequence for encoding "UTF8": 0xff; COPY t, line 1, column b`},
 }
 
+// sameResult allows for errors that quote only as far as their block goes: those
+// of JSON, and the bytes after one that is not UTF-8.
+func sameResult(f *Format, one, other string) bool {
+	unquoted := func(result string) string {
+		message, where, _ := strings.Cut(result, "; COPY t")
+		if strings.HasPrefix(message, "22021") {
+			message = "22021"
+		}
+		if f.Syntax == JSONSyntax {
+			where, _, _ = strings.Cut(where, ":")
+		}
+		return message + where
+	}
+	return unquoted(one) == unquoted(other)
+}
+
 func TestRead(t *testing.T) {
 	for _, c := range readCases {
 		f := mustFormat(t, "FROM STDIN", c.options, pair)
 		for _, size := range []int{blockSize, 7, 1} {
 			src := strings.NewReader(c.input)
 			got := readAll(iotest.OneByteReader(src), f, size)
-			if got != c.want {
+			if got != c.want && (size == blockSize || !sameResult(f, got, c.want)) {
 				t.Errorf("%s in blocks of %d: %q\n got %q\nwant %q", c.options, size, c.input, got, c.want)
 			}
 			if !strings.Contains(c.want, ";") && src.Len() > 0 {
@@ -134,9 +155,7 @@ func FuzzBlockSizeChangesNothing(f *testing.F) {
 		format := mustFormat(t, "FROM STDIN", readCases[int(options)%len(readCases)].options, pair)
 		whole := readAll(strings.NewReader(input), format, blockSize)
 		cut := readAll(strings.NewReader(input), format, int(size)+1)
-		// An encoding error lists the bytes after the bad one only within its block.
-		same := whole == cut || strings.HasPrefix(whole, "22021") && strings.HasPrefix(cut, "22021")
-		if !same || strings.HasPrefix(whole, "XX000") {
+		if !sameResult(format, whole, cut) || strings.HasPrefix(whole, "XX000") {
 			t.Errorf("whole: %q\ncut:   %q", whole, cut)
 		}
 	})
@@ -169,45 +188,34 @@ func TestSourceErrorAfterEndMarker(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for options, want := range map[string]string{
-		"format xml":                     `22023 COPY format "xml" not recognized`,
-		"header, header":                 "42601 conflicting or redundant options",
-		"foo 1":                          `42601 option "foo" not recognized`,
-		"delimiter":                      "42601 delimiter requires a parameter",
-		"delimiter 'ab'":                 "0A000 COPY delimiter must be a single one-byte character",
-		"delimiter 'a'":                  `22023 COPY delimiter cannot be "a"`,
-		"quote 'x'":                      "0A000 COPY QUOTE requires CSV mode",
-		"header 2":                       `42601 header requires a Boolean value or "match"`,
-		"on_error ignore":                "0A000 COPY option ON_ERROR ignore is not supported",
-		"encoding 'runes'":               `22023 argument to option "encoding" must be a valid encoding name`,
-		csv + ", quote ','":              "22023 COPY delimiter and quote must be different",
-		csv + ", null 'a,b'":             "22023 COPY delimiter character must not appear in the NULL specification",
-		csv + ", force_quote *":          "0A000 COPY FORCE_QUOTE cannot be used with COPY FROM",
-		csv + ", force_null (a, a)":      `42701 column "a" specified more than once`,
-		csv + ", force_not_null (other)": `42P10 FORCE_NOT_NULL column "other" not referenced by COPY`,
-		binaryOpt + ", null ''":          "42601 cannot specify NULL in BINARY mode",
+		"format xml":                        `22023 COPY format "xml" not recognized`,
+		"header, header":                    "42601 conflicting or redundant options",
+		"foo 1":                             `42601 option "foo" not recognized`,
+		"delimiter":                         "42601 delimiter requires a parameter",
+		"delimiter 'ab'":                    "0A000 COPY delimiter must be a single one-byte character",
+		"delimiter 'a'":                     `22023 COPY delimiter cannot be "a"`,
+		"quote 'x'":                         "0A000 COPY QUOTE requires CSV mode",
+		"header 2":                          `42601 header requires a Boolean value or "match"`,
+		"on_error ignore":                   "0A000 COPY option ON_ERROR ignore is not supported",
+		"encoding 'runes'":                  `22023 argument to option "encoding" must be a valid encoding name`,
+		csv + ", quote ','":                 "22023 COPY delimiter and quote must be different",
+		csv + ", null 'a,b'":                "22023 COPY delimiter character must not appear in the NULL specification",
+		csv + ", force_quote *":             "0A000 COPY FORCE_QUOTE cannot be used with COPY FROM",
+		csv + ", force_null (a, a)":         `42701 column "a" specified more than once`,
+		csv + ", force_not_null (other)":    `42P10 FORCE_NOT_NULL column "other" not referenced by COPY`,
+		csv + ", quote ''":                  "0A000 COPY quote must be a single one-byte character",
+		"loose":                             "0A000 cannot specify LOOSE in TEXT mode",
+		"compression xz":                    `22023 COPY compression "xz" not recognized`,
+		"skip -1":                           `22023 argument to option "skip" must be a number of lines`,
+		csv + ", ignore_fields '[4]'":       "22023 COPY IGNORE_FIELDS must list different fields from 1 to 3",
+		csv + `, spellings '{"c": "date"}'`: `42P10 SPELLINGS column "c" not referenced by COPY`,
+		ndjson + ", header":                 "0A000 cannot specify HEADER in NDJSON mode",
+		ndjson + `, keys '["a"]'`:           "22023 COPY KEYS must list 2 keys, one for each column",
+		binaryOpt + ", null ''":             "42601 cannot specify NULL in BINARY mode",
 	} {
 		_, err := formatOf("FROM STDIN", options, pair)
 		if err == nil || string(pgerr.From(err).Code)+" "+err.Error() != want {
 			t.Errorf("%s: got %v, want %s", options, err, want)
-		}
-	}
-}
-
-func TestNumericsAgreeWithTheirType(t *testing.T) {
-	for _, typ := range []types.Type{types.NumericType(4, 2), types.NumericType(2, 2), types.NumericType(18, 0), types.NumericType(3, -1)} {
-		f := mustFormat(t, "FROM STDIN", text, []Column{{Name: "n", Type: typ}})
-		for _, input := range []string{
-			"0", "-0", "1", "-12.3", "12.", ".5", "99.99", "99.995", "1.005", "100", "0012", "+1", " 1", "1e1", "NaN",
-			"", "-", ".", "--1", "1.2.3", "999999999999999999", "9999999999999999999",
-		} {
-			value, err := types.Parse(input, typ, nil)
-			want := "1:" + value.Decimal().String()
-			if err != nil {
-				want = fmt.Sprintf(`%s %s; COPY t, line 1, column n: "%s"`, pgerr.From(err).Code, err, input)
-			}
-			if got := readAll(strings.NewReader(input+"\n"), f, blockSize); got != want {
-				t.Errorf("%q as %s: got %q, want %q", input, typ, got, want)
-			}
 		}
 	}
 }

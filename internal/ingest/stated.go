@@ -71,6 +71,7 @@ type Options struct {
 	IgnoreUnknown bool
 
 	// Spellings says, by their names, how columns are written in CSV or in JSON strings.
+	// A number of JSON always has a point, but may be a spelling.Whole.
 	Spellings map[string]spelling.Spelling
 }
 

@@ -95,7 +95,7 @@ func TestRoundTrip(t *testing.T) {
 	columns, want := sampleRows(random, 2*vector.BlockRows+17)
 	plain := mustFormat(t, "FROM STDIN", text, columns)
 	for _, options := range []string{
-		text, "delimiter '|', header", csv, csv + ", header, null 'NULL'", csv + `, quote '''', escape '\'`, binaryOpt,
+		text, "delimiter '|', header", csv, csv + ", header, null 'NULL'", csv + `, quote '''', escape '\'`, binaryOpt, ndjson, jsonOpt,
 	} {
 		for _, size := range []int{blockSize, 1 + random.IntN(2000)} {
 			var between, got bytes.Buffer
