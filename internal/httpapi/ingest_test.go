@@ -16,6 +16,8 @@ import (
 
 	"github.com/terrace/terrace/internal/ingest/parquet"
 	"github.com/terrace/terrace/internal/ingest/survey"
+	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/session/nodetest"
 )
 
 func gzipped(text string) string {
@@ -146,4 +148,24 @@ func TestIngestsRaceToCreate(t *testing.T) {
 	}
 	loads.Wait()
 	f.sql("SELECT count(*), sum(a)::int FROM t").is("200 [[6000,15000]]")
+}
+
+func TestIngestAwayFromTheWriter(t *testing.T) {
+	nodes := nodetest.New(t)
+	post := func(node *nodetest.Node, table string) {
+		t.Helper()
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		check(t, err)
+		f := &fixture{NewServer(node.Engine, Config{}), t, listener.Addr().String(), &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
+		go func() { _ = f.Serve(listener) }()
+		defer f.Close()
+		f.do("POST /ingest/"+table, "n\n1\n").is("200").has(`"created":true`)
+		f.do("POST /ingest/"+table, f.sql("TABLE "+table, "Accept: "+parquet.MediaType).body).is("200")
+		f.do("POST /ingest/"+table, "n\n1\nbad\n").is("400 22P02 200").has("line 3")
+		f.sql("SELECT count(*) FROM " + table).is("200 [[2]]")
+	}
+	writer := nodes.Start(session.Config{})
+	check(t, writer.InitPassword(func() (string, error) { return "secret", nil }))
+	post(writer, "first")
+	post(nodes.Start(session.Config{}), "second")
 }

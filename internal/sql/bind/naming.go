@@ -63,10 +63,8 @@ func (e *Env) spellNamed(o catalog.Object) string {
 	if o.Enum != 0 {
 		return e.spellEnum(e.Catalog.Enum(o.Enum))
 	}
-	return quoteString(e.spell(e.Catalog.Table(o.Table), false))
+	return parse.QuoteText(e.spell(e.Catalog.Table(o.Table), false))
 }
-
-func quoteString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // Expression returns the SQL of a table's default, check or index, as a statement would give it.
 func (e *Env) Expression(table *catalog.Table, sql string) string {

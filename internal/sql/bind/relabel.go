@@ -58,7 +58,7 @@ func keptTexts(table *catalog.Table) (texts []string) {
 // mentionsLabel reports whether a string of some SQL is a label, or an array that may have it.
 func mentionsLabel(sql, label string) (found bool) {
 	parse.Substitute(sql, func(token string) string {
-		found = found || token == quoteString(label) || !strings.HasPrefix(token, `"`) && strings.ContainsAny(token, "{$\\") && strings.Contains(token, label)
+		found = found || token == parse.QuoteText(label) || !strings.HasPrefix(token, `"`) && strings.ContainsAny(token, "{$\\") && strings.Contains(token, label)
 		return token
 	})
 	return found
@@ -68,7 +68,7 @@ func mentionsLabel(sql, label string) (found bool) {
 func (e *Env) Relabel(s *parse.AlterEnum, id catalog.TableID) (_ *Alteration, err error) {
 	defer pgerr.Recover(&err)
 	enum, table := e.ownEnum(s.Name).ID, e.Catalog.Table(id)
-	from, to := quoteString(s.Other), quoteString(s.Label)
+	from, to := parse.QuoteText(s.Other), parse.QuoteText(s.Label)
 	result := e.alter(e.Catalog.Schema(table.Schema), table, func(a *alteration) {
 		for i := range a.table.Columns {
 			column := &a.table.Columns[i]

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -121,5 +122,5 @@ func (d *describer) value(v types.Value, t types.Type) string {
 	if t.Kind.IsInteger() || t.Class() == types.DecimalClass || t.Class() == types.FloatClass {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	return parse.QuoteText(text)
 }
