@@ -170,7 +170,9 @@ func (t *trial) isPadded(h *head) bool {
 			continue
 		}
 		line := strings.Join(lines[r.first-1-h.skipped:r.last-h.skipped], "\n")
-		if strings.Count(line, delimiter+" ") < r.filled-1 || !seen && !strings.Contains(line, delimiter+" ") {
+		// Some programs put no space before a quote.
+		spaces, quotes := strings.Count(line, delimiter+" "), strings.Count(line, delimiter+`"`)
+		if spaces+quotes < r.filled-1 || !seen && (spaces == 0 || quotes >= r.filled-1) {
 			return false
 		}
 		seen = true

@@ -3,6 +3,7 @@ package survey
 import (
 	"bytes"
 	"compress/gzip"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,37 +27,38 @@ func TestSavedForms(t *testing.T) {
 		t.Fatal(err)
 	}
 	files := map[string]string{
-		"clean":                 clean,
-		"gzip":                  zipped.String(),
-		"byte-order mark":       "\ufeff" + clean,
-		"UTF-16":                "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
-		"CRLF":                  strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r\n"),
-		"CR":                    strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r"),
-		"mixed line ends":       strings.Replace(clean, "\n", "\r\n", 2),
-		"no last newline":       strings.TrimSuffix(clean, "\n"),
-		"empty rows":            "\n" + header + "\n" + first + "   \n" + second + ",,,\n,,,\n\n",
-		"title":                 "Orders\n" + clean,
-		"padded title":          "Orders of 2024,,,\n,,,\n" + clean,
-		"title with commas":     "Orders, by city\nMade on,2024-03-01\n" + clean,
-		"title with a quote":    "\"Best\" orders\n" + clean,
-		"padded details":        "Account,Main,,\nFrom,2024-01-01,,\n" + clean,
-		"comments":              "# Exported: 2024-03-01, 10:00\n# Source: shop\n" + clean,
-		"group names":           "Who,,What,\n" + clean,
-		"header's case":         "ID,City , Total,DAY\n" + first + second,
-		"trailing delimiters":   strings.ReplaceAll(clean, "\n", ",\n"),
-		"in the header only":    "id,city,total,day,\n" + first + second,
-		"in the data only":      header + strings.ReplaceAll(first+second, "\n", ",\n"),
-		"empty first column":    "," + header + "," + first + "," + second,
-		"all quoted":            `"id","city","total","day"` + "\n" + `"1","Rome, Italy","1234.5","2024-01-31"` + "\n" + `"2","Oslo","-7.25","2024-02-01"`,
-		"spaces after commas":   "id, city, total, day\n1, \"Rome, Italy\", 1234.5, 2024-01-31\n2, Oslo, -7.25, 2024-02-01\n",
-		"aligned":               "id | city        | total  | day\n1  | Rome, Italy | 1234.5 | 2024-01-31\n2  | Oslo        | -7.25  | 2024-02-01\n",
-		"tabs":                  "id\tcity\ttotal\tday\n1\tRome, Italy\t1234.5\t2024-01-31\n2\tOslo\t-7.25\t2024-02-01\n",
-		"German":                "id;city;total;day\n1;Rome, Italy;1.234,5;31.01.2024\n2;Oslo;-7,25;01.02.2024\n",
-		"French":                "id;city;total;day\n1;Rome, Italy;1\u00a0234,5;31/01/2024\n2;Oslo;\u22127,25;01/02/2024\n",
-		"American":              header + "1,\"Rome, Italy\",\"1,234.5\",1/31/2024\n2,Oslo,(7.25),2/1/2024\n",
-		"Swiss":                 header + "1,\"Rome, Italy\",1'234.5,31 Jan 2024\n2,Oslo,7.25-,1-Feb-2024\n",
-		"exponents, month name": header + "1,\"Rome, Italy\",1.2345E+03,\"January 31, 2024\"\n2,Oslo,-7.25e0,2024/02/01\n",
-		"sep line":              "sep=:\nid:city:total:day\n1:Rome, Italy:1234.5:2024-01-31\n2:Oslo:-7.25:2024-02-01\n",
+		"clean":                  clean,
+		"gzip":                   zipped.String(),
+		"byte-order mark":        "\ufeff" + clean,
+		"UTF-16":                 "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"CRLF":                   strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r\n"),
+		"CR":                     strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r"),
+		"mixed line ends":        strings.Replace(clean, "\n", "\r\n", 2),
+		"no last newline":        strings.TrimSuffix(clean, "\n"),
+		"empty rows":             "\n" + header + "\n" + first + "   \n" + second + ",,,\n,,,\n\n",
+		"title":                  "Orders\n" + clean,
+		"padded title":           "Orders of 2024,,,\n,,,\n" + clean,
+		"title with commas":      "Orders, by city\nMade on,2024-03-01\n" + clean,
+		"title with a quote":     "\"Best\" orders\n" + clean,
+		"padded details":         "Account,Main,,\nFrom,2024-01-01,,\n" + clean,
+		"comments":               "# Exported: 2024-03-01, 10:00\n# Source: shop\n" + clean,
+		"group names":            "Who,,What,\n" + clean,
+		"header's case":          "ID,City , Total,DAY\n" + first + second,
+		"trailing delimiters":    strings.ReplaceAll(clean, "\n", ",\n"),
+		"in the header only":     "id,city,total,day,\n" + first + second,
+		"in the data only":       header + strings.ReplaceAll(first+second, "\n", ",\n"),
+		"empty first column":     "," + header + "," + first + "," + second,
+		"all quoted":             `"id","city","total","day"` + "\n" + `"1","Rome, Italy","1234.5","2024-01-31"` + "\n" + `"2","Oslo","-7.25","2024-02-01"`,
+		"spaces after commas":    "id, city, total, day\n1, \"Rome, Italy\", 1234.5, 2024-01-31\n2, Oslo, -7.25, 2024-02-01\n",
+		"but not before a quote": "id, city, total, day\n1,\"Rome, Italy\", 1234.5, 2024-01-31\n2, Oslo, -7.25, 2024-02-01\n",
+		"aligned":                "id | city        | total  | day\n1  | Rome, Italy | 1234.5 | 2024-01-31\n2  | Oslo        | -7.25  | 2024-02-01\n",
+		"tabs":                   "id\tcity\ttotal\tday\n1\tRome, Italy\t1234.5\t2024-01-31\n2\tOslo\t-7.25\t2024-02-01\n",
+		"German":                 "id;city;total;day\n1;Rome, Italy;1.234,5;31.01.2024\n2;Oslo;-7,25;01.02.2024\n",
+		"French":                 "id;city;total;day\n1;Rome, Italy;1\u00a0234,5;31/01/2024\n2;Oslo;\u22127,25;01/02/2024\n",
+		"American":               header + "1,\"Rome, Italy\",\"1,234.5\",1/31/2024\n2,Oslo,(7.25),2/1/2024\n",
+		"Swiss":                  header + "1,\"Rome, Italy\",1'234.5,31 Jan 2024\n2,Oslo,7.25-,1-Feb-2024\n",
+		"exponents, month name":  header + "1,\"Rome, Italy\",1.2345E+03,\"January 31, 2024\"\n2,Oslo,-7.25e0,2024/02/01\n",
+		"sep line":               "sep=:\nid:city:total:day\n1:Rome, Italy:1234.5:2024-01-31\n2:Oslo:-7.25:2024-02-01\n",
 		"NDJSON": `{"id":1,"city":"Rome, Italy","total":1234.5,"day":"2024-01-31"}` + "\r\n\r\n" +
 			`{"day":"2024-02-01","total":-7.25,"city":"Osl\u006f","id":2}`,
 		"JSON": "\ufeff// orders\n[\n {\"ID\": 1, \"City\": \"Rome, Italy\",\n \"total\": 1234.5, \"day\": \"31/01/2024\"},\n" +
@@ -147,4 +149,14 @@ func TestMatching(t *testing.T) {
 		{name: "unknown key, ignored", table: people, options: "ignore-unknown=true", file: `{"id":2,"x":1}`, want: "2||"},
 		{name: "no objects", table: people, file: "[]", want: ""},
 	})
+}
+
+func TestSpareField(t *testing.T) {
+	l := loading{table: "id int4, name text", files: []string{",name,Remarks,id\n0,Ann,x,1\n"}}
+	expect(t, l, "1|Ann")
+	if result, err := l.survey(t); err != nil || !slices.Equal(result.Files[0].LeftOut, []string{"column1", "Remarks"}) {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	expect(t, loading{table: l.table, files: []string{"id,name,\n1,Smith, Ann\n"}}, `ERROR "column3"`)
+	expect(t, loading{table: l.table, files: []string{"id,name,NAME\n1,a,b\n"}}, `ERROR "NAME"`)
 }

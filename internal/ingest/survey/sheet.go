@@ -1,13 +1,10 @@
 package survey
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/spelling"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -71,62 +68,6 @@ func (s *sheet) read(ctx context.Context) error {
 // isVoid reports whether a field has neither a label nor a value.
 func (f *field) isVoid() bool { return columnName(f.label) == "" && !f.hasValue() }
 
-// match names the fields, and finds their columns in a table that exists.
-func (s *sheet) match() error {
-	if len(s.fields) > maxFields {
-		return errTooWide
-	}
-	nameFields(s.fields)
-	if s.table == nil {
-		return nil
-	}
-	columns, taken := newMatcher(s.table), make([]bool, len(s.table))
-	claim := func(f *field, column int) {
-		if f.column < 0 && column >= 0 && !taken[column] {
-			f.column, taken[column] = column, true
-		}
-	}
-	for i, f := range s.fields {
-		if f.column = -1; s.headless && i < len(s.table) {
-			claim(f, i)
-		} else if column, exact := columns[0][f.label]; exact {
-			claim(f, column)
-		}
-	}
-	for _, f := range s.fields {
-		claim(f, columns.find(f.name))
-	}
-	return nil
-}
-
-var errTooWide = pgerr.New(pgerr.TooManyColumns, "files can have at most %d columns", maxFields)
-
-// checkUnknown refuses to lose a field for want of a column.
-func (s *sheet) checkUnknown() error {
-	if s.table == nil {
-		return nil
-	}
-	matched := slices.ContainsFunc(s.fields, func(f *field) bool { return f.column >= 0 })
-	for _, f := range s.fields {
-		if f.column >= 0 || matched && (s.given.ignoreUnknown || f.isVoid()) {
-			continue
-		}
-		err := pgerr.New(pgerr.UndefinedColumn, `the table has no column for "%s"`, shown(cmp.Or(f.label, f.name))).
-			WithDetail("Its columns are %s.", listed(s.table)).
-			WithHint("Set the option ignore-unknown to leave such columns out.")
-		if !matched && s.options.Syntax == ingest.CSVSyntax {
-			err = err.WithHint("If the file has no header, set the option header to 0.")
-		} else if !matched {
-			err = err.WithHint("At least one name must match.")
-		}
-		if f.line == 0 {
-			return err
-		}
-		return at(f.line, err)
-	}
-	return nil
-}
-
 // file returns the COPY that loads the sheet into a table.
 func (s *sheet) file(table []ingest.Column) File {
 	file := File{Source: s.Source, Options: s.options}
@@ -142,6 +83,9 @@ func (s *sheet) file(table []ingest.Column) File {
 			if delimited {
 				o.IgnoreFields = append(o.IgnoreFields, i+1)
 			}
+			if !f.isVoid() {
+				file.LeftOut = append(file.LeftOut, f.shown())
+			}
 			continue
 		}
 		name := table[f.column].Name
@@ -155,6 +99,6 @@ func (s *sheet) file(table []ingest.Column) File {
 			o.Spellings[name] = f.spelling
 		}
 	}
-	o.IgnoreUnknown = !delimited && s.given.ignoreUnknown
+	o.IgnoreUnknown = !delimited && (s.given.ignoreUnknown || len(file.LeftOut) > 0)
 	return file
 }

@@ -44,6 +44,9 @@ type File struct {
 	// It is empty for JSON without a key, which has nothing to load.
 	Columns []string
 	Options ingest.Options
+	// LeftOut has the labels of the fields for which the table has no column. The
+	// user is to be told of them.
+	LeftOut []string
 }
 
 // Files surveys files for a table that has the given columns, or for a new one
@@ -74,7 +77,7 @@ func Files(ctx context.Context, sources []Source, table []ingest.Column, options
 	return result, nil
 }
 
-// placed is an error at a line of a file, and perhaps in a column.
+// placed is an error at a line of a file, unless that is zero, and perhaps in a column.
 type placed struct {
 	err    *pgerr.Error
 	line   int64
@@ -89,7 +92,10 @@ func at(line int64, err *pgerr.Error) error { return &placed{err: err, line: lin
 func (s Source) named(err error) error {
 	where := s.Name
 	if p, ok := errors.AsType[*placed](err); ok {
-		if err, where = p.err, fmt.Sprintf("%s, line %d", where, p.line); p.column != "" {
+		if err = p.err; p.line > 0 {
+			where += fmt.Sprint(", line ", p.line)
+		}
+		if p.column != "" {
 			where += ", column " + p.column
 		}
 	}
