@@ -56,7 +56,7 @@ func (vs *values) decode(v *vector.Vector, t types.Type) (int, error) {
 		return fill(vs, v, vs.quickIntegers(t), func(f field) (int64, error) { return types.ParseInteger(b.text(f), t, b.zone, b.now) })
 	case class == types.FloatClass:
 		return fill(vs, v, vs.quickFloats(t), func(f field) (float64, error) { return types.ParseFloat(b.text(f), t.Kind) })
-	case class == types.DecimalClass && vs.quickDecimals(v, t):
+	case class == types.DecimalClass && vs.rows > 0 && vs.quickDecimals(v, t):
 		return 0, nil
 	}
 	return vs.appendEach(v, func(f field) (types.Value, error) { return types.ParseAt(b.text(f), t, b.zone, b.now) })

@@ -96,12 +96,14 @@ func (b *block) looseQuoted(open int) (value field, end int, err error) {
 		if end = nextStop(b.data, end, quotes, escapes); end >= b.size {
 			return value, end, errOpenQuote
 		}
-		if f.escapes(rows[end:]) {
+		escapes := f.escapes(rows[end:])
+		if rows[end] == f.Quote && !escapes {
+			break
+		}
+		if escapes {
 			b.data = append(b.data, rows[pending:end]...)
 			end++
 			pending = end
-		} else if rows[end] == f.Quote {
-			break
 		} else if isNewline(rows[end]) {
 			end = b.afterLineEnd(end) - 1
 			lines++

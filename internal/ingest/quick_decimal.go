@@ -7,27 +7,36 @@ import (
 
 // quickDecimals fills v if every value is plain, needs no rounding and fits 64 bits at one scale.
 func (vs *values) quickDecimals(v *vector.Vector, t types.Type) bool {
-	precision, scale, fixed := t.PrecisionScale()
-	shortest := scale
-	if !fixed {
-		precision = int64Digits
-		shortest, scale = vs.fractions()
+	if precision, scale, fixed := t.PrecisionScale(); fixed {
+		return vs.fillScaled(v, min(precision, int64Digits), 0, scale)
 	}
-	digits := min(precision, int64Digits)
+	// Each value keeps its own scale, which is usually that of the first.
+	if _, scale := plainNumber(vs.data, vs.at(0)); vs.fillScaled(v, int64Digits, scale, scale) {
+		return true
+	}
+	shortest, longest := vs.fractions()
+	ok := vs.fillScaled(v, int64Digits, shortest, longest)
+	if ok && shortest < longest {
+		vs.showFractions(v.MakeDisplay())
+	}
+	return ok
+}
+
+// fillScaled fills v with coefficients of so many digits at a scale, if every value
+// has from shortest up to that many digits after its point.
+func (vs *values) fillScaled(v *vector.Vector, digits, shortest, scale int) bool {
 	if scale < 0 || scale > digits {
 		return false
 	}
+	defer v.SetScale(int32(scale))
 	quick := func(elements []int64, row int) int { return vs.quickShort(elements, row, scale, types.Pow10[digits]-1) }
 	_, err := fill(vs, v, quick, func(f field) (int64, error) {
 		coefficient, fraction := plainNumber(vs.data, f)
-		if fraction < 0 || fraction > scale || max(coefficient, -coefficient) >= types.Pow10[digits-scale+fraction] {
+		if fraction < shortest || fraction > scale || max(coefficient, -coefficient) >= types.Pow10[digits-scale+fraction] {
 			return 0, errUnusual
 		}
 		return coefficient * types.Pow10[scale-fraction], nil
 	})
-	if v.SetScale(int32(scale)); err == nil && shortest < scale {
-		vs.showFractions(v.MakeDisplay())
-	}
 	return err == nil
 }
 
