@@ -61,9 +61,6 @@ func Scan[T any](src io.Reader, options Options, look func(*Rows) T, merge func(
 	}
 }
 
-// First reports whether these are the first rows of the stream.
-func (r *Rows) First() bool { return r.block.first }
-
 // Line returns the line on which the current row ends, counted within the stretch.
 func (r *Rows) Line() int64 { return int64(r.block.rowLines[0]) }
 
