@@ -91,6 +91,9 @@ func (f *loadFlags) load(ctx context.Context, c *client.Client) error {
 	} else if err != nil {
 		return c.Report(err)
 	}
+	for _, notice := range result.Notices {
+		fmt.Fprintln(c.Stderr, "NOTICE: ", terminal.Visible(notice))
+	}
 	printLoaded(c.Stdout, result, time.Since(start))
 	return nil
 }

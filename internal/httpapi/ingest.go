@@ -11,6 +11,7 @@ import (
 
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/ingest/load"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // loaded is the answer to a load.
@@ -20,6 +21,7 @@ type loaded struct {
 	Rows       int64          `json:"rows"`
 	Columns    []loadedColumn `json:"columns"`
 	Definition string         `json:"definition,omitempty"`
+	Notices    []report       `json:"notices,omitempty"`
 	Exceptions [0]report      `json:"exceptions"`
 }
 
@@ -53,6 +55,9 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, role string) err
 	answer := loaded{Table: result.Table, Created: result.Definition != "", Rows: result.Rows, Definition: result.Definition}
 	for _, column := range result.Columns {
 		answer.Columns = append(answer.Columns, loadedColumn{column.Name, column.Type.String()})
+	}
+	for _, notice := range result.Notices {
+		answer.Notices = append(answer.Notices, report{Message: notice, SQLState: pgerr.SuccessfulCompletion})
 	}
 	s.awaitClient(w)
 	w.Header()["Content-Type"] = jsonType

@@ -35,7 +35,7 @@ func TestIngest(t *testing.T) {
 		has(`"table":"orders","created":true,"rows":2`, `{"name":"zip","type":"text"}`, `PRIMARY KEY (id)\n) WITH (upsert = true)"`, `"exceptions":[]`)
 	f.do(route+"?key=id", `{"Total": 3.75, "id": 2}`, "Content-Type: application/x-ndjson").is("200").has(`"created":false,"rows":1`)
 	f.do(route, gzipped("TOTAL;id\r\n4,50;3\r\n"), "Content-Encoding: gzip").is("200")
-	f.do(route, "id,zip\n4,\xe9\n", "Content-Type: text/csv; charset=ISO-8859-1").is("200")
+	f.do(route+"?ignore-unknown=true", "id,zip,x\n4,\xe9,1\n", "Content-Type: text/csv; charset=ISO-8859-1").is("200").has(`no column for: \"x\""`)
 	const rows = `200 [[1,"01234","1.50"],[2,null,"3.75"],[3,null,"4.50"],[4,"é",null]]`
 	f.sql(all).is(rows)
 

@@ -49,6 +49,8 @@ type Result struct {
 	Columns []ingest.Column
 	// Definition is the statement that created the table, unless it was there.
 	Definition string
+	// Notices say what of the files was left out.
+	Notices []string
 }
 
 // Run loads the inputs in one transaction. It reads none of them for a role that
@@ -119,6 +121,9 @@ func (l *loader) fill(ctx context.Context, t *table) (Result, error) {
 			return Result{}, inFile(err, t.name, source.Name)
 		}
 		result.Rows += rows
+		if labels := found.Files[i].LeftOut; len(labels) > 0 {
+			result.Notices = append(result.Notices, fmt.Sprintf(`%s: left out what the table has no column for: "%s"`, source.Name, strings.Join(labels, `", "`)))
+		}
 	}
 	return result, nil
 }
