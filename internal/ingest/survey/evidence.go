@@ -73,10 +73,10 @@ func (e evidence) mark(s *sheet, f *field) spelling.Mark {
 	return markOf(e.ofDialect[s.options.Delimiter])
 }
 
-// writesPoints reports whether a file's 1.234 is beyond doubt. Spreadsheets that
-// have a decimal comma write semicolons or tabs.
+// writesPoints reports whether a file's 1.234 is beyond doubt. Programs that
+// have a decimal comma write another delimiter.
 func (s *sheet) writesPoints() bool {
-	return s.options.Syntax != ingest.CSVSyntax || s.options.Delimiter != ';' && s.options.Delimiter != '\t'
+	return s.options.Syntax != ingest.CSVSyntax || s.options.Delimiter == ','
 }
 
 func markOf(t spelling.Traits) spelling.Mark {

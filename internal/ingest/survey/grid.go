@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,21 +34,43 @@ func newGrid(t trial) *grid {
 		below = below[i:]
 	}
 	for i := range g.contents {
-		var counts [other + 1]int
-		for _, r := range below {
-			counts[r.at(i).content]++
-		}
-		g.contents[i] = word
-		for _, c := range []content{number, other} {
-			if counts[c] > 0 && counts[c] >= 4*counts[word] && counts[c] >= counts[number] {
-				g.contents[i] = c
-			}
+		if g.contents[i] = contentOf(below, i); g.contents[i] == nothing {
+			g.contents[i] = cmp.Or(lastContent(rows[1:], i), word)
 		}
 		if g.contents[i] != word {
 			g.typed++
 		}
 	}
 	return g
+}
+
+// contentOf returns what nearly all values of a column are, word if they differ,
+// and nothing if it has none.
+func contentOf(rows []row, column int) content {
+	var counts [other + 1]int
+	for _, r := range rows {
+		counts[r.at(column).content]++
+	}
+	usual := number
+	if counts[other] >= counts[number] {
+		usual = other
+	}
+	switch {
+	case counts[usual] < 4*counts[word]:
+		return word
+	case counts[usual] == 0:
+		return nothing
+	}
+	return usual
+}
+
+func lastContent(rows []row, column int) content {
+	for _, r := range slices.Backward(rows) {
+		if c := r.at(column).content; c != nothing {
+			return c
+		}
+	}
+	return nothing
 }
 
 // words counts the typed columns in which a row has a word.
@@ -85,6 +108,8 @@ func (g *grid) isTitle(i int) bool {
 		return true
 	case r.isComment() && g.isEvident(next) && next.filled == g.used:
 		return true
+	case strings.HasPrefix(r.cells[0].text, "# ") && next.typed == 0 && (apart || next.isComment()):
+		return true
 	}
 	// Details of an export, or names of groups of columns, fill fewer cells than
 	// the header below them, or stand apart from it.
@@ -103,8 +128,9 @@ func (g *grid) areTitles(top, headerRows int) bool {
 		return true
 	}
 	return !slices.ContainsFunc(g.rows[:top], func(r row) bool {
-		// Values such as "Smith, John" under one label look like a table under a title.
-		phrase := r.filled == 1 && (len(r.cells) > 1 || strings.Contains(r.cells[0].text, " ")) &&
+		// Values such as "Smith, John" under one label look like a table under a title,
+		// and so does a header of which the second label is missing.
+		phrase := r.filled == 1 && (len(r.cells) != 2 || strings.Contains(r.cells[0].text, " ")) &&
 			headerRows > 0 && !g.padded
 		return !r.isComment() && !phrase
 	})

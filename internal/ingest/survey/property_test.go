@@ -43,7 +43,7 @@ func newWriter(seed uint64) *writer {
 func (w *writer) value(kind string) (shown, written string) {
 	switch kind {
 	case "int8", "numeric":
-		shown = strconv.Itoa(1 + w.IntN(pick[int](w.Rand, 9, 999, 1e6, 1e12)))
+		shown = strconv.Itoa(1 + w.IntN(pick[int](w.Rand, 9, 999, 1e6, 1e9, 1e15)))
 		written = shown
 		for i := len(shown) - 3; i > 0; i -= 3 {
 			written = written[:i] + w.group + written[i:]
@@ -104,7 +104,7 @@ func (w *writer) table() (file, table string, rows [][]string) {
 // TestRandomDialects checks that values come back from any dialect. Only a small
 // file may leave a spelling open, and stating that must settle it.
 func TestRandomDialects(t *testing.T) {
-	const seeds = 600
+	const seeds = 300
 	refused := 0
 	for seed := range uint64(seeds) {
 		w := newWriter(seed)

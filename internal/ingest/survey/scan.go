@@ -34,11 +34,11 @@ func scan[T any](ctx context.Context, s *sheet, look func(*ingest.Rows) T, merge
 // rowBlock is what a block of delimited rows has shown.
 type rowBlock struct {
 	tallies []tally
-	// misfit is the line of the first row of another width, which has width fields.
-	misfit, width int
+	// fault is that of the last row, if it has one.
+	fault *pgerr.Error
 	// last is the line of the last row, and totals that of the last of the
 	// totalsSeen rows that look like totals.
-	last, totals, totalsSeen int
+	last, totals, totalsSeen int64
 }
 
 // scanRows tallies the fields of a delimited file.
@@ -51,17 +51,17 @@ func (s *sheet) scanRows(ctx context.Context) error {
 	var last, totals, totalsSeen int64
 	look := func(rows *ingest.Rows) rowBlock { return s.lookAtRows(rows, least) }
 	ended, err := scan(ctx, s, look, func(b rowBlock, linesBefore int64) error {
-		if b.misfit > 0 {
-			return at(linesBefore+int64(b.misfit), s.misfit(b.width, least))
+		if b.fault != nil {
+			return at(linesBefore+b.last, b.fault)
 		}
 		for i, f := range s.fields {
 			f.merge(&b.tallies[i], linesBefore)
 		}
 		if b.last > 0 {
-			last = linesBefore + int64(b.last)
+			last = linesBefore + b.last
 		}
 		if b.totalsSeen > 0 {
-			totals, totalsSeen = linesBefore+int64(b.totals), totalsSeen+int64(b.totalsSeen)
+			totals, totalsSeen = linesBefore+b.totals, totalsSeen+b.totalsSeen
 		}
 		return nil
 	})
@@ -76,12 +76,11 @@ func (s *sheet) lookAtRows(rows *ingest.Rows, least int) rowBlock {
 	b := rowBlock{tallies: make([]tally, len(s.fields))}
 	for rows.Next() {
 		fields := rows.Fields()
-		b.last = int(rows.Line())
+		b.last = rows.Line()
 		for len(fields) > len(b.tallies) && strings.TrimSpace(fields[len(fields)-1].Text) == "" {
 			fields = fields[:len(fields)-1]
 		}
-		if len(fields) > len(b.tallies) || len(fields) < least && !s.given.ragged {
-			b.misfit, b.width = b.last, len(fields)
+		if b.fault = s.checkRow(fields, least); b.fault != nil {
 			break
 		}
 		for i := range fields {
@@ -94,13 +93,20 @@ func (s *sheet) lookAtRows(rows *ingest.Rows, least int) rowBlock {
 	return b
 }
 
-func (s *sheet) misfit(width, least int) *pgerr.Error {
-	if width > least {
+// checkRow refuses a row that is no row of the table, which has at least some fields.
+func (s *sheet) checkRow(fields []ingest.Field, least int) *pgerr.Error {
+	switch width := len(fields); {
+	case width > len(s.fields):
 		return badFile("the row has %d fields, but the table has %d", width, least).
 			WithHint(`Put a value that has "%c" in it in quotes, or set the option delimiter, quote or skip.`, s.options.Delimiter)
+	case width < least && !s.given.ragged:
+		return badFile("the row has only %d of the table's %d fields", width, least).
+			WithHint("Remove it if it is no data, or set the option ragged to take the rest for NULL.")
+	case least > 1 && !s.given.header.ok && slices.EqualFunc(fields, s.fields, func(v ingest.Field, f *field) bool { return v.Text == f.label }):
+		return badFile("the row repeats the header").
+			WithHint("Give files one by one, not joined, or set the option header to 1 to load it.")
 	}
-	return badFile("the row has only %d of the table's %d fields", width, least).
-		WithHint("Remove it if it is no data, or set the option ragged to take the rest for NULL.")
+	return nil
 }
 
 // isTotals reports whether a row has the word total and then only numbers.

@@ -34,10 +34,10 @@ func spell(sheets []*sheet, table []ingest.Column) error {
 }
 
 func (e evidence) spellingOf(s *sheet, f *field, t types.Type) spelling.Spelling {
-	switch kind := spellingKind(t.Kind); {
-	case kind == spelling.Number || kind == spelling.Whole:
+	switch kind := spellingKind(t.Kind); kind {
+	case spelling.Number, spelling.Whole:
 		return spelling.Spelling{Kind: kind, Mark: e.mark(s, f)}
-	case kind == spelling.Date:
+	case spelling.Date:
 		return spelling.Spelling{Kind: kind, Order: e.order(s, f)}
 	default:
 		return spelling.Spelling{Kind: kind}
