@@ -28,8 +28,8 @@ func TestSQL(t *testing.T) {
 		{[]string{"-c", all, "--format", "csv"}, "", 0, "a,b\n1,\"x,\n\x1b\"\n3,日本;\n4,\"\"\n20,\n"},
 		{[]string{"-c", all + " LIMIT 0", "--format", "csv"}, "", 0, "a,b\n"},
 		{
-			[]string{"-c", all + " LIMIT 2", "-c", all + " LIMIT 0; SELECT true AS t, NULL AS n, 'NaN'::float8 AS f", "--format", "json"}, "", 0,
-			`[{"a":1,"b":"x,\n\u001b"},` + "\n" + ` {"a":3,"b":"日本;"}]` + "\n[]\n" + `[{"t":true,"n":null,"f":"NaN"}]` + "\n",
+			[]string{"-c", all + " LIMIT 2", "-c", all + " LIMIT 0; SELECT true AS t, NULL AS n, 'NaN'::float8 AS f, '-inf'::float8 AS i, 1e30::float8 AS e, '[1]'::jsonb AS j", "--format", "json"}, "", 0,
+			`[{"a":1,"b":"x,\n\u001b"},` + "\n" + ` {"a":3,"b":"日本;"}]` + "\n[]\n" + `[{"t":true,"n":null,"f":"NaN","i":"-Infinity","e":1e+30,"j":[1]}]` + "\n",
 		},
 		{[]string{"-c", "COPY (" + all + " LIMIT 1) TO STDOUT"}, "", 0, "1\tx,\\n\x1b\n"},
 		{
@@ -41,7 +41,7 @@ func TestSQL(t *testing.T) {
 			"ERROR:  invalid input syntax for type integer: \"\\x1b\" (SQLSTATE 22P02)\nCONTEXT:  COPY t, line 1, column a: \"\\x1b\"\n",
 		},
 		{[]string{"-d", "missing"}, "", 1, "FATAL:  database \"missing\" does not exist (SQLSTATE 3D000)\n"},
-		{[]string{"--format", "xml"}, "", 1, "terrace: --format must be table, csv or json, not \"xml\"\n"},
+		{[]string{"--format", "xml"}, "", 1, "terrace: --format must be table, csv, json or parquet, not \"xml\"\n"},
 	} {
 		status, got := terrace(t, c.stdin, append([]string{"sql", "--data", dir}, c.args...)...)
 		if status != c.status || got != c.want {

@@ -38,7 +38,7 @@ func TestVariables(t *testing.T) {
 
 func TestHelpNamesEachVariable(t *testing.T) {
 	flag := regexp.MustCompile(`(?m)^  (?:-\w,|   ) --([\w-]+).*`)
-	for _, command := range []string{"backup", "check", "demo", "restore", "serve", "sql"} {
+	for _, command := range []string{"backup", "check", "demo", "load", "restore", "serve", "sql"} {
 		_, help := terrace(t, "", command, "--help")
 		flags := flag.FindAllStringSubmatch(help, -1)
 		if len(flags) < 2 {

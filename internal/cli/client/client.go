@@ -62,6 +62,9 @@ func New(stdout, stderr io.Writer, format string) (c *Client, err error) {
 	c = &Client{Stdout: stdout, Stderr: stderr, buffer: bufio.NewWriterSize(stdout, ioSize)}
 	c.out = c.buffer
 	if terminal.Is(stdout) {
+		if format == "parquet" {
+			return nil, errors.New("--format parquet is binary: redirect the output to a file")
+		}
 		c.out = terminal.Guard(c.buffer)
 	}
 	c.printer, err = newPrinter(format, c.out)

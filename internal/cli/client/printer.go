@@ -1,15 +1,16 @@
 package client
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/types"
+	"github.com/terrace/terrace/internal/vector"
 )
 
 // printer shows results in one format.
@@ -82,7 +83,7 @@ func (p *csvPrinter) row(values [][]byte) error {
 			line = append(line, ',')
 		}
 		if value != nil {
-			line = p.format.AppendField(line, string(value))
+			line = p.format.AppendField(line, vector.Borrow(value))
 		}
 	}
 	return p.write(append(line, '\n'))
@@ -119,15 +120,18 @@ func (p *jsonPrinter) row(values [][]byte) error {
 		case value == nil:
 			line = append(line, "null"...)
 		case t.Kind == types.Bool:
-			line = fmt.Append(line, string(value) == "t")
-		case isNumber(t) && json.Valid(value):
+			line = strconv.AppendBool(line, string(value) == "t")
+		case isNumber(t) && isFinite(value), t.Kind == types.JSON, t.Kind == types.JSONB:
 			line = append(line, value...)
 		default:
-			line = jsondoc.AppendString(line, string(value))
+			line = jsondoc.AppendString(line, value)
 		}
 	}
 	return p.write(append(line, '}'))
 }
+
+// isFinite tells a number's text from NaN and the infinities, which end in a letter.
+func isFinite(number []byte) bool { return len(number) > 0 && number[len(number)-1] <= '9' }
 
 func (p *jsonPrinter) finish() error {
 	if p.before == "[{" {

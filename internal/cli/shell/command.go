@@ -14,25 +14,28 @@ import (
 
 const keysHelp = `
 A pattern is a name, with * for any text, and perhaps a schema and a dot before it.
-Tab completes. Up, Down and Ctrl-R recall; Ctrl-X Ctrl-E opens an editor.
+Tab completes. Up and Down move between lines and recall; Ctrl-R searches.
 Ctrl-C cancels a statement, or clears the input. Ctrl-D quits.
 `
 
 // command is a backslash command. Its argument is the rest of its line.
 type command struct {
 	name, argument, help string
-	run                  func(sh *Shell, ctx context.Context, argument string) error
+	run                  action
 }
+
+// action has the form of a method of Shell.
+type action func(sh *Shell, ctx context.Context, argument string) error
 
 func commands() []command {
 	return []command{
 		{`\d`, "[PATTERN]", "list tables, views and sequences, or describe those that match", (*Shell).describe},
-		{`\dt`, "[PATTERN]", "list tables", relations("r").list},
-		{`\dv`, "[PATTERN]", "list views", relations("v").list},
-		{`\df`, "[PATTERN]", "list functions", functions.list},
-		{`\dn`, "[PATTERN]", "list schemas", schemas.list},
-		{`\du`, "[PATTERN]", "list roles", roles.list},
-		{`\l`, "[PATTERN]", "list databases", databases.list},
+		{`\dt`, "[PATTERN]", "list tables", lists(relations("r"))},
+		{`\dv`, "[PATTERN]", "list views", lists(relations("v"))},
+		{`\df`, "[PATTERN]", "list functions", lists(functions)},
+		{`\dn`, "[PATTERN]", "list schemas", lists(schemas)},
+		{`\du`, "[PATTERN]", "list roles", lists(roles)},
+		{`\l`, "[PATTERN]", "list databases", lists(databases)},
 		{`\c`, "[DATABASE]", "start a new session, in this or another database", (*Shell).connect},
 		{`\i`, "FILE", "run a script", (*Shell).include},
 		{`\timing`, "[on|off]", "show how long each statement takes", (*Shell).setTiming},
@@ -40,6 +43,10 @@ func commands() []command {
 		{`\?`, "", "show this help", (*Shell).help},
 		{`\q`, "", "quit", func(*Shell, context.Context, string) error { return errQuit }},
 	}
+}
+
+func lists(l listing) action {
+	return func(sh *Shell, ctx context.Context, pattern string) error { return sh.list(ctx, l, pattern) }
 }
 
 func isCommand(text string) bool { return strings.HasPrefix(text, `\`) }

@@ -22,7 +22,7 @@ const (
 	catalogNames  = relationNames + "n.nspname = 'pg_catalog'"
 	columnNames   = "SELECT quote_ident(attname)" + relationsFrom + " JOIN pg_attribute ON attrelid = c.oid WHERE attnum > 0 AND "
 	schemaNames   = "SELECT quote_ident(nspname) || '.' FROM pg_namespace"
-	functionNames = "SELECT proname || '(' FROM pg_proc"
+	functionNames = "SELECT proname || '(' FROM pg_proc p WHERE NOT EXISTS (SELECT FROM pg_type WHERE p.oid IN (typinput, typoutput, typreceive, typsend))"
 	typeNames     = "SELECT format_type(oid, NULL) FROM pg_type WHERE typelem = 0 AND typtype IN ('b', 'e')"
 	databaseNames = "SELECT quote_ident(datname) FROM pg_database"
 	roleNames     = "SELECT quote_ident(rolname) FROM pg_roles"

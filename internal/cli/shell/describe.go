@@ -94,7 +94,7 @@ func (l listing) sql(pattern string) (string, error) {
 	return fmt.Sprintf(l.query, condition), nil
 }
 
-func (l listing) list(sh *Shell, ctx context.Context, pattern string) error {
+func (sh *Shell) list(ctx context.Context, l listing, pattern string) error {
 	text, err := l.sql(pattern)
 	if err != nil {
 		return err
@@ -136,7 +136,7 @@ func unquote(word string) string {
 func (sh *Shell) describe(ctx context.Context, pattern string) error {
 	matches := relations("rvS")
 	if pattern == "" {
-		return matches.list(sh, ctx, "")
+		return sh.list(ctx, matches, "")
 	}
 	matches.query = "SELECT c.oid, " + relationKind + " || ' ' || quote_ident(n.nspname) || '.' || quote_ident(c.relname)" +
 		relationsFrom + " WHERE %s ORDER BY n.nspname, c.relname"
@@ -156,7 +156,7 @@ func (sh *Shell) describe(ctx context.Context, pattern string) error {
 
 // describeRelation prints a relation's columns, and for people also its other details.
 func (sh *Shell) describeRelation(ctx context.Context, oid, title string) error {
-	var prose io.Writer = io.Discard
+	prose := io.Discard
 	if sh.client.PrintsTables() {
 		prose = sh.client.Stdout
 	}

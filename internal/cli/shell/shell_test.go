@@ -113,6 +113,7 @@ func TestCompletion(t *testing.T) {
 		"SELECT only_|":                        "only_here",
 		"SELECT only_| FROM orders":            "",
 		"SELECT 1+date_tr|":                    "date_trunc(",
+		"SELECT date_rec|":                     "",
 		"SELECT 1::bigi|":                      "bigint",
 		"SET statement_t|":                     "statement_timeout",
 		"DROP DATABASE o|":                     `"Other"`,
