@@ -7,11 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/terrace/terrace/internal/ingest/survey"
 )
 
 const (
@@ -147,6 +151,9 @@ func upload(b tab) {
 	file := filepath.Join(b.TempDir(), "My export.csv")
 	check(b, os.WriteFile(file, []byte("Sold on;Price\n01/02/2026;1,50\n01/02/2026;2,25\n09/02/2026;4,00\n"), 0o600))
 	b.click(`nav [href="#/upload"]`)
+	for _, setting := range survey.Settings {
+		b.await(`[...document.forms[0].elements["`+setting.Name+`"].children].map((e) => e.value).sort()`, strings.Join(slices.Sorted(slices.Values(setting.Choices)), ","))
+	}
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
 	b.click("#load")
 	b.click(".failure [value=dmy]")

@@ -1,10 +1,12 @@
-// A grid that has elements only for the rows in sight.
+// A grid that has elements only for the cells in sight.
 
 import { div, el, fill, span } from "../dom.js";
 import { number } from "../format.js";
 import { isNumeric } from "./kind.js";
 
 const rowHeight = 28;
+// Cells this many pixels out of sight are there too, for a scroll that outruns the script.
+const margin = 200;
 // A cell shows this many characters at most, and its column is as wide as the first rows need.
 const cellLength = 200;
 const widthSample = 200;
@@ -34,23 +36,36 @@ export function createGrid() {
   const pageRows = () => Math.floor(port.clientHeight / rowHeight);
   const current = () => result.rows[cursor.row]?.[cursor.column];
 
-  function rowElement(row) {
-    const cells = result.rows[row].map((value, column) => el("div", {
-      role: "gridcell",
-      className: classOf(column) + (value === null ? " null" : ""),
-      ...(row === cursor.row && column === cursor.column && { id: "cursor" }),
-      onclick: () => move(row, column),
-    }, textOf(value).slice(0, cellLength).replaceAll("\n", "↵")));
-    const element = el("div", { className: "row", role: "row", ariaRowIndex: row + 2 }, el("div", { className: "cell index", role: "rowheader" }, number(row + 1)), cells);
+  function cellElement(row, column) {
+    const value = result.rows[row][column];
+    const cell = el("div", { role: "gridcell", ariaColIndex: column + 2, className: classOf(column), onclick: () => move(row, column) },
+      textOf(value).slice(0, cellLength).replaceAll("\n", "↵"));
+    cell.classList.toggle("null", value === null);
+    cell.style.gridColumn = column + 2;
+    if (row === cursor.row && column === cursor.column) cell.id = "cursor";
+    return cell;
+  }
+
+  function rowElement(row, columns) {
+    const element = el("div", { className: "row", role: "row", ariaRowIndex: row + 2 },
+      el("div", { className: "cell index", role: "rowheader" }, number(row + 1)), columns.map((column) => cellElement(row, column)));
     element.style.top = `${row * rowHeight}px`;
     return element;
   }
 
+  /** Returns where a column starts and ends. */
+  function edges(column) {
+    const { offsetLeft, offsetWidth } = head.children[column + 1];
+    return { start: offsetLeft, end: offsetLeft + offsetWidth };
+  }
+
   function render() {
-    const first = Math.max(Math.floor(port.scrollTop / rowHeight) - 5, 0);
-    const length = Math.min(pageRows() + 12, result.rows.length - first);
-    fill(body, Array.from({ length }, (_, i) => rowElement(first + i)));
-    headClip.scrollLeft = port.scrollLeft;
+    const { scrollTop, scrollLeft, clientWidth } = port;
+    const columns = [...result.columns.keys()].filter((i) => edges(i).end > scrollLeft - margin && edges(i).start < scrollLeft + clientWidth + margin);
+    const first = Math.max(Math.floor((scrollTop - margin) / rowHeight), 0);
+    const length = Math.min(pageRows() + Math.ceil((2 * margin) / rowHeight), result.rows.length - first);
+    headClip.scrollLeft = scrollLeft;
+    fill(body, Array.from({ length }, (_, i) => rowElement(first + i, columns)));
   }
 
   function describe() {
@@ -61,8 +76,9 @@ export function createGrid() {
     cursor = { row: clamp(row, 0, result.rows.length - 1), column: clamp(column, 0, result.columns.length - 1) };
     describe();
     port.scrollTop = clamp(port.scrollTop, (cursor.row + 1) * rowHeight - port.clientHeight, cursor.row * rowHeight);
+    const { start, end } = edges(cursor.column);
+    port.scrollLeft = clamp(port.scrollLeft, end - port.clientWidth, start - head.firstChild.offsetWidth);
     render();
-    body.querySelector("#cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   function onkeydown(event) {
@@ -73,7 +89,7 @@ export function createGrid() {
       ArrowUp: [row - 1, column], ArrowDown: [row + 1, column], ArrowLeft: [row, column - 1], ArrowRight: [row, column + 1],
       PageUp: [row - pageRows(), column], PageDown: [row + pageRows(), column], Home: [far ? 0 : row, 0], End: [far ? Infinity : row, Infinity],
     }[event.key];
-    if (!target) return;
+    if (!target || current() === undefined) return;
     event.preventDefault();
     move(...target);
   }
@@ -86,6 +102,7 @@ export function createGrid() {
     show(next) {
       result = next;
       grid.ariaRowCount = result.rows.length + 1;
+      grid.ariaColCount = result.columns.length + 1;
       grid.style.setProperty("--columns", template(result));
       body.style.height = `${result.rows.length * rowHeight}px`;
       fill(head, el("div", { className: "cell index", role: "columnheader", ariaLabel: "Row" }),

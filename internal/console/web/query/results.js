@@ -13,7 +13,7 @@ const views = { table: "Table", line: "Line", bar: "Bar", plan: "Plan" };
 const note = (text) => el("p", { className: "empty" }, text);
 
 function summary({ columns, rows, total, command, milliseconds }) {
-  if (!columns) return `${command} · ${duration(milliseconds)}`;
+  if (!columns) return `${command || "Nothing to run"} · ${duration(milliseconds)}`;
   return `${rows.length < total ? `The first ${number(rows.length)} of ` : ""}${count(total, "row")} · ${duration(milliseconds)}`;
 }
 

@@ -1,37 +1,15 @@
 // Loads a file into a table, and leads on to a chart of it.
 
-import { button, div, el, field, fill, options, page, setText, span } from "../dom.js";
+import { button, div, el, field, fill, page, setText, span } from "../dom.js";
 import { failureBox } from "../failure.js";
 import { bytes, count } from "../format.js";
 import { open } from "../link.js";
 import { suggestChart } from "../query/suggest.js";
-
-// The options of POST /ingest: a name, and its values or else an example.
-const settings = [
-  ["format", ["csv", "tsv", "json", "ndjson", "parquet"]],
-  ["date-order", ["dmy", "mdy", "ymd"]],
-  ["decimal", ["point", "comma"]],
-  ["delimiter", "such as ;"],
-  ["quote", 'such as "'],
-  ["null", "such as N/A"],
-  ["encoding", "such as windows-1252"],
-  ["skip", "lines above the header"],
-  ["header", "rows of names; 0 for none"],
-  ["footer", "rows to leave out at the end"],
-];
-
-const meanings = { dmy: "Day first", mdy: "Month first", ymd: "Year first", point: "1,234.5", comma: "1.234,5" };
-
-const describe = (value) => (meanings[value] ? `${meanings[value]} (${value})` : value);
+import { optionFields, suggestions } from "./options.js";
 
 function tableNameFor(file) {
   const name = file.name.replace(/(\.[a-z]+)?(\.gz|\.zst)?$/i, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "");
   return /^\p{L}/u.test(name) ? name : `table_${name}`;
-}
-
-function settingControl([name, values]) {
-  if (!Array.isArray(values)) return el("input", { name, placeholder: values });
-  return el("select", { name }, options([["", "Work it out"], ...values.map((value) => [value, describe(value)])]));
 }
 
 function report(client, failure, { table, created, rows, columns }) {
@@ -50,13 +28,12 @@ export function createUpload(client) {
   const picker = el("input", { id: "file", type: "file", required: true, onchange: picked });
   const drop = el("label", { className: "drop", ondragenter: hover, ondragleave: hover, ondrop: hover }, title, subtitle, picker);
   const table = el("input", { id: "table", required: true, spellcheck: false, placeholder: "Created if it is missing" });
-  const controls = settings.map(settingControl);
-  const more = el("details", {}, el("summary", {}, "Options"), div("fields", controls.map((control) => field(control.name, control))));
+  const more = el("details", {}, el("summary", {}, "Options"), optionFields());
   const submit = el("button", { id: "load", className: "primary" }, "Load");
   const stop = button("Stop", () => loading.abort(), { className: "danger", hidden: true });
   const form = el("form", { className: "card upload", onsubmit }, drop,
     div("fields", field("Table", table), field("Key, to replace rows by", el("input", { name: "key", placeholder: "Optional, such as id" }))),
-    more, failure.element, div("bar", submit, stop));
+    failure.element, more, div("bar", submit, stop));
   let loading, database;
 
   function hover({ type }) {
@@ -77,18 +54,19 @@ export function createUpload(client) {
     setText(submit, busy ? "Loading…" : "Load");
   }
 
-  /** Shows a failure. If its hint names an option, each value that it names gets a button. */
+  /** Shows a failure, with a button for each value that would settle it. */
   function refused(error) {
-    const [, name, rest] = error.hint?.match(/option ([a-z-]+)(.*)/) ?? [];
-    const control = controls.find((c) => c.name === name);
-    const values = [...(control?.options ?? [])].map(({ value }) => value).filter((value) => value && rest.split(/\W+/).includes(value));
-    const choices = values.map((value) => button(describe(value), () => {
+    const { name, choices } = suggestions(error.hint);
+    const control = form.elements[name];
+    const buttons = choices.map(([value, label]) => button(label, () => {
+      // An option that is set must be in sight, or it could misread the next file.
+      more.open = true;
       control.value = value;
       form.requestSubmit();
     }, { value }));
-    failure.show(error, ...choices);
-    if (control && choices.length === 0) more.open = true;
-    (choices[0] ?? control ?? submit).focus();
+    failure.show(error, ...buttons);
+    if (control && buttons.length === 0) more.open = true;
+    (buttons[0] ?? control ?? submit).focus();
   }
 
   async function onsubmit(event) {
@@ -105,6 +83,7 @@ export function createUpload(client) {
 
   function loaded(answer) {
     form.reset();
+    more.open = false;
     picked();
     fill(outcome, report(client, failure, answer)).querySelector("button").focus();
   }
