@@ -62,9 +62,6 @@ func Open(file io.ReaderAt, size int64) (*File, error) {
 			return nil, err
 		}
 	}
-	if f.rows != meta.NumRows {
-		return nil, parquetio.Damaged("its row groups do not have its number of rows")
-	}
 	return f, nil
 }
 
@@ -130,7 +127,7 @@ func (f *File) addGroup(group *format.RowGroup, chunks int) error {
 	return nil
 }
 
-// Rows returns the number of rows.
+// Rows returns the number of rows in the row groups. Some writers get the footer's own total wrong.
 func (f *File) Rows() int64 { return f.rows }
 
 // Names returns the names of the columns.

@@ -39,8 +39,11 @@ type Reader struct {
 // would, and strings are read as COPY would. Its buffers come from env's arena.
 func NewReader(f *File, table string, columns []Column, sources []int, env *eval.Env) (*Reader, error) {
 	r := &Reader{table: table, steps: steps{groups: f.groups}, errs: make([]error, len(columns))}
+	// The casts run while the statement goes on, so they are an execution of their own.
+	own := *env
+	own.Renew()
 	for i, target := range columns {
-		c, err := newColumn(f, f.columns[sources[i]], target, env)
+		c, err := newColumn(f, f.columns[sources[i]], target, &own)
 		if err != nil {
 			return nil, pgerr.From(err).WithWhere("COPY %s, column %s", table, target.Name)
 		}

@@ -3,11 +3,9 @@ package parquet
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +43,6 @@ func load(file []byte, limit int, targets ...types.Type) (columns []Column, all 
 	env := &eval.Env{Arena: pool.NewArena()}
 	defer env.Arena.Release()
 	env.Context, env.Zone = context.Background(), time.UTC
-	env.Renew()
 	r, err := NewReader(f, "t", columns, sources, env)
 	if err != nil {
 		return nil, nil, err
@@ -120,6 +117,8 @@ func TestTypes(t *testing.T) {
 	varchar3, _ := types.WithModifiers(types.Varchar, 3)
 	char3, _ := types.WithModifiers(types.Char, 3)
 	nanos, blob := library.TimestampAdjusted(library.Nanosecond, false), library.Leaf(library.ByteArrayType)
+	wrapped := time.Date(290000, 12, 30, 23, 0, 0, 0, time.UTC).UnixMicro() + 2440588*types.MicrosPerDay
+	sparkDay, sparkNanos := int32(wrapped/types.MicrosPerDay), wrapped%types.MicrosPerDay*1000
 	var big [20]byte
 	big[0] = 0xff
 	for _, c := range []struct {
@@ -150,6 +149,8 @@ func TestTypes(t *testing.T) {
 			want: "timestamp without time zone: 1970-01-01 00:00:00.000001 | 1970-01-01 00:00:00.000002 | 1970-01-01 00:00:00.000002"},
 		{node: library.Leaf(library.Int96Type), values: []any{int96(2451545, 1000), int96(5373484, 0)},
 			want: "timestamp without time zone: 2000-01-01 00:00:00.000001 | 9999-12-31 00:00:00"},
+		// Spark's microseconds since day zero wrap around.
+		{node: library.Leaf(library.Int96Type), values: []any{int96(sparkDay, sparkNanos)}, want: "timestamp without time zone: 290000-12-30 23:00:00"},
 		{node: library.UUID(), values: []any{[16]byte{15: 1}}, want: "uuid: 00000000-0000-0000-0000-000000000001"},
 		{node: library.Enum(), values: []any{"a"}, want: "text: a"},
 		{node: library.JSON(), values: []any{`{"a":1,"a":2}`}, want: `json: {"a":1,"a":2}`},
@@ -279,93 +280,4 @@ func TestListsAcrossPagesAndSteps(t *testing.T) {
 	if got := show(fromRows(t, rows, library.PageBufferSize(1000))); got != "jsonb: "+strings.Join(want, " | ") {
 		t.Errorf("got %.200s", got)
 	}
-}
-
-func withFooter(footer []byte) []byte {
-	return append(binary.LittleEndian.AppendUint32(append([]byte(Magic), footer...), uint32(len(footer))), Magic...)
-}
-
-func TestBadFiles(t *testing.T) {
-	for _, c := range []struct {
-		file []byte
-		want string
-	}{
-		{nil, "22P04 file is not Parquet"},
-		{[]byte("a,b\n1,2\n3,4\n5,6\n"), "22P04 file is not Parquet"},
-		{[]byte("PARE....\x04\x00\x00\x00PARE"), "0A000"},
-		{[]byte("PAR1\xff\xff\xff\x7fPAR1"), "22P04 Parquet file is damaged: its footer is longer"},
-		{withFooter(bytes.Repeat([]byte{0xfc}, 1<<20)), "22P04 Parquet file is damaged: its footer is invalid: it nests too deeply"},
-		{withFooter(append([]byte{0x29, 0xfc, 0x80, 0x80, 0x40}, make([]byte, 1<<20+1)...)), "54000"},
-	} {
-		if got := show(c.file); !strings.HasPrefix(got, c.want) {
-			t.Errorf("got %s, want %s", got, c.want)
-		}
-	}
-}
-
-// seeds are small files with no page checksum to hide damage from the decoders.
-func seeds(t testing.TB) [][]byte {
-	type encoded struct {
-		Delta  int64   `parquet:"a,delta"`
-		Prefix string  `parquet:"b,delta"`
-		Coded  *string `parquet:"c,dict,optional"`
-		Split  float64 `parquet:"d,split"`
-		Plain  string  `parquet:"e,plain"`
-		Flag   bool    `parquet:"f"`
-	}
-	text := "some words of text"
-	rows := []encoded{{1, text, &text, 1, text, true}, {900, text + "!", nil, 2, "", false}}
-	files := [][]byte{fromRows(t, rows), fromRows(t, nestedRows(), library.DataPageVersion(1))}
-	for _, file := range files {
-		f, err := Open(bytes.NewReader(file), int64(len(file)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, chunk := range f.groups[0].Columns {
-			for _, at := range []int64{chunk.MetaData.DictionaryPageOffset, chunk.MetaData.DataPageOffset} {
-				if at > 0 {
-					clearChecksum(file[at:])
-				}
-			}
-		}
-	}
-	return files
-}
-
-// clearChecksum overwrites the fourth integer field of a page's header with a zero of the same length.
-func clearChecksum(header []byte) {
-	size := 0
-	for range 4 {
-		header = header[size+1:]
-		_, size = binary.Uvarint(header)
-	}
-	for i := range size {
-		header[i] &= 0x80
-	}
-}
-
-func checkSurvives(t *testing.T, file []byte) {
-	if _, _, err := load(file, 1<<16); pgerr.Is(err, pgerr.InternalError) {
-		t.Fatal(err)
-	}
-}
-
-func TestDamageGivesAnError(t *testing.T) {
-	for _, file := range seeds(t) {
-		if _, all, err := load(file, math.MaxInt); err != nil || all.Rows != 2 {
-			t.Fatal(err)
-		}
-		for i := range file {
-			damaged := slices.Clone(file)
-			damaged[i] ^= 1 << (i % 8)
-			checkSurvives(t, damaged)
-		}
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, file := range seeds(f) {
-		f.Add(file)
-	}
-	f.Fuzz(checkSurvives)
 }

@@ -46,11 +46,11 @@ func (p *page) free() {
 // decode takes n values, at least one, from src. It may change src and refer to it.
 func (p *page) decode(encoding format.Encoding, src []byte, n, entries int) error {
 	p.codes, p.offsets, p.gap = nil, nil, 0
-	ok := false
+	var ok bool
 	switch physical := p.leaf.physical; encoding {
 	case format.Plain:
 		ok = p.plain(src, n)
-	case format.PlainDictionary, format.RLEDictionary:
+	case format.PlainDictionary, format.RLEDictionary: //nolint:staticcheck // Programs still write the older name.
 		p.codes = p.own.codes.Make(p.arena, n)
 		ok = decodeCodes(p.codes, src, entries)
 	case format.RLE:
