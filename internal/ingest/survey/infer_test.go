@@ -97,6 +97,8 @@ func TestJSONTypes(t *testing.T) {
 		{name: "scalars", file: `{"a":1,"b":12e3,"c":true,"d":"12","e":null,"f":1.234}`, want: "a bigint, b numeric, c boolean, d text, e text, f numeric / 1|12000|t|12|~|1.234"},
 		{name: "nested", file: `[{"a":{"x":[1]},"b":[]},{"a":"s","b":2}]`, want: `a jsonb, b jsonb / {"x": [1]}|[] / "s"|2`},
 		{name: "mixed", file: `{"a":1,"b":"2024-01-31"}{"a":"x","b":""}`, want: "a text, b text / 1|2024-01-31 / x|"},
+		{name: "numbers have no other mark", options: "decimal=comma", file: `{"a":1.5,"b":1.000}`, want: "a numeric, b numeric / 1.5|1.000"},
+		{name: "nor in a table", table: "a numeric, b int4, c numeric", file: `{"a":1.234,"b":1.000,"c":"1,5"}`, want: "1.234|1|1.5"},
 		{name: "late key", file: "{\"a\":1}\n{\"b\":2}\n", want: "a bigint, b bigint / 1|~ / ~|2"},
 		{name: "keys that differ in case", file: `{"a":1,"A":2}`, want: "a bigint, a_2 bigint / 1|2"},
 		{name: "empty key", file: `{"":1}`, want: "column1 bigint / 1"},

@@ -57,7 +57,9 @@ func (t *tally) add(f *ingest.Field, rows *ingest.Rows) {
 	}
 	traits := spelling.Examine(f.Text)
 	if f.Kind == ingest.NumberField {
-		traits &^= fromSpelling
+		if traits &^= fromSpelling; traits.Has(spelling.PointFraction) {
+			traits |= spelling.CommaFraction
+		}
 	}
 	if form == emptyQuotes || traits != spelling.Blank {
 		t.forms |= form
