@@ -12,10 +12,11 @@ function tableNameFor(file) {
   return /^\p{L}/u.test(name) ? name : `table_${name}`;
 }
 
-function report(client, failure, { table, created, rows, columns }) {
+function report(client, failure, { table, created, rows, columns, notices = [] }) {
   const chart = () => suggestChart(client, table, columns).then((parameters) => open("query", parameters), failure.show);
   return div("card upload loaded",
     el("h2", { role: "status" }, `Loaded ${count(rows, "row")} into ${created ? "the new table " : ""}${table}`),
+    notices.length > 0 && div("notices", notices.map(({ message }) => div("", message))),
     div("fields", columns.map(({ name, type }) => div("", span("", name), el("code", { className: "muted" }, type)))),
     div("bar", button("Chart it", chart, { id: "chart-it", className: "primary" }),
       button("See its rows", () => open("query", { sql: `SELECT * FROM ${table} LIMIT 1000` }))));
