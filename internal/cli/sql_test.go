@@ -28,8 +28,8 @@ func TestSQL(t *testing.T) {
 		{[]string{"-c", all, "--format", "csv"}, "", 0, "a,b\n1,\"x,\n\x1b\"\n3,日本;\n4,\"\"\n20,\n"},
 		{[]string{"-c", all + " LIMIT 0", "--format", "csv"}, "", 0, "a,b\n"},
 		{
-			[]string{"-c", all + " LIMIT 2", "-c", all + " LIMIT 0; SELECT true AS t, NULL AS n, 'NaN'::float8 AS f, '-inf'::float8 AS i, 1e30::float8 AS e, '[1]'::jsonb AS j", "--format", "json"}, "", 0,
-			`[{"a":1,"b":"x,\n\u001b"},` + "\n" + ` {"a":3,"b":"日本;"}]` + "\n[]\n" + `[{"t":true,"n":null,"f":"NaN","i":"-Infinity","e":1e+30,"j":[1]}]` + "\n",
+			[]string{"-c", all + " LIMIT 2", "-c", all + " LIMIT 0; SELECT true AS t, NULL AS n, 'NaN'::float8 AS f, '-inf'::float8 AS i, 1e30::float8 AS e, '[1]'::jsonb AS j, ARRAY['a b', NULL] AS a", "--format", "json"}, "", 0,
+			`[{"a":1,"b":"x,\n\u001b"},` + "\n" + ` {"a":3,"b":"日本;"}]` + "\n[]\n" + `[{"t":true,"n":null,"f":"NaN","i":"-Infinity","e":1e+30,"j":[1],"a":["a b",null]}]` + "\n",
 		},
 		{[]string{"-c", "COPY (" + all + " LIMIT 1) TO STDOUT"}, "", 0, "1\tx,\\n\x1b\n"},
 		{

@@ -103,13 +103,13 @@ func (c *cluster) roles() (writer *node, others []*node) {
 // command returns a terrace command that knows the way to the node's etcd and S3.
 func (n *node) command(arguments ...string) *exec.Cmd {
 	c := n.cluster
-	cmd := command(c.t, binary, slices.Concat(arguments, []string{"--data", n.dir, "--etcd", n.toEtcd.Address, "--store", c.store()})...)
+	cmd := command(c.t, binary, slices.Concat(arguments, []string{"--etcd", n.toEtcd.Address, "--store", c.store()})...)
 	cmd.Env = slices.Concat(cmd.Env, servicetest.AWSEnv(n.toS3.Address), []string{"TERRACE_CLUSTER_SECRET=" + clusterSecret})
 	return cmd
 }
 
 func (n *node) serveCommand() *exec.Cmd {
-	return n.command(slices.Concat([]string{"serve", "--rpc", "127.0.0.1:0", "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, anyPorts, n.flags)...)
+	return n.command(slices.Concat([]string{"serve", "--data", n.dir, "--rpc", "127.0.0.1:0", "--advertise", n.fromPeers.Address, "--memory", "1GiB"}, anyPorts, n.flags)...)
 }
 
 // start runs the node, also again after it has stopped.

@@ -33,9 +33,8 @@ func (p *parquetPrinter) start(columns []ingest.Column) {
 	}
 	classes := make([]types.Class, len(columns))
 	for i := range columns {
-		// These are written as their text, from which they cannot be read here.
-		if t := &columns[i].Type; t.Kind.Elem().IsReg() || t.Kind.Elem() == types.Record {
-			*t = types.Of(types.Text)
+		if !readsBack(columns[i].Type) {
+			columns[i].Type = types.Of(types.Text)
 		}
 		classes[i] = columns[i].Type.Class()
 	}

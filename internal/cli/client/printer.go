@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/jsondoc"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -50,6 +52,9 @@ func columnsOf(description *pgproto3.RowDescription) []ingest.Column {
 func isNumber(t types.Type) bool {
 	return t.Kind.IsInteger() || t.Class() == types.FloatClass || t.Class() == types.DecimalClass
 }
+
+// readsBack reports whether a type's values can be read from their text with no catalog.
+func readsBack(t types.Type) bool { return !t.Kind.Elem().IsReg() && t.Kind.Elem() != types.Record }
 
 // lineWriter is the common part of the formats for programs, which print only rows.
 type lineWriter struct {
@@ -123,6 +128,12 @@ func (p *jsonPrinter) row(values [][]byte) error {
 			line = strconv.AppendBool(line, string(value) == "t")
 		case isNumber(t) && isFinite(value), t.Kind == types.JSON, t.Kind == types.JSONB:
 			line = append(line, value...)
+		case t.Kind.IsArray() && readsBack(t):
+			array, err := types.Parse(vector.Borrow(value), t, nil)
+			if err != nil {
+				return err
+			}
+			line = function.AppendJSON(line, array, t, time.UTC)
 		default:
 			line = jsondoc.AppendString(line, value)
 		}
