@@ -43,6 +43,9 @@ func (c compiler) node(e plan.Expr) node {
 	case *plan.Call:
 		return c.callByEntry(e)
 	case *plan.Case:
+		if isEither(e) && !c.folding {
+			return c.either(e)
+		}
 		return c.choice(e)
 	case *plan.Coalesce:
 		return c.coalesce(e)

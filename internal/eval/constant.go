@@ -19,6 +19,7 @@ type Constant struct {
 // A repetition is a constant as a vector, as long as the longest batch so far.
 type repetition struct {
 	filled      once
+	value       types.Value
 	full, front vector.Vector
 }
 
@@ -67,15 +68,17 @@ func (c *Constant) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows := in.Rows
-		if r.filled.done(env) {
-			rows = min(2*rows, vector.BlockRows)
+		// Integers take so little room that they outlast an execution's arena.
+		if r.full.Len() < in.Rows || !r.full.Layout().IsInt() || value != r.value {
+			class := c.expr.Type().Class()
+			rows := max(in.Rows, min(2*r.full.Len(), 2*in.Rows, vector.BlockRows))
+			r.full.Init(class, env.Arena)
+			r.full.Fill(value, rows)
+			r.front.Init(class, nil)
 		}
-		class := c.expr.Type().Class()
-		r.full.Init(class, env.Arena)
-		r.full.Fill(value, rows)
-		r.front.Init(class, nil)
-		r.filled.mark(env)
+		if r.filled.mark(env); r.full.Layout().IsInt() {
+			r.value = value
+		}
 	}
 	r.front.Slice(&r.full, 0, in.Rows)
 	return &r.front, nil

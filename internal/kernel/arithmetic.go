@@ -58,3 +58,19 @@ func MulAdd32[T Integer](acc []uint64, values []T, base int64, stride uint64) {
 		acc[i] += uint64(int64(values[i])-base) * stride
 	}
 }
+
+// MulAddBytes is MulAdd where each values[i]-base, and each result, is from 0 to 127.
+func MulAddBytes[T Integer](acc []int8, values []T, base int64, stride int8) {
+	acc = acc[:len(values)]
+	for i := fastMulAddBytes(acc, values, base, stride); i < len(values); i++ {
+		acc[i] += (int8(values[i]) - int8(base)) * stride
+	}
+}
+
+// Offsets sets dst[i] to the low half of values[i]-base.
+func Offsets[T Integer](dst []uint32, values []T, base int64) {
+	dst = dst[:len(values)]
+	for i := fastOffsets(dst, values, base); i < len(values); i++ {
+		dst[i] = uint32(int64(values[i]) - base)
+	}
+}

@@ -57,3 +57,15 @@ func mulAdd64(acc *uint64, values *byte, words int, base int64, stride uint64)
 
 //go:noescape
 func mulAddHalves64(acc *uint64, values *byte, words int, base int64, stride uint64)
+
+//go:noescape
+func offsets8(dst *uint32, values *byte, words int, base int64)
+
+//go:noescape
+func offsets16(dst *uint32, values *byte, words int, base int64)
+
+//go:noescape
+func offsets32(dst *uint32, values *byte, words int, base int64)
+
+//go:noescape
+func mulAddBytes(acc *byte, values *byte, words int, base int64, stride int64)

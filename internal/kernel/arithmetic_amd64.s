@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func add(dst *int64, a *int64, b *int64, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·add(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   b+16(FP), CX
@@ -14,32 +14,36 @@ TEXT ·add(SB), NOSPLIT, $0-32
 	IMUL3Q $0x04, BX, BX
 
 loop:
-	VMOVDQU (AX), Y0
-	VMOVDQU (CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVDQU Y0, (DX)
-	VMOVDQU 32(AX), Y0
-	VMOVDQU 32(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVDQU Y0, 32(DX)
-	VMOVDQU 64(AX), Y0
-	VMOVDQU 64(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVDQU Y0, 64(DX)
-	VMOVDQU 96(AX), Y0
-	VMOVDQU 96(CX), Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVDQU Y0, 96(DX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	DECQ    BX
-	JNZ     loop
+	VMOVDQU    (AX), Y0
+	VMOVDQU    (CX), Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVDQU    Y0, (DX)
+	VMOVDQU    32(AX), Y0
+	VMOVDQU    32(CX), Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 32(DX)
+	VMOVDQU    64(AX), Y0
+	VMOVDQU    64(CX), Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 64(DX)
+	VMOVDQU    96(AX), Y0
+	VMOVDQU    96(CX), Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 96(DX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func sub(dst *int64, a *int64, b *int64, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·sub(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   b+16(FP), CX
@@ -48,32 +52,36 @@ TEXT ·sub(SB), NOSPLIT, $0-32
 	IMUL3Q $0x04, BX, BX
 
 loop:
-	VMOVDQU (AX), Y0
-	VMOVDQU (CX), Y1
-	VPSUBQ  Y1, Y0, Y0
-	VMOVDQU Y0, (DX)
-	VMOVDQU 32(AX), Y0
-	VMOVDQU 32(CX), Y1
-	VPSUBQ  Y1, Y0, Y0
-	VMOVDQU Y0, 32(DX)
-	VMOVDQU 64(AX), Y0
-	VMOVDQU 64(CX), Y1
-	VPSUBQ  Y1, Y0, Y0
-	VMOVDQU Y0, 64(DX)
-	VMOVDQU 96(AX), Y0
-	VMOVDQU 96(CX), Y1
-	VPSUBQ  Y1, Y0, Y0
-	VMOVDQU Y0, 96(DX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	DECQ    BX
-	JNZ     loop
+	VMOVDQU    (AX), Y0
+	VMOVDQU    (CX), Y1
+	VPSUBQ     Y1, Y0, Y0
+	VMOVDQU    Y0, (DX)
+	VMOVDQU    32(AX), Y0
+	VMOVDQU    32(CX), Y1
+	VPSUBQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 32(DX)
+	VMOVDQU    64(AX), Y0
+	VMOVDQU    64(CX), Y1
+	VPSUBQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 64(DX)
+	VMOVDQU    96(AX), Y0
+	VMOVDQU    96(CX), Y1
+	VPSUBQ     Y1, Y0, Y0
+	VMOVDQU    Y0, 96(DX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mul(dst *int64, a *int64, b *int64, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mul(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   b+16(FP), CX
@@ -82,60 +90,64 @@ TEXT ·mul(SB), NOSPLIT, $0-32
 	IMUL3Q $0x04, BX, BX
 
 loop:
-	VMOVDQU  (AX), Y0
-	VMOVDQU  (CX), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y2, Y2
-	VPSLLQ   $0x20, Y2, Y2
-	VPMULUDQ Y1, Y0, Y0
-	VPADDQ   Y2, Y0, Y0
-	VMOVDQU  Y0, (DX)
-	VMOVDQU  32(AX), Y0
-	VMOVDQU  32(CX), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y2, Y2
-	VPSLLQ   $0x20, Y2, Y2
-	VPMULUDQ Y1, Y0, Y0
-	VPADDQ   Y2, Y0, Y0
-	VMOVDQU  Y0, 32(DX)
-	VMOVDQU  64(AX), Y0
-	VMOVDQU  64(CX), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y2, Y2
-	VPSLLQ   $0x20, Y2, Y2
-	VPMULUDQ Y1, Y0, Y0
-	VPADDQ   Y2, Y0, Y0
-	VMOVDQU  Y0, 64(DX)
-	VMOVDQU  96(AX), Y0
-	VMOVDQU  96(CX), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y2, Y2
-	VPSLLQ   $0x20, Y2, Y2
-	VPMULUDQ Y1, Y0, Y0
-	VPADDQ   Y2, Y0, Y0
-	VMOVDQU  Y0, 96(DX)
-	ADDQ     $0x00000080, AX
-	ADDQ     $0x00000080, CX
-	ADDQ     $0x00000080, DX
-	DECQ     BX
-	JNZ      loop
+	VMOVDQU    (AX), Y0
+	VMOVDQU    (CX), Y1
+	VPSRLQ     $0x20, Y0, Y2
+	VPSRLQ     $0x20, Y1, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y0, Y3, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSLLQ     $0x20, Y2, Y2
+	VPMULUDQ   Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VMOVDQU    Y0, (DX)
+	VMOVDQU    32(AX), Y0
+	VMOVDQU    32(CX), Y1
+	VPSRLQ     $0x20, Y0, Y2
+	VPSRLQ     $0x20, Y1, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y0, Y3, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSLLQ     $0x20, Y2, Y2
+	VPMULUDQ   Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VMOVDQU    Y0, 32(DX)
+	VMOVDQU    64(AX), Y0
+	VMOVDQU    64(CX), Y1
+	VPSRLQ     $0x20, Y0, Y2
+	VPSRLQ     $0x20, Y1, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y0, Y3, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSLLQ     $0x20, Y2, Y2
+	VPMULUDQ   Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VMOVDQU    Y0, 64(DX)
+	VMOVDQU    96(AX), Y0
+	VMOVDQU    96(CX), Y1
+	VPSRLQ     $0x20, Y0, Y2
+	VPSRLQ     $0x20, Y1, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y0, Y3, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSLLQ     $0x20, Y2, Y2
+	VPMULUDQ   Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VMOVDQU    Y0, 96(DX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulHalves(dst *int64, a *int64, b *int64, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulHalves(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   b+16(FP), CX
@@ -144,32 +156,36 @@ TEXT ·mulHalves(SB), NOSPLIT, $0-32
 	IMUL3Q $0x04, BX, BX
 
 loop:
-	VMOVDQU (AX), Y0
-	VMOVDQU (CX), Y1
-	VPMULDQ Y1, Y0, Y0
-	VMOVDQU Y0, (DX)
-	VMOVDQU 32(AX), Y0
-	VMOVDQU 32(CX), Y1
-	VPMULDQ Y1, Y0, Y0
-	VMOVDQU Y0, 32(DX)
-	VMOVDQU 64(AX), Y0
-	VMOVDQU 64(CX), Y1
-	VPMULDQ Y1, Y0, Y0
-	VMOVDQU Y0, 64(DX)
-	VMOVDQU 96(AX), Y0
-	VMOVDQU 96(CX), Y1
-	VPMULDQ Y1, Y0, Y0
-	VMOVDQU Y0, 96(DX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	DECQ    BX
-	JNZ     loop
+	VMOVDQU    (AX), Y0
+	VMOVDQU    (CX), Y1
+	VPMULDQ    Y1, Y0, Y0
+	VMOVDQU    Y0, (DX)
+	VMOVDQU    32(AX), Y0
+	VMOVDQU    32(CX), Y1
+	VPMULDQ    Y1, Y0, Y0
+	VMOVDQU    Y0, 32(DX)
+	VMOVDQU    64(AX), Y0
+	VMOVDQU    64(CX), Y1
+	VPMULDQ    Y1, Y0, Y0
+	VMOVDQU    Y0, 64(DX)
+	VMOVDQU    96(AX), Y0
+	VMOVDQU    96(CX), Y1
+	VPMULDQ    Y1, Y0, Y0
+	VMOVDQU    Y0, 96(DX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAdd8(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAdd8(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -183,63 +199,64 @@ TEXT ·mulAdd8(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXBQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXBQ 4(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXBQ 8(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXBQ 12(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000010, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXBQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXBQ  4(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXBQ  8(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXBQ  12(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAddHalves8(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAddHalves8(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -253,58 +270,60 @@ TEXT ·mulAddHalves8(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXBQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXBQ 4(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXBQ 8(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXBQ 12(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000010, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXBQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXBQ  4(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXBQ  8(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXBQ  12(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen8To16(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen8To16(SB), NOSPLIT, $0-24
 	MOVQ src+8(FP), AX
 	MOVQ dst+0(FP), CX
 	MOVQ words+16(FP), DX
 
 loop:
-	VPMOVSXBW (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXBW 16(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXBW 32(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXBW 48(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000040, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXBW  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXBW  16(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXBW  32(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXBW  48(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen8To32(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen8To32(SB), NOSPLIT, $0-24
 	MOVQ   src+8(FP), AX
 	MOVQ   dst+0(FP), CX
@@ -312,23 +331,24 @@ TEXT ·widen8To32(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, DX, DX
 
 loop:
-	VPMOVSXBD (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXBD 8(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXBD 16(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXBD 24(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000020, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXBD  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXBD  8(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXBD  16(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXBD  24(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen8To64(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen8To64(SB), NOSPLIT, $0-24
 	MOVQ   src+8(FP), AX
 	MOVQ   dst+0(FP), CX
@@ -336,23 +356,24 @@ TEXT ·widen8To64(SB), NOSPLIT, $0-24
 	IMUL3Q $0x04, DX, DX
 
 loop:
-	VPMOVSXBQ (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXBQ 4(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXBQ 8(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXBQ 12(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000010, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXBQ  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXBQ  4(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXBQ  8(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXBQ  12(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000010, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAdd16(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAdd16(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -366,63 +387,64 @@ TEXT ·mulAdd16(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXWQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXWQ 8(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXWQ 16(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXWQ 24(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000020, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXWQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXWQ  8(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXWQ  16(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXWQ  24(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAddHalves16(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAddHalves16(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -436,35 +458,36 @@ TEXT ·mulAddHalves16(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXWQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXWQ 8(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXWQ 16(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXWQ 24(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000020, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXWQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXWQ  8(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXWQ  16(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXWQ  24(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen16To32(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen16To32(SB), NOSPLIT, $0-24
 	MOVQ   src+8(FP), AX
 	MOVQ   dst+0(FP), CX
@@ -472,23 +495,24 @@ TEXT ·widen16To32(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, DX, DX
 
 loop:
-	VPMOVSXWD (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXWD 16(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXWD 32(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXWD 48(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000040, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXWD  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXWD  16(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXWD  32(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXWD  48(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen16To64(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen16To64(SB), NOSPLIT, $0-24
 	MOVQ   src+8(FP), AX
 	MOVQ   dst+0(FP), CX
@@ -496,23 +520,24 @@ TEXT ·widen16To64(SB), NOSPLIT, $0-24
 	IMUL3Q $0x04, DX, DX
 
 loop:
-	VPMOVSXWQ (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXWQ 8(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXWQ 16(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXWQ 24(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000020, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXWQ  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXWQ  8(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXWQ  16(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXWQ  24(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAdd32(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAdd32(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -526,63 +551,64 @@ TEXT ·mulAdd32(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXDQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXDQ 16(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXDQ 32(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXDQ 48(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPSRLQ    $0x20, Y2, Y3
-	VPSRLQ    $0x20, Y1, Y4
-	VPMULUDQ  Y1, Y3, Y3
-	VPMULUDQ  Y2, Y4, Y4
-	VPADDQ    Y4, Y3, Y3
-	VPSLLQ    $0x20, Y3, Y3
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    Y3, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000040, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXDQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXDQ  16(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXDQ  32(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXDQ  48(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAddHalves32(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAddHalves32(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -596,35 +622,36 @@ TEXT ·mulAddHalves32(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VPMOVSXDQ (CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    (AX), Y2, Y2
-	VMOVDQU   Y2, (AX)
-	VPMOVSXDQ 16(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    32(AX), Y2, Y2
-	VMOVDQU   Y2, 32(AX)
-	VPMOVSXDQ 32(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    64(AX), Y2, Y2
-	VMOVDQU   Y2, 64(AX)
-	VPMOVSXDQ 48(CX), Y2
-	VPSUBQ    Y0, Y2, Y2
-	VPMULUDQ  Y1, Y2, Y2
-	VPADDQ    96(AX), Y2, Y2
-	VMOVDQU   Y2, 96(AX)
-	ADDQ      $0x00000040, CX
-	ADDQ      $0x00000080, AX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXDQ  (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPMOVSXDQ  16(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VPMOVSXDQ  32(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VPMOVSXDQ  48(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func widen32To64(dst *byte, src *byte, words int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·widen32To64(SB), NOSPLIT, $0-24
 	MOVQ   src+8(FP), AX
 	MOVQ   dst+0(FP), CX
@@ -632,23 +659,24 @@ TEXT ·widen32To64(SB), NOSPLIT, $0-24
 	IMUL3Q $0x04, DX, DX
 
 loop:
-	VPMOVSXDQ (AX), Y0
-	VMOVDQU   Y0, (CX)
-	VPMOVSXDQ 16(AX), Y0
-	VMOVDQU   Y0, 32(CX)
-	VPMOVSXDQ 32(AX), Y0
-	VMOVDQU   Y0, 64(CX)
-	VPMOVSXDQ 48(AX), Y0
-	VMOVDQU   Y0, 96(CX)
-	ADDQ      $0x00000040, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	VPMOVSXDQ  (AX), Y0
+	VMOVDQU    Y0, (CX)
+	VPMOVSXDQ  16(AX), Y0
+	VMOVDQU    Y0, 32(CX)
+	VPMOVSXDQ  32(AX), Y0
+	VMOVDQU    Y0, 64(CX)
+	VPMOVSXDQ  48(AX), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAdd64(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAdd64(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -662,63 +690,65 @@ TEXT ·mulAdd64(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VMOVDQU  (CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPSRLQ   $0x20, Y2, Y3
-	VPSRLQ   $0x20, Y1, Y4
-	VPMULUDQ Y1, Y3, Y3
-	VPMULUDQ Y2, Y4, Y4
-	VPADDQ   Y4, Y3, Y3
-	VPSLLQ   $0x20, Y3, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   Y3, Y2, Y2
-	VPADDQ   (AX), Y2, Y2
-	VMOVDQU  Y2, (AX)
-	VMOVDQU  32(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPSRLQ   $0x20, Y2, Y3
-	VPSRLQ   $0x20, Y1, Y4
-	VPMULUDQ Y1, Y3, Y3
-	VPMULUDQ Y2, Y4, Y4
-	VPADDQ   Y4, Y3, Y3
-	VPSLLQ   $0x20, Y3, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   Y3, Y2, Y2
-	VPADDQ   32(AX), Y2, Y2
-	VMOVDQU  Y2, 32(AX)
-	VMOVDQU  64(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPSRLQ   $0x20, Y2, Y3
-	VPSRLQ   $0x20, Y1, Y4
-	VPMULUDQ Y1, Y3, Y3
-	VPMULUDQ Y2, Y4, Y4
-	VPADDQ   Y4, Y3, Y3
-	VPSLLQ   $0x20, Y3, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   Y3, Y2, Y2
-	VPADDQ   64(AX), Y2, Y2
-	VMOVDQU  Y2, 64(AX)
-	VMOVDQU  96(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPSRLQ   $0x20, Y2, Y3
-	VPSRLQ   $0x20, Y1, Y4
-	VPMULUDQ Y1, Y3, Y3
-	VPMULUDQ Y2, Y4, Y4
-	VPADDQ   Y4, Y3, Y3
-	VPSLLQ   $0x20, Y3, Y3
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   Y3, Y2, Y2
-	VPADDQ   96(AX), Y2, Y2
-	VMOVDQU  Y2, 96(AX)
-	ADDQ     $0x00000080, CX
-	ADDQ     $0x00000080, AX
-	DECQ     DX
-	JNZ      loop
+	VMOVDQU    (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VMOVDQU    32(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VMOVDQU    64(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VMOVDQU    96(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y3
+	VPSRLQ     $0x20, Y1, Y4
+	VPMULUDQ   Y1, Y3, Y3
+	VPMULUDQ   Y2, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSLLQ     $0x20, Y3, Y3
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     Y3, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func mulAddHalves64(acc *uint64, values *byte, words int, base int64, stride uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·mulAddHalves64(SB), NOSPLIT, $0-40
 	MOVQ         acc+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -732,29 +762,160 @@ TEXT ·mulAddHalves64(SB), NOSPLIT, $0-40
 	IMUL3Q       $0x04, DX, DX
 
 loop:
-	VMOVDQU  (CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   (AX), Y2, Y2
-	VMOVDQU  Y2, (AX)
-	VMOVDQU  32(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   32(AX), Y2, Y2
-	VMOVDQU  Y2, 32(AX)
-	VMOVDQU  64(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   64(AX), Y2, Y2
-	VMOVDQU  Y2, 64(AX)
-	VMOVDQU  96(CX), Y2
-	VPSUBQ   Y0, Y2, Y2
-	VPMULUDQ Y1, Y2, Y2
-	VPADDQ   96(AX), Y2, Y2
-	VMOVDQU  Y2, 96(AX)
-	ADDQ     $0x00000080, CX
-	ADDQ     $0x00000080, AX
-	DECQ     DX
-	JNZ      loop
+	VMOVDQU    (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VMOVDQU    32(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	VMOVDQU    64(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     64(AX), Y2, Y2
+	VMOVDQU    Y2, 64(AX)
+	VMOVDQU    96(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPADDQ     96(AX), Y2, Y2
+	VMOVDQU    Y2, 96(AX)
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, AX
+	DECQ       DX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func offsets8(dst *uint32, values *byte, words int, base int64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·offsets8(SB), NOSPLIT, $0-32
+	MOVQ         values+8(FP), AX
+	MOVQ         base+24(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         words+16(FP), DX
+	IMUL3Q       $0x02, DX, DX
+
+loop:
+	VPMOVSXBD  (AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	VPMOVSXBD  8(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 32(CX)
+	VPMOVSXBD  16(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 64(CX)
+	VPMOVSXBD  24(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func offsets16(dst *uint32, values *byte, words int, base int64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·offsets16(SB), NOSPLIT, $0-32
+	MOVQ         values+8(FP), AX
+	MOVQ         base+24(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         words+16(FP), DX
+	IMUL3Q       $0x02, DX, DX
+
+loop:
+	VPMOVSXWD  (AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	VPMOVSXWD  16(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 32(CX)
+	VPMOVSXWD  32(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 64(CX)
+	VPMOVSXWD  48(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 96(CX)
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func offsets32(dst *uint32, values *byte, words int, base int64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·offsets32(SB), NOSPLIT, $0-32
+	MOVQ         values+8(FP), AX
+	MOVQ         base+24(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         words+16(FP), DX
+	IMUL3Q       $0x02, DX, DX
+
+loop:
+	VMOVDQU    (AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	VMOVDQU    32(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 32(CX)
+	VMOVDQU    64(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 64(CX)
+	VMOVDQU    96(AX), Y1
+	VPSUBD     Y0, Y1, Y1
+	VMOVDQU    Y1, 96(CX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func mulAddBytes(acc *byte, values *byte, words int, base int64, stride int64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·mulAddBytes(SB), NOSPLIT, $0-40
+	MOVQ         acc+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         base+24(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         stride+32(FP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         words+16(FP), DX
+
+loop:
+	VMOVDQU    (CX), Y2
+	VPSUBB     Y0, Y2, Y2
+	VPMULLW    Y1, Y2, Y2
+	VPADDB     (AX), Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VMOVDQU    32(CX), Y2
+	VPSUBB     Y0, Y2, Y2
+	VPMULLW    Y1, Y2, Y2
+	VPADDB     32(AX), Y2, Y2
+	VMOVDQU    Y2, 32(AX)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET

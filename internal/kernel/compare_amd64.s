@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func above8(mask *uint64, values *byte, words int, bias int64, limit int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·above8(SB), NOSPLIT, $0-48
 	MOVQ         values+8(FP), AX
 	MOVQ         bias+24(FP), CX
@@ -33,15 +33,16 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater8(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater8(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -64,16 +65,18 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal8(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal8(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -96,16 +99,18 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func above16(mask *uint64, values *byte, words int, bias int64, limit int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·above16(SB), NOSPLIT, $0-48
 	MOVQ         values+8(FP), AX
 	MOVQ         bias+24(FP), CX
@@ -141,15 +146,17 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater16(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater16(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -180,16 +187,20 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000080, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal16(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal16(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -220,16 +231,20 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000080, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func above32(mask *uint64, values *byte, words int, bias int64, limit int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·above32(SB), NOSPLIT, $0-48
 	MOVQ         values+8(FP), AX
 	MOVQ         bias+24(FP), CX
@@ -281,15 +296,19 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000100, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater32(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater32(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -336,16 +355,24 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000100, AX
-	ADDQ $0x00000100, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	ADDQ       $0x00000100, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal32(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal32(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -392,16 +419,24 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000100, AX
-	ADDQ $0x00000100, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	ADDQ       $0x00000100, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func above64(mask *uint64, values *byte, words int, bias int64, limit int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·above64(SB), NOSPLIT, $0-48
 	MOVQ         values+8(FP), AX
 	MOVQ         bias+24(FP), CX
@@ -485,15 +520,23 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000200, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	PREFETCHT0 2304(AX)
+	PREFETCHT0 2368(AX)
+	PREFETCHT0 2432(AX)
+	PREFETCHT0 2496(AX)
+	ADDQ       $0x00000200, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater64(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater64(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -572,16 +615,32 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000200, AX
-	ADDQ $0x00000200, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	PREFETCHT0 2304(AX)
+	PREFETCHT0 2368(AX)
+	PREFETCHT0 2432(AX)
+	PREFETCHT0 2496(AX)
+	ADDQ       $0x00000200, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	PREFETCHT0 2304(CX)
+	PREFETCHT0 2368(CX)
+	PREFETCHT0 2432(CX)
+	PREFETCHT0 2496(CX)
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal64(mask *uint64, a *byte, b *byte, words int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal64(SB), NOSPLIT, $0-40
 	MOVQ a+8(FP), AX
 	MOVQ b+16(FP), CX
@@ -660,10 +719,26 @@ loop:
 	ANDQ      DI, (DX)
 
 next:
-	ADDQ $0x00000200, AX
-	ADDQ $0x00000200, CX
-	ADDQ $0x00000008, DX
-	DECQ SI
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	PREFETCHT0 2304(AX)
+	PREFETCHT0 2368(AX)
+	PREFETCHT0 2432(AX)
+	PREFETCHT0 2496(AX)
+	ADDQ       $0x00000200, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	PREFETCHT0 2304(CX)
+	PREFETCHT0 2368(CX)
+	PREFETCHT0 2432(CX)
+	PREFETCHT0 2496(CX)
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x00000008, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET

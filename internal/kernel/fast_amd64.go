@@ -141,6 +141,14 @@ var bytePositions = func() (table [256][8]uint8) {
 	return table
 }()
 
+func fastCount(mask []uint64) (rows, done int) {
+	quads := fastWords(len(mask)*wordRows) / 4
+	if quads > 0 {
+		rows = count(&mask[0], quads)
+	}
+	return rows, 4 * quads
+}
+
 func fastPositions(dst []uint32, mask []uint64) (int, bool) {
 	n := fastWords(len(dst))
 	if n == 0 {
@@ -292,6 +300,54 @@ func fastMulAdd32[T Integer](acc []uint64, values []T, base int64, stride uint64
 		mulAddHalves64(&acc[0], address(values), n, base, stride)
 	}
 	return n * wordRows
+}
+
+func fastMulAddBytes[T Integer](acc []int8, values []T, base int64, stride int8) int {
+	n := fastWords(len(values))
+	if n == 0 || widthOf[T]() > 8 {
+		return 0
+	}
+	mulAddBytes(address(acc), address(values), n, base, int64(stride))
+	return n * wordRows
+}
+
+func fastOffsets[T Integer](dst []uint32, values []T, base int64) int {
+	n := fastWords(len(values))
+	switch {
+	case n == 0 || widthOf[T]() == 64:
+		return 0
+	case widthOf[T]() == 8:
+		offsets8(&dst[0], address(values), n, base)
+	case widthOf[T]() == 16:
+		offsets16(&dst[0], address(values), n, base)
+	default:
+		offsets32(&dst[0], address(values), n, base)
+	}
+	return n * wordRows
+}
+
+func fastAddByTag[T Integer](sums *[256][4]int64, tags []int8, values []T) int {
+	n := fastWords(len(tags))
+	switch {
+	case n == 0:
+	case widthOf[T]() == 8:
+		addByTag8(sums, address(tags), address(values), n)
+	case widthOf[T]() == 16:
+		addByTag16(sums, address(tags), address(values), n)
+	case widthOf[T]() == 32:
+		addByTag32(sums, address(tags), address(values), n)
+	default:
+		addByTag64(sums, address(tags), address(values), n)
+	}
+	return n * wordRows
+}
+
+func fastOccurrences(values []int8, value int8) (found, done int) {
+	n := fastWords(len(values))
+	if n > 0 {
+		found = occurrences(address(values), n, int64(value))
+	}
+	return found, n * wordRows
 }
 
 func fastHash(dst, keys []uint64) int {

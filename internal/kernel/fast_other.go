@@ -18,6 +18,11 @@ func fastMul(_, _, _ []int64) int                               { return 0 }
 func fastMul32(_, _, _ []int64) int                             { return 0 }
 func fastMulAdd[T Integer]([]uint64, []T, int64, uint64) int    { return 0 }
 func fastMulAdd32[T Integer]([]uint64, []T, int64, uint64) int  { return 0 }
+func fastMulAddBytes[T Integer]([]int8, []T, int64, int8) int   { return 0 }
+func fastOffsets[T Integer]([]uint32, []T, int64) int           { return 0 }
+func fastOccurrences([]int8, int8) (found, done int)            { return 0, 0 }
+func fastCount([]uint64) (rows, done int)                       { return 0, 0 }
+func fastAddByTag[T Integer](*[256][4]int64, []int8, []T) int   { return 0 }
 func fastHash(_, _ []uint64) int                                { return 0 }
 func fastHashMore(_, _ []uint64) int                            { return 0 }
 func fastCompress[T any](_, _ []T, _ []uint64) (rows, done int) { return 0, 0 }

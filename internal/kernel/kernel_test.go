@@ -225,3 +225,37 @@ func TestCompress(t *testing.T) {
 		checkCompress[int64](t, r, n)
 	})
 }
+
+func TestTagsAndOffsets(t *testing.T) {
+	eachTwin(t, checkTagsAndOffsets[int8])
+	eachTwin(t, checkTagsAndOffsets[int16])
+	eachTwin(t, checkTagsAndOffsets[int32])
+	eachTwin(t, checkTagsAndOffsets[int64])
+}
+
+func checkTagsAndOffsets[T Integer](t *testing.T, r *rand.Rand, n int) {
+	values, tags, base := randomValues[T](r, n), randomValues[int8](r, n), randomValue[int64](r)
+	offsets := make([]uint32, n)
+	Offsets(offsets, values, base)
+	checkSlice(t, "Offsets", offsets, func(i int) uint32 { return uint32(int64(values[i]) - base) })
+
+	var got TagSums
+	AddByTag(&got, tags, values)
+	sums, counts := map[int8]int64{}, map[int8]int{}
+	for i, tag := range tags {
+		sums[tag], counts[tag] = sums[tag]+int64(values[i]), counts[tag]+1
+	}
+	for tag, sum := range sums {
+		if got.Of(tag) != sum || Occurrences(tags, tag) != counts[tag] {
+			t.Fatalf("tag %d of %d rows: sum %d and count %d, want %d and %d", tag, n, got.Of(tag), Occurrences(tags, tag), sum, counts[tag])
+		}
+	}
+
+	least := T(r.IntN(200) - 100)
+	for i := range values {
+		values[i], tags[i] = least+T(r.IntN(12)), int8(r.IntN(10))
+	}
+	packed := slices.Clone(tags)
+	MulAddBytes(packed, values, int64(least), 10)
+	checkSlice(t, "MulAddBytes", packed, func(i int) int8 { return tags[i] + 10*int8(values[i]-least) })
+}

@@ -4,8 +4,8 @@ import "math/bits"
 
 // Count returns the number of rows in a mask.
 func Count(mask []uint64) int {
-	n := 0
-	for _, w := range mask {
+	n, done := fastCount(mask)
+	for _, w := range mask[done:] {
 		n += bits.OnesCount64(w)
 	}
 	return n

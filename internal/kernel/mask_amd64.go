@@ -6,3 +6,6 @@ package kernel
 
 //go:noescape
 func positions(dst *uint32, mask *uint64, words int, table *[256][8]uint8) int
+
+//go:noescape
+func count(mask *uint64, quads int) int

@@ -109,3 +109,25 @@ done:
 	MOVQ DX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func count(mask *uint64, quads int) int
+// Requires: POPCNT
+TEXT ·count(SB), NOSPLIT, $0-24
+	MOVQ mask+0(FP), AX
+	MOVQ quads+8(FP), CX
+	XORL DX, DX
+
+loop:
+	POPCNTQ (AX), BX
+	ADDQ    BX, DX
+	POPCNTQ 8(AX), BX
+	ADDQ    BX, DX
+	POPCNTQ 16(AX), BX
+	ADDQ    BX, DX
+	POPCNTQ 24(AX), BX
+	ADDQ    BX, DX
+	ADDQ    $0x20, AX
+	DECQ    CX
+	JNZ     loop
+	MOVQ    DX, ret+16(FP)
+	RET

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func member8(mask *uint64, values *byte, words int, set *[4]uint64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·member8(SB), NOSPLIT, $0-40
 	MOVQ           values+8(FP), AX
 	MOVQ           set+24(FP), CX
@@ -52,15 +52,16 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func memberSmall16(mask *uint64, values *byte, words int, set *[4]uint64, base int64, last int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·memberSmall16(SB), NOSPLIT, $0-56
 	MOVQ         values+8(FP), AX
 	MOVQ         set+24(FP), CX
@@ -181,15 +182,17 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func memberLarge16(mask *uint64, values *byte, words int, set *uint64, base int64, last int64)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·memberLarge16(SB), NOSPLIT, $0-48
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -350,15 +353,17 @@ row:
 	MOVQ    R9, (AX)
 
 next:
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000080, CX
-	DECQ DI
-	JNZ  loop
+	ADDQ       $0x00000008, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	ADDQ       $0x00000080, CX
+	DECQ       DI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func memberSmall32(mask *uint64, values *byte, words int, set *[4]uint64, base int64, last int64, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·memberSmall32(SB), NOSPLIT, $0-56
 	MOVQ         values+8(FP), AX
 	MOVQ         set+24(FP), CX
@@ -479,15 +484,19 @@ loop:
 	ANDQ      SI, (CX)
 
 next:
-	ADDQ $0x00000100, AX
-	ADDQ $0x00000008, CX
-	DECQ BX
-	JNZ  loop
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x00000008, CX
+	DECQ       BX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func memberLarge32(mask *uint64, values *byte, words int, set *uint64, base int64, last int64)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV, POPCNT
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·memberLarge32(SB), NOSPLIT, $0-48
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -648,9 +657,13 @@ row:
 	MOVQ    R9, (AX)
 
 next:
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000100, CX
-	DECQ DI
-	JNZ  loop
+	ADDQ       $0x00000008, AX
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	PREFETCHT0 2176(CX)
+	PREFETCHT0 2240(CX)
+	ADDQ       $0x00000100, CX
+	DECQ       DI
+	JNZ        loop
 	VZEROUPPER
 	RET

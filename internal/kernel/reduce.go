@@ -23,6 +23,33 @@ func Sum[T Integer](values []T) int64 {
 	return sum
 }
 
+// TagSums has four sums for each byte. With one, most rows would wait for the row
+// before to update it; so each of four rows in turn adds to its own.
+type TagSums [256][4]int64
+
+// Of returns the sum of the values with a tag.
+func (s *TagSums) Of(tag int8) int64 {
+	four := &s[uint8(tag)]
+	return four[0] + four[1] + four[2] + four[3]
+}
+
+// AddByTag adds each value to the sum of its row's tag, wrapping on overflow.
+func AddByTag[T Integer](sums *TagSums, tags []int8, values []T) {
+	values = values[:len(tags)]
+	for row := fastAddByTag((*[256][4]int64)(sums), tags, values); row < len(tags); row++ {
+		sums[uint8(tags[row])][row&3] += int64(values[row])
+	}
+}
+
+// Occurrences returns how many of the values are the given one.
+func Occurrences(values []int8, value int8) int {
+	n, done := fastOccurrences(values, value)
+	for _, v := range values[done:] {
+		n += int(bit(v == value))
+	}
+	return n
+}
+
 // SumFloats returns the sum of the values, added in an order that depends only
 // on how many there are.
 func SumFloats(values []float64) float64 {

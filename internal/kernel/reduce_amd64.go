@@ -8,13 +8,28 @@ package kernel
 func sum8(values *byte, words int) int64
 
 //go:noescape
+func addByTag8(sums *[256][4]int64, tags *byte, values *byte, words int)
+
+//go:noescape
 func sum16(values *byte, words int) int64
+
+//go:noescape
+func addByTag16(sums *[256][4]int64, tags *byte, values *byte, words int)
 
 //go:noescape
 func sum32(values *byte, words int) int64
 
 //go:noescape
+func addByTag32(sums *[256][4]int64, tags *byte, values *byte, words int)
+
+//go:noescape
 func sum64(values *byte, words int) int64
+
+//go:noescape
+func addByTag64(sums *[256][4]int64, tags *byte, values *byte, words int)
+
+//go:noescape
+func occurrences(values *byte, words int, value int64) int
 
 //go:noescape
 func minMax8(values *byte, words int) (lo int64, hi int64)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func sum8(values *byte, words int) int64
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·sum8(SB), NOSPLIT, $0-24
 	MOVQ   values+0(FP), AX
 	VPXOR  Y0, Y0, Y0
@@ -16,39 +16,122 @@ TEXT ·sum8(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, CX, CX
 
 loop:
-	VPMOVSXBQ (AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXBQ 4(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXBQ 8(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXBQ 12(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	VPMOVSXBQ 16(AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXBQ 20(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXBQ 24(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXBQ 28(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	ADDQ      $0x00000020, AX
-	DECQ      CX
-	JNZ       loop
-	VPADDQ    Y1, Y0, Y0
-	VPADDQ    Y2, Y0, Y0
-	VPADDQ    Y3, Y0, Y0
-	VPERMQ    $0x4e, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VPSRLDQ   $0x08, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, ret+16(FP)
+	VPMOVSXBQ  (AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXBQ  4(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXBQ  8(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXBQ  12(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	VPMOVSXBQ  16(AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXBQ  20(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXBQ  24(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXBQ  28(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000020, AX
+	DECQ       CX
+	JNZ        loop
+	VPADDQ     Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, ret+16(FP)
 	VZEROUPPER
 	RET
 
+// func addByTag8(sums *[256][4]int64, tags *byte, values *byte, words int)
+// Requires: MMX+
+TEXT ·addByTag8(SB), NOSPLIT, $0-32
+	MOVQ   sums+0(FP), AX
+	MOVQ   tags+8(FP), CX
+	MOVQ   values+16(FP), DX
+	MOVQ   words+24(FP), BX
+	IMUL3Q $0x04, BX, BX
+
+loop:
+	MOVBQZX    (CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    (DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    1(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    1(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    2(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    2(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    3(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    3(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    4(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    4(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    5(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    5(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    6(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    6(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    7(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    7(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    8(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    8(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    9(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    9(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    10(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    10(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    11(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    11(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    12(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    12(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    13(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    13(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    14(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    14(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    15(CX), SI
+	SHLQ       $0x05, SI
+	MOVBQSX    15(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	PREFETCHT0 2048(DX)
+	ADDQ       $0x00000010, DX
+	DECQ       BX
+	JNZ        loop
+	RET
+
 // func sum16(values *byte, words int) int64
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·sum16(SB), NOSPLIT, $0-24
 	MOVQ   values+0(FP), AX
 	VPXOR  Y0, Y0, Y0
@@ -59,39 +142,122 @@ TEXT ·sum16(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, CX, CX
 
 loop:
-	VPMOVSXWQ (AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXWQ 8(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXWQ 16(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXWQ 24(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	VPMOVSXWQ 32(AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXWQ 40(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXWQ 48(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXWQ 56(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	ADDQ      $0x00000040, AX
-	DECQ      CX
-	JNZ       loop
-	VPADDQ    Y1, Y0, Y0
-	VPADDQ    Y2, Y0, Y0
-	VPADDQ    Y3, Y0, Y0
-	VPERMQ    $0x4e, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VPSRLDQ   $0x08, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, ret+16(FP)
+	VPMOVSXWQ  (AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXWQ  8(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXWQ  16(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXWQ  24(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	VPMOVSXWQ  32(AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXWQ  40(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXWQ  48(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXWQ  56(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	DECQ       CX
+	JNZ        loop
+	VPADDQ     Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, ret+16(FP)
 	VZEROUPPER
 	RET
 
+// func addByTag16(sums *[256][4]int64, tags *byte, values *byte, words int)
+// Requires: MMX+
+TEXT ·addByTag16(SB), NOSPLIT, $0-32
+	MOVQ   sums+0(FP), AX
+	MOVQ   tags+8(FP), CX
+	MOVQ   values+16(FP), DX
+	MOVQ   words+24(FP), BX
+	IMUL3Q $0x04, BX, BX
+
+loop:
+	MOVBQZX    (CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    (DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    1(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    2(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    2(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    4(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    3(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    6(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    4(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    8(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    5(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    10(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    6(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    12(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    7(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    14(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    8(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    16(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    9(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    18(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    10(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    20(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    11(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    22(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    12(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    24(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    13(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    26(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    14(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    28(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    15(CX), SI
+	SHLQ       $0x05, SI
+	MOVWQSX    30(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	PREFETCHT0 2048(DX)
+	ADDQ       $0x00000020, DX
+	DECQ       BX
+	JNZ        loop
+	RET
+
 // func sum32(values *byte, words int) int64
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·sum32(SB), NOSPLIT, $0-24
 	MOVQ   values+0(FP), AX
 	VPXOR  Y0, Y0, Y0
@@ -102,39 +268,123 @@ TEXT ·sum32(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, CX, CX
 
 loop:
-	VPMOVSXDQ (AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXDQ 16(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXDQ 32(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXDQ 48(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	VPMOVSXDQ 64(AX), Y4
-	VPADDQ    Y4, Y0, Y0
-	VPMOVSXDQ 80(AX), Y4
-	VPADDQ    Y4, Y1, Y1
-	VPMOVSXDQ 96(AX), Y4
-	VPADDQ    Y4, Y2, Y2
-	VPMOVSXDQ 112(AX), Y4
-	VPADDQ    Y4, Y3, Y3
-	ADDQ      $0x00000080, AX
-	DECQ      CX
-	JNZ       loop
-	VPADDQ    Y1, Y0, Y0
-	VPADDQ    Y2, Y0, Y0
-	VPADDQ    Y3, Y0, Y0
-	VPERMQ    $0x4e, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VPSRLDQ   $0x08, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, ret+16(FP)
+	VPMOVSXDQ  (AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXDQ  16(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXDQ  32(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXDQ  48(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	VPMOVSXDQ  64(AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VPMOVSXDQ  80(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VPMOVSXDQ  96(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VPMOVSXDQ  112(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	DECQ       CX
+	JNZ        loop
+	VPADDQ     Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, ret+16(FP)
 	VZEROUPPER
 	RET
 
+// func addByTag32(sums *[256][4]int64, tags *byte, values *byte, words int)
+// Requires: MMX+
+TEXT ·addByTag32(SB), NOSPLIT, $0-32
+	MOVQ   sums+0(FP), AX
+	MOVQ   tags+8(FP), CX
+	MOVQ   values+16(FP), DX
+	MOVQ   words+24(FP), BX
+	IMUL3Q $0x04, BX, BX
+
+loop:
+	MOVBQZX    (CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    (DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    1(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    4(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    2(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    8(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    3(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    12(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    4(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    16(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    5(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    20(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    6(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    24(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    7(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    28(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    8(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    32(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    9(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    36(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    10(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    40(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    11(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    44(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    12(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    48(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    13(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    52(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    14(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    56(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    15(CX), SI
+	SHLQ       $0x05, SI
+	MOVLQSX    60(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	PREFETCHT0 2048(DX)
+	ADDQ       $0x00000040, DX
+	DECQ       BX
+	JNZ        loop
+	RET
+
 // func sum64(values *byte, words int) int64
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·sum64(SB), NOSPLIT, $0-24
 	MOVQ   values+0(FP), AX
 	VPXOR  Y0, Y0, Y0
@@ -145,39 +395,153 @@ TEXT ·sum64(SB), NOSPLIT, $0-24
 	IMUL3Q $0x02, CX, CX
 
 loop:
-	VMOVDQU (AX), Y4
-	VPADDQ  Y4, Y0, Y0
-	VMOVDQU 32(AX), Y4
-	VPADDQ  Y4, Y1, Y1
-	VMOVDQU 64(AX), Y4
-	VPADDQ  Y4, Y2, Y2
-	VMOVDQU 96(AX), Y4
-	VPADDQ  Y4, Y3, Y3
-	VMOVDQU 128(AX), Y4
-	VPADDQ  Y4, Y0, Y0
-	VMOVDQU 160(AX), Y4
-	VPADDQ  Y4, Y1, Y1
-	VMOVDQU 192(AX), Y4
-	VPADDQ  Y4, Y2, Y2
-	VMOVDQU 224(AX), Y4
-	VPADDQ  Y4, Y3, Y3
-	ADDQ    $0x00000100, AX
-	DECQ    CX
-	JNZ     loop
-	VPADDQ  Y1, Y0, Y0
-	VPADDQ  Y2, Y0, Y0
-	VPADDQ  Y3, Y0, Y0
-	VPERMQ  $0x4e, Y0, Y1
-	VPADDQ  Y1, Y0, Y0
-	VPSRLDQ $0x08, Y0, Y1
-	VPADDQ  Y1, Y0, Y0
-	VMOVQ   X0, AX
-	MOVQ    AX, ret+16(FP)
+	VMOVDQU    (AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VMOVDQU    32(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VMOVDQU    64(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VMOVDQU    96(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	VMOVDQU    128(AX), Y4
+	VPADDQ     Y4, Y0, Y0
+	VMOVDQU    160(AX), Y4
+	VPADDQ     Y4, Y1, Y1
+	VMOVDQU    192(AX), Y4
+	VPADDQ     Y4, Y2, Y2
+	VMOVDQU    224(AX), Y4
+	VPADDQ     Y4, Y3, Y3
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	PREFETCHT0 2176(AX)
+	PREFETCHT0 2240(AX)
+	ADDQ       $0x00000100, AX
+	DECQ       CX
+	JNZ        loop
+	VPADDQ     Y1, Y0, Y0
+	VPADDQ     Y2, Y0, Y0
+	VPADDQ     Y3, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y1
+	VPADDQ     Y1, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func addByTag64(sums *[256][4]int64, tags *byte, values *byte, words int)
+// Requires: MMX+
+TEXT ·addByTag64(SB), NOSPLIT, $0-32
+	MOVQ   sums+0(FP), AX
+	MOVQ   tags+8(FP), CX
+	MOVQ   values+16(FP), DX
+	MOVQ   words+24(FP), BX
+	IMUL3Q $0x04, BX, BX
+
+loop:
+	MOVBQZX    (CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       (DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    1(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       8(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    2(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       16(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    3(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       24(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    4(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       32(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    5(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       40(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    6(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       48(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    7(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       56(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    8(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       64(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    9(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       72(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    10(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       80(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    11(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       88(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	MOVBQZX    12(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       96(DX), DI
+	ADDQ       DI, (AX)(SI*1)
+	MOVBQZX    13(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       104(DX), DI
+	ADDQ       DI, 8(AX)(SI*1)
+	MOVBQZX    14(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       112(DX), DI
+	ADDQ       DI, 16(AX)(SI*1)
+	MOVBQZX    15(CX), SI
+	SHLQ       $0x05, SI
+	MOVQ       120(DX), DI
+	ADDQ       DI, 24(AX)(SI*1)
+	PREFETCHT0 2048(CX)
+	ADDQ       $0x00000010, CX
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	ADDQ       $0x00000080, DX
+	DECQ       BX
+	JNZ        loop
+	RET
+
+// func occurrences(values *byte, words int, value int64) int
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·occurrences(SB), NOSPLIT, $0-32
+	MOVQ         values+0(FP), AX
+	MOVQ         value+16(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTB X0, Y0
+	XORL         CX, CX
+	MOVQ         words+8(FP), DX
+
+loop:
+	VPCMPEQB   (AX), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	POPCNTL    BX, BX
+	ADDQ       BX, CX
+	VPCMPEQB   32(AX), Y0, Y1
+	VPMOVMSKB  Y1, BX
+	POPCNTL    BX, BX
+	ADDQ       BX, CX
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	DECQ       DX
+	JNZ        loop
+	MOVQ       CX, ret+24(FP)
 	VZEROUPPER
 	RET
 
 // func minMax8(values *byte, words int) (lo int64, hi int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·minMax8(SB), NOSPLIT, $0-32
 	MOVQ    values+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -187,46 +551,47 @@ TEXT ·minMax8(SB), NOSPLIT, $0-32
 	MOVQ    words+8(FP), CX
 
 loop:
-	VMOVDQU (AX), Y4
-	VPMINSB Y4, Y0, Y0
-	VPMAXSB Y4, Y1, Y1
-	VMOVDQU 32(AX), Y4
-	VPMINSB Y4, Y2, Y2
-	VPMAXSB Y4, Y3, Y3
-	ADDQ    $0x00000040, AX
-	DECQ    CX
-	JNZ     loop
-	VPMINSB Y2, Y0, Y0
-	VPERMQ  $0x4e, Y0, Y2
-	VPMINSB Y2, Y0, Y0
-	VPSRLDQ $0x08, Y0, Y2
-	VPMINSB Y2, Y0, Y0
-	VPSRLDQ $0x04, Y0, Y2
-	VPMINSB Y2, Y0, Y0
-	VPSRLDQ $0x02, Y0, Y2
-	VPMINSB Y2, Y0, Y0
-	VPSRLDQ $0x01, Y0, Y2
-	VPMINSB Y2, Y0, Y0
-	VMOVQ   X0, AX
-	MOVQ    AX, lo+16(FP)
-	VPMAXSB Y3, Y1, Y1
-	VPERMQ  $0x4e, Y1, Y0
-	VPMAXSB Y0, Y1, Y1
-	VPSRLDQ $0x08, Y1, Y0
-	VPMAXSB Y0, Y1, Y1
-	VPSRLDQ $0x04, Y1, Y0
-	VPMAXSB Y0, Y1, Y1
-	VPSRLDQ $0x02, Y1, Y0
-	VPMAXSB Y0, Y1, Y1
-	VPSRLDQ $0x01, Y1, Y0
-	VPMAXSB Y0, Y1, Y1
-	VMOVQ   X1, AX
-	MOVQ    AX, hi+24(FP)
+	VMOVDQU    (AX), Y4
+	VPMINSB    Y4, Y0, Y0
+	VPMAXSB    Y4, Y1, Y1
+	VMOVDQU    32(AX), Y4
+	VPMINSB    Y4, Y2, Y2
+	VPMAXSB    Y4, Y3, Y3
+	PREFETCHT0 2048(AX)
+	ADDQ       $0x00000040, AX
+	DECQ       CX
+	JNZ        loop
+	VPMINSB    Y2, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y2
+	VPMINSB    Y2, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y2
+	VPMINSB    Y2, Y0, Y0
+	VPSRLDQ    $0x04, Y0, Y2
+	VPMINSB    Y2, Y0, Y0
+	VPSRLDQ    $0x02, Y0, Y2
+	VPMINSB    Y2, Y0, Y0
+	VPSRLDQ    $0x01, Y0, Y2
+	VPMINSB    Y2, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, lo+16(FP)
+	VPMAXSB    Y3, Y1, Y1
+	VPERMQ     $0x4e, Y1, Y0
+	VPMAXSB    Y0, Y1, Y1
+	VPSRLDQ    $0x08, Y1, Y0
+	VPMAXSB    Y0, Y1, Y1
+	VPSRLDQ    $0x04, Y1, Y0
+	VPMAXSB    Y0, Y1, Y1
+	VPSRLDQ    $0x02, Y1, Y0
+	VPMAXSB    Y0, Y1, Y1
+	VPSRLDQ    $0x01, Y1, Y0
+	VPMAXSB    Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, hi+24(FP)
 	VZEROUPPER
 	RET
 
 // func minMax16(values *byte, words int) (lo int64, hi int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·minMax16(SB), NOSPLIT, $0-32
 	MOVQ    values+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -240,52 +605,54 @@ TEXT ·minMax16(SB), NOSPLIT, $0-32
 	MOVQ    words+8(FP), CX
 
 loop:
-	VMOVDQU (AX), Y8
-	VPMINSW Y8, Y0, Y0
-	VPMAXSW Y8, Y1, Y1
-	VMOVDQU 32(AX), Y8
-	VPMINSW Y8, Y2, Y2
-	VPMAXSW Y8, Y3, Y3
-	VMOVDQU 64(AX), Y8
-	VPMINSW Y8, Y4, Y4
-	VPMAXSW Y8, Y5, Y5
-	VMOVDQU 96(AX), Y8
-	VPMINSW Y8, Y6, Y6
-	VPMAXSW Y8, Y7, Y7
-	ADDQ    $0x00000080, AX
-	DECQ    CX
-	JNZ     loop
-	VPMINSW Y2, Y0, Y0
-	VPMINSW Y4, Y0, Y0
-	VPMINSW Y6, Y0, Y0
-	VPERMQ  $0x4e, Y0, Y2
-	VPMINSW Y2, Y0, Y0
-	VPSRLDQ $0x08, Y0, Y2
-	VPMINSW Y2, Y0, Y0
-	VPSRLDQ $0x04, Y0, Y2
-	VPMINSW Y2, Y0, Y0
-	VPSRLDQ $0x02, Y0, Y2
-	VPMINSW Y2, Y0, Y0
-	VMOVQ   X0, AX
-	MOVQ    AX, lo+16(FP)
-	VPMAXSW Y3, Y1, Y1
-	VPMAXSW Y5, Y1, Y1
-	VPMAXSW Y7, Y1, Y1
-	VPERMQ  $0x4e, Y1, Y0
-	VPMAXSW Y0, Y1, Y1
-	VPSRLDQ $0x08, Y1, Y0
-	VPMAXSW Y0, Y1, Y1
-	VPSRLDQ $0x04, Y1, Y0
-	VPMAXSW Y0, Y1, Y1
-	VPSRLDQ $0x02, Y1, Y0
-	VPMAXSW Y0, Y1, Y1
-	VMOVQ   X1, AX
-	MOVQ    AX, hi+24(FP)
+	VMOVDQU    (AX), Y8
+	VPMINSW    Y8, Y0, Y0
+	VPMAXSW    Y8, Y1, Y1
+	VMOVDQU    32(AX), Y8
+	VPMINSW    Y8, Y2, Y2
+	VPMAXSW    Y8, Y3, Y3
+	VMOVDQU    64(AX), Y8
+	VPMINSW    Y8, Y4, Y4
+	VPMAXSW    Y8, Y5, Y5
+	VMOVDQU    96(AX), Y8
+	VPMINSW    Y8, Y6, Y6
+	VPMAXSW    Y8, Y7, Y7
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	DECQ       CX
+	JNZ        loop
+	VPMINSW    Y2, Y0, Y0
+	VPMINSW    Y4, Y0, Y0
+	VPMINSW    Y6, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y2
+	VPMINSW    Y2, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y2
+	VPMINSW    Y2, Y0, Y0
+	VPSRLDQ    $0x04, Y0, Y2
+	VPMINSW    Y2, Y0, Y0
+	VPSRLDQ    $0x02, Y0, Y2
+	VPMINSW    Y2, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, lo+16(FP)
+	VPMAXSW    Y3, Y1, Y1
+	VPMAXSW    Y5, Y1, Y1
+	VPMAXSW    Y7, Y1, Y1
+	VPERMQ     $0x4e, Y1, Y0
+	VPMAXSW    Y0, Y1, Y1
+	VPSRLDQ    $0x08, Y1, Y0
+	VPMAXSW    Y0, Y1, Y1
+	VPSRLDQ    $0x04, Y1, Y0
+	VPMAXSW    Y0, Y1, Y1
+	VPSRLDQ    $0x02, Y1, Y0
+	VPMAXSW    Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, hi+24(FP)
 	VZEROUPPER
 	RET
 
 // func minMax32(values *byte, words int) (lo int64, hi int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·minMax32(SB), NOSPLIT, $0-32
 	MOVQ    values+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -300,48 +667,50 @@ TEXT ·minMax32(SB), NOSPLIT, $0-32
 	IMUL3Q  $0x02, CX, CX
 
 loop:
-	VMOVDQU (AX), Y8
-	VPMINSD Y8, Y0, Y0
-	VPMAXSD Y8, Y1, Y1
-	VMOVDQU 32(AX), Y8
-	VPMINSD Y8, Y2, Y2
-	VPMAXSD Y8, Y3, Y3
-	VMOVDQU 64(AX), Y8
-	VPMINSD Y8, Y4, Y4
-	VPMAXSD Y8, Y5, Y5
-	VMOVDQU 96(AX), Y8
-	VPMINSD Y8, Y6, Y6
-	VPMAXSD Y8, Y7, Y7
-	ADDQ    $0x00000080, AX
-	DECQ    CX
-	JNZ     loop
-	VPMINSD Y2, Y0, Y0
-	VPMINSD Y4, Y0, Y0
-	VPMINSD Y6, Y0, Y0
-	VPERMQ  $0x4e, Y0, Y2
-	VPMINSD Y2, Y0, Y0
-	VPSRLDQ $0x08, Y0, Y2
-	VPMINSD Y2, Y0, Y0
-	VPSRLDQ $0x04, Y0, Y2
-	VPMINSD Y2, Y0, Y0
-	VMOVQ   X0, AX
-	MOVQ    AX, lo+16(FP)
-	VPMAXSD Y3, Y1, Y1
-	VPMAXSD Y5, Y1, Y1
-	VPMAXSD Y7, Y1, Y1
-	VPERMQ  $0x4e, Y1, Y0
-	VPMAXSD Y0, Y1, Y1
-	VPSRLDQ $0x08, Y1, Y0
-	VPMAXSD Y0, Y1, Y1
-	VPSRLDQ $0x04, Y1, Y0
-	VPMAXSD Y0, Y1, Y1
-	VMOVQ   X1, AX
-	MOVQ    AX, hi+24(FP)
+	VMOVDQU    (AX), Y8
+	VPMINSD    Y8, Y0, Y0
+	VPMAXSD    Y8, Y1, Y1
+	VMOVDQU    32(AX), Y8
+	VPMINSD    Y8, Y2, Y2
+	VPMAXSD    Y8, Y3, Y3
+	VMOVDQU    64(AX), Y8
+	VPMINSD    Y8, Y4, Y4
+	VPMAXSD    Y8, Y5, Y5
+	VMOVDQU    96(AX), Y8
+	VPMINSD    Y8, Y6, Y6
+	VPMAXSD    Y8, Y7, Y7
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	DECQ       CX
+	JNZ        loop
+	VPMINSD    Y2, Y0, Y0
+	VPMINSD    Y4, Y0, Y0
+	VPMINSD    Y6, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VPSRLDQ    $0x04, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, lo+16(FP)
+	VPMAXSD    Y3, Y1, Y1
+	VPMAXSD    Y5, Y1, Y1
+	VPMAXSD    Y7, Y1, Y1
+	VPERMQ     $0x4e, Y1, Y0
+	VPMAXSD    Y0, Y1, Y1
+	VPSRLDQ    $0x08, Y1, Y0
+	VPMAXSD    Y0, Y1, Y1
+	VPSRLDQ    $0x04, Y1, Y0
+	VPMAXSD    Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, hi+24(FP)
 	VZEROUPPER
 	RET
 
 // func minMax64(values *byte, words int) (lo int64, hi int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·minMax64(SB), NOSPLIT, $0-32
 	MOVQ    values+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -356,56 +725,58 @@ TEXT ·minMax64(SB), NOSPLIT, $0-32
 	IMUL3Q  $0x04, CX, CX
 
 loop:
-	VMOVDQU   (AX), Y8
-	VPCMPGTQ  Y8, Y0, Y9
-	VBLENDVPD Y9, Y8, Y0, Y0
-	VPCMPGTQ  Y1, Y8, Y9
-	VBLENDVPD Y9, Y8, Y1, Y1
-	VMOVDQU   32(AX), Y8
-	VPCMPGTQ  Y8, Y2, Y9
-	VBLENDVPD Y9, Y8, Y2, Y2
-	VPCMPGTQ  Y3, Y8, Y9
-	VBLENDVPD Y9, Y8, Y3, Y3
-	VMOVDQU   64(AX), Y8
-	VPCMPGTQ  Y8, Y4, Y9
-	VBLENDVPD Y9, Y8, Y4, Y4
-	VPCMPGTQ  Y5, Y8, Y9
-	VBLENDVPD Y9, Y8, Y5, Y5
-	VMOVDQU   96(AX), Y8
-	VPCMPGTQ  Y8, Y6, Y9
-	VBLENDVPD Y9, Y8, Y6, Y6
-	VPCMPGTQ  Y7, Y8, Y9
-	VBLENDVPD Y9, Y8, Y7, Y7
-	ADDQ      $0x00000080, AX
-	DECQ      CX
-	JNZ       loop
-	VPCMPGTQ  Y2, Y0, Y8
-	VBLENDVPD Y8, Y2, Y0, Y0
-	VPCMPGTQ  Y4, Y0, Y2
-	VBLENDVPD Y2, Y4, Y0, Y0
-	VPCMPGTQ  Y6, Y0, Y2
-	VBLENDVPD Y2, Y6, Y0, Y0
-	VPERMQ    $0x4e, Y0, Y2
-	VPCMPGTQ  Y2, Y0, Y4
-	VBLENDVPD Y4, Y2, Y0, Y0
-	VPSRLDQ   $0x08, Y0, Y2
-	VPCMPGTQ  Y2, Y0, Y4
-	VBLENDVPD Y4, Y2, Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, lo+16(FP)
-	VPCMPGTQ  Y1, Y3, Y0
-	VBLENDVPD Y0, Y3, Y1, Y1
-	VPCMPGTQ  Y1, Y5, Y0
-	VBLENDVPD Y0, Y5, Y1, Y1
-	VPCMPGTQ  Y1, Y7, Y0
-	VBLENDVPD Y0, Y7, Y1, Y1
-	VPERMQ    $0x4e, Y1, Y0
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y1
-	VPSRLDQ   $0x08, Y1, Y0
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y1
-	VMOVQ     X1, AX
-	MOVQ      AX, hi+24(FP)
+	VMOVDQU    (AX), Y8
+	VPCMPGTQ   Y8, Y0, Y9
+	VBLENDVPD  Y9, Y8, Y0, Y0
+	VPCMPGTQ   Y1, Y8, Y9
+	VBLENDVPD  Y9, Y8, Y1, Y1
+	VMOVDQU    32(AX), Y8
+	VPCMPGTQ   Y8, Y2, Y9
+	VBLENDVPD  Y9, Y8, Y2, Y2
+	VPCMPGTQ   Y3, Y8, Y9
+	VBLENDVPD  Y9, Y8, Y3, Y3
+	VMOVDQU    64(AX), Y8
+	VPCMPGTQ   Y8, Y4, Y9
+	VBLENDVPD  Y9, Y8, Y4, Y4
+	VPCMPGTQ   Y5, Y8, Y9
+	VBLENDVPD  Y9, Y8, Y5, Y5
+	VMOVDQU    96(AX), Y8
+	VPCMPGTQ   Y8, Y6, Y9
+	VBLENDVPD  Y9, Y8, Y6, Y6
+	VPCMPGTQ   Y7, Y8, Y9
+	VBLENDVPD  Y9, Y8, Y7, Y7
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
+	ADDQ       $0x00000080, AX
+	DECQ       CX
+	JNZ        loop
+	VPCMPGTQ   Y2, Y0, Y8
+	VBLENDVPD  Y8, Y2, Y0, Y0
+	VPCMPGTQ   Y4, Y0, Y2
+	VBLENDVPD  Y2, Y4, Y0, Y0
+	VPCMPGTQ   Y6, Y0, Y2
+	VBLENDVPD  Y2, Y6, Y0, Y0
+	VPERMQ     $0x4e, Y0, Y2
+	VPCMPGTQ   Y2, Y0, Y4
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VPSRLDQ    $0x08, Y0, Y2
+	VPCMPGTQ   Y2, Y0, Y4
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VMOVQ      X0, AX
+	MOVQ       AX, lo+16(FP)
+	VPCMPGTQ   Y1, Y3, Y0
+	VBLENDVPD  Y0, Y3, Y1, Y1
+	VPCMPGTQ   Y1, Y5, Y0
+	VBLENDVPD  Y0, Y5, Y1, Y1
+	VPCMPGTQ   Y1, Y7, Y0
+	VBLENDVPD  Y0, Y7, Y1, Y1
+	VPERMQ     $0x4e, Y1, Y0
+	VPCMPGTQ   Y1, Y0, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y1
+	VPSRLDQ    $0x08, Y1, Y0
+	VPCMPGTQ   Y1, Y0, Y2
+	VBLENDVPD  Y2, Y0, Y1, Y1
+	VMOVQ      X1, AX
+	MOVQ       AX, hi+24(FP)
 	VZEROUPPER
 	RET

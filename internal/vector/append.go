@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"math/bits"
+
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -16,14 +18,14 @@ func (v *Vector) grow(n int) int {
 		v.own.data.Make(v.arena, 0)
 	}
 	v.rows += n
-	v.constant, v.bounded = false, false
+	v.constant, v.bounded, v.ascending, v.summed = false, false, false, false
 	v.data = v.own.data.Resize(v.arena, v.rows*v.layout.Size())
 	if v.nulls != nil {
 		v.nulls = v.own.nulls.Extend(v.arena, Words(v.rows))
 	}
 	if v.display != nil {
 		v.display = v.own.display.Resize(v.arena, v.rows)
-		fill(v.display[first:], uint8(v.scale))
+		Repeat(v.display[first:], uint8(v.scale))
 	}
 	return first
 }
@@ -185,6 +187,41 @@ func (v *Vector) appendNulls(src *Vector, first int) {
 	}
 }
 
+// Replace sets the rows of a mask in an owned vector to a value that is not NULL.
+func (v *Vector) Replace(mask Bitmap, value types.Value) {
+	rows := v.rows
+	// Appending gives the value its stored form, and the vector room for that.
+	v.AppendValue(value)
+	switch v.layout.Size() {
+	case 8:
+		spreadLast(Data[int64](v), mask)
+	default:
+		spreadLast(Data[View](v), mask)
+	}
+	v.rows, v.data = rows, v.data[:rows*v.layout.Size()]
+	if v.display != nil {
+		spreadLast(v.display, mask)
+		v.display = v.display[:rows]
+	}
+	if v.nulls != nil {
+		v.nulls = v.nulls[:Words(rows)]
+		v.nulls.AndNot(mask)
+	}
+}
+
+func spreadLast[T any](s []T, mask Bitmap) {
+	last := s[len(s)-1]
+	for i, w := range mask {
+		if w == ^uint64(0) {
+			Repeat(s[64*i:][:64], last)
+			continue
+		}
+		for ; w != 0; w &= w - 1 {
+			s[64*i+bits.TrailingZeros64(w)] = last
+		}
+	}
+}
+
 // Fill makes v a constant vector of rows rows.
 func (v *Vector) Fill(value types.Value, rows int) {
 	v.Reset()
@@ -205,8 +242,13 @@ func (v *Vector) Fill(value types.Value, rows int) {
 	v.constant = true
 }
 
-func fill[T any](s []T, value T) {
-	for i := range s {
+// Repeat sets all items of s to value.
+func Repeat[T any](s []T, value T) {
+	const plain = 16
+	for i := range s[:min(len(s), plain)] {
 		s[i] = value
+	}
+	for done := plain; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
 	}
 }

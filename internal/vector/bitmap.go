@@ -14,7 +14,14 @@ type Bitmap []uint64
 type Mask [BlockRows / 64]uint64
 
 // Fill returns a bitmap of rows rows, all set.
-func (m *Mask) Fill(rows int) Bitmap { return Bitmap(m[:]).Fill(rows) }
+func (m *Mask) Fill(rows int) Bitmap {
+	*m = fullMask
+	b := Bitmap(m[:Words(rows)])
+	b.trim(rows)
+	return b
+}
+
+var fullMask = Mask(Bitmap(new(Mask)[:]).Fill(BlockRows))
 
 // Zero returns a bitmap of rows rows, none set.
 func (m *Mask) Zero(rows int) Bitmap {
@@ -29,8 +36,18 @@ func (m *Mask) Copy(b Bitmap) Bitmap { return m[:copy(m[:], b)] }
 // Selection is room for a list of one block's rows. The zero value is ready.
 type Selection struct{ rows []uint32 }
 
+var allRows = func() (rows [BlockRows]uint32) {
+	for i := range rows {
+		rows[i] = uint32(i)
+	}
+	return rows
+}()
+
 // Of returns the rows whose bits are set.
 func (s *Selection) Of(mask Bitmap) []uint32 {
+	if len(mask) == len(Mask{}) && kernel.Count(mask) == BlockRows {
+		return append(s.Make(BlockRows)[:0], allRows[:]...)
+	}
 	return kernel.Positions(s.Make(64 * len(mask))[:0], mask)
 }
 
@@ -128,6 +145,11 @@ func (b Bitmap) AndNot(other Bitmap) {
 func (b Bitmap) Extract(src Bitmap, from, to int) Bitmap {
 	b, src = b[:Words(to-from)], src[from>>6:]
 	shift := from & 63
+	if shift == 0 {
+		copy(b, src)
+		b.trim(to - from)
+		return b
+	}
 	for i := range b {
 		b[i] = src[i] >> shift
 		if i+1 < len(src) {

@@ -144,14 +144,14 @@ func (v *Vector) appendScaled(src *Vector) {
 	first := v.grow(src.rows)
 	src.ScaleInto(Data[int64](v)[first:], v.scale)
 	display := v.ownDisplay()[first:]
-	fill(display, uint8(src.scale))
+	Repeat(display, uint8(src.scale))
 	copy(display, src.display)
 }
 
 // ownDisplay returns the scales of an owned vector's rows, made if need be.
 func (v *Vector) ownDisplay() []uint8 {
 	if v.display == nil {
-		fill(v.MakeDisplay(), uint8(v.scale))
+		Repeat(v.MakeDisplay(), uint8(v.scale))
 	}
 	return v.display
 }

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/kernel"
@@ -83,6 +82,10 @@ func (v *Vector) TightBounds() (lo, hi int64) {
 	switch {
 	case v.rows == 0:
 		return 0, 0
+	case v.summed:
+		return v.lo, v.hi
+	case v.ascending:
+		return v.Int(0), v.Int(v.rows - 1)
 	case v.layout == Int8:
 		return minMax(Data[int8](v))
 	case v.layout == Int16:
@@ -100,7 +103,52 @@ func minMax[T kernel.Integer](values []T) (int64, int64) {
 }
 
 // SetBounds records limits of all elements, those under NULLs included.
-func (v *Vector) SetBounds(lo, hi int64) { v.lo, v.hi, v.bounded = lo, hi, true }
+func (v *Vector) SetBounds(lo, hi int64) { v.lo, v.hi, v.bounded, v.summed = lo, hi, true, false }
+
+// Summarize records the least and the greatest element, and the wrapping sum of all.
+func (v *Vector) Summarize(lo, hi, sum int64) {
+	v.lo, v.hi, v.sum, v.bounded, v.summed = lo, hi, sum, true, true
+}
+
+// Sum returns the wrapping sum of the integer elements from from up to to, those
+// under NULLs included.
+func (v *Vector) Sum(from, to int) int64 {
+	switch {
+	case v.bounded && v.lo == v.hi:
+		return v.lo * int64(to-from)
+	case v.summed && 2*(to-from) > v.rows:
+		return v.sum - v.addUp(0, from) - v.addUp(to, v.rows)
+	default:
+		return v.addUp(from, to)
+	}
+}
+
+func (v *Vector) addUp(from, to int) int64 {
+	switch v.layout {
+	case Int8:
+		return kernel.Sum(Data[int8](v)[from:to])
+	case Int16:
+		return kernel.Sum(Data[int16](v)[from:to])
+	case Int32:
+		return kernel.Sum(Data[int32](v)[from:to])
+	default:
+		return kernel.Sum(Data[int64](v)[from:to])
+	}
+}
+
+// Offsets sets dst to the low halves of the integer elements less base.
+func (v *Vector) Offsets(dst []uint32, base int64) {
+	switch v.layout {
+	case Int8:
+		kernel.Offsets(dst, Data[int8](v), base)
+	case Int16:
+		kernel.Offsets(dst, Data[int16](v), base)
+	case Int32:
+		kernel.Offsets(dst, Data[int32](v), base)
+	default:
+		kernel.Offsets(dst, Data[int64](v), base)
+	}
+}
 
 // KeepBetween clears the bits of mask whose rows' integer elements are not
 // from lo to hi. Like the other mask methods, it takes no notice of NULLs.
@@ -132,48 +180,6 @@ func (v *Vector) limits() (lo, hi int64) {
 		return max(lo, v.lo), min(^lo, v.hi)
 	}
 	return lo, ^lo
-}
-
-// Seek narrows the rows from from up to to, whose integer elements ascend, to
-// those from lo to hi.
-func (v *Vector) Seek(from, to int, lo, hi int64) (int, int) {
-	switch v.layout {
-	case Int8:
-		return seek(Data[int8](v), from, to, lo, hi)
-	case Int16:
-		return seek(Data[int16](v), from, to, lo, hi)
-	case Int32:
-		return seek(Data[int32](v), from, to, lo, hi)
-	default:
-		return seek(Data[int64](v), from, to, lo, hi)
-	}
-}
-
-func seek[T kernel.Integer](values []T, from, to int, lo, hi int64) (int, int) {
-	from += countBelow(values[from:to], lo)
-	if hi < math.MaxInt64 {
-		to = from + countBelow(values[from:to], hi+1)
-	}
-	return from, to
-}
-
-// countBelow returns how many of some ascending values are less than limit.
-func countBelow[T kernel.Integer](values []T, limit int64) int {
-	lo, hi := 0, len(values)
-	if hi == 0 || int64(values[0]) >= limit {
-		return 0
-	}
-	if int64(values[hi-1]) < limit {
-		return hi
-	}
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); int64(values[mid]) < limit {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	return lo
 }
 
 // KeepMembers clears the bits of mask whose rows' integer elements, less base,

@@ -103,13 +103,16 @@ type contents struct {
 	layout   Layout
 	constant bool
 	bounded  bool
-	scale    int32
-	lo, hi   int64
-	data     []byte
-	nulls    Bitmap
-	bytes    []byte
-	display  []uint8
-	dict     *Dictionary
+	// ascending says that no integer element is less than the one before, and
+	// summed that the bounds are tight and sum is that of the elements.
+	ascending, summed bool
+	scale             int32
+	lo, hi, sum       int64
+	data              []byte
+	nulls             Bitmap
+	bytes             []byte
+	display           []uint8
+	dict              *Dictionary
 }
 
 // New returns an empty vector that grows within arena, or on the heap if that

@@ -16,7 +16,7 @@ func (v *Vector) Alias(src *Vector) { v.contents, v.owned = src.contents, false 
 func (v *Vector) Slice(src *Vector, from, to int) {
 	size := src.layout.Size()
 	v.Alias(src)
-	v.rows, v.data = to-from, src.data[from*size:to*size]
+	v.rows, v.data, v.summed = to-from, src.data[from*size:to*size], src.summed && to-from == src.rows
 	if src.display != nil {
 		v.display = src.display[from:to]
 	}
@@ -32,7 +32,7 @@ func (v *Vector) Slice(src *Vector, from, to int) {
 // dictionaries stay those of src.
 func (v *Vector) Gather(src *Vector, rows []uint32) {
 	v.Alias(src)
-	v.rows = len(rows)
+	v.rows, v.ascending, v.summed = len(rows), false, false
 	v.data = v.own.data.Make(v.arena, len(rows)*src.layout.Size())
 	switch src.layout.Size() {
 	case 1:
@@ -81,7 +81,7 @@ func (v *Vector) Compress(src *Vector, mask Bitmap) {
 		kernel.Compress(v.MakeDisplay(), src.display, mask)
 		v.display = v.display[:rows]
 	}
-	v.rows, v.data, v.nulls = rows, v.data[:rows*src.layout.Size()], nil
+	v.rows, v.data, v.nulls, v.summed = rows, v.data[:rows*src.layout.Size()], nil, false
 	before := 0
 	for i, nulls := range src.nulls {
 		for nulls &= mask[i]; nulls != 0; nulls &= nulls - 1 {

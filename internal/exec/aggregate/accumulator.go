@@ -106,15 +106,10 @@ func (c *counter) skip(total int) { c.counts.Extend(c.arena, total) }
 
 func (c *counter) add(g *group.Groups, partials *vector.Vector) error {
 	counts := c.counts.Extend(c.arena, g.Total)
-	switch {
-	case partials != nil:
+	if partials != nil {
 		addInts(counts, g, partials)
-	case len(g.Runs) > 0:
-		for _, run := range g.Runs {
-			counts[run.ID] += int64(run.To - run.From)
-		}
-	default:
-		scatterCount(counts, g.IDs())
+	} else {
+		addRows(counts, g)
 	}
 	return nil
 }

@@ -56,8 +56,24 @@ func affordable(site *flow.Site, expected int) int {
 
 func (g *grouping) add(index, feed int, in *vector.Batch) error {
 	l := g.lane(index)
-	if err := l.add(feed, in); err != nil || len(g.spec.keys) == 0 || !g.site.MustSpill(l.size()) {
+	if err := l.add(feed, in); err != nil {
 		return err
+	}
+	return g.relieve(l)
+}
+
+// addCounts takes, for a feed that is only counted, its groups and their numbers of rows.
+func (g *grouping) addCounts(feed int, in *vector.Batch) error {
+	l := g.lane(0)
+	groups, counts := l.group(in)
+	l.values.addCounts(feed, groups, counts[0])
+	return g.relieve(l)
+}
+
+// relieve spills a lane that has grown too large.
+func (g *grouping) relieve(l *lane) error {
+	if len(g.spec.keys) == 0 || !g.site.MustSpill(l.size()) {
+		return nil
 	}
 	return g.spill(l, 0)
 }

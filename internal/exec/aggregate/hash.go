@@ -6,7 +6,6 @@ import (
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/sql/plan"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -29,14 +28,6 @@ func (f *feeder) Write(lane int, in *vector.Batch) error {
 		*picker = flow.NewPicker(f.columns)
 	}
 	return f.grouping.add(lane, f.feed, (*picker).Pick(in))
-}
-
-// distinct finds the distinct values of one argument in each group, by
-// grouping on both, and then feeds them to the aggregate.
-type distinct struct {
-	values   grouping
-	stream   *flow.Stream
-	in, back feeder
 }
 
 // Hash is the aggregate operator for input in any order.
@@ -73,20 +64,6 @@ func references(site *flow.Site, ids []plan.ColumnID) []plan.Expr {
 	return exprs
 }
 
-func (h *Hash) newDistinct(feed, argument int) *distinct {
-	keys, leading := len(h.spec.keys), h.spec.leading()
-	d := new(distinct)
-	d.values = grouping{site: h.site, spec: &spec{
-		keys:    slices.Concat(h.spec.keys, []types.Class{h.spec.arguments[argument].Type().Class()}),
-		carried: h.spec.carried,
-	}}
-	d.stream = flow.NewStream(h.site.Unmetered(), &d.values, nil)
-	d.in.grouping, d.in.columns = &d.values, slices.Concat(span(0, keys), []int{leading + argument}, span(keys, leading))
-	d.back.grouping, d.back.columns = &h.grouping, slices.Concat(span(0, keys), span(keys+1, leading+1), []int{keys})
-	d.back.feed = feed
-	return d
-}
-
 func span(from, to int) []int {
 	var positions []int
 	for ; from < to; from++ {
@@ -100,15 +77,13 @@ func (h *Hash) Open() (flow.Work, error) {
 	h.lanes.Reset(h.site)
 	h.preparers.Reset(h.site)
 	for _, d := range h.distincts {
-		d.values.lanes.Reset(h.site)
-		d.in.pickers.Reset(h.site)
-		d.back.pickers.Reset(h.site)
+		d.reset()
 	}
 	if err := h.site.Drain(h.input, h); err != nil {
 		return flow.Work{}, err
 	}
 	for _, d := range h.distincts {
-		if err := h.site.Drain(d.stream, &d.back); err != nil {
+		if err := d.finish(); err != nil {
 			return flow.Work{}, err
 		}
 	}
@@ -126,7 +101,7 @@ func (h *Hash) Write(lane int, in *vector.Batch) error {
 		return err
 	}
 	for _, d := range h.distincts {
-		if err := d.in.Write(lane, in); err != nil {
+		if err := d.add(lane, in); err != nil {
 			return err
 		}
 	}

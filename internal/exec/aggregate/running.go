@@ -107,6 +107,16 @@ func (r *running) add(feed int, g *group.Groups, arguments []*vector.Vector) (er
 	return nil
 }
 
+// addCounts takes how many rows each group has in a feed that is only counted. None has a NULL.
+func (r *running) addCounts(feed int, g *group.Groups, counts *vector.Vector) {
+	r.skip(g.Total)
+	for i, p := range r.primitives {
+		if c, ok := r.accumulators[i].(*counter); ok && p.feed == feed {
+			addInts(c.counts.Items(), g, counts)
+		}
+	}
+}
+
 // merge takes partials.
 func (r *running) merge(g *group.Groups, partials []*vector.Vector) error {
 	for i, a := range r.accumulators {

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/vector"
@@ -8,81 +10,56 @@ import (
 
 // addInts adds each row's integer element to the sum of its group.
 func addInts(sums []int64, g *group.Groups, v *vector.Vector) {
-	if len(g.Runs) > 0 {
+	switch {
+	case len(g.Runs) > 0:
 		for _, run := range g.Runs {
-			sums[run.ID] += sumRun(v, run)
+			sums[run.ID] += v.Sum(run.From, run.To)
+		}
+	case v.Layout() == vector.Int8:
+		scatter(sums, g, vector.Data[int8](v))
+	case v.Layout() == vector.Int16:
+		scatter(sums, g, vector.Data[int16](v))
+	case v.Layout() == vector.Int32:
+		scatter(sums, g, vector.Data[int32](v))
+	default:
+		scatter(sums, g, vector.Data[int64](v))
+	}
+}
+
+func scatter[T kernel.Integer](sums []int64, g *group.Groups, values []T) {
+	if g.Tags == nil {
+		ids := g.IDs()
+		values = values[:len(ids)]
+		for row, id := range ids {
+			sums[id] += int64(values[row])
 		}
 		return
 	}
-	switch v.Layout() {
-	case vector.Int8:
-		scatterAdd(sums, g.IDs(), vector.Data[int8](v))
-	case vector.Int16:
-		scatterAdd(sums, g.IDs(), vector.Data[int16](v))
-	case vector.Int32:
-		scatterAdd(sums, g.IDs(), vector.Data[int32](v))
-	default:
-		scatterAdd(sums, g.IDs(), vector.Data[int64](v))
+	var byTag kernel.TagSums
+	kernel.AddByTag(&byTag, g.Tags, values)
+	for _, t := range g.Tagged() {
+		sums[t.ID] += byTag.Of(t.Tag)
 	}
 }
 
-// With fewGroups or fewer, most rows would wait for the row before to update the
-// same sum. So each of four rows in turn adds to sums of its own.
-const fewGroups = 64
+// maxSoughtTags is the most groups that are quicker to count one by one.
+const maxSoughtTags = 20
 
-type spread [4][fewGroups]int64
+// ones is a block of them.
+var ones = slices.Repeat([]int8{1}, vector.BlockRows)
 
-// spreads reports whether spreading pays for so many groups and rows.
-func spreads(groups, rows int) bool { return groups <= fewGroups && rows >= 4*fewGroups }
-
-func (s *spread) addTo(sums []int64) {
-	for id := range sums {
-		sums[id] += s[0][id] + s[1][id] + s[2][id] + s[3][id]
-	}
-}
-
-func scatterAdd[T kernel.Integer](sums []int64, ids []uint32, values []T) {
-	if spreads(len(sums), len(ids)) {
-		var s spread
-		for ; len(ids) >= 4 && len(values) >= 4; ids, values = ids[4:], values[4:] {
-			s[0][ids[0]%fewGroups] += int64(values[0])
-			s[1][ids[1]%fewGroups] += int64(values[1])
-			s[2][ids[2]%fewGroups] += int64(values[2])
-			s[3][ids[3]%fewGroups] += int64(values[3])
+// addRows adds the number of its rows to the count of each group.
+func addRows(counts []int64, g *group.Groups) {
+	switch {
+	case len(g.Runs) > 0:
+		for _, run := range g.Runs {
+			counts[run.ID] += int64(run.To - run.From)
 		}
-		s.addTo(sums)
-	}
-	values = values[:len(ids)]
-	for row, id := range ids {
-		sums[id] += int64(values[row])
-	}
-}
-
-func scatterCount(counts []int64, ids []uint32) {
-	if spreads(len(counts), len(ids)) {
-		var s spread
-		for ; len(ids) >= 4; ids = ids[4:] {
-			s[0][ids[0]%fewGroups]++
-			s[1][ids[1]%fewGroups]++
-			s[2][ids[2]%fewGroups]++
-			s[3][ids[3]%fewGroups]++
+	case g.Tags != nil && len(g.Tagged()) <= maxSoughtTags:
+		for _, t := range g.Tagged() {
+			counts[t.ID] += int64(kernel.Occurrences(g.Tags, t.Tag))
 		}
-		s.addTo(counts)
-	}
-	for _, id := range ids {
-		counts[id]++
-	}
-}
-
-func sumRun(v *vector.Vector, run group.Run) int64 {
-	switch v.Layout() {
-	case vector.Int8:
-		return kernel.Sum(vector.Data[int8](v)[run.From:run.To])
-	case vector.Int16:
-		return kernel.Sum(vector.Data[int16](v)[run.From:run.To])
-	case vector.Int32:
-		return kernel.Sum(vector.Data[int32](v)[run.From:run.To])
 	default:
-		return kernel.Sum(vector.Data[int64](v)[run.From:run.To])
+		scatter(counts, g, ones)
 	}
 }

@@ -3,9 +3,9 @@ package aggregate
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/terrace/terrace/internal/exec/group"
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -89,7 +89,7 @@ func (s *exactSum) add(g *group.Groups, v *vector.Vector) error {
 	wide := s.widen()
 	if len(g.Runs) > 0 && overflow == 0 && reach <= math.MaxInt64 {
 		for _, run := range g.Runs {
-			wide[run.ID] = wide[run.ID].Add(types.Int128From(sumRun(v, run)))
+			wide[run.ID] = wide[run.ID].Add(types.Int128From(v.Sum(run.From, run.To)))
 		}
 		return nil
 	}
@@ -127,7 +127,8 @@ func (s *exactSum) trackScales(g *group.Groups, v *vector.Vector) {
 	case len(g.Runs) > 0:
 		for _, run := range g.Runs {
 			if own != nil {
-				scale = slices.Max(own[run.From:run.To])
+				_, most := kernel.MinMax(memory.Cast[int8](own[run.From:run.To]))
+				scale = uint8(most)
 			}
 			display[run.ID] = max(display[run.ID], scale)
 		}

@@ -25,6 +25,8 @@ type pipeline struct {
 	steps         []*step
 	serial, pulls bool
 
+	// work is that of the execution with an epoch.
+	epoch   uint64
 	work    Work
 	claimed atomic.Int64
 	lanes   []*lane
@@ -35,7 +37,7 @@ type pipeline struct {
 // open opens the steps from the last to the first, so that a join has built its
 // table, and told the scans below of its keys, before those start.
 func (p *pipeline) open() error {
-	p.work = Work{}
+	p.work, p.epoch = Work{}, p.site.Env.Epoch
 	p.claimed.Store(0)
 	if n := p.site.Scheduler.Lanes(); len(p.lanes) != n {
 		p.lanes = make([]*lane, n)

@@ -21,6 +21,16 @@ func NewStream(site *Site, source Source, columns []plan.ColumnID) *Stream {
 	return &Stream{Columns: columns, pipelines: []*pipeline{{site: site, source: source}}}
 }
 
+// SourceRows returns about how many rows the sources that have been opened cover.
+func (s *Stream) SourceRows() (rows int) {
+	for _, p := range s.pipelines {
+		if p.epoch == p.site.Env.Epoch {
+			rows += p.work.Rows
+		}
+	}
+	return rows
+}
+
 // Pulling says that the stream's source or last stage reads cursors. Those may
 // wait for the pool, so the stream must then run outside it, on one lane.
 func (s *Stream) Pulling() *Stream {

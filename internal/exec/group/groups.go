@@ -2,12 +2,9 @@ package group
 
 import (
 	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/vector"
 )
-
-// minRunRows is the mean length from which runs of equal keys are worth
-// treating as wholes.
-const minRunRows = 8
 
 // Groups says to which group each row of a block belongs.
 type Groups struct {
@@ -17,10 +14,13 @@ type Groups struct {
 	Fresh []uint32
 	// Runs, unless empty, covers the rows with stretches of one group.
 	Runs []Run
+	// Tags, unless nil, has a number below MaxTags for each row that stands for its group.
+	Tags    []int8
+	tagging *tagging
 
-	rows   int
-	ids    []uint32
-	buffer vector.Selection
+	rows            int
+	ids             []uint32
+	buffer, tagRoom vector.Selection
 }
 
 // Run is the rows from From up to To, all of one group.
@@ -30,7 +30,12 @@ type Run struct {
 }
 
 // Reset starts a block of so many rows.
-func (g *Groups) Reset(rows int) { g.rows, g.Runs, g.ids, g.Fresh = rows, g.Runs[:0], nil, nil }
+func (g *Groups) Reset(rows int) {
+	g.rows, g.Runs, g.Tags, g.ids, g.Fresh = rows, g.Runs[:0], nil, nil, nil
+}
+
+// Tagged returns the group of each of the Tags, and perhaps of others.
+func (g *Groups) Tagged() []Tagged { return g.tagging.seen }
 
 // Rows returns the number of rows.
 func (g *Groups) Rows() int { return g.rows }
@@ -56,10 +61,11 @@ func (g *Groups) SetRuns(heads, ids []uint32) {
 func (g *Groups) IDs() []uint32 {
 	if g.ids == nil {
 		ids := g.MakeIDs()
+		for row, tag := range g.Tags {
+			ids[row] = g.tagging.ids[uint8(tag)]
+		}
 		for _, run := range g.Runs {
-			for row := run.From; row < run.To; row++ {
-				ids[row] = run.ID
-			}
+			vector.Repeat(ids[run.From:run.To], run.ID)
 		}
 	}
 	return g.ids
@@ -69,6 +75,12 @@ func (g *Groups) IDs() []uint32 {
 func (g *Groups) Narrow(all *Groups, mask vector.Bitmap) {
 	g.Reset(kernel.Count(mask))
 	g.Total = all.Total
+	if all.Tags != nil {
+		tags := memory.Cast[int8](g.tagRoom.Make(all.rows/4 + 1))
+		kernel.Compress(tags, all.Tags, mask)
+		g.Tags, g.tagging = tags[:g.rows], all.tagging
+		return
+	}
 	if len(all.Runs) == 0 {
 		g.ids = g.buffer.Make(all.rows)
 		kernel.Compress(g.ids, all.ids, mask)

@@ -76,11 +76,11 @@ func (x *index) add(words [][]uint64, rows, groups int, ids, fresh []uint32) []u
 	x.slots.Reserve(x.arena, groups+rows)
 	stored, hashes := x.stored.Resize(x.arena, (groups+rows)*len(words)), x.hashes.Make(nil, rows)
 	kernel.Hash(hashes, words[0][:rows])
-	if len(words) == 1 {
-		return addWord(&x.slots, stored, hashes, uint32(groups), ids, fresh)
-	}
 	for _, w := range words[1:] {
 		kernel.HashMore(hashes, w[:rows])
+	}
+	if kernel.Touch(x.slots.Items, hashes, x.slots.Shift); len(words) == 1 {
+		return addWord(&x.slots, stored, hashes, uint32(groups), ids, fresh)
 	}
 	return addWords(&x.slots, stored, hashes, words, uint32(groups), ids, fresh)
 }
@@ -98,18 +98,19 @@ func addToBitmap(bitmap, words []uint64, fresh []uint32) []uint32 {
 }
 
 func addToArray(array []uint32, words []uint64, groups uint32, ids, fresh []uint32) []uint32 {
-	ids = ids[:len(words)]
+	ids, fresh = ids[:len(words)], fresh[:len(words)]
+	known := groups
 	for row := findKnown(array, words, ids); row < len(words); row++ {
-		word := words[row]
-		id := array[word]
+		// This has no branch, since new and old groups may alternate at random.
+		slot, next := &array[words[row]], groups+1
+		id := *slot
+		fresh[groups-known] = uint32(row)
 		if id == 0 {
-			groups++
-			id, array[word] = groups, groups
-			fresh = append(fresh, uint32(row))
+			id, groups = next, next
 		}
-		ids[row] = id - 1
+		*slot, ids[row] = id, id-1
 	}
-	return fresh
+	return fresh[:groups-known]
 }
 
 // findKnown fills ids, four rows at a time, until it meets a new group. It

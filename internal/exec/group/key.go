@@ -23,6 +23,7 @@ type key struct {
 	// codes is the block being looked up.
 	codes    *vector.Vector
 	scratch  vector.Vector
+	picked   vector.Vector
 	gathered vector.Vector
 	form     []byte
 }
@@ -92,13 +93,19 @@ func (k *key) cover() bool {
 	return held
 }
 
-// pack adds the current codes to the words of their rows.
-func (k *key) pack(words [][]uint64) {
-	k.value.pack(words, k.codes)
-	for row := range k.codes.Nulls().All() {
-		words[k.value.word][row] -= uint64(k.codes.Int(row)-k.value.lo) * k.value.stride
+// pack adds codes to the words of their rows.
+func (k *key) pack(words [][]uint64, codes *vector.Vector) {
+	k.value.pack(words, codes)
+	for row := range codes.Nulls().All() {
+		words[k.value.word][row] -= uint64(codes.Int(row)-k.value.lo) * k.value.stride
 		words[k.null.word][row] += k.null.stride
 	}
+}
+
+// packListed is pack for some rows of the current codes.
+func (k *key) packListed(words [][]uint64, rows []uint32) {
+	k.picked.Gather(k.codes, rows)
+	k.pack(words, &k.picked)
 }
 
 // store keeps the given rows of v, whose codes are current, as new groups.

@@ -23,15 +23,14 @@ type Table struct {
 	index  index
 	groups int
 
-	packed           []memory.Buffer[uint64]
-	words            [][]uint64
-	found            Groups
-	dicts            []*vector.Dictionary
-	heads            vector.Selection
-	perRun           vector.Selection
-	fresh            vector.Selection
-	expected         int
-	changes, differs vector.Mask
+	packed        []memory.Buffer[uint64]
+	words         [][]uint64
+	found         Groups
+	dicts         []*vector.Dictionary
+	runs          runFinder
+	tags          tagging
+	listed, fresh vector.Selection
+	expected      int
 }
 
 // NewTable returns a table for keys of the given classes. It must be reset
@@ -41,6 +40,7 @@ func NewTable(classes []types.Class, arena *memory.Arena) *Table {
 	for i, class := range classes {
 		t.keys[i].class = class
 		t.keys[i].scratch.Init(types.IntegerClass, nil)
+		t.keys[i].picked.Init(types.IntegerClass, nil)
 	}
 	t.index.arena = arena
 	return t
@@ -92,19 +92,17 @@ func (t *Table) Add(keys *vector.Batch) *Groups {
 	if !t.code(keys) || t.index.isOutgrown(t.layout, t.groups+keys.Rows) {
 		t.repack(keys)
 	}
-	words := t.pack(keys.Rows)
 	g := &t.found
 	g.Reset(keys.Rows)
-	fresh := t.fresh.Make(keys.Rows)[:0]
-	if heads := t.runHeads(words); heads != nil {
-		ids := t.perRun.Make(len(heads))
-		fresh = t.index.add(words, len(heads), t.groups, ids, fresh)
-		for i, run := range fresh {
-			fresh[i] = heads[run]
-		}
+	var fresh []uint32
+	if heads := t.runs.heads(t.keys, keys.Rows); heads != nil {
+		ids := t.listed.Make(len(heads))
+		fresh = t.addListed(heads, ids)
 		g.SetRuns(heads, ids)
+	} else if t.suitsTags(keys.Rows) {
+		fresh = t.addTagged(g)
 	} else {
-		fresh = t.index.add(words, keys.Rows, t.groups, g.MakeIDs(), fresh)
+		fresh = t.index.add(t.pack(keys.Rows), keys.Rows, t.groups, g.MakeIDs(), t.fresh.Make(keys.Rows)[:0])
 	}
 	if len(fresh) > 0 {
 		for i := range t.keys {
@@ -114,6 +112,17 @@ func (t *Table) Add(keys *vector.Batch) *Groups {
 	t.groups += len(fresh)
 	g.Fresh, g.Total = fresh, t.groups
 	return g
+}
+
+// addListed fills ids with the groups of some of the block's rows, and returns those that start one.
+func (t *Table) addListed(rows, ids []uint32) (fresh []uint32) {
+	t.clearWords(len(rows))
+	for i := range t.keys {
+		t.keys[i].packListed(t.words, rows)
+	}
+	fresh = t.index.add(t.words, len(rows), t.groups, ids, t.fresh.Make(len(rows))[:0])
+	kernel.Gather(fresh, rows, fresh)
+	return fresh
 }
 
 // addToOnly puts rows that have no key in the one group.
@@ -151,6 +160,7 @@ func (t *Table) repack(keys *vector.Batch) {
 		t.layout.place(&t.keys[i].value)
 		t.layout.place(&t.keys[i].null)
 	}
+	t.tags.forget()
 	t.index.reset(t.layout, t.groups+keys.Rows, t.expected)
 	if t.groups == 0 {
 		return
@@ -159,7 +169,7 @@ func (t *Table) repack(keys *vector.Batch) {
 		for i := range t.keys {
 			t.codeStored(&t.keys[i], from, to)
 		}
-		t.index.add(t.pack(to-from), to-from, from, t.perRun.Make(to-from), t.fresh.Make(to - from)[:0])
+		t.index.add(t.pack(to-from), to-from, from, t.listed.Make(to-from), t.fresh.Make(to - from)[:0])
 	})
 	for i := range t.keys {
 		t.keys[i].code(keys.Columns[i])
@@ -179,6 +189,14 @@ func (t *Table) codeStored(k *key, from, to int) {
 
 // pack returns the words of the current codes, word by word.
 func (t *Table) pack(rows int) [][]uint64 {
+	t.clearWords(rows)
+	for i := range t.keys {
+		t.keys[i].pack(t.words, t.keys[i].codes)
+	}
+	return t.words
+}
+
+func (t *Table) clearWords(rows int) {
 	for len(t.packed) < t.layout.words {
 		t.packed = append(t.packed, memory.Buffer[uint64]{})
 	}
@@ -186,39 +204,6 @@ func (t *Table) pack(rows int) [][]uint64 {
 	for i := range t.layout.words {
 		t.words = append(t.words, t.packed[i].Zeroed(nil, rows))
 	}
-	for i := range t.keys {
-		t.keys[i].pack(t.words)
-	}
-	return t.words
-}
-
-// runHeads returns the first row of each run of equal keys, and moves those
-// rows' words to the front; or nil, if runs are too short to be worth it.
-func (t *Table) runHeads(words [][]uint64) []uint32 {
-	rows := len(words[0])
-	// The first few rows spare most blocks the search.
-	for _, sample := range [...]int{min(rows, 64), rows} {
-		changes := t.changes.Zero(sample - 1)
-		for _, w := range words {
-			differs, values := t.differs.Fill(sample-1), memory.Cast[int64](w[:sample])
-			kernel.NotEqual(differs, values[1:], values[:sample-1])
-			changes.Or(differs)
-		}
-		if kernel.Count(changes) > sample/minRunRows+2 {
-			return nil
-		}
-	}
-	heads := t.heads.Make(rows)[:1]
-	heads[0] = 0
-	for row := range vector.Bitmap(t.changes[:vector.Words(rows-1)]).All() {
-		heads = append(heads, uint32(row)+1)
-	}
-	for _, w := range words {
-		for i, row := range heads {
-			w[i] = w[row]
-		}
-	}
-	return heads
 }
 
 // Seal ends the adding, so that Keys may be called, also concurrently.

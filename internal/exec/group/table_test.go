@@ -33,7 +33,7 @@ func randomKeys(r *rand.Rand, kinds []types.Kind) *vector.Batch {
 	for _, kind := range kinds {
 		pool.Columns = append(pool.Columns, vectortest.Random(r, kind, pool.Rows))
 	}
-	rows := make([]uint32, 1+r.IntN(200))
+	rows := make([]uint32, 1+r.IntN(400))
 	for i := range rows {
 		rows[i] = uint32(r.IntN(pool.Rows))
 	}

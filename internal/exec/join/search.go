@@ -15,21 +15,34 @@ type searcher struct {
 
 	rowRoom, numberRoom vector.Selection
 	words               []uint64
+	// sole, unless nil, is the block's one key, and stands in for words.
+	sole *vector.Vector
 }
 
 // test finds which rows have a key of the table.
 func (s *searcher) test(t *table, keys *vector.Batch) {
-	s.words, s.mask = s.coder.code(&t.coding, keys)
-	switch {
+	if s.sole = nil; t.isDense && len(keys.Columns) == 1 {
+		s.testSole(t, keys.Columns[0])
+		return
+	}
+	switch s.words, s.mask = s.coder.code(&t.coding, keys); {
 	case t.keys == 0:
 		clear(s.mask)
 	case t.isFull():
-	case t.isDense && len(keys.Columns) == 1:
-		keys.Columns[0].KeepMembers(s.mask, t.coding.fields[0].lo, t.present.Items())
 	case t.isDense:
 		kernel.Member(s.mask, memory.Cast[int64](s.words), 0, t.present.Items())
 	default:
 		s.search(t)
+	}
+}
+
+// testSole tests the one key of a dense table, which needs no packing.
+func (s *searcher) testSole(t *table, key *vector.Vector) {
+	s.sole, s.mask = key, s.coder.mask.Fill(key.Len())
+	if s.mask.AndNot(key.Nulls()); t.isFull() {
+		key.KeepBetween(s.mask, t.coding.fields[0].lo, t.coding.fields[0].hi)
+	} else {
+		key.KeepMembers(s.mask, t.coding.fields[0].lo, t.present.Items())
 	}
 }
 
@@ -57,19 +70,20 @@ func (s *searcher) search(t *table) {
 // list lists the rows that test found, with their keys' numbers.
 func (s *searcher) list(t *table) {
 	s.rows = s.rowRoom.Of(s.mask)
-	s.numbers = s.numberRoom.Make(len(s.rows))
-	numbers, words := s.numbers, s.words
-	switch {
-	case t.isDense && !t.isFull():
-		present, ranks := t.present.Items(), t.ranks.Items()
-		for i, row := range s.rows {
-			numbers[i] = rankOf(present, ranks, words[row])
+	numbers := s.numberRoom.Make(64 * len(s.mask))
+	if s.sole != nil {
+		if s.sole.Offsets(numbers, t.coding.fields[0].lo); len(s.rows) < s.sole.Len() {
+			kernel.Gather(numbers, numbers, s.rows)
 		}
-	case len(numbers) == len(words):
-		kernel.Widen(memory.Cast[int32](numbers), memory.Cast[int64](words))
-	default:
+	} else {
 		for i, row := range s.rows {
-			numbers[i] = uint32(words[row])
+			numbers[i] = uint32(s.words[row])
+		}
+	}
+	if s.numbers = numbers[:len(s.rows)]; t.isDense && !t.isFull() {
+		present, ranks := t.present.Items(), t.ranks.Items()
+		for i, word := range s.numbers {
+			s.numbers[i] = rankOf(present, ranks, uint64(word))
 		}
 	}
 }

@@ -118,9 +118,25 @@ func (r *reader) dense(mask vector.Bitmap, from, to int) *vector.Batch {
 			in.slice(&r.slice, from, to)
 			out.Compress(&r.slice, mask)
 		}
-		r.bound(out, position, from/vector.BlockRows, from/vector.BlockRows)
+		r.describe(out, position, from/vector.BlockRows)
 	}
 	return r.out
+}
+
+// describe tells out, which holds rows of one block of a column in their order, all that is known of them.
+func (r *reader) describe(out *vector.Vector, column, block int) {
+	zones := r.columns[column].zones()
+	if zones == nil {
+		return
+	}
+	if out.Len() == vector.BlockRows {
+		out.Summarize(zones[block].Min, zones[block].Max, zones[block].Sum)
+	} else {
+		r.bound(out, column, block, block)
+	}
+	if key, place := r.scan.key, r.span.fixed; place < len(key) && key[place] == r.scan.stored[column] && out.Nulls() == nil {
+		out.SetAscending()
+	}
 }
 
 // gather returns the collected rows, which ascend or descend.

@@ -50,6 +50,8 @@ type span struct {
 	order *vector.Vector
 	// sought is how many sort key columns are known to be within their intervals.
 	sought int
+	// fixed is how many of them have one value, so that the next ascends.
+	fixed int
 }
 
 // New returns the stream of a scan, which has at least the given columns.

@@ -118,6 +118,7 @@ func (s *scan) seek(sp *span) (err error) {
 		if !isPoint || sp.from == sp.to {
 			break
 		}
+		sp.fixed++
 	}
 	return nil
 }

@@ -1,12 +1,12 @@
 package scan
 
 import (
-	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/storage/cache"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -135,10 +135,7 @@ func (v *sieve) bound(out *vector.Vector, column, firstBlock, lastBlock int) {
 	if zones == nil {
 		return
 	}
-	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, zone := range zones[firstBlock : lastBlock+1] {
-		lo, hi = min(lo, zone.Min), max(hi, zone.Max)
-	}
+	lo, hi := cache.BoundsOf(zones[firstBlock : lastBlock+1])
 	if column < v.scan.tested && slices.Contains(v.scan.sortKey[:v.span.sought], column) {
 		for i := range v.limits {
 			if l := &v.limits[i]; l.column == column && l.zoned {

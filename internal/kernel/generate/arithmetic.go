@@ -20,6 +20,10 @@ func arithmeticFamily() {
 			widen(w, to)
 		}
 	}
+	for _, w := range widths[:3] {
+		offsets(w)
+	}
+	mulAddBytes()
 }
 
 // extend returns the instruction that loads values and extends their signs.
@@ -53,8 +57,8 @@ func multiply(v, acc VecVirtual) {
 
 // transform stores what compute returns for each vector of rows.
 func transform(out stream, compute func(row int) VecVirtual, inputs ...stream) {
-	const unrolled = 4
 	lanes := vectorBytes * 8 / out.rowBits
+	unrolled := min(4, wordRows/lanes)
 	loop(unrolled*lanes, func() {
 		for i := range unrolled {
 			VMOVDQU(compute(i*lanes), out.at(i*lanes))
@@ -93,6 +97,31 @@ func widen(from, to width) {
 	transform(values("dst", to), func(row int) VecVirtual {
 		v := YMM()
 		extend(from, to)(in.at(row), v)
+		return v
+	}, in)
+}
+
+func offsets(from width) {
+	function(fmt.Sprint("offsets", from.bits()), "func(dst *uint32, values *byte, words int, base int64)")
+	in, base := values("values", from), splat(int32s, param("base"))
+	transform(values("dst", int32s), func(row int) VecVirtual {
+		v := YMM()
+		extend(from, int32s)(in.at(row), v)
+		VPSUBD(base, v, v)
+		return v
+	}, in)
+}
+
+// mulAddBytes multiplies two bytes at once, which works as no product passes one.
+func mulAddBytes() {
+	function("mulAddBytes", "func(acc, values *byte, words int, base, stride int64)")
+	acc, in := values("acc", int8s), values("values", int8s)
+	base, stride := splat(int8s, param("base")), splat(int16s, param("stride"))
+	transform(acc, func(row int) VecVirtual {
+		v := in.load(row)
+		VPSUBB(base, v, v)
+		VPMULLW(stride, v, v)
+		VPADDB(acc.at(row), v, v)
 		return v
 	}, in)
 }

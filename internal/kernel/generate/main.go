@@ -17,12 +17,16 @@ import (
 const (
 	wordRows    = 64
 	vectorBytes = 32
+	lineBytes   = 64
+	// aheadBytes is how far a loop asks for memory in advance. The processor does not
+	// do so across pages, or past the block into the next.
+	aheadBytes = 2048
 )
 
 var families = map[string]func(){
 	"compare":    compareFamily,
 	"member":     memberFamily,
-	"mask":       positions,
+	"mask":       maskFamily,
 	"compress":   compressFamily,
 	"reduce":     reduceFamily,
 	"arithmetic": arithmeticFamily,
@@ -92,10 +96,15 @@ func constant(w width, value uint64) VecVirtual {
 type stream struct {
 	pointer Register
 	rowBits int
+	// stored says that the slice may be of a table, and far from the core.
+	stored bool
 }
 
-func values(name string, w width) stream { return stream{param(name), w.bits()} }
-func maskStream() stream                 { return stream{param("mask"), 1} }
+func values(name string, w width) stream {
+	return stream{param(name), w.bits(), name != "dst" && name != "acc"}
+}
+
+func maskStream() stream { return stream{param("mask"), 1, false} }
 
 func (s stream) at(row int) Mem { return Mem{Base: s.pointer, Disp: row * s.rowBits / 8} }
 
@@ -116,6 +125,9 @@ func loop(step int, body func(), streams ...stream) {
 	body()
 	Label("next")
 	for _, s := range streams {
+		for at := 0; s.stored && at < step*s.rowBits/8; at += lineBytes {
+			PREFETCHT0(Mem{Base: s.pointer, Disp: at + aheadBytes})
+		}
 		ADDQ(U32(step*s.rowBits/8), s.pointer)
 	}
 	DECQ(steps)

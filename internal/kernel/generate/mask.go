@@ -52,3 +52,26 @@ func positions() {
 	Store(n, ReturnIndex(0))
 	finish()
 }
+
+func maskFamily() {
+	positions()
+	count()
+}
+
+// count exists because the compiler asks before each word whether the processor can do this.
+func count() {
+	function("count", "func(mask *uint64, quads int) int")
+	mask, quads, n := param("mask"), param("quads"), GP64()
+	XORL(n.As32(), n.As32())
+	Label("loop")
+	for i := range 4 {
+		ones := GP64()
+		POPCNTQ(Mem{Base: mask, Disp: 8 * i}, ones)
+		ADDQ(ones, n)
+	}
+	ADDQ(U8(32), mask)
+	DECQ(quads)
+	JNZ(LabelRef("loop"))
+	Store(n, ReturnIndex(0))
+	RET()
+}

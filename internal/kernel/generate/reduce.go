@@ -14,7 +14,9 @@ type fold func(v, acc VecVirtual)
 func reduceFamily() {
 	for _, w := range widths {
 		sum(w)
+		addByTag(w)
 	}
+	occurrences()
 	minMax(int8s, folding(VPMINSB), folding(VPMAXSB))
 	minMax(int16s, folding(VPMINSW), folding(VPMAXSW))
 	minMax(int32s, folding(VPMINSD), folding(VPMAXSD))
@@ -86,4 +88,38 @@ func minMax(w width, least, greatest fold) {
 	Store(foldAll(w, least, lows), Return("lo"))
 	Store(foldAll(w, greatest, highs), Return("hi"))
 	finish()
+}
+
+func occurrences() {
+	function("occurrences", "func(values *byte, words int, value int64) int")
+	in, wanted, n := values("values", int8s), splat(int8s, param("value")), GP64()
+	XORL(n.As32(), n.As32())
+	loop(wordRows, func() {
+		for row := 0; row < wordRows; row += vectorBytes {
+			equal, hits := YMM(), GP64()
+			VPCMPEQB(in.at(row), wanted, equal)
+			VPMOVMSKB(equal, hits.As32())
+			POPCNTL(hits.As32(), hits.As32())
+			ADDQ(hits, n)
+		}
+	}, in)
+	Store(n, ReturnIndex(0))
+	finish()
+}
+
+// addByTag has no vector instruction, but unlike the portable loop it asks for memory ahead.
+func addByTag(w width) {
+	function(fmt.Sprint("addByTag", w.bits()), "func(sums *[256][4]int64, tags, values *byte, words int)")
+	sums, tags, in := param("sums"), values("tags", int8s), values("values", w)
+	const step = 16
+	loop(step, func() {
+		for row := range step {
+			at, value := GP64(), GP64()
+			MOVBQZX(tags.at(row), at)
+			SHLQ(U8(5), at)
+			map[int]func(Op, Op){1: MOVBQSX, 2: MOVWQSX, 4: MOVLQSX, 8: MOVQ}[w.bytes](in.at(row), value)
+			ADDQ(value, Mem{Base: sums, Index: at, Scale: 1, Disp: row % 4 * 8})
+		}
+	}, tags, in)
+	RET()
 }

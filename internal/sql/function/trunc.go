@@ -103,22 +103,48 @@ func (t *truncLoop) run(env *Env, args []*vector.Vector, out *vector.Vector) boo
 	dst := vector.Make[int64](out, len(src))
 	// The margin covers the first day's start and any time that came twice.
 	const margin = 2 * types.MicrosPerDay
-	if unit > types.Day || !clock.Steady(span.lo-margin, span.hi+margin) {
+	if !clock.Steady(span.lo-margin, span.hi+margin) {
 		truncEach(dst, src, unit, &clock)
 		return true
 	}
-	switch offset := clock.Offset(span.lo); unit {
-	case types.Day:
+	first, last := truncate(span.lo, unit, &clock), truncate(span.hi, unit, &clock)
+	length := int64(unit.Span().Days)*types.MicrosPerDay + unit.Span().Micros
+	switch offset := clock.Offset(span.lo); {
+	case first == last:
+		vector.Repeat(dst, first)
+	case unit > types.Day:
+		truncEach(dst, src, unit, &clock)
+	case args[1].Ascends() && (last-first)/length < int64(len(src)/minStepRows):
+		floorSteps(dst, src, first, length)
+	case unit == types.Day:
 		floorAll(dst, src, offset, types.MicrosPerDay)
-	case types.Hour:
+	case unit == types.Hour:
 		floorAll(dst, src, offset, types.MicrosPerHour)
-	case types.Minute:
+	case unit == types.Minute:
 		floorAll(dst, src, offset, types.MicrosPerMinute)
 	default:
-		floorAll(dst, src, offset, uint64(unit.Span().Micros))
+		floorAll(dst, src, offset, uint64(length))
 	}
-	out.SetBounds(truncate(span.lo, unit, &clock), truncate(span.hi, unit, &clock))
+	if out.SetBounds(first, last); args[1].Ascends() {
+		out.SetAscending()
+	}
 	return true
+}
+
+// minStepRows is the mean number of rows in a unit from which searching beats dividing.
+const minStepRows = 32
+
+// floorSteps floors ascending values to start plus a multiple of length. It reads few of them.
+func floorSteps(dst, src []int64, start, length int64) {
+	last := src[len(src)-1]
+	for ; len(src) > 0; start += length {
+		n := len(src)
+		if end := start + length; end <= last {
+			n = vector.CountBelowNear(src, end, int(float64(n)*float64(end-src[0])/float64(last-src[0]+1)))
+		}
+		vector.Repeat(dst[:n], start)
+		dst, src = dst[n:], src[n:]
+	}
 }
 
 // floorAll is inlined, so that a constant length divides by multiplying.

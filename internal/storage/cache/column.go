@@ -26,9 +26,25 @@ type Column struct {
 	file    string
 }
 
-// Zone is the least and greatest element of a block. Under a NULL lies another
+// Zone is the least and greatest element of a block, and the wrapping sum of all. Under a NULL lies another
 // row's element, of the same block unless all of that is NULL.
-type Zone struct{ Min, Max int64 }
+type Zone struct{ Min, Max, Sum int64 }
+
+func zoneOf[T kernel.Integer](block []T) Zone {
+	lo, hi := kernel.MinMax(block)
+	return Zone{int64(lo), int64(hi), kernel.Sum(block)}
+}
+
+// BoundsOf returns the least and greatest element of some blocks, or zeros if there is none.
+func BoundsOf(zones []Zone) (lo, hi int64) {
+	for i, zone := range zones {
+		if i == 0 {
+			lo, hi = zone.Min, zone.Max
+		}
+		lo, hi = min(lo, zone.Min), max(hi, zone.Max)
+	}
+	return lo, hi
+}
 
 // Bytes returns the column's memory, which View reads. Its length is a multiple
 // of eight.
@@ -186,7 +202,7 @@ func (c *Column) show(encoded []byte, spare *vector.Dictionary) {
 	}
 	c.Values.SetRaw(raw)
 	if h.layout.IsInt() {
-		c.Values.SetBounds(kernel.MinMax(memory.Cast[int64](c.Zones)))
+		c.Values.SetBounds(BoundsOf(c.Zones))
 	}
 	if h.class == types.TextClass && h.layout.IsInt() {
 		if spare == nil {

@@ -46,15 +46,16 @@ func checkZones(t *testing.T, c *Column) {
 	for first := 0; first < v.Len(); first += vector.BlockRows {
 		zone := c.Zones[first/vector.BlockRows]
 		var present []int64
+		var sum int64
 		for row := first; row < min(first+vector.BlockRows, v.Len()); row++ {
 			if v.Int(row) < zone.Min || v.Int(row) > zone.Max {
 				t.Fatalf("row %d is outside %v", row, zone)
 			}
-			if !v.IsNull(row) {
+			if sum += v.Int(row); !v.IsNull(row) {
 				present = append(present, v.Int(row))
 			}
 		}
-		if len(present) > 0 && zone != (Zone{slices.Min(present), slices.Max(present)}) {
+		if len(present) > 0 && zone != (Zone{slices.Min(present), slices.Max(present), sum}) {
 			t.Fatalf("zone %v is not tight", zone)
 		}
 	}

@@ -188,8 +188,7 @@ func copyIntegers[T kernel.Integer](s sections, src *vector.Vector) {
 	values, zones := memory.Cast[T](s[dataSection]), memory.Cast[Zone](s[zoneSection])
 	vector.CopyInts(values, src)
 	for block := range zones {
-		lo, hi := kernel.MinMax(values[block*vector.BlockRows : min((block+1)*vector.BlockRows, len(values))])
-		zones[block] = Zone{int64(lo), int64(hi)}
+		zones[block] = zoneOf(values[block*vector.BlockRows : min((block+1)*vector.BlockRows, len(values))])
 	}
 }
 

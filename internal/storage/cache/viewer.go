@@ -62,7 +62,7 @@ func (c *Column) hasSoundZones() bool {
 	for i, zone := range c.Zones {
 		raw.Data = data[i*size : min((i+1)*size, len(data))]
 		block.SetRaw(raw)
-		if lo, hi := block.TightBounds(); zone != (Zone{lo, hi}) {
+		if lo, hi := block.TightBounds(); zone != (Zone{lo, hi, block.Sum(0, block.Len())}) {
 			return false
 		}
 	}

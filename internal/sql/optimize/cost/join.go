@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -31,7 +32,18 @@ func (e *Estimator) HashJoin(op *plan.HashJoin, probe, build, result Shape) Work
 		work.Upfront *= doubt
 	}
 	work.Flowing += probing*perProbe + max(pairs-probing, 0)*chainCost
+	if perProbe == denseProbeCost && e.coversKey(op, build) {
+		// Nearly every probe row then finds its place by subtraction, and passes uncopied.
+		work.Flowing = probe.Rows * (compareCost + (build.Columns-1)*gatherCost)
+	}
 	return work
+}
+
+// coversKey reports whether a join on one key builds a row for each of a small table's.
+func (e *Estimator) coversKey(op *plan.HashJoin, build Shape) bool {
+	right := e.column(op.Keys[0].Right)
+	return (op.Kind == plan.InnerJoin || op.Kind == plan.LeftJoin) && len(op.Residual) == 0 && right.isKey() &&
+		build.Rows <= dimensionRows && math.Abs(build.Rows/e.tableRows(right.scan.Table)-1) < 0.05
 }
 
 // MergeJoin returns the work of a merge join.

@@ -26,6 +26,8 @@ const (
 	seekCost  = 300
 	fetchCost = 3
 
+	taggedCost     = 0.2
+	newGroupCost   = 3
 	fewGroupsCost  = 1.5
 	manyGroupsCost = 15
 	streamingCost  = 3
@@ -40,6 +42,8 @@ const (
 	serial = 2
 	// doubt weighs work that rests on an estimate which is often too low.
 	doubt = 2
+	// taggedRows is the most groups that a byte tells apart.
+	taggedRows = 100
 	// cachedRows is the size of the largest hash table that stays in cache.
 	cachedRows = 50_000
 	// dimensionRows is the size of the largest table that is nearly free to build.
@@ -118,8 +122,10 @@ func Operator(op plan.Operator, input, result Shape) Work {
 			return Work{Upfront: evaluating}
 		case op.Streaming:
 			return Work{Flowing: evaluating + input.Rows*streamingCost}
+		case result.Rows <= taggedRows:
+			return Work{Upfront: evaluating + input.Rows*taggedCost + result.copyCost()}
 		case result.Rows <= cachedRows:
-			return Work{Upfront: evaluating + input.Rows*fewGroupsCost + result.copyCost()}
+			return Work{Upfront: evaluating + input.Rows*fewGroupsCost + result.Rows*newGroupCost + result.copyCost()}
 		}
 		return Work{Upfront: evaluating + input.Rows*manyGroupsCost + result.copyCost()}
 	case *plan.Window:
