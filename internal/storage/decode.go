@@ -106,7 +106,7 @@ func (d *decoder) chunk(def *catalog.Table) *part {
 }
 
 func (d *decoder) segment(def *catalog.Table) *part {
-	b := &body{id: d.number(), rows: int(d.number()), file: &segmentFile{epoch: d.number(), bytes: int64(d.number()), columns: int(d.number())}}
+	b := &body{id: d.number(), rows: int(d.number()), file: &segmentFile{epoch: d.number(), bytes: int64(d.number()), fields: d.number()}}
 	return d.part(def, b, d.columns(def, func(c *column, class types.Class) {
 		c.nulls, c.bytes = int(d.number()), int(d.number())
 		if bounds := d.column(class); bounds != nil && d.require(bounds.Values.Len() == 2, "a segment lacks bounds") {

@@ -20,8 +20,8 @@ type segmentFile struct {
 	// epoch is that of the writer.
 	epoch uint64
 	bytes int64
-	// columns counts those in the file, dropped ones included.
-	columns int
+	// fields is fieldsOf the table when the file was written.
+	fields uint64
 	// scratch says that the file is on a node's own disk, and can be in no commit.
 	scratch bool
 

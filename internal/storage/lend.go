@@ -24,14 +24,14 @@ func (s *Snapshot) Share() Share { return s.share }
 // Label names a part to another process. That of a chunk has only an ID.
 type Label struct {
 	ID, Database, Epoch uint64
-	// Bytes and Fields measure the segment's file.
+	// Bytes and Fields describe the segment's file.
 	Bytes, Fields uint64
 }
 
 // Label returns the part's.
 func (p Part) Label() Label {
 	if f := p.file; f != nil {
-		return Label{ID: p.id, Database: f.db.id, Epoch: f.epoch, Bytes: uint64(f.bytes), Fields: uint64(f.columns)}
+		return Label{ID: p.id, Database: f.db.id, Epoch: f.epoch, Bytes: uint64(f.bytes), Fields: f.fields}
 	}
 	return Label{ID: p.id}
 }

@@ -20,7 +20,7 @@ func (l *Loan) attach(def *catalog.Table, lent *LentPart) (*part, error) {
 			stored = append(stored, &column{id: described.ID})
 		}
 	}
-	file := &segmentFile{epoch: lent.Epoch, bytes: int64(lent.Bytes), columns: int(lent.Fields)}
+	file := &segmentFile{epoch: lent.Epoch, bytes: int64(lent.Bytes), fields: lent.Fields}
 	p := newPart(def, &body{id: lent.ID, rows: lent.Rows, file: file}, stored)
 	for _, read := range lent.Columns {
 		c := p.column(read.ID)

@@ -256,7 +256,7 @@ func (h *history) expectNoLeftovers() {
 		h.t.Fatalf("%d segments are in use, and the files are %v", len(v.segments.parts), names)
 	}
 	for _, t := range v.tables {
-		if len(t.runs) > 1 || len(t.runs) == 1 && (t.runs[0].inMemory() || slices.ContainsFunc(t.runs[0].Parts, Part.hasGarbage)) {
+		if len(t.runs) > 1 || len(t.runs) == 1 && (t.runs[0].inMemory() || slices.ContainsFunc(t.runs[0].Parts, Part.isOutdated)) {
 			h.t.Fatalf("table %s is not compact", t.def.Name)
 		}
 	}

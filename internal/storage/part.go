@@ -109,6 +109,14 @@ func (p Part) Deleted(block int) []uint64 { return p.deleted.Block(block) }
 // IsSegment reports whether the part is a segment, and not a chunk.
 func (p Part) IsSegment() bool { return p.file != nil }
 
+// File returns the name of a segment's file within the store, or "" for a chunk.
+func (p Part) File() string {
+	if p.file == nil {
+		return ""
+	}
+	return p.file.name
+}
+
 // DeletedRows returns the number of rows that are deleted.
 func (p Part) DeletedRows() int { return p.deleted.Len() }
 
@@ -135,15 +143,10 @@ func (p Part) Bounds(id catalog.ColumnID) (lo, hi types.Value, ok bool) {
 
 func (p Part) liveRows() int { return p.size.rows - p.deleted.Len() }
 
-// hasGarbage reports whether rewriting the part would erase a value.
-func (p Part) hasGarbage() bool {
-	stored := 0
-	for _, c := range p.columns {
-		if c.generate == nil {
-			stored++
-		}
-	}
-	return p.HasDeletes() || p.file != nil && p.file.columns > stored
+// isOutdated reports whether rewriting the part would erase a value, or show other
+// programs a column that has since been added or renamed.
+func (p Part) isOutdated() bool {
+	return p.HasDeletes() || p.file != nil && p.file.fields != fieldsOf(p.def)
 }
 
 func (p *part) column(id catalog.ColumnID) *column {

@@ -115,7 +115,7 @@ func (e *encoder) run(run Run) {
 		if e.portable {
 			epoch = 0
 		}
-		e.numbers(p.id, uint64(p.rows), epoch, uint64(p.file.bytes), uint64(p.file.columns))
+		e.numbers(p.id, uint64(p.rows), epoch, uint64(p.file.bytes), p.file.fields)
 		e.columns(p.part, func(c *column, class types.Class) {
 			bounds := vector.New(class, nil)
 			bounds.AppendValue(c.lo)

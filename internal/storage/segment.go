@@ -5,6 +5,8 @@ import (
 	"io"
 	"math/rand/v2"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -32,7 +34,7 @@ func (db *Database) writeSegment(chunk *part, scratch bool) (*part, error) {
 	}
 	db.store.cache.Trim()
 	// Being random, an id is not used again even after a crash.
-	file := &segmentFile{epoch: writer.lease.Epoch(), columns: n, scratch: scratch && db.store.cluster != nil}
+	file := &segmentFile{epoch: writer.lease.Epoch(), fields: fieldsOf(chunk.def), scratch: scratch && db.store.cluster != nil}
 	p := newPart(chunk.def, &body{id: rand.Uint64(), rows: chunk.rows, file: file}, columns)
 	// The reference keeps a sweep from the file as soon as it appears.
 	db.attach(p)
@@ -45,6 +47,14 @@ func (db *Database) writeSegment(chunk *part, scratch bool) (*part, error) {
 		c.entry.Fill(chunk.columns[i].values)
 	}
 	return p, nil
+}
+
+// fieldsOf returns a hash of the ids and names of a table's columns.
+func fieldsOf(def *catalog.Table) (hash uint64) {
+	for _, c := range def.Columns {
+		hash = xxh3.HashStringSeed(c.Name, hash+uint64(c.ID))
+	}
+	return hash
 }
 
 func putSegment(store blob.Files, name string, fields []segment.Field, vectors []*vector.Vector) (int64, error) {

@@ -60,7 +60,7 @@ func (m *merge) plan() error {
 	for i, run := range m.inputs {
 		for j, p := range run.Parts {
 			large := 2*p.size.rows >= limit.rows || 8*p.size.bytes >= limit.bytes
-			if p.file == nil || p.file.scratch || p.hasGarbage() || !large && !m.keepSmall {
+			if p.file == nil || p.file.scratch || p.isOutdated() || !large && !m.keepSmall {
 				continue
 			}
 			before, after := s.before(i, s.starts[i][j], from, end), s.before(i, s.starts[i][j+1]-1, from, end)

@@ -82,7 +82,7 @@ func (db *Database) firstToCompact(t *Table, full bool) int {
 			from = 1
 		}
 	}
-	if rest := t.runs[from:]; len(rest) == 1 && !rest[0].inMemory() && !slices.ContainsFunc(rest[0].Parts, Part.hasGarbage) {
+	if rest := t.runs[from:]; len(rest) == 1 && !rest[0].inMemory() && !slices.ContainsFunc(rest[0].Parts, Part.isOutdated) {
 		return len(t.runs)
 	}
 	return from

@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	terraceSchema.define(terraceOID+1, "segments", segmentRows, "schema_name *table_name text, run part int4, kind text, rows deleted_rows int8")
+	terraceSchema.define(terraceOID+1, "segments", segmentRows, "schema_name *table_name text, run part int4, kind text, rows deleted_rows int8, file text")
 	terraceSchema.define(terraceOID+2, "quotas", quotaRows, "level database name text, max_qps float8")
 	terraceSchema.define(terraceOID+3, "queries", queryRows, "pid int4, database role tenant text, started_at timestamptz, query text")
 }
@@ -59,7 +59,7 @@ func segmentRows(s *scan) {
 		for r, run := range stored.Runs() {
 			for p, part := range run.Parts {
 				s.emit(text(c.schema.name), text(c.name), integer(r+1), integer(p+1), text(pick(part.IsSegment(), "segment", "chunk")),
-					integer(part.Rows()), integer(part.DeletedRows()))
+					integer(part.Rows()), integer(part.DeletedRows()), textOrNull(part.File()))
 			}
 		}
 	}
