@@ -18,7 +18,7 @@ import (
 	"github.com/terrace/terrace/bench/workload"
 )
 
-const usage = "usage: bench serving|tpch|tpcds|events|planning|send|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
+const usage = "usage: bench serving|tpch|tpcds|events|desk|planning|send|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL] [--command FILE]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
 	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
@@ -26,6 +26,7 @@ var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"tpch":      (*workload.Bench).TPCH,
 	"tpcds":     (*workload.Bench).TPCDS,
 	"events":    (*workload.Bench).WebEvents,
+	"desk":      (*workload.Bench).Desk,
 	"planning":  (*workload.Bench).Planning,
 	"send":      (*workload.Bench).Send,
 	"mixed":     (*workload.Bench).Mixed,
@@ -79,7 +80,7 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	b, addresses, web := parseFlags()
+	b, addresses, web, command := parseFlags()
 	measure := workloads[pflag.Arg(0)]
 	if b.Binary != "" {
 		measure = selfServed[pflag.Arg(0)]
@@ -101,7 +102,7 @@ func run(ctx context.Context) error {
 		defer s.Close()
 		b.Systems = append(b.Systems, s)
 	}
-	if (b.Binary != "") != (len(b.Systems) == 0) || web != "" && addresses[0] == "" {
+	if (b.Binary != "") != (len(b.Systems) == 0) || web+command != "" && addresses[0] == "" {
 		return errors.New(usage)
 	}
 	if web != "" {
@@ -111,28 +112,33 @@ func run(ctx context.Context) error {
 		}
 		b.Modes = append(b.Modes, workload.HTTP)
 	}
+	if command != "" {
+		b.Command = system.OpenCommand(command, addresses[0])
+	}
 	return measure(b, ctx)
 }
 
-// parseFlags returns the settings, an address or "" for each of targets, and that of --http.
-func parseFlags() (*workload.Bench, []string, string) {
-	b := &workload.Bench{Out: os.Stdout}
-	addresses := make([]string, len(targets))
+// parseFlags returns the settings, an address or "" for each of targets, and the values of --http and --command.
+func parseFlags() (b *workload.Bench, addresses []string, web, command string) {
+	b = &workload.Bench{Out: os.Stdout}
+	addresses = make([]string, len(targets))
 	for i, target := range targets {
 		pflag.StringVar(&addresses[i], target.flag, "", target.help)
 	}
-	web := pflag.String("http", "", "http:// `URL` of the same Terrace, to measure that door too")
+	pflag.StringVar(&web, "http", "", "http:// `URL` of the same Terrace, to measure that door too")
+	pflag.StringVar(&command, "command", "", "desk: the terrace command's `FILE`, to measure its sql against the same Terrace")
 	pflag.StringVar(&b.Dir, "dir", filepath.Join(os.TempDir(), "terrace-bench"), "folder for generated files")
 	pflag.BoolVar(&b.Reuse, "reuse", false, "do not load data that a system already holds")
 	pflag.Int64Var(&b.Rows, "rows", 10_000_000, "number of orders")
 	pflag.Int64Var(&b.Events, "events", 20_000_000, "number of web events")
+	pflag.Int64Var(&b.Tickets, "tickets", 2_000_000, "desk: number of tickets")
 	pflag.DurationVar(&b.Duration, "duration", 10*time.Second, "length of a measurement")
 	pflag.IntSliceVar(&b.Clients, "clients", []int{1, 4, 32}, "numbers of clients")
 	modes := pflag.StringSlice("modes", []string{string(workload.Literals), string(workload.Prepared)}, "serving: ways to send queries")
 	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
 	pflag.Float64Var(&b.Scale, "scale", 1, "scale factor of TPC-H and TPC-DS")
-	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, events, planning, mixed: numbers of the queries to run (default all)")
-	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds, events: when to give a query up")
+	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, events, desk, planning, mixed: numbers of the queries to run (default all)")
+	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds, events, desk: when to give a query up")
 	pflag.StringVar(&b.Binary, "binary", "", "the terrace command's `FILE`, for the workloads that start it")
 	pflag.StringVar(&b.Script, "script", "../scripts/cluster", "traffic, brokers, takeover: the `FILE` that starts etcd and S3")
 	pflag.IntVar(&b.Loads, "loads", 3, "load: how often to take each measurement")
@@ -143,15 +149,15 @@ func parseFlags() (*workload.Bench, []string, string) {
 	for _, mode := range *modes {
 		b.Modes = append(b.Modes, workload.Mode(mode))
 	}
-	return b, addresses, *web
+	return b, addresses, web, command
 }
 
 func validate(b *workload.Bench) error {
 	switch {
 	case b.Rows < workload.MinRows:
 		return fmt.Errorf("--rows must be at least %d", workload.MinRows)
-	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || b.Events <= 0 || b.Loads <= 0 || slices.Min(b.Clients) <= 0:
-		return errors.New("--duration, --timeout, --scale, --events, --loads and --clients must be positive")
+	case b.Duration <= 0 || b.Timeout <= 0 || b.Scale <= 0 || b.Events <= 0 || b.Tickets <= 0 || b.Loads <= 0 || slices.Min(b.Clients) <= 0:
+		return errors.New("--duration, --timeout, --scale, --events, --tickets, --loads and --clients must be positive")
 	case slices.ContainsFunc(b.Modes, func(m workload.Mode) bool { return m != workload.Literals && m != workload.Prepared }):
 		return fmt.Errorf("--modes must be %s or %s", workload.Literals, workload.Prepared)
 	default:

@@ -8,6 +8,7 @@ import (
 	"log"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/terrace/terrace/bench/system"
@@ -25,8 +26,17 @@ func (t *queryTimes) add(runs latencies) {
 type query struct {
 	number int
 	sql    string
+	// forDuckDB lists pairs of a piece of sql and DuckDB's spelling of it.
+	forDuckDB []string
 	// tied and halves are as in a suite.
 	tied, halves bool
+}
+
+func (q query) spelledFor(kind system.Kind) query {
+	if kind == system.DuckDB {
+		q.sql = strings.NewReplacer(q.forDuckDB...).Replace(q.sql)
+	}
+	return q
 }
 
 func (q query) compare(answers *agreement, by system.Kind, answer system.Answer) {
@@ -56,7 +66,7 @@ func (b *Bench) timeQueries(ctx context.Context, heading string, queries []query
 	times := make([]queryTimes, len(b.Systems))
 	err := b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
 		for _, q := range queries {
-			runs, results, err := b.timeQuery(ctx, conn, q)
+			runs, results, err := b.timeQuery(ctx, conn, q.spelledFor(kind))
 			if errors.Is(err, context.DeadlineExceeded) {
 				log.Printf("%s: query %d was given up after %s", kind, q.number, b.Timeout)
 			} else if err != nil {

@@ -87,7 +87,7 @@ func (t *tpc) readQueries(ctx context.Context, conn system.Conn, numbers []int) 
 		return err
 	}
 	for i, text := range texts {
-		t.queries = append(t.queries, query{i + 1, strings.Trim(text[0], "; \n"), slices.Contains(t.tied, i+1), slices.Contains(t.halves, i+1)})
+		t.queries = append(t.queries, query{number: i + 1, sql: strings.Trim(text[0], "; \n"), tied: slices.Contains(t.tied, i+1), halves: slices.Contains(t.halves, i+1)})
 	}
 	t.queries, err = chosen(t.queries, numbers)
 	return err

@@ -21,6 +21,8 @@ type Bench struct {
 	Systems []system.System
 	// HTTP, unless nil, is another door of the Terrace among them.
 	HTTP system.Server
+	// Command, unless nil, is the command line of that Terrace.
+	Command system.System
 	// Out receives the report.
 	Out io.Writer
 	// Dir keeps generated files between runs.
@@ -32,6 +34,8 @@ type Bench struct {
 	Rows int64
 	// Events is the number of web events.
 	Events int64
+	// Tickets is the number of the help desk's tickets.
+	Tickets int64
 	// Clients lists the numbers of concurrent clients to measure.
 	Clients []int
 	// Modes lists the ways of sending queries to measure.
