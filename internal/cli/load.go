@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/terrace/terrace/internal/cli/client"
 	"github.com/terrace/terrace/internal/cli/terminal"
@@ -39,11 +40,13 @@ func loadCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	flags := command.Flags()
-	flags.StringVarP(&f.database, "database", "d", "", "`name` of the database (default the URL's, or main)")
 	flags.StringSliceVar(&f.request.Key, "key", nil, "`columns` of a new table's primary key; a row then replaces the one with its key")
 	for _, setting := range survey.Settings {
 		f.offer(command, setting)
 	}
+	// What describes a file must not be taken from the variable of another command's flag.
+	flags.VisitAll(func(flag *pflag.Flag) { _ = flags.SetAnnotation(flag.Name, scopeKey, []string{"load"}) })
+	flags.StringVarP(&f.database, "database", "d", "", "`name` of the database (default the URL's, or main)")
 	f.register(command)
 	return command
 }

@@ -30,7 +30,7 @@ func TestLoad(t *testing.T) {
 	}{
 		{"--key id t a.csv b.json -", "note\tid\nthird\t3\n", 0,
 			"CREATE TABLE t (\n  id bigint,\n  note text,\n  PRIMARY KEY (id)\n) WITH (upsert = true);\nLoaded 4 rows into the new table t.\n"},
-		{"--delimiter | t", "id|note|Extra\n4|a,b|x\n", 0,
+		{"--delimiter | --ignore-unknown t", "id|note|Extra\n4|a,b|x\n", 0,
 			"NOTICE:  standard input: left out what the table has no column for: \"Extra\"\nLoaded 1 row into table t.\n"},
 		{"t - bad.csv", "id\n7\n", 1,
 			"ERROR:  invalid input syntax for type bigint: \"nine\" (SQLSTATE 22P02)\nCONTEXT:  bad.csv, line 3, column id: \"nine\"\n"},

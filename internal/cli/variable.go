@@ -13,6 +13,8 @@ import (
 const (
 	// variableKey holds the name of the flag's variable.
 	variableKey = "variable"
+	// scopeKey holds a word that comes before the flag's name in its variable.
+	scopeKey = "scope"
 	// takenKey is there if the flag has its value from that variable.
 	takenKey = "taken"
 	// exclusiveKey is where MarkFlagsMutuallyExclusive keeps its groups.
@@ -25,7 +27,8 @@ func bindVariables(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		flags := command.Flags()
 		flags.VisitAll(func(flag *pflag.Flag) {
-			variable := "TERRACE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+			name := strings.Join(append(flag.Annotations[scopeKey], flag.Name), "-")
+			variable := "TERRACE_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 			flag.Usage += " [$" + variable + "]"
 			_ = flags.SetAnnotation(flag.Name, variableKey, []string{variable})
 		})

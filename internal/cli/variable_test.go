@@ -18,6 +18,8 @@ func TestVariables(t *testing.T) {
 		{"DATA=DIR MEMORY=1", "sql --url nowhere", "--url needs the form"},
 		{"DATA=DIR MEMORY=1 URL=nowhere", "sql", "--url needs the form"},
 		{"", "sql --data DIR --url nowhere", "none of the others can be"},
+		{"DATA=DIR FORMAT=table", "load t", "the file is empty"},
+		{"DATA=DIR LOAD_FORMAT=table", "load t", "invalid TERRACE_LOAD_FORMAT"},
 		{"DATA=DIR", "check DIR/missing", "missing"},
 		{"ETCD=127.0.0.1:1 STORE=nowhere", "restore --data DIR -d shop DIR/missing", "missing"},
 		{"DATA=DIR TLS_CERT=c", "serve", "tls-key"},
@@ -45,7 +47,7 @@ func TestHelpNamesEachVariable(t *testing.T) {
 			t.Errorf("%s: no flags in %s", command, help)
 		}
 		for _, f := range flags {
-			if named := strings.Contains(f[0], "$TERRACE_"+strings.ToUpper(strings.ReplaceAll(f[1], "-", "_"))); named == (f[1] == "help") {
+			if named := strings.Contains(strings.Replace(f[0], "_LOAD_", "_", 1), "$TERRACE_"+strings.ToUpper(strings.ReplaceAll(f[1], "-", "_"))); named == (f[1] == "help") {
 				t.Errorf("%s: %s", command, f[0])
 			}
 		}

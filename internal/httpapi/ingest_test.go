@@ -63,6 +63,16 @@ func TestIngest(t *testing.T) {
 	f.sql("SELECT max(day) FROM days").is(`200 [["2026-04-03"]]`)
 }
 
+func TestIngestOfMissingKeys(t *testing.T) {
+	f := newFixture(t, Config{})
+	f.sql(`CREATE TABLE t (id serial PRIMARY KEY, state text DEFAULT 'new', n numeric DEFAULT 1.5, note text) WITH (upsert = true)`).is("200")
+	body := `{"id": -1, "state": null, "n": 2, "note": "x"}` + strings.Repeat("\n{}\n"+`{"state": "old"}`, 20_000)
+	f.do("POST /ingest/t", body).is("200")
+	f.sql("SELECT state, count(*), min(id), max(id), sum(n), count(note) FROM t GROUP BY 1 ORDER BY 1").
+		is(`200 [["new",20000,1,39999,"30000.0",0],["old",20000,2,40000,"30000.0",0],[null,1,-1,-1,"2",1]]`)
+	f.do("POST /ingest/t", "id,n\n-1,3\n").is("200").has("now have the default or NULL in state, note")
+}
+
 func TestIngestOptionsAreDescribed(t *testing.T) {
 	for _, setting := range survey.Settings {
 		if !strings.Contains(description, fmt.Sprintf(`{"name": %q, "in": "query"`, setting.Name)) {

@@ -34,6 +34,7 @@ type block struct {
 	// no row follows.
 	first, last bool
 	inArray     bool
+	transcoded  bool
 	// data holds size bytes of rows, the padding, and then each value that had to
 	// be unescaped. The batches' texts point into it.
 	data []byte
@@ -47,7 +48,9 @@ type block struct {
 	// fields holds those of the batch being parsed, row by row.
 	fields   []field
 	rowLines []int32
-	plain    plainWindow
+	// gaps has the keys that the objects lack, in the order of the rows of all batches.
+	gaps  []Gap
+	plain plainWindow
 	// loose and members hold the latest row of loose CSV or of JSON, as it is written.
 	loose   []looseField
 	members []member
@@ -76,7 +79,7 @@ func (b *block) start() *fault {
 	if b.format.Syntax == BinarySyntax {
 		return b.startTuples()
 	}
-	b.badByte = b.format.firstBadByte(b.data[:b.size])
+	b.badByte = b.firstBadByte()
 	if b.format.Syntax.IsJSON() {
 		return b.startObjects()
 	}
@@ -101,7 +104,7 @@ func (b *block) hasRows() bool { return b.fault == nil && b.pos < b.size }
 // parse fills the batches anew, up to the first fault or to mostCells.
 func (b *block) parse() {
 	most := 1 + mostCells/max(b.format.width, 1)
-	b.filled, b.rowLines = 0, b.rowLines[:0]
+	b.filled, b.rowLines, b.gaps = 0, b.rowLines[:0], b.gaps[:0]
 	for b.hasRows() && len(b.rowLines) < most {
 		b.fields = b.fields[:0]
 		first := len(b.rowLines)

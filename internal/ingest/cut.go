@@ -32,7 +32,8 @@ type cutter struct {
 	finder         finder
 	started, ended bool
 	// inArray says that the objects of JSON are the elements of an array.
-	inArray bool
+	inArray    bool
+	transcoded bool
 }
 
 // fill gives b the next rows of the stream.
@@ -63,7 +64,7 @@ func (c *cutter) fill(b *block) error {
 	if !c.started {
 		c.inArray = bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("["))
 	}
-	b.inArray = c.inArray && c.format.Syntax == JSONSyntax
+	b.inArray, b.transcoded = c.inArray && c.format.Syntax == JSONSyntax, c.transcoded
 	c.started, c.carry = true, append(c.carry[:0], data[size:]...)
 	b.data, b.size, b.newline, b.last = data[:size], size, c.newline, c.ended
 	return nil
@@ -71,7 +72,8 @@ func (c *cutter) fill(b *block) error {
 
 // open puts the stream's text, from its first line that counts, in place of its bytes.
 func (c *cutter) open() (err error) {
-	if c.src, err = c.format.Open(c.src); err == nil && c.format.Skip > 0 {
+	c.src, err = c.format.Open(c.src)
+	if c.transcoded = IsTranscoded(c.src); err == nil && c.format.Skip > 0 {
 		c.src, err = skipLines(c.src, c.format.Skip)
 	}
 	return err

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -62,13 +63,13 @@ func (b *block) faultAt(value field, line int32, column Column, err error) *faul
 // lineAt returns the line of an offset, where line ends may be mixed.
 func (b *block) lineAt(offset int) int32 { return 1 + countLineEnds(b.data[:offset]) }
 
-// firstBadByte returns the offset of the first NUL or invalid UTF-8, or else
-// the length of data.
-func (f *Format) firstBadByte(data []byte) int {
+// firstBadByte returns the offset of the first NUL or invalid text, or else the size.
+func (b *block) firstBadByte() int {
+	data := b.data[:b.size]
 	if i := bytes.IndexByte(data, 0); i >= 0 {
 		data = data[:i]
 	}
-	if f.replaces() {
+	if b.transcoded {
 		data, _, _ = bytes.Cut(data, []byte(string(utf8.RuneError)))
 	}
 	if utf8.Valid(data) {
@@ -87,7 +88,7 @@ func (b *block) encodingFault() *fault {
 	f, rest := b.format, vector.Borrow(b.data[b.badByte:b.size])
 	err := types.CheckText(rest)
 	if strings.HasPrefix(rest, string(utf8.RuneError)) {
-		err = pgerr.New(pgerr.UntranslatableCharacter, `invalid byte sequence for encoding "%s"`, f.Encoding)
+		err = pgerr.New(pgerr.UntranslatableCharacter, `invalid byte sequence for encoding "%s"`, cmp.Or(f.Encoding, "UTF-16"))
 	}
 	if !f.isSaved() {
 		return &fault{line: b.line, err: err}

@@ -65,6 +65,11 @@ func (b *block) splitObject() *fault {
 			return b.faultNear(int(m.key.start), err)
 		}
 	}
+	for column, filledIn := range s.filledIn {
+		if filledIn != s.rows {
+			b.gaps = append(b.gaps, Gap{Row: int32(len(b.rowLines)), Column: int32(column)})
+		}
+	}
 	b.rowLines = append(b.rowLines, b.line+1)
 	return b.endObject()
 }

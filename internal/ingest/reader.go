@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"io"
+	"sort"
 	"time"
 
 	"github.com/terrace/terrace/internal/vector"
@@ -42,6 +43,20 @@ func (r *Reader) Next() (*vector.Batch, error) {
 // Line returns the line on which a row of the latest batch ends.
 func (r *Reader) Line(row int) int64 {
 	return r.blocks.line + int64(r.blocks.current.rowLines[(r.next-1)*vector.BlockRows+row])
+}
+
+// Gap is a column for which an object has no key. The batch has NULL there.
+type Gap struct{ Row, Column int32 }
+
+// Gaps yields those of the latest batch, row by row.
+func (r *Reader) Gaps(yield func(Gap) bool) {
+	gaps, first := r.blocks.current.gaps, int32((r.next-1)*vector.BlockRows)
+	start := sort.Search(len(gaps), func(i int) bool { return gaps[i].Row >= first })
+	for _, gap := range gaps[start:] {
+		if gap.Row -= first; gap.Row >= vector.BlockRows || !yield(gap) {
+			return
+		}
+	}
 }
 
 // Close waits for the blocks that are still being parsed.

@@ -22,17 +22,37 @@ func (o Options) Open(src io.Reader) (io.Reader, error) {
 	if src, err = o.Compression.open(src); err != nil {
 		return nil, err
 	}
+	if o.complete(); !o.isSaved() && from == nil {
+		return src, nil
+	}
 	var decoder transform.Transformer = transform.Nop
 	if from != nil {
 		decoder = from.NewDecoder()
 	}
-	if o.complete(); o.isSaved() {
-		decoder = unicode.BOMOverride(decoder)
-	} else if from == nil {
-		return src, nil
-	}
 	// A transformer asks for only a few kilobytes at a time.
-	return transform.NewReader(bufio.NewReaderSize(src, 64<<10), decoder), nil
+	buffered := bufio.NewReaderSize(src, 64<<10)
+	start, err := buffered.Peek(1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if o.isSaved() {
+		decoder = unicode.BOMOverride(decoder)
+	}
+	text := transform.NewReader(buffered, decoder)
+	// UTF-16's byte-order marks start with such a byte, and no UTF-8 has one.
+	if from != nil || len(start) > 0 && start[0] >= 0xfe {
+		return transcoded{text}, nil
+	}
+	return text, nil
+}
+
+// transcoded is text from another encoding, in which U+FFFD stands for bytes that mean nothing.
+type transcoded struct{ io.Reader }
+
+// IsTranscoded reports whether what Open has returned comes from another encoding than UTF-8.
+func IsTranscoded(text io.Reader) bool {
+	_, is := text.(transcoded)
+	return is
 }
 
 // lookUpEncoding returns nil for UTF-8, which is checked and not decoded.
@@ -49,12 +69,6 @@ func lookUpEncoding(name string) (encoding.Encoding, error) {
 			WithHint("Use a name such as windows-1252, latin1, shift_jis or utf-16le.")
 	}
 	return found, nil
-}
-
-// replaces reports whether U+FFFD in the text can only be a decoder's stand-in
-// for bytes that mean nothing, since the encoding has no such character.
-func (o *Options) replaces() bool {
-	return o.Encoding != "" && !strings.HasPrefix(strings.ToLower(o.Encoding), "utf")
 }
 
 // skipLines returns what follows the first n lines, whose ends may be mixed.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/terrace/terrace/internal/exec/spill"
@@ -49,7 +50,7 @@ type Result struct {
 	Columns []ingest.Column
 	// Definition is the statement that created the table, unless it was there.
 	Definition string
-	// Notices say what of the files was left out.
+	// Notices say what the load has done that the user may not expect.
 	Notices []string
 }
 
@@ -121,8 +122,8 @@ func (l *loader) fill(ctx context.Context, t *table) (Result, error) {
 			return Result{}, inFile(err, t.name, source.Name)
 		}
 		result.Rows += rows
-		if labels := found.Files[i].LeftOut; len(labels) > 0 {
-			result.Notices = append(result.Notices, fmt.Sprintf(`%s: left out what the table has no column for: "%s"`, source.Name, strings.Join(labels, `", "`)))
+		for _, notice := range slices.Concat(found.Files[i].Notices, t.unfilled(found.Files[i].Columns)) {
+			result.Notices = append(result.Notices, source.Name+": "+notice)
 		}
 	}
 	return result, nil

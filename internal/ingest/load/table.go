@@ -19,6 +19,7 @@ import (
 const lookUpSQL = `SELECT json_build_object(
 	'schema', %[2]s, 'readOnly', current_setting('transaction_read_only') = 'on', 'kind', (SELECT relkind FROM pg_catalog.pg_class WHERE oid = t),
 	'allowed', CASE WHEN t IS NULL THEN has_schema_privilege(%[2]s, 'CREATE') ELSE has_any_column_privilege(t, 'INSERT') END,
+	'upserts', (SELECT 'upsert=true' = ANY (reloptions) FROM pg_catalog.pg_class WHERE oid = t),
 	'key', (SELECT conkey FROM pg_catalog.pg_constraint WHERE conrelid = t AND contype = 'p'),
 	'attributes', (SELECT json_agg(json_build_object('number', attnum, 'name', attname, 'type', atttypid::bigint, 'typmod', atttypmod) ORDER BY attnum)
 		FROM pg_catalog.pg_attribute WHERE attrelid = t AND attnum > 0 AND attgenerated = ''))::text
@@ -28,10 +29,10 @@ FROM (SELECT to_regclass(%[1]s)::oid AS t) AS found`
 type table struct {
 	name name
 
-	Schema, Kind      string
-	Allowed, ReadOnly bool
-	Key               []int
-	Attributes        []attribute
+	Schema, Kind               string
+	Allowed, ReadOnly, Upserts bool
+	Key                        []int
+	Attributes                 []attribute
 }
 
 type attribute struct {
@@ -93,6 +94,20 @@ func (t *table) columns() (columns []ingest.Column) {
 		columns = append(columns, ingest.Column{Name: a.Name, Type: of.WithTypmod(a.Typmod)})
 	}
 	return columns
+}
+
+// unfilled returns a notice if the rows that a file replaces lose some of their values.
+func (t *table) unfilled(filled []string) []string {
+	var lacking []string
+	for _, a := range t.Attributes {
+		if !slices.Contains(filled, a.Name) {
+			lacking = append(lacking, a.Name)
+		}
+	}
+	if !t.Upserts || filled == nil || lacking == nil {
+		return nil
+	}
+	return []string{"rows are replaced whole, so those with a key of this file now have the default or NULL in " + quoteAll(lacking)}
 }
 
 // checkKey refuses a key that the table does not have, in any order.

@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -9,7 +10,15 @@ import (
 )
 
 // day is a day of the calendar. The zero value is none.
-type day struct{ year, month, day int }
+type day struct {
+	year, month, day int
+	// short marks a year of two digits, which is only the last two.
+	short bool
+}
+
+// Programs agree on a year of two digits only from 1970 to 2029: spreadsheets take
+// 30 for 1930, and PostgreSQL takes 69 for 2069.
+const firstSureYear, lastSureYear = 1970, 2029
 
 // date is a date as it is written.
 type date struct {
@@ -27,16 +36,13 @@ func startsISO(field string) bool {
 		isDigit(field[1]) && isDigit(field[2]) && isDigit(field[3]) && isDigit(field[9])
 }
 
-// dayOf checks a day. A year of two digits is from 1970 to 2069, as in PostgreSQL.
+// dayOf checks a day.
 func dayOf(year string, month int, dayOfMonth string) day {
 	if len(year) != 2 && len(year) != 4 || len(dayOfMonth) > 2 {
 		return day{}
 	}
-	d := day{valueOf(year), month, valueOf(dayOfMonth)}
-	if len(year) == 2 {
-		d.year = 1970 + (d.year+30)%100
-	}
-	if d.year < 1 || d.month < 1 || d.month > 12 || d.day < 1 || d.day > types.DaysInMonth(d.year, d.month) {
+	d := day{valueOf(year), month, valueOf(dayOfMonth), len(year) == 2}
+	if d.year < 1 && !d.short || d.month < 1 || d.month > 12 || d.day < 1 || d.day > types.DaysInMonth(d.year, d.month) {
 		return day{}
 	}
 	return d
@@ -140,7 +146,8 @@ func (s Spelling) appendDate(dst []byte, field string) ([]byte, error) {
 		return nil, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" is not a date`, field).
 			WithHint("Write it as 2024-01-31, 31/01/2024, 1/31/2024 or 31 Jan 2024.")
 	case reading != day{}:
-		return append(reading.append(dst), d.rest...), nil
+		year, err := s.yearOf(reading, field)
+		return append(types.AppendDate(dst, types.DateOf(year, reading.month, reading.day)), d.rest...), err
 	case s.Order == AnyOrder:
 		return nil, ambiguousDate(field)
 	}
@@ -165,6 +172,19 @@ func ambiguousDate(field string) *pgerr.Error {
 		WithHint("Set the option date-order to dmy, mdy or ymd.")
 }
 
-func (d day) append(dst []byte) []byte {
-	return types.AppendDate(dst, types.DateOf(d.year, d.month, d.day))
+// yearOf returns the year in full of the day that a field has.
+func (s Spelling) yearOf(d day, field string) (int, error) {
+	if !d.short {
+		return d.year, nil
+	}
+	first := cmp.Or(s.FirstYear, firstSureYear)
+	year := first + (d.year+100-first%100)%100
+	switch {
+	case s.FirstYear == 0 && year > lastSureYear:
+		return year, pgerr.New(pgerr.InvalidDatetimeFormat, `the date "%s" is ambiguous: its year may be %d or %d`, field, year-100, year).
+			WithHint("Set the option first-year to 1930 or 1970, or to whichever year starts the hundred that the dates are in.")
+	case d.day > types.DaysInMonth(year, d.month):
+		return year, pgerr.New(pgerr.DatetimeFieldOverflow, `"%s" is not a date in the year %d`, field, year)
+	}
+	return year, nil
 }

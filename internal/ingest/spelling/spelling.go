@@ -6,6 +6,7 @@ package spelling
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -18,6 +19,8 @@ type Spelling struct {
 	// Mark belongs to Number and Whole, and Order to Date.
 	Mark  Mark
 	Order Order
+	// FirstYear, unless it is zero, starts the hundred years that those of two digits are in.
+	FirstYear int
 }
 
 // Kind is what a column's fields stand for.
@@ -72,6 +75,14 @@ func ParseMark(name string) (Mark, error) { return lookUp[Mark](markNames, "deci
 // ParseOrder reads dmy, mdy or ymd.
 func ParseOrder(name string) (Order, error) { return lookUp[Order](orderNames, "date order", name) }
 
+// ParseYear reads a year of four digits.
+func ParseYear(text string) (int, error) {
+	if digits, rest := cutDigits(text); len(digits) == 4 && rest == "" && digits[0] != '0' {
+		return valueOf(digits), nil
+	}
+	return 0, pgerr.New(pgerr.InvalidParameterValue, `"%s" is not a year of four digits`, text)
+}
+
 func lookUp[T ~uint8](names []string, what, name string) (T, error) {
 	i := slices.Index(names, strings.ToLower(name))
 	if i < 0 {
@@ -89,7 +100,10 @@ func Parse(text string) (s Spelling, err error) {
 	case s.Kind == Number || s.Kind == Whole:
 		s.Mark, err = ParseMark(detail)
 	case s.Kind == Date:
-		s.Order, err = ParseOrder(detail)
+		order, year, dated := strings.Cut(" "+detail, " from ")
+		if s.Order, err = ParseOrder(strings.TrimSpace(order)); dated && err == nil {
+			s.FirstYear, err = ParseYear(year)
+		}
 	case detail != "":
 		err = pgerr.New(pgerr.InvalidParameterValue, `spelling "%s" not recognized`, text)
 	}
@@ -97,9 +111,13 @@ func Parse(text string) (s Spelling, err error) {
 }
 
 // String returns the kind and then its mark or order, such as "number comma" or
-// "date dmy". That of the zero value is empty.
+// "date dmy from 1950". That of the zero value is empty.
 func (s Spelling) String() string {
-	return strings.TrimSpace(kindNames[s.Kind] + " " + s.Mark.String() + s.Order.String())
+	text := strings.TrimSpace(kindNames[s.Kind] + " " + s.Mark.String() + s.Order.String())
+	if s.FirstYear != 0 {
+		text += " from " + strconv.Itoa(s.FirstYear)
+	}
+	return text
 }
 
 // Plain reports, quickly, that a field can be parsed as it is, without Append.

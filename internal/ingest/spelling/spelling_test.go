@@ -33,7 +33,13 @@ func TestAppend(t *testing.T) {
 		{"whole point", "1.25e1", "1.25e1"},
 		{"date dmy", "1/2/2024 10:00", "2024-02-01 10:00"},
 		{"date mdy", "1-2-70", "1970-01-02"},
-		{"date ymd", "69/1/2", "2069-01-02"},
+		{"date ymd", "29/1/2", "2029-01-02"},
+		{"date ymd", "69/1/2", "!1969 or 2069"},
+		{"date", "15-Mar-30", "!1930 or 2030"},
+		{"date ymd from 1970", "69/1/2", "2069-01-02"},
+		{"date from 1926", "15-Mar-65", "1965-03-15"},
+		{"date dmy", "29/2/00", "2000-02-29"},
+		{"date dmy from 1900", "29/2/00", "!not a date in the year 1900"},
 		{"date mdy", "13/2/2024", "!order mdy"},
 		{"date dmy", "2024.1.2", "2024-01-02"},
 		{"date", "13/2/2024", "2024-02-13"},
@@ -58,7 +64,7 @@ func TestAppend(t *testing.T) {
 }
 
 func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"money", "number dmy", "date comma", "trimmed point", "number point comma"} {
+	for _, text := range []string{"money", "number dmy", "date comma", "trimmed point", "number point comma", "date from 70"} {
 		if s, err := Parse(text); err == nil {
 			t.Errorf("%q is read as %q", text, s)
 		}

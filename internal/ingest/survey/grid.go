@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,8 +157,35 @@ func (g *grid) countHeader(top int) (int, error) {
 	case words == 0 && periods < r.typed:
 		return 0, nil
 	}
-	return 0, at(int64(r.first), badFile(`it is not clear whether "%s" is a header or data`, r.shown()).
-		WithHint("Set the option header to 1 or 0."))
+	return 0, errHeaderOrData(r)
+}
+
+// valueMarks matches what values have and labels do not: an address, or a code such as A-1001.
+var valueMarks = regexp.MustCompile(`\w@\w+\.\w|://|^[[:upper:]]{1,4}-?\d{3,}$`)
+
+// resemblesData reports whether a row of words has a cell like those below it.
+func (g *grid) resemblesData(top int) bool {
+	for i, c := range g.rows[top].cells {
+		marked := valueMarks.MatchString(c.text)
+		if !c.isBlank() && slices.ContainsFunc(g.rows[top+1:], func(r row) bool {
+			return r.at(i).text == c.text && r.shown() != g.rows[top].shown() || marked && valueMarks.MatchString(r.at(i).text)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayTitleLoneColumn reports whether the row below a lone column's first could be its label.
+func (g *grid) mayTitleLoneColumn(top int) bool {
+	if g.used > 1 || top+2 >= len(g.rows) {
+		return false
+	}
+	r, next, rest := g.rows[top], g.rows[top+1], g.rows[top+2:]
+	if g.isEvident(next) {
+		return !slices.ContainsFunc(rest, g.isEvident)
+	}
+	return next.typed == 0 && next.first > r.last+1 && rest[0].first == next.last+1
 }
 
 // isPeriod reports whether a cell could be a year or a date.

@@ -74,6 +74,8 @@ func TestAmbiguity(t *testing.T) {
 		{name: "order contradicted", options: "date-order=mdy", file: "day\n01/02/2024\n13/02/2024\n", want: "ERROR line 3...in the order mdy"},
 		{name: "order of another column", file: "a,b\n01/02/2024,13/02/2024\n", want: "a date, b date / 2024-02-01|2024-02-13"},
 		{name: "year first or last", file: "day\n24/01/15\n", want: "ERROR date-order"},
+		{name: "century", file: "born\n15-Mar-85\n15-Mar-65\n", want: "ERROR 1965 or 2065...first-year...line 3"},
+		{name: "century stated", options: "first-year=1926", file: "born\n15-Mar-25\n15-Mar-65\n", want: "born date / 2025-03-15 / 1965-03-15"},
 		{name: "two orders", table: "day date", file: "day\n13/01/2024\n01/13/2024\n", want: "ERROR line 3...line 2...different orders"},
 		{name: "serial number", table: "day date", file: "day\n45322\n", want: `ERROR "45322" is not a date`},
 		{name: "a point", file: "k;n\nx;1.234\n", want: `ERROR line 2, column n: the number "1.234" is ambiguous...option decimal`},

@@ -3,7 +3,6 @@ package survey
 import (
 	"bytes"
 	"compress/gzip"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -21,16 +20,11 @@ func TestSavedForms(t *testing.T) {
 		second = "2,Oslo,-7.25,2024-02-01\n"
 		clean  = header + first + second
 	)
-	var zipped bytes.Buffer
-	w := gzip.NewWriter(&zipped)
-	if _, err := w.Write([]byte("Orders\n" + clean)); err != nil || w.Close() != nil {
-		t.Fatal(err)
-	}
 	files := map[string]string{
 		"clean":                  clean,
-		"gzip":                   zipped.String(),
+		"gzip":                   gzipped(t, "Orders\n"+clean),
 		"byte-order mark":        "\ufeff" + clean,
-		"UTF-16":                 "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"UTF-16":                 utf16(clean),
 		"CRLF":                   strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r\n"),
 		"CR":                     strings.ReplaceAll("Orders\n\n"+clean, "\n", "\r"),
 		"mixed line ends":        strings.Replace(clean, "\n", "\r\n", 2),
@@ -110,6 +104,10 @@ func TestHeaders(t *testing.T) {
 		{name: "over sparse rows", file: "name,city,note\nAnn,,\nBob,Rome,x\n", want: "name text, city text, note text / Ann|~|~ / Bob|Rome|x"},
 		{name: "none", file: "1,Ann\n2,Bob\n", want: "column1 bigint, column2 text / 1|Ann / 2|Bob"},
 		{name: "none, with a gap", file: "n/a,Ann,3\n2,Bob,4\n", want: "column1 text, column2 text, column3 bigint / n/a|Ann|3 / 2|Bob|4"},
+		{name: "none, a value recurs", file: "Ann,Rome\nBob,Oslo\nCy,Rome\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, addresses", file: "ann@example.com\nbob@example.com\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "a title above one column", file: "Price list\nprice\n1.5\n2\n", want: "ERROR line 1...option skip to 1"},
+		{name: "a title apart from words", file: "Our people\n\nname\nAnn\nBob\n", want: "ERROR line 1...option skip to 2"},
 		{name: "none, stated", options: "header=0", file: "Ann,Rome\n", want: "column1 text, column2 text / Ann|Rome"},
 		{name: "none, sparse at first", file: "Ann,\nBob,4\nCy,5\n", want: "ERROR line 1...option"},
 		{name: "years", file: "land,2020,2021\nFR,1.5,1.6\n", want: "land text, 2020 numeric, 2021 numeric / FR|1.5|1.6"},
@@ -140,6 +138,8 @@ func TestMatching(t *testing.T) {
 		{name: "exact first", table: "a text, A text", file: "A,a\nx,y\n", want: "y|x"},
 		{name: "unknown", table: people, file: "id,surname\n1,x\n", want: `ERROR file1, line 1..."surname"...ignore-unknown`},
 		{name: "unknown, ignored", table: people, options: "ignore-unknown=true", file: "x,id,y\na,1,b\n", want: "1||"},
+		{name: "unknown, all others filled", table: people, file: "id,first name,note,x\n1,a,b,c\n", want: `ERROR "x"...ignore-unknown`},
+		{name: "a title above one column", table: "price numeric", file: "Price list\nprice\n1.5\n2\n", want: "1.5 / 2"},
 		{name: "twice", table: people, file: "id,ID\n1,2\n", want: `ERROR "ID"`},
 		{name: "unlabelled values", table: people, file: ",id\n0,1\n", want: `ERROR "column1"`},
 		{name: "no header", table: people, file: "1,Ann,x\n", want: "1|Ann|x"},
@@ -155,12 +155,40 @@ func TestMatching(t *testing.T) {
 	})
 }
 
-func TestSpareField(t *testing.T) {
-	l := loading{table: "id int4, name text", files: []string{",name,Remarks,id\n0,Ann,x,1\n"}}
-	expect(t, l, "1|Ann")
-	if result, err := l.survey(t); err != nil || !slices.Equal(result.Files[0].LeftOut, []string{"column1", "Remarks"}) {
-		t.Errorf("got %+v, %v", result, err)
+func TestNotices(t *testing.T) {
+	for _, c := range []struct {
+		loading
+		want string
+	}{
+		{loading{"id int4, name text", "ignore-unknown=true", []string{",name,Remarks,id\n0,Ann,x,1\n"}}, `left out what the table has no column for: "column1", "Remarks"`},
+		{loading{files: []string{"Ann,Rome\nBob,Oslo\n"}}, `took line 1, "Ann, Rome", for the header; if it is data, drop the table and set the option header to 0`},
+		{loading{options: "header=1", files: []string{"name,city\nBob,Oslo\n"}}, ""},
+		{loading{files: []string{"name,age\nBob,7\n"}}, ""},
+	} {
+		if result, err := c.survey(t); err != nil || strings.Join(result.Files[0].Notices, "\n") != c.want {
+			t.Errorf("%q: got %+v, %v", c.files, result, err)
+		}
 	}
-	expect(t, loading{table: l.table, files: []string{"id,name,\n1,Smith, Ann\n"}}, `ERROR "column3"`)
-	expect(t, loading{table: l.table, files: []string{"id,name,NAME\n1,a,b\n"}}, `ERROR "NAME"`)
+}
+
+func TestTotalsFarFromTheHead(t *testing.T) {
+	rows := "name,kind,n\n" + strings.Repeat(strings.Repeat("x", 100)+",a,1\n", 15_000)
+	for _, file := range []string{
+		rows + "Total,,15000", rows + ",\"Grand total:\",15000\r\n,,\r\n", gzipped(t, rows+"Total,,15000\n"), utf16(rows + "Total,,15000\n"),
+	} {
+		expect(t, loading{table: "name text, kind text, n int4", files: []string{file}}, "ERROR line 15002...keep-totals")
+	}
+}
+
+func gzipped(t *testing.T, text string) string {
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	if _, err := w.Write([]byte(text)); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	return zipped.String()
+}
+
+func utf16(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
 }

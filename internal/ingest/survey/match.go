@@ -37,21 +37,17 @@ func (s *sheet) match() error {
 
 var errTooWide = pgerr.New(pgerr.TooManyColumns, "files can have at most %d columns", maxFields)
 
-// checkUnknown refuses a field that has no column and may have been meant for one.
+// checkUnknown refuses a field that has no column, unless it may be left out.
 func (s *sheet) checkUnknown() error {
 	if s.table == nil {
 		return nil
 	}
-	matched, columns := 0, newMatcher(s.table)
+	matched := 0
 	for range fieldsOf([]*sheet{s}) {
 		matched++
 	}
-	// Once every column is filled, no label can be a misspelt name. A later key of
-	// JSON would go unreported, and values under no label may have slipped there.
-	filled := matched == len(s.table) && !s.options.Syntax.IsJSON() && !s.headless
-	for i, f := range s.fields {
-		spare := filled && columns.find(f.label) < 0 && (i == 0 || columnName(f.label) != "")
-		if f.column >= 0 || matched > 0 && (spare || s.given.ignoreUnknown || f.isVoid()) {
+	for _, f := range s.fields {
+		if f.column >= 0 || matched > 0 && (s.given.ignoreUnknown || f.isVoid()) {
 			continue
 		}
 		hint := "Set the option ignore-unknown to leave such columns out."

@@ -19,6 +19,7 @@ type Options struct {
 	skip, header                      stated[int]
 	mark                              spelling.Mark
 	order                             spelling.Order
+	firstYear                         int
 	ragged, ignoreUnknown, keepTotals bool
 }
 
@@ -85,6 +86,10 @@ var Settings = []Setting{
 	{
 		Name: "date-order", Usage: "order of day, month and year in dates such as 01/02/2024", Choices: []string{"dmy", "mdy", "ymd"},
 		set: func(o *Options, v string) (err error) { o.order, err = spelling.ParseOrder(v); return err },
+	},
+	{
+		Name: "first-year", Usage: "first of the hundred years that those of two digits are in, such as 1950",
+		set: func(o *Options, v string) (err error) { o.firstYear, err = spelling.ParseYear(v); return err },
 	},
 	{
 		Name: "ragged", Usage: "take the fields that a short row lacks for NULL", Boolean: true,

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/terrace/terrace/internal/ingest"
-	"github.com/terrace/terrace/internal/ingest/spelling"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -109,22 +108,9 @@ func (s *sheet) checkRow(fields []ingest.Field, least int) *pgerr.Error {
 	return nil
 }
 
-// isTotals reports whether a row has the word total and then only numbers.
-func isTotals(fields []ingest.Field) bool {
-	label := fields[0].Text
-	if len(label) < len("sum") || label[0] <= '9' || !isOneOf(strings.TrimRight(label, ": "), "total", "totals", "grand total", "sum") {
-		return false
-	}
-	var traits spelling.Traits
-	for _, f := range fields[1:] {
-		traits |= spelling.Examine(f.Text)
-	}
-	return traits.Has(spelling.Finite) && !traits.Has(spelling.NotNumber)
-}
-
 // isSettled reports whether the rest of the file can change nothing of how it is read.
 func (s *sheet) isSettled() bool {
-	if s.table == nil {
+	if s.table == nil || s.mayEndInTotals {
 		return false
 	}
 	known := gather([]*sheet{s}, kindIn(s.table))

@@ -25,7 +25,7 @@ func TestParquet(t *testing.T) {
 	}{
 		{loading{files: []string{file.String()}}, "order_id integer, total numeric(12,2)", []string{"order_id", "total"}, []string{"Order ID", "total"}},
 		{loading{files: []string{file.String(), "orderid,total\n1,0.125\n"}}, "order_id bigint, total numeric", []string{"order_id", "total"}, []string{"Order ID", "total"}},
-		{loading{table: "orderId int8", files: []string{file.String()}}, "orderId bigint", []string{"orderId"}, []string{"Order ID"}},
+		{loading{table: "orderId int8", options: "ignore-unknown=true", files: []string{file.String()}}, "orderId bigint", []string{"orderId"}, []string{"Order ID"}},
 	} {
 		result, err := c.survey(t)
 		if err != nil {

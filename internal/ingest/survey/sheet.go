@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"strings"
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/spelling"
@@ -22,6 +23,9 @@ type sheet struct {
 	fields  []*field
 	// headless marks a delimited file whose fields have no labels.
 	headless bool
+	// mayEndInTotals says that the last line starts as a row of totals does.
+	mayEndInTotals bool
+	notices        []string
 }
 
 // field is a file's column.
@@ -47,6 +51,9 @@ func (s *sheet) read(ctx context.Context) error {
 		err = s.readSchema(ctx)
 	case s.options.Syntax == ingest.CSVSyntax:
 		if err = s.layOut(head); err == nil {
+			err = s.lookAtTail(head)
+		}
+		if err == nil {
 			err = s.scanRows(ctx)
 		}
 	default:
@@ -70,10 +77,10 @@ func (f *field) isVoid() bool { return columnName(f.label) == "" && !f.hasValue(
 
 // file returns the COPY that loads the sheet into a table.
 func (s *sheet) file(table []ingest.Column) File {
-	file := File{Source: s.Source, Options: s.options}
+	file := File{Source: s.Source, Options: s.options, Notices: s.notices}
 	o := &file.Options
 	delimited := o.Syntax == ingest.CSVSyntax
-	fields := s.fields
+	fields, leftOut := s.fields, []string(nil)
 	// An empty field at the end of a row is dropped anyway, and some rows may lack it.
 	for delimited && len(fields) > 0 && fields[len(fields)-1].column < 0 && fields[len(fields)-1].isVoid() {
 		fields = fields[:len(fields)-1]
@@ -84,7 +91,7 @@ func (s *sheet) file(table []ingest.Column) File {
 				o.IgnoreFields = append(o.IgnoreFields, i+1)
 			}
 			if !f.isVoid() {
-				file.LeftOut = append(file.LeftOut, f.shown())
+				leftOut = append(leftOut, f.shown())
 			}
 			continue
 		}
@@ -99,6 +106,9 @@ func (s *sheet) file(table []ingest.Column) File {
 			o.Spellings[name] = f.spelling
 		}
 	}
-	o.IgnoreUnknown = !delimited && (s.given.ignoreUnknown || len(file.LeftOut) > 0)
+	o.IgnoreUnknown = !delimited && s.given.ignoreUnknown
+	if leftOut != nil {
+		file.Notices = append(file.Notices, `left out what the table has no column for: "`+strings.Join(leftOut, `", "`)+`"`)
+	}
 	return file
 }

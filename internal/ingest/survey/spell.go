@@ -38,7 +38,7 @@ func (e evidence) spellingOf(s *sheet, f *field, t types.Type) spelling.Spelling
 	case spelling.Number, spelling.Whole:
 		return spelling.Spelling{Kind: kind, Mark: e.mark(s, f)}
 	case spelling.Date:
-		return spelling.Spelling{Kind: kind, Order: e.order(s, f)}
+		return spelling.Spelling{Kind: kind, Order: e.order(s, f), FirstYear: s.given.firstYear}
 	default:
 		return spelling.Spelling{Kind: kind}
 	}

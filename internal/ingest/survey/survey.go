@@ -44,9 +44,8 @@ type File struct {
 	// It is empty for JSON without a key, which has nothing to load.
 	Columns []string
 	Options ingest.Options
-	// LeftOut has the labels of the fields for which the table has no column. The
-	// user is to be told of them.
-	LeftOut []string
+	// Notices say what of the file is not loaded, where the user may not expect that.
+	Notices []string
 }
 
 // Files surveys files for a table that has the given columns, or for a new one

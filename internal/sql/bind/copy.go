@@ -14,7 +14,7 @@ type CopyFrom struct {
 	// Columns holds the position in the table of each column of the data.
 	Columns []int
 	// Defaults has an entry for each of the table's columns, which is nil for
-	// those in the data. They read no column and no slot.
+	// those in the data that have none. They read no column and no slot.
 	Defaults []plan.Expr
 }
 
@@ -36,6 +36,9 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	c.Defaults = in.complete(given)
 	for _, i := range c.Columns {
 		c.Defaults[i] = nil
+		if column := &w.table.Columns[i]; column.IsIdentity() || column.Default != "" {
+			c.Defaults[i] = in.defaultOf(column)
+		}
 	}
 	if w.table.Upsert {
 		w.replace(false)

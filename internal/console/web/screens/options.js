@@ -14,6 +14,7 @@ const settings = {
   null: "Such as N/A",
   decimal: { point: "Decimal point: 1.5", comma: "Decimal comma: 1,5" },
   "date-order": { dmy: "Day first", mdy: "Month first", ymd: "Year first" },
+  "first-year": "For years of two digits, such as 1950",
   ragged: { true: "Fill short rows with NULL" },
   "ignore-unknown": { true: "Leave out unknown columns" },
   "keep-totals": { true: "Load a last row of totals" },
