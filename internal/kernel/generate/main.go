@@ -32,6 +32,7 @@ var families = map[string]func(){
 	"arithmetic": arithmeticFamily,
 	"hash":       hashFamily,
 	"find":       find,
+	"precise":    preciseFamily,
 }
 
 func main() {

@@ -3,7 +3,9 @@ package function
 import (
 	"cmp"
 	"math"
+	"slices"
 
+	"github.com/terrace/terrace/internal/kernel/precise"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -26,7 +28,7 @@ func floatFunctions() []*Function {
 		abs := total("abs", shape, shape, math.Abs)
 		all = append(all, total("-", shape, shape, func(f float64) float64 { return -f }), identity("+", a, a), abs, abs.named("@"))
 	}
-	power := partial2("power", double, double, double, floatPower)
+	power := twinned2("power", tryPowers, floatPower)
 	cubeRoot := total("cbrt", double, double, math.Cbrt)
 	root := define("sqrt", types.Float8, kinds(types.Float8), stateless(squareRoots))
 	return append(all,
@@ -41,14 +43,13 @@ func floatFunctions() []*Function {
 			return float64(cmp.Compare(f, 0))
 		}),
 		root, root.named("|/"), cubeRoot, cubeRoot.named("||/"),
-		partial("exp", double, double, func(f float64) (float64, error) {
+		twinned("exp", precise.Fast.Exp, func(f float64) (float64, error) {
 			if !finite(f) {
 				return math.Exp(f), nil
 			}
-			return inRange(precise{hi: f}.exp())
+			return inRange(precise.Exp(f))
 		}),
-		partial("ln", double, double, func(f float64) (float64, error) { return floatLog(f, precise{hi: 1}) }),
-		partial("log", double, double, func(f float64) (float64, error) { return floatLog(f, preciseLog10E) }),
+		twinned("ln", precise.Fast.Log, floatLog(precise.Log)), twinned("log", precise.Fast.Log10, floatLog(precise.Log10)),
 		power, power.named("^"),
 		rowwise("pi", nil, double, func(*call) (float64, error) { return math.Pi, nil }).infallible(),
 		total("erf", double, double, math.Erf), total("erfc", double, double, math.Erfc),
@@ -81,6 +82,29 @@ func eachFloat(name string, f func(float64) float64) *Function {
 		}
 		return nil
 	})).infallible()
+}
+
+// twinned2 defines a function of two doubles that calls f only for the rows that try leaves as NaN.
+func twinned2(name string, try func(dst, a, b []float64), f func(a, b float64) (float64, error)) *Function {
+	return define(name, types.Float8, kinds(types.Float8, types.Float8), stateless(func(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) (err error) {
+		dst, a, b := vector.Make[float64](out, rows), vector.Data[float64](args[0]), vector.Data[float64](args[len(args)-1])
+		try(dst, a, b)
+		for i, result := range dst {
+			if math.IsNaN(result) {
+				if dst[i], err = f(a[i], b[i]); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}))
+}
+
+// twinned is twinned2 for one argument.
+func twinned(name string, twin precise.Twin, f func(float64) (float64, error)) *Function {
+	one := twinned2(name, twin.Try, func(x, _ float64) (float64, error) { return f(x) })
+	one.Args = one.Args[:1]
+	return one
 }
 
 func squareRoots(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
@@ -161,16 +185,30 @@ func (op operator) checkFloat(a, b, result float64) error {
 	return err
 }
 
-func floatLog(f float64, factor precise) (float64, error) {
-	switch {
-	case f == 0:
-		return 0, types.ErrZeroLog
-	case f < 0:
-		return 0, types.ErrNegativeLog
-	case !finite(f):
-		return f, nil
+func floatLog(log func(float64) float64) func(float64) (float64, error) {
+	return func(f float64) (float64, error) {
+		switch {
+		case f == 0:
+			return 0, types.ErrZeroLog
+		case f < 0:
+			return 0, types.ErrNegativeLog
+		case !finite(f):
+			return f, nil
+		}
+		return log(f), nil
 	}
-	return preciseLog(f).mul(factor).hi, nil
+}
+
+func tryPowers(dst, bases, exponents []float64) {
+	if slices.ContainsFunc(exponents, func(e float64) bool { return e != 2 }) {
+		precise.Fast.Pow.Try(dst, bases, exponents)
+		return
+	}
+	for i, base := range bases {
+		if dst[i] = base * base; dst[i] == 0 || !finite(dst[i]) {
+			dst[i] = math.NaN()
+		}
+	}
 }
 
 func floatPower(base, exponent float64) (float64, error) {
@@ -184,9 +222,7 @@ func floatPower(base, exponent float64) (float64, error) {
 	case exponent == 2:
 		return inRange(base * base)
 	}
-	// Past this limit every result overflows or underflows alike.
-	limited := min(max(exponent, -1e30), 1e30)
-	result := preciseLog(math.Abs(base)).mul(precise{hi: limited}).exp()
+	result := precise.Pow(math.Abs(base), exponent)
 	if base < 0 && math.Mod(exponent, 2) != 0 {
 		result = -result
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/terrace/terrace/internal/kernel/precise"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -88,8 +89,8 @@ func randomFunctions() []*Function {
 }
 
 func randomNormal(c *call) (float64, error) {
-	radius := math.Sqrt(-2 * preciseLog(1-c.env.Random.float()).hi)
-	z := radius * sine(2*math.Pi*(1-c.env.Random.float()))
+	radius := math.Sqrt(-2 * precise.Log(1-c.env.Random.float()))
+	z := radius * precise.Sin(2*math.Pi*(1-c.env.Random.float()))
 	if len(c.args) > 1 {
 		z *= c.args[1].Float(c.row)
 	}

@@ -155,3 +155,22 @@ func (f *Function) tryFirst(newShortcut func(result types.Type) shortcut) *Funct
 
 // uniform reports whether all rows of v, which has some, hold the same value.
 func uniform(v *vector.Vector) bool { return v.IsConstant() || v.Len() == 1 }
+
+// withDefault returns the overload of f whose last argument is left out and has a value.
+func withDefault(f *Function, value types.Value) *Function {
+	short, last := *f, len(f.Args)-1
+	short.Args = f.Args[:last]
+	short.New = func(args []types.Type, result types.Type) Kernel {
+		inner := f.New(append(slices.Clip(args), types.Of(f.Args[last])), result)
+		values := vector.New(value.Class(), nil)
+		var all []*vector.Vector
+		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
+			if values.Len() != rows {
+				values.Fill(value, rows)
+			}
+			all = append(append(all[:0], args...), values)
+			return inner(env, rows, all, out)
+		}
+	}
+	return &short
+}

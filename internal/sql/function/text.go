@@ -192,23 +192,7 @@ func padding(name string, left bool) *Function {
 }
 
 // withSpaces returns the overload of f whose last argument is left out and is a space.
-func withSpaces(f *Function) *Function {
-	short := *f
-	short.Args = f.Args[:len(f.Args)-1]
-	short.New = func(args []types.Type, result types.Type) Kernel {
-		inner := f.New(append(slices.Clip(args), types.Of(types.Text)), result)
-		spaces := vector.New(types.TextClass, nil)
-		var all []*vector.Vector
-		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
-			if spaces.Len() != rows {
-				spaces.Fill(types.TextValue(" "), rows)
-			}
-			all = append(append(all[:0], args...), spaces)
-			return inner(env, rows, all, out)
-		}
-	}
-	return &short
-}
+func withSpaces(f *Function) *Function { return withDefault(f, types.TextValue(" ")) }
 
 func overlay(c *call) (string, error) {
 	s, insert, start := c.args[0].Text(c.row), c.args[1].Text(c.row), c.args[2].Int(c.row)

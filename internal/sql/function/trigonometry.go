@@ -3,7 +3,9 @@ package function
 import (
 	"math"
 
+	"github.com/terrace/terrace/internal/kernel/precise"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
 )
 
 var errInputRange error = pgerr.New(pgerr.NumericValueOutOfRange, "input is out of range")
@@ -13,31 +15,18 @@ const radiansPerDegree = math.Pi / 180
 func trigonometricFunctions() []*Function {
 	const most = math.MaxFloat64
 	within := func(name string, lo, hi float64, f func(float64) float64) *Function {
-		return partial(name, double, double, func(x float64) (float64, error) {
-			switch {
-			case math.IsNaN(x):
-				return x, nil
-			case x < lo || x > hi:
-				return 0, errInputRange
-			}
-			return f(x), nil
-		})
+		return partial(name, double, double, limited(lo, hi, f))
 	}
 	scaling := func(name string, op operator) *Function {
-		return partial(name, double, double, func(x float64) (float64, error) {
-			result := x * radiansPerDegree
-			if op == '/' {
-				result = x / radiansPerDegree
-			}
-			return result, op.checkFloat(x, radiansPerDegree, result)
-		}).monotonic(0)
+		f := define(name, types.Float8, kinds(types.Float8, types.Float8), stateless(op.ofFloats(types.Float8)))
+		return withDefault(f, types.FloatValue(radiansPerDegree)).monotonic(0)
 	}
+	atan2 := twinned2("atan2", precise.Fast.Atan2.Try, func(y, x float64) (float64, error) { return precise.Atan2(y, x), nil }).infallible()
 	return []*Function{
-		within("sin", -most, most, sine), within("cos", -most, most, cosine), within("tan", -most, most, tangent),
-		within("cot", -most, most, func(x float64) float64 { return 1 / tangent(x) }),
-		within("asin", -1, 1, arcSine), within("acos", -1, 1, arcCosine),
-		total("atan", double, double, func(x float64) float64 { return arcTangent(x, 1) }),
-		total2("atan2", double, double, double, arcTangent),
+		twinned("sin", precise.Fast.Sin, limited(-most, most, precise.Sin)), twinned("cos", precise.Fast.Cos, limited(-most, most, precise.Cos)),
+		within("tan", -most, most, precise.Tan), within("cot", -most, most, func(x float64) float64 { return 1 / precise.Tan(x) }),
+		twinned("asin", precise.Fast.Asin, limited(-1, 1, precise.Asin)), twinned("acos", precise.Fast.Acos, limited(-1, 1, precise.Acos)),
+		withDefault(atan2.named("atan"), types.FloatValue(1)), atan2,
 
 		within("sind", -most, most, func(x float64) float64 { sin, _ := sinCosDegrees(x); return sin }),
 		within("cosd", -most, most, func(x float64) float64 { _, cos := sinCosDegrees(x); return cos }),
@@ -46,17 +35,30 @@ func trigonometricFunctions() []*Function {
 		within("asind", -1, 1, arcSineDegrees),
 		within("acosd", -1, 1, func(x float64) float64 {
 			if x > 0.5 {
-				return arcCosine(x) / (math.Pi / 3) * 60
+				return precise.Acos(x) / (math.Pi / 3) * 60
 			}
 			return 90 - arcSineDegrees(x)
 		}),
-		total("atand", double, double, func(x float64) float64 { return arcTangent(x, 1) / (math.Pi / 4) * 45 }),
-		total2("atan2d", double, double, double, func(y, x float64) float64 { return arcTangent(y, x) / (math.Pi / 4) * 45 }),
+		total("atand", double, double, func(x float64) float64 { return precise.Atan2(x, 1) / (math.Pi / 4) * 45 }),
+		total2("atan2d", double, double, double, func(y, x float64) float64 { return precise.Atan2(y, x) / (math.Pi / 4) * 45 }),
 		scaling("radians", '*'), scaling("degrees", '/'),
 
 		total("sinh", double, double, hyperbolicSine), total("cosh", double, double, hyperbolicCosine),
 		total("tanh", double, double, hyperbolicTangent), total("asinh", double, double, math.Asinh),
 		within("acosh", 1, math.Inf(1), math.Acosh), within("atanh", -1, 1, math.Atanh),
+	}
+}
+
+// limited makes it an error to call f outside a range.
+func limited(lo, hi float64, f func(float64) float64) func(float64) (float64, error) {
+	return func(x float64) (float64, error) {
+		switch {
+		case math.IsNaN(x):
+			return x, nil
+		case x < lo || x > hi:
+			return 0, errInputRange
+		}
+		return f(x), nil
 	}
 }
 
@@ -88,10 +90,10 @@ func sinCosDegrees(x float64) (sin, cos float64) {
 // These are the sine of 30 degrees and one less the cosine of 60, as floats compute them.
 const sine30, versine60 = 0.49999999999999994, 0.4999999999999999
 
-func smallSine(degrees float64) float64 { return sine(degrees*radiansPerDegree) / sine30 / 2 }
+func smallSine(degrees float64) float64 { return precise.Sin(degrees*radiansPerDegree) / sine30 / 2 }
 
 func smallCosine(degrees float64) float64 {
-	return 1 - (1-cosine(degrees*radiansPerDegree))/versine60/2
+	return 1 - (1-precise.Cos(degrees*radiansPerDegree))/versine60/2
 }
 
 func ratioOfDegrees(a, b float64) float64 {
@@ -103,9 +105,9 @@ func ratioOfDegrees(a, b float64) float64 {
 
 func arcSineDegrees(x float64) float64 {
 	if math.Abs(x) <= 0.5 {
-		return arcSine(x) / (math.Pi / 6) * 30
+		return precise.Asin(x) / (math.Pi / 6) * 30
 	}
-	return math.Copysign(90-float64(arcCosine(math.Abs(x))/(math.Pi/3)*60), x)
+	return math.Copysign(90-float64(precise.Acos(math.Abs(x))/(math.Pi/3)*60), x)
 }
 
 // Past this the lesser of the two powers in a hyperbolic function makes no difference.
@@ -114,10 +116,10 @@ const hyperbolicLimit = 22
 // halfExp returns half of e to the power of x, which may itself be too large.
 func halfExp(x float64) float64 {
 	if x > 709 {
-		root := precise{hi: min(x/2, 800)}.exp()
+		root := precise.Exp(min(x/2, 800))
 		return root / 2 * root
 	}
-	return precise{hi: x}.exp() / 2
+	return precise.Exp(x) / 2
 }
 
 func hyperbolicSine(x float64) float64 {

@@ -1,4 +1,4 @@
-package function
+package precise
 
 import "math"
 
@@ -12,13 +12,13 @@ const (
 	stepLow    = 2*math.Pi/circleSteps - stepHigh - stepMiddle
 )
 
-var stepSines = func() (table [circleSteps]precise) {
+var stepSines = func() (table [circleSteps]pair) {
 	const quarter, half = circleSteps / 4, circleSteps / 2
 	for i := 1; i <= quarter; i++ {
-		angle := precise{stepHigh, stepMiddle}.mul(precise{hi: float64(i)})
+		angle := pair{stepHigh, stepMiddle}.mul(pair{hi: float64(i)})
 		sum, term := angle, angle
 		for n := 2.0; n < 40; n += 2 {
-			term = term.mul(angle).mul(angle).div(precise{hi: -n * (n + 1)})
+			term = term.mul(angle).mul(angle).div(pair{hi: -n * (n + 1)})
 			sum = sum.add(term)
 		}
 		table[i], table[half-i], table[half+i], table[circleSteps-i] = sum, sum, sum.neg(), sum.neg()
@@ -26,15 +26,15 @@ var stepSines = func() (table [circleSteps]precise) {
 	return table
 }()
 
-func (p precise) neg() precise { return precise{-p.hi, -p.lo} }
+func (p pair) neg() pair { return pair{-p.hi, -p.lo} }
 
-func (p precise) div(q precise) precise {
+func (p pair) div(q pair) pair {
 	first := p.hi / q.hi
-	return exactSum(first, p.add(q.mul(precise{hi: -first})).hi/q.hi)
+	return exactSum(first, p.add(q.mul(pair{hi: -first})).hi/q.hi)
 }
 
-func (p precise) sqrt() precise {
-	root := precise{hi: math.Sqrt(p.hi)}
+func (p pair) sqrt() pair {
+	root := pair{hi: math.Sqrt(p.hi)}
 	if root.hi == 0 {
 		return root
 	}
@@ -44,7 +44,7 @@ func (p precise) sqrt() precise {
 // angle is a number of steps and a rest of at most half of one.
 type angle struct {
 	steps int
-	rest  precise
+	rest  pair
 }
 
 // maxAngle is the largest from which steps can be taken without loss.
@@ -52,11 +52,11 @@ const maxAngle = 1 << 40
 
 func angleOf(x float64) angle {
 	n := math.RoundToEven(x * (1 / stepHigh))
-	rest := precise{hi: math.FMA(-n, stepHigh, x)}.add(precise{stepMiddle, stepLow}.mul(precise{hi: -n}))
+	rest := pair{hi: math.FMA(-n, stepHigh, x)}.add(pair{stepMiddle, stepLow}.mul(pair{hi: -n}))
 	return angle{int(n), rest}
 }
 
-func (a angle) sin() precise {
+func (a angle) sin() pair {
 	sin, cos := stepSines[a.steps&(circleSteps-1)], stepSines[(a.steps+circleSteps/4)&(circleSteps-1)]
 	r, square := a.rest.hi, a.rest.hi*a.rest.hi
 	sinTail := r * square * (-1.0/6 + square*(1.0/120-square/5040))
@@ -65,23 +65,26 @@ func (a angle) sin() precise {
 	return sin.add(cos.mul(a.rest))
 }
 
-func (a angle) cos() precise { return angle{a.steps + circleSteps/4, a.rest}.sin() }
+func (a angle) cos() pair { return angle{a.steps + circleSteps/4, a.rest}.sin() }
 
-func sine(x float64) float64 {
+// Sin returns the sine of x.
+func Sin(x float64) float64 {
 	if x == 0 || math.Abs(x) > maxAngle {
 		return math.Sin(x)
 	}
 	return angleOf(x).sin().hi
 }
 
-func cosine(x float64) float64 {
+// Cos returns the cosine of x.
+func Cos(x float64) float64 {
 	if math.Abs(x) > maxAngle {
 		return math.Cos(x)
 	}
 	return angleOf(x).cos().hi
 }
 
-func tangent(x float64) float64 {
+// Tan returns the tangent of x.
+func Tan(x float64) float64 {
 	if x == 0 || math.Abs(x) > maxAngle {
 		return math.Tan(x)
 	}
@@ -90,21 +93,24 @@ func tangent(x float64) float64 {
 }
 
 // direction refines math.Atan2 by the small angle that is left after turning back by it.
-func direction(y, x precise) float64 {
+func direction(y, x pair) pair {
 	guess := math.Atan2(y.hi, x.hi)
 	if size := math.Abs(x.hi) + math.Abs(y.hi); guess == 0 || !(0x1p-900 < size && size < 0x1p900) {
-		return guess
+		return pair{hi: guess}
 	}
 	a := angleOf(guess)
 	sin, cos := a.sin(), a.cos()
-	return guess + y.mul(cos).add(x.mul(sin).neg()).hi/(x.hi*cos.hi+y.hi*sin.hi)
+	return exactSum(guess, y.mul(cos).add(x.mul(sin).neg()).hi/(x.hi*cos.hi+y.hi*sin.hi))
 }
 
-func arcTangent(y, x float64) float64 { return direction(precise{hi: y}, precise{hi: x}) }
+// Atan2 returns the angle of the point (x, y).
+func Atan2(y, x float64) float64 { return direction(pair{hi: y}, pair{hi: x}).hi }
 
 // otherLeg returns that of a right triangle whose hypotenuse is one.
-func otherLeg(x float64) precise { return exactSum(1, -x).mul(exactSum(1, x)).sqrt() }
+func otherLeg(x float64) pair { return exactSum(1, -x).mul(exactSum(1, x)).sqrt() }
 
-func arcSine(x float64) float64 { return direction(precise{hi: x}, otherLeg(x)) }
+// Asin returns the angle whose sine is x.
+func Asin(x float64) float64 { return direction(pair{hi: x}, otherLeg(x)).hi }
 
-func arcCosine(x float64) float64 { return direction(otherLeg(x), precise{hi: x}) }
+// Acos returns the angle whose cosine is x.
+func Acos(x float64) float64 { return direction(otherLeg(x), pair{hi: x}).hi }
