@@ -9,4 +9,5 @@ package main
 //go:generate family arithmetic -out ../arithmetic_amd64.s -stubs ../arithmetic_amd64.go
 //go:generate family hash -out ../hash_amd64.s -stubs ../hash_amd64.go
 //go:generate family find -out ../find_amd64.s -stubs ../find_amd64.go
+//go:generate family text -out ../text_amd64.s -stubs ../text_amd64.go
 //go:generate go run . -pkg precise -family precise -out ../precise/twins_amd64.s -stubs ../precise/twins_amd64.go

@@ -33,6 +33,7 @@ var families = map[string]func(){
 	"hash":       hashFamily,
 	"find":       find,
 	"precise":    preciseFamily,
+	"text":       textFamily,
 }
 
 func main() {
