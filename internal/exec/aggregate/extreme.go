@@ -32,12 +32,19 @@ type extreme struct {
 	candidates, swept vector.Vector
 	// rows holds each group's candidate. Row zero is NULL.
 	rows memory.Buffer[uint32]
+	// ranks holds each group's best code of a sorted dictionary, under the number of that
+	// among those seen, so that a row which has a worse one need not be compared.
+	ranks       memory.Buffer[uint64]
+	dict, dicts uint64
+	mask        vector.Mask
 }
 
 func (e *extreme) reset() {
 	e.forget()
 	e.least.Free()
 	e.rows.Free()
+	e.ranks.Free()
+	e.dict, e.dicts = 0, 0
 	e.candidates.Init(e.class, e.arena)
 	e.candidates.Free()
 	e.isGeneral = false
@@ -46,7 +53,7 @@ func (e *extreme) reset() {
 	}
 }
 
-func (e *extreme) size() int { return e.candidates.Size() }
+func (e *extreme) size() int { return e.candidates.Size() + 8*len(e.ranks.Items()) }
 
 func (e *extreme) skip(total int) {
 	e.allow(total)
@@ -108,7 +115,9 @@ func (e *extreme) generalize() {
 
 func (e *extreme) addGeneral(g *group.Groups, v *vector.Vector) {
 	rows, sign := e.rows.Items(), int(e.flip|1)
-	for row, id := range g.IDs() {
+	ids := g.IDs()
+	for row := range e.contenders(ids, v).All() {
+		id := ids[row]
 		if best := int(rows[id]); best == 0 || sign*e.compare(v, row, best) < 0 {
 			rows[id] = uint32(e.candidates.Len())
 			e.candidates.AppendRow(v, row)
@@ -117,6 +126,25 @@ func (e *extreme) addGeneral(g *group.Groups, v *vector.Vector) {
 	if e.candidates.Len() > 2*len(rows)+vector.BlockRows {
 		e.sweep(rows)
 	}
+}
+
+// contenders returns the rows that may beat their group's candidate.
+func (e *extreme) contenders(ids []uint32, v *vector.Vector) vector.Bitmap {
+	dict := v.Dictionary()
+	if dict == nil || !dict.Sorted || e.keyed.Kind != types.Unknown {
+		return e.mask.Fill(len(ids))
+	}
+	if dict.ID != e.dict {
+		e.dict, e.dicts = dict.ID, e.dicts+1
+	}
+	mask, ranks := e.mask.Zero(len(ids)), e.ranks.Extend(e.arena, len(e.rows.Items()))
+	for row, code := range v.Int64s(&e.scratch) {
+		if rank := e.dicts<<32 | uint64(^uint32(code^e.flip)); rank > ranks[ids[row]] {
+			ranks[ids[row]] = rank
+			mask.Set(row)
+		}
+	}
+	return mask
 }
 
 func (e *extreme) compare(v *vector.Vector, row, candidate int) int {

@@ -7,11 +7,12 @@ import (
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/exec/spill"
+	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// grouping gathers groups from all lanes, and is then their source. A lane
-// whose groups outgrow its memory spills their partials by partition.
+// grouping gathers groups from all lanes, and is then their source. A lane whose
+// groups outgrow the processor's cache, or its memory, sets them aside by partition.
 type grouping struct {
 	site     *flow.Site
 	spec     *spec
@@ -20,22 +21,34 @@ type grouping struct {
 
 	// The result is in all or, if any lane has spilled, in partitions.
 	all        *state
-	partitions *spill.Partitions
+	partitions *partitions
 }
 
 type lane struct {
 	*state
 	partials *vector.Batch
-	// spilled is nil until the lane spills.
+	// rows counts those of the direct feed that are in the groups.
+	rows int
+	// spilled takes partials, and is nil until the lane has had too many groups.
 	spilled *spill.Partitioner
+	shelf   *spill.Shelf
+	// passed takes the input as it comes, once grouping it has proved not to pay.
+	passed *spill.Partitioner
 }
+
+const (
+	// cachedKeys is the most keys that a lane's hash tables take before it partitions.
+	cachedKeys = 1 << 18
+	// nearKeys is that from then on, when they serve only to thin out the frequent keys.
+	nearKeys = 1 << 15
+)
 
 func (g *grouping) start(l *lane, expected int) {
 	if l.state == nil {
 		l.state, l.partials = newState(g.spec, g.site.Arena), vector.NewBatch(g.spec.partialClasses(), g.site.Arena)
 	}
 	l.reset(expected)
-	l.spilled = nil
+	l.rows, l.spilled, l.shelf, l.passed = 0, nil, nil, nil
 }
 
 func (g *grouping) lane(index int) *lane {
@@ -56,8 +69,22 @@ func affordable(site *flow.Site, expected int) int {
 
 func (g *grouping) add(index, feed int, in *vector.Batch) error {
 	l := g.lane(index)
+	if !l.table.Suits(in.Columns) {
+		if err := g.setAside(l); err != nil {
+			return err
+		}
+	}
+	if l.passed != nil && feed == direct {
+		return l.passed.Write(in)
+	}
+	if l.spilled != nil && l.table.Len() == 0 {
+		l.table.Borrow(in.Columns)
+	}
 	if err := l.add(feed, in); err != nil {
 		return err
+	}
+	if feed == direct {
+		l.rows += in.Rows
 	}
 	return g.relieve(l)
 }
@@ -65,6 +92,11 @@ func (g *grouping) add(index, feed int, in *vector.Batch) error {
 // addCounts takes, for a feed that is only counted, its groups and their numbers of rows.
 func (g *grouping) addCounts(feed int, in *vector.Batch) error {
 	l := g.lane(0)
+	if !l.table.Suits(in.Columns) {
+		if err := g.setAside(l); err != nil {
+			return err
+		}
+	}
 	groups, counts := l.group(in)
 	l.values.addCounts(feed, groups, counts[0])
 	return g.relieve(l)
@@ -72,16 +104,38 @@ func (g *grouping) addCounts(feed int, in *vector.Batch) error {
 
 // relieve spills a lane that has grown too large.
 func (g *grouping) relieve(l *lane) error {
-	if len(g.spec.keys) == 0 || !g.site.MustSpill(l.size()) {
+	most := cachedKeys
+	if g.site.Scheduler.Eager {
+		most = 64
+	} else if l.spilled != nil {
+		most = nearKeys
+	}
+	if len(g.spec.keys) == 0 || l.table.Hashed() <= most && !g.site.MustSpill(l.size()) {
 		return nil
 	}
+	return g.setAside(l)
+}
+
+// setAside spills a lane while the input is still coming.
+func (g *grouping) setAside(l *lane) error {
+	if groups := l.table.Len(); l.passed == nil && groups >= l.rows/2 && l.rows >= groups {
+		l.passed = g.newPartitioner(l, g.spec.inputClasses(), 0)
+	}
 	return g.spill(l, 0)
+}
+
+// newPartitioner returns one for rows that have been partitioned depth times before.
+func (g *grouping) newPartitioner(l *lane, classes []types.Class, depth int) *spill.Partitioner {
+	if l.shelf == nil && depth == 0 {
+		l.shelf = &spill.Shelf{IsFull: g.site.MustSpill}
+	}
+	return spill.NewPartitioner(g.site.Spill, g.site.Arena, classes, span(0, len(g.spec.keys)), depth).Shelve(l.shelf)
 }
 
 // spill empties a lane, whose rows have been partitioned depth times before.
 func (g *grouping) spill(l *lane, depth int) error {
 	if l.spilled == nil {
-		l.spilled = spill.NewPartitioner(g.site.Spill, g.site.Arena, l.partials.Classes(), span(0, len(g.spec.keys)), depth)
+		l.spilled = g.newPartitioner(l, l.partials.Classes(), depth)
 	}
 	return g.empty(l, l.spilled.Write)
 }
@@ -98,6 +152,7 @@ func (g *grouping) empty(l *lane, take func(*vector.Batch) error) error {
 		}
 	}
 	l.reset(0)
+	l.rows = 0
 	return nil
 }
 
@@ -125,13 +180,17 @@ func (g *grouping) Open() (flow.Work, error) {
 }
 
 func (g *grouping) openSpilled(lanes []*lane) (flow.Work, error) {
-	g.partitions = new(spill.Partitions)
+	g.partitions = new(partitions)
 	work := flow.Work{Morsels: spill.Fanout, Rows: spill.Fanout * flow.MorselRows}
 	if err := g.site.Parallel(len(lanes), work.Rows, func(i int) error { return g.spill(lanes[i], 0) }); err != nil {
 		return work, err
 	}
 	for _, l := range lanes {
-		if err := l.spilled.Finish(g.partitions); err != nil {
+		err := l.spilled.Finish(&g.partitions.partials)
+		if err == nil && l.passed != nil {
+			err = l.passed.Finish(&g.partitions.inputs)
+		}
+		if err != nil {
 			return work, err
 		}
 	}
@@ -164,7 +223,7 @@ func (r *reader) Seek(morsel int) error {
 	if r.spilled == nil {
 		r.spilled = newPartitionReader(r.grouping)
 	}
-	r.spilled.start(r.partitions[morsel])
+	r.spilled.start(partition{partials: r.partitions.partials[morsel], inputs: r.partitions.inputs[morsel], depth: 1})
 	return nil
 }
 

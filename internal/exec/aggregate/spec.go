@@ -138,6 +138,14 @@ func intern[T comparable](list *[]T, item T) int {
 // leading returns the number of keys and carried columns.
 func (s *spec) leading() int { return len(s.keys) + len(s.carried) }
 
+func (s *spec) inputClasses() []types.Class {
+	classes := slices.Concat(s.keys, s.carried)
+	for _, e := range s.arguments {
+		classes = append(classes, e.Type().Class())
+	}
+	return classes
+}
+
 func (s *spec) partialClasses() []types.Class {
 	classes := slices.Concat(s.keys, s.carried)
 	for _, p := range s.primitives {

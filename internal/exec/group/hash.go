@@ -19,6 +19,7 @@ const nullWord = 0x9E3779B97F4A7C15
 type Hasher struct {
 	hashes, words memory.Buffer[uint64]
 	form          []byte
+	flat          vector.Vector
 }
 
 // Hash returns the hash of each row of a block, valid until the next call.
@@ -44,10 +45,9 @@ func (h *Hasher) reduce(words []uint64, v *vector.Vector) {
 			words[row] = uint64(vector.FloatOrder(f))
 		}
 	case types.TextClass:
-		bytes := v.Bytes()
-		for row := range words {
-			words[row] = hashText(v.View(row), bytes)
-		}
+		h.flat.Init(types.TextClass, nil)
+		h.flat.Decode(v)
+		hashTexts(words, vector.Data[vector.View](&h.flat), v.Bytes())
 	default:
 		for row := range words {
 			h.form = appendCanonical(h.form[:0], v, row)
@@ -56,11 +56,33 @@ func (h *Hasher) reduce(words []uint64, v *vector.Vector) {
 	}
 }
 
-func hashText(view *vector.View, bytes []byte) uint64 {
-	if view.Len() <= vector.InlineBytes {
-		return kernel.HashOne(kernel.HashOne(view.Head) + view.Tail)
+// cachedTextBytes is the size up to which texts stay near the core.
+const cachedTextBytes = 1 << 20
+
+func hashTexts(dst []uint64, views []vector.View, bytes []byte) {
+	if dst = dst[:len(views)]; len(bytes) > cachedTextBytes {
+		for row := range views {
+			dst[row] = views[row].Tail
+		}
+		touchTexts(dst, bytes)
 	}
-	return xxh3.HashString(view.Text(bytes))
+	for row := range views {
+		if view := &views[row]; view.Len() > vector.InlineBytes {
+			dst[row] = xxh3.HashString(view.Text(bytes))
+		} else {
+			dst[row] = kernel.HashOne(kernel.HashOne(view.Head) + view.Tail)
+		}
+	}
+}
+
+// touchTexts brings into the cache the texts that start at some offsets, and overwrites those.
+func touchTexts(offsets []uint64, bytes []byte) {
+	const usualBytes = 40
+	if last := uint64(len(bytes) - 1); len(bytes) > 0 {
+		for row, offset := range offsets {
+			offsets[row] = uint64(bytes[min(offset, last)] + bytes[min(offset+usualBytes, last)])
+		}
+	}
 }
 
 // appendCanonical appends bytes that are the same exactly for equal numerics

@@ -19,13 +19,15 @@ type index struct {
 	// isSet says that no group's number is needed, so an array may be a bitmap.
 	isSet   bool
 	isArray bool
+	// least is the number of groups that there is always room for.
+	least int
 
 	array  memory.Buffer[uint32] // One more than each word's group, or zero.
 	bitmap memory.Buffer[uint64]
 
-	slots  Slots
-	stored memory.Buffer[uint64] // The words of each group, together.
-	hashes memory.Buffer[uint64]
+	slots           Slots
+	stored          memory.Buffer[uint64] // The words of each group, together.
+	hashes, touched memory.Buffer[uint64]
 }
 
 func (x *index) suitsArray(l layout, groups int) bool {
@@ -42,10 +44,10 @@ func (x *index) isOutgrown(l layout, groups int) bool {
 
 func (x *index) reset(l layout, groups, expected int) {
 	x.free()
-	x.isArray = x.suitsArray(l, max(groups, expected))
+	x.isArray = x.suitsArray(l, max(groups, expected, x.least))
 	switch {
 	case !x.isArray:
-		x.slots.Reset(x.arena, groups)
+		x.slots.Reset(x.arena, max(groups, x.least))
 	case x.isSet:
 		x.bitmap.Zeroed(x.arena, int(l.last/64)+1)
 	default:
@@ -79,7 +81,12 @@ func (x *index) add(words [][]uint64, rows, groups int, ids, fresh []uint32) []u
 	for _, w := range words[1:] {
 		kernel.HashMore(hashes, w[:rows])
 	}
-	if kernel.Touch(x.slots.Items, hashes, x.slots.Shift); len(words) == 1 {
+	if found := x.touched.Make(nil, rows); x.slots.guess(found, hashes) {
+		for row, id := range found {
+			found[row] = stored[int(id)*len(words)]
+		}
+	}
+	if len(words) == 1 {
 		return addWord(&x.slots, stored, hashes, uint32(groups), ids, fresh)
 	}
 	return addWords(&x.slots, stored, hashes, words, uint32(groups), ids, fresh)

@@ -10,7 +10,10 @@ import (
 // interner numbers distinct texts from zero.
 type interner struct {
 	arena *memory.Arena
+	// texts is a view of views and bytes.
 	texts vector.Vector
+	views memory.Buffer[vector.View]
+	bytes memory.Buffer[byte]
 	index Slots
 
 	// numbers holds, for each code of the dictionary last seen, one more than
@@ -19,38 +22,76 @@ type interner struct {
 	numbers memory.Buffer[int32]
 	// isSame says that each of those codes is its text's number.
 	isSame bool
+
+	hashes, touched memory.Buffer[uint64]
+	flat            vector.Vector
+	fresh, numbered vector.Selection
 }
 
 func (t *interner) reset(arena *memory.Arena) {
 	t.arena, t.dict = arena, 0
-	t.texts.Init(types.TextClass, arena)
+	t.texts.Init(types.TextClass, nil)
+	t.flat.Init(types.TextClass, nil)
 	t.index.Reset(arena, 0)
 }
 
 func (t *interner) free() {
-	t.texts.Free()
+	t.texts.Reset()
+	t.views.Free()
+	t.bytes.Free()
 	t.index.Free()
 	t.numbers.Free()
 }
 
-// number returns the number of a text, which is added if it is new.
-func (t *interner) number(view *vector.View, bytes []byte) int32 {
-	hash := hashText(view, bytes)
-	slots := t.index.Items
-	for i := hash >> t.index.Shift; ; i = (i + 1) & uint64(len(slots)-1) {
-		slot := slots[i]
-		if slot == 0 {
-			t.texts.AppendText(view.Text(bytes))
-			slots[i] = hash&Tag | uint64(t.texts.Len())
-			t.index.Reserve(t.arena, t.texts.Len())
-			return int32(t.texts.Len() - 1)
-		}
-		if (slot^hash)&Tag == 0 {
-			if n := int32(slot) - 1; vector.Data[vector.View](&t.texts)[n].Equal(t.texts.Bytes(), view, bytes) {
-				return n
+// number fills dst with the numbers of some texts, of which the new ones are added.
+func (t *interner) number(dst []int32, from []vector.View, fromBytes []byte) {
+	hashes := t.hashes.Make(nil, len(from))
+	hashTexts(hashes, from, fromBytes)
+	n, used := t.texts.Len(), len(t.texts.Bytes())
+	t.index.Reserve(t.arena, n+len(from))
+	views, bytes := t.views.Resize(t.arena, n+len(from)), t.bytes.Resize(t.arena, used)
+	slots, shift := t.index.Items, t.index.Shift&63
+	t.touch(hashes)
+	for row, hash := range hashes {
+		view := &from[row]
+		for i := hash >> shift; ; i = (i + 1) & uint64(len(slots)-1) {
+			slot := slots[i]
+			if slot == 0 {
+				if views[n] = *view; view.Len() > vector.InlineBytes {
+					views[n].Tail = uint64(len(bytes))
+					bytes = t.bytes.Resize(t.arena, len(bytes)+view.Len())
+					copy(bytes[views[n].Tail:], view.Text(fromBytes))
+				}
+				dst[row] = int32(n)
+				n++
+				slots[i] = hash&Tag | uint64(n)
+				break
+			}
+			if known := int32(slot) - 1; (slot^hash)&Tag == 0 && views[known].Equal(bytes, view, fromBytes) {
+				dst[row] = known
+				break
 			}
 		}
 	}
+	t.texts.SetRaw(vector.Raw{Class: types.TextClass, Layout: vector.Views, Data: memory.Cast[byte](t.views.Resize(t.arena, n)), Bytes: bytes})
+}
+
+// touch brings into the cache the view and the text that each hash is likely to find.
+func (t *interner) touch(hashes []uint64) {
+	found := t.touched.Make(nil, len(hashes))
+	if t.texts.Len() > 0 && t.index.guess(found, hashes) {
+		views := t.views.Items()
+		for row, number := range found {
+			found[row] = views[number].Tail
+		}
+		touchTexts(found, t.bytes.Items())
+	}
+}
+
+// numberFlat is number for the rows of a vector.
+func (t *interner) numberFlat(dst []int32, v *vector.Vector) {
+	t.flat.Decode(v)
+	t.number(dst, vector.Data[vector.View](&t.flat), t.flat.Bytes())
 }
 
 // maxEagerEntries is the size of a dictionary that is numbered all at once, in
@@ -61,10 +102,7 @@ const maxEagerEntries = 128
 func (t *interner) numberAll(out, v *vector.Vector) {
 	dict := v.Dictionary()
 	if dict == nil || dict.ID != t.dict && dict.Entries.Len() > 1024*v.Len() {
-		dst, bytes := vector.Make[int32](out, v.Len()), v.Bytes()
-		for row := range dst {
-			dst[row] = t.number(v.View(row), bytes)
-		}
+		t.numberFlat(vector.Make[int32](out, v.Len()), v)
 		return
 	}
 	if t.dict != dict.ID {
@@ -88,20 +126,34 @@ func (t *interner) numberAll(out, v *vector.Vector) {
 func (t *interner) learn(dict *vector.Dictionary) {
 	numbers := t.numbers.Zeroed(t.arena, dict.Entries.Len())
 	t.dict, t.isSame = dict.ID, len(numbers) <= maxEagerEntries
-	for code := 0; t.isSame && code < len(numbers); code++ {
-		t.isSame = t.number(dict.Entries.View(code), dict.Entries.Bytes()) == int32(code)
+	if !t.isSame {
+		return
+	}
+	t.numberFlat(numbers, dict.Entries)
+	for code := range numbers {
+		t.isSame = t.isSame && numbers[code] == int32(code)
+		numbers[code]++
 	}
 }
 
 func numberCodes[Code kernel.Integer](t *interner, dst []int32, codes []Code, entries *vector.Vector) {
-	numbers := t.numbers.Items()
+	numbers, fresh := t.numbers.Items(), t.fresh.Make(len(codes))[:0]
 	dst = dst[:len(codes)]
 	for row, code := range codes {
-		n := numbers[code]
-		if n == 0 {
-			n = t.number(entries.View(int(code)), entries.Bytes()) + 1
-			numbers[code] = n
+		if dst[row] = numbers[code] - 1; dst[row] == -1 {
+			fresh, numbers[code] = append(fresh, uint32(code)), -1
 		}
-		dst[row] = n - 1
+	}
+	if len(fresh) == 0 {
+		return
+	}
+	numbered := memory.Cast[int32](t.numbered.Make(len(fresh)))
+	t.flat.Gather(entries, fresh)
+	t.number(numbered, vector.Data[vector.View](&t.flat), entries.Bytes())
+	for i, code := range fresh {
+		numbers[code] = numbered[i] + 1
+	}
+	for row, code := range codes {
+		dst[row] = numbers[code] - 1
 	}
 }

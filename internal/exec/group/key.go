@@ -13,6 +13,8 @@ type key struct {
 	// stored holds each group's value, or for text its number.
 	stored vector.Vector
 	texts  interner
+	// borrowed, unless nil, is the one dictionary of all texts, whose codes are their numbers.
+	borrowed *vector.Dictionary
 	// Numerics are their own codes while they have one scale and fit 64 bits.
 	// After that they are irregular, and numbered as intervals are.
 	scale     int32
@@ -25,11 +27,12 @@ type key struct {
 	scratch  vector.Vector
 	picked   vector.Vector
 	gathered vector.Vector
+	forms    vector.Vector
 	form     []byte
 }
 
 func (k *key) reset(arena *memory.Arena) {
-	k.irregular, k.value, k.null = false, field{}, field{}
+	k.irregular, k.value, k.null, k.borrowed = false, field{}, field{}, nil
 	stored := k.class
 	if k.class == types.TextClass {
 		stored = types.IntegerClass
@@ -66,18 +69,21 @@ func (k *key) code(v *vector.Vector) {
 		for row, f := range vector.Data[float64](v) {
 			codes[row] = vector.FloatOrder(f)
 		}
+	case k.borrowed != nil:
+		k.scratch.SetRaw(vector.Raw{Class: types.IntegerClass, Layout: v.Layout(), Data: v.Raw().Data})
+		k.scratch.SetBounds(0, int64(k.borrowed.Entries.Len()-1))
 	case k.class == types.TextClass:
 		k.texts.numberAll(&k.scratch, v)
 		k.scratch.SetBounds(0, int64(k.texts.texts.Len()-1))
 	default:
-		codes := vector.Make[int32](&k.scratch, v.Len())
-		for row := range codes {
-			if codes[row] = 0; !v.IsNull(row) {
-				k.form = appendCanonical(k.form[:0], v, row)
-				view := vector.NewView(vector.Borrow(k.form), 0)
-				codes[row] = k.texts.number(&view, k.form)
+		k.forms.Init(types.TextClass, nil)
+		for row := range v.Len() {
+			if k.form = k.form[:0]; !v.IsNull(row) {
+				k.form = appendCanonical(k.form, v, row)
 			}
+			k.forms.AppendText(vector.Borrow(k.form))
 		}
+		k.texts.numberFlat(vector.Make[int32](&k.scratch, v.Len()), &k.forms)
 	}
 	k.scratch.AddNulls(v.Nulls())
 	k.codes = &k.scratch

@@ -55,3 +55,26 @@ func (s *Slots) Free() {
 	s.buffer.Free()
 	s.Items = nil
 }
+
+// cachedSlots is the size up to which an index, and what it numbers, stay near the core.
+const cachedSlots = 1 << 15
+
+// guess fills found with the number that each hash is likely to find, or zero, unless the
+// index is small. It has no branch to mispredict, so its cache misses overlap.
+func (s *Slots) guess(found, hashes []uint64) bool {
+	slots, shift := s.Items, s.Shift&63
+	if len(slots) <= cachedSlots {
+		return false
+	}
+	for row, hash := range hashes {
+		first, second := slots[hash>>shift], slots[(hash>>shift+1)&uint64(len(slots)-1)]
+		if (first^hash)&Tag != 0 {
+			first = second
+		}
+		if (first^hash)&Tag != 0 {
+			first = 0
+		}
+		found[row] = max(first&^Tag, 1) - 1
+	}
+	return true
+}

@@ -55,7 +55,7 @@ func NewSet(classes []types.Class, arena *memory.Arena) *Table {
 
 // Reset empties the table. It will be laid out for about so many groups.
 func (t *Table) Reset(expected int) {
-	t.groups, t.layout, t.expected = 0, layout{}, expected
+	t.groups, t.layout, t.expected, t.index.least = 0, layout{}, expected, 0
 	for i := range t.keys {
 		t.keys[i].reset(t.arena)
 	}
@@ -80,8 +80,45 @@ func (t *Table) Size() int {
 	return size
 }
 
+// Hashed returns how many keys and texts the table finds by their hashes.
+func (t *Table) Hashed() (n int) {
+	if !t.index.isArray {
+		n = t.groups
+	}
+	for i := range t.keys {
+		n = max(n, t.keys[i].texts.texts.Len())
+	}
+	return n
+}
+
+// Reserve makes an empty table ready for about so many groups, which are sure to come.
+func (t *Table) Reserve(groups int) { t.index.least = groups }
+
 // Len returns the number of groups.
 func (t *Table) Len() int { return t.groups }
+
+// minBorrowed is the size from which a dictionary is worth a table of its own.
+const minBorrowed = 1 << 14
+
+// Borrow has an empty table take the codes of the large dictionaries in some keys as they
+// are, without looking at the texts. It is then only for the keys that it Suits.
+func (t *Table) Borrow(keys []*vector.Vector) {
+	for i := range t.keys {
+		if dict := keys[i].Dictionary(); dict != nil && dict.Sorted && dict.Entries.Len() >= minBorrowed {
+			t.keys[i].borrowed = dict
+		}
+	}
+}
+
+// Suits reports whether some keys have the dictionaries that the table has borrowed.
+func (t *Table) Suits(keys []*vector.Vector) bool {
+	for i := range t.keys {
+		if dict := t.keys[i].borrowed; dict != nil && keys[i].Dictionary() != dict {
+			return false
+		}
+	}
+	return true
+}
 
 // Add finds or makes the group of each row of a block. The result is valid
 // until the next call.
@@ -210,7 +247,9 @@ func (t *Table) clearWords(rows int) {
 func (t *Table) Seal() {
 	t.index.free()
 	for i := range t.keys {
-		if k := &t.keys[i]; k.class == types.TextClass {
+		if k := &t.keys[i]; k.borrowed != nil {
+			t.dicts[i] = k.borrowed
+		} else if k.class == types.TextClass {
 			k.texts.index.Free()
 			t.dicts[i] = vector.NewDictionary(&k.texts.texts, false)
 		}

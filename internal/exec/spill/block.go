@@ -4,7 +4,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/memory"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -12,10 +11,15 @@ import (
 // column its layout, its scale and its four sections, each after its length in
 // bytes. No other process reads it, so it has no version.
 
-// encode returns the block of a batch that owns its values.
-func encode(buffer *memory.Buffer[uint64], arena *memory.Arena, batch *vector.Batch) []byte {
+// mostWords returns the room that the block of a batch needs.
+func mostWords(batch *vector.Batch) int {
 	const columnWords = 2 + 2*4
-	words := buffer.Make(arena, 2+columnWords*len(batch.Columns)+batch.Size()/8)[:2]
+	return 2 + columnWords*len(batch.Columns) + batch.Size()/8
+}
+
+// encode returns the block of a batch that owns its values, in some room and without its checksum.
+func encode(room []uint64, batch *vector.Batch) []uint64 {
+	words := room[:2]
 	words[1] = uint64(batch.Rows)
 	for _, column := range batch.Columns {
 		raw := column.Raw()
@@ -27,15 +31,13 @@ func encode(buffer *memory.Buffer[uint64], arena *memory.Arena, batch *vector.Ba
 			copy(memory.Cast[byte](words[start:]), section)
 		}
 	}
-	words[0] = xxh3.Hash(memory.Cast[byte](words[1:]))
-	return memory.Cast[byte](words)
+	return words
 }
 
+func checksum(words []uint64) uint64 { return xxh3.Hash(memory.Cast[byte](words[1:])) }
+
 // decode makes out a view of a block.
-func decode(out *vector.Batch, words []uint64) error {
-	if words[0] != xxh3.Hash(memory.Cast[byte](words[1:])) {
-		return pgerr.New(pgerr.DataCorrupted, "a spill file has a wrong checksum")
-	}
+func decode(out *vector.Batch, words []uint64) {
 	out.Rows, words = int(words[1]), words[2:]
 	section := func() []byte {
 		size, rest := int(words[0]), words[1:]
@@ -55,5 +57,4 @@ func decode(out *vector.Batch, words []uint64) error {
 		raw.Display = section()
 		column.SetRaw(raw)
 	}
-	return nil
 }

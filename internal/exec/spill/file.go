@@ -42,6 +42,8 @@ type File struct {
 type Extent struct {
 	offset int64
 	Size   int
+	// held is the block itself, if it has stayed in memory.
+	held []uint64
 }
 
 func (f *File) open() (*os.File, error) {

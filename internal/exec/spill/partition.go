@@ -26,10 +26,10 @@ type Partitioner struct {
 	positions []int
 	shift     int
 
-	hasher   group.Hasher
-	keys     vector.Batch
-	rows     [Fanout][]uint32
-	gathered *vector.Batch
+	hasher          group.Hasher
+	keys            vector.Batch
+	rows            vector.Selection
+	gathered, slice *vector.Batch
 }
 
 // NewPartitioner returns a partitioner by the keys at some positions, for rows
@@ -37,8 +37,14 @@ type Partitioner struct {
 func NewPartitioner(file *File, arena *memory.Arena, classes []types.Class, keys []int, depth int) *Partitioner {
 	return &Partitioner{
 		writer: NewWriter(file, arena, classes), positions: keys, shift: depth * partitionBits,
-		keys: vector.Batch{Columns: make([]*vector.Vector, len(keys))}, gathered: vector.NewBatch(classes, nil),
+		keys: vector.Batch{Columns: make([]*vector.Vector, len(keys))}, gathered: vector.NewBatch(classes, nil), slice: vector.NewBatch(classes, nil),
 	}
+}
+
+// Shelve has the partitioner keep what it can on a shelf.
+func (p *Partitioner) Shelve(shelf *Shelf) *Partitioner {
+	p.writer.Shelf = shelf
+	return p
 }
 
 // Write spills at most a block of rows.
@@ -47,19 +53,31 @@ func (p *Partitioner) Write(in *vector.Batch) error {
 	for i, position := range p.positions {
 		p.keys.Columns[i] = in.Columns[position]
 	}
-	for row, hash := range p.hasher.Hash(&p.keys) {
-		rows := &p.rows[hash>>p.shift%Fanout]
-		*rows = append(*rows, uint32(row))
+	hashes := p.hasher.Hash(&p.keys)
+	var ends [Fanout]uint32
+	for _, hash := range hashes {
+		ends[hash>>(p.shift&63)%Fanout]++
 	}
-	for partition, rows := range p.rows[:] {
-		if len(rows) == 0 {
-			continue
+	start := uint32(0)
+	for partition, n := range ends {
+		ends[partition], start = start, start+n
+	}
+	rows := p.rows.Make(in.Rows)
+	for row, hash := range hashes {
+		end := &ends[hash>>(p.shift&63)%Fanout]
+		rows[*end] = uint32(row)
+		*end++
+	}
+	p.gathered.Gather(in, rows)
+	start = 0
+	for partition, end := range ends {
+		if start < end {
+			p.slice.Slice(p.gathered, int(start), int(end))
+			if err := p.writer.Write(partition, p.slice); err != nil {
+				return err
+			}
 		}
-		p.gathered.Gather(in, rows)
-		p.rows[partition] = rows[:0]
-		if err := p.writer.Write(partition, p.gathered); err != nil {
-			return err
-		}
+		start = end
 	}
 	return nil
 }

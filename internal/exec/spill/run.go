@@ -2,6 +2,7 @@ package spill
 
 import (
 	"github.com/terrace/terrace/internal/memory"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -14,6 +15,9 @@ type Blocks []Extent
 
 // Writer spills rows to any number of sequences.
 type Writer struct {
+	// Shelf, unless nil, keeps the blocks for which there is memory.
+	Shelf *Shelf
+
 	file    *File
 	arena   *memory.Arena
 	classes []types.Class
@@ -50,10 +54,21 @@ func (w *Writer) flush(sequence int) error {
 	if rows == nil || rows.Rows == 0 {
 		return nil
 	}
-	at, err := w.file.Write(encode(&w.encoded, w.arena, rows))
+	at, err := w.put(rows)
 	w.written[sequence] = append(w.written[sequence], at)
 	rows.Reset()
 	return err
+}
+
+func (w *Writer) put(rows *vector.Batch) (Extent, error) {
+	if n := mostWords(rows); w.Shelf != nil && w.Shelf.makeRoom(w.arena, n) {
+		words := encode(w.Shelf.room, rows)
+		w.Shelf.room = w.Shelf.room[len(words):]
+		return Extent{Size: 8 * len(words), held: words}, nil
+	}
+	words := encode(w.encoded.Make(w.arena, mostWords(rows)), rows)
+	words[0] = checksum(words)
+	return w.file.Write(memory.Cast[byte](words))
 }
 
 // Finish returns the blocks of each sequence, and empties the writer.
@@ -100,12 +115,16 @@ func (r *Reader) Next() (*vector.Batch, error) {
 	}
 	at := r.blocks[0]
 	r.blocks = r.blocks[1:]
-	words := r.words.Make(r.arena, at.Size/8)
-	if err := r.file.Read(memory.Cast[byte](words), at); err != nil {
-		return nil, err
+	words := at.held
+	if words == nil {
+		words = r.words.Make(r.arena, at.Size/8)
+		if err := r.file.Read(memory.Cast[byte](words), at); err != nil {
+			return nil, err
+		}
+		if words[0] != checksum(words) {
+			return nil, pgerr.New(pgerr.DataCorrupted, "a spill file has a wrong checksum")
+		}
 	}
-	if err := decode(r.out, words); err != nil {
-		return nil, err
-	}
+	decode(r.out, words)
 	return r.out, nil
 }
