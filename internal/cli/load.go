@@ -67,7 +67,7 @@ func (f *loadFlags) offer(command *cobra.Command, setting survey.Setting) {
 func (f *loadFlags) run(command *cobra.Command, args []string) error {
 	ctx, stop := terminal.UntilSignal(command.Context())
 	defer stop()
-	f.request.Table, f.request.Scratch = args[0], &spill.Dir{Path: os.TempDir()}
+	f.request.Table, f.request.Scratch = args[0], spill.Spooler{Dir: &spill.Dir{Path: os.TempDir()}, Share: new(spill.Share)}
 	for _, path := range inputPaths(args[1:]) {
 		input, err := openInput(ctx, path, command.InOrStdin())
 		if err != nil {

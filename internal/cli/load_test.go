@@ -29,7 +29,8 @@ func TestLoad(t *testing.T) {
 		want        string
 	}{
 		{"--key id t a.csv b.json -", "note\tid\nthird\t3\n", 0,
-			"CREATE TABLE t (\n  id bigint,\n  note text,\n  PRIMARY KEY (id)\n) WITH (upsert = true);\nLoaded 4 rows into the new table t.\n"},
+			"NOTICE:  rows have the same key, and the last of them wins: the table keeps 3 of 4\n" +
+				"CREATE TABLE t (\n  id bigint,\n  note text,\n  PRIMARY KEY (id)\n) WITH (upsert = true);\nLoaded 4 rows into the new table t.\n"},
 		{"--delimiter | --ignore-unknown t", "id|note|Extra\n4|a,b|x\n", 0,
 			"NOTICE:  standard input: left out what the table has no column for: \"Extra\"\nLoaded 1 row into table t.\n"},
 		{"t - bad.csv", "id\n7\n", 1,

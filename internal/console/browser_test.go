@@ -3,6 +3,7 @@
 package console_test
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -100,11 +101,17 @@ func schema(b tab) {
 }
 
 func values(b tab) {
-	b.run(`SELECT '` + hostile + `' AS "=a", 9007199254740993, 0.10000000000000000001, -5, NULL, '=1+1', ' @x;-y', '"]]}\'`)
+	b.run(`SELECT '` + hostile + `' AS "=a", 9007199254740993, 0.10000000000000000001, -5, NULL, '=1+1', ' @x;-y', '"]]}\', E'a\n=b'`)
 	b.click("#view-table")
 	b.see("[role=gridcell]", hostile+`|9007199254740993|0.10000000000000000001|-5|NULL|=1+1| @x;-y|"]]}\`)
 	b.await(`document.querySelector("main img")`, "null")
 
+	saved := b.download()
+	b.contains(saved, "\ufeff\"'=a\",")
+	b.contains(saved, `"`+hostile+`",9007199254740993,0.10000000000000000001,-5,,"'=1+1","' @x;'-y","""]]}\","a`+"\n'=b\"\r\n")
+}
+
+func (b tab) download() string {
 	dir := b.TempDir()
 	progress := chromedp.BrowserEvents(b.ctx, browser.DownloadProgress)
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior,
@@ -118,18 +125,24 @@ func values(b tab) {
 	}
 	saved, err := os.ReadFile(filepath.Join(dir, "result.csv"))
 	check(b, err)
-	b.contains(string(saved), "\ufeff\"'=a\",")
-	b.contains(string(saved), `"`+hostile+`",9007199254740993,0.10000000000000000001,-5,,"'=1+1","' @x;'-y","""]]}\"`+"\r\n")
+	return string(saved)
 }
 
 func manyRows(b tab) {
-	b.run(`SELECT n, '"]' FROM generate_series(1, 210000) n`)
+	b.run(`SELECT n, '"]' || repeat('x', n / 200001 * 1000) FROM generate_series(1, 210000) n`)
 	b.see("#status", "The first 200,000 of 210,000 rows")
 	b.click("[role=gridcell]")
 	b.press(kb.End, shortcut)
 	b.press(kb.ArrowLeft)
 	b.see("#cursor", "200000")
 	b.await(`document.querySelectorAll("[role=row]").length < 100`, "true")
+	var want strings.Builder
+	for n := 1; n <= 210000; n++ {
+		fmt.Fprintf(&want, "%d,\"\"\"]%s\"\r\n", n, strings.Repeat("x", n/200001*1000))
+	}
+	if _, rows, _ := strings.Cut(b.download(), "\n"); rows != want.String() {
+		b.Errorf("the download has %d bytes of rows, want %d", len(rows), want.Len())
+	}
 
 	b.run("SELECT 1 / (250000 - n) FROM generate_series(1, 250000) n")
 	b.see(".failure", "division by zero")
@@ -149,7 +162,7 @@ func plan(b tab) {
 
 func upload(b tab) {
 	file := filepath.Join(b.TempDir(), "My export.csv")
-	check(b, os.WriteFile(file, []byte("Sold on;Price\n01/02/2026;1,50\n01/02/2026;2,25\n09/02/2026;4,00\n"), 0o600))
+	check(b, os.WriteFile(file, []byte("Sales of <b>\nSold on;Price\n01/02/2026;1,50\n01/02/2026;2,25\n09/02/2026;4,00\n"), 0o600))
 	b.click(`nav [href="#/upload"]`)
 	for _, setting := range survey.Settings {
 		b.await(`[...document.forms[0].elements["`+setting.Name+`"].children].map((e) => e.value).sort()`, strings.Join(slices.Sorted(slices.Values(setting.Choices)), ","))
@@ -158,6 +171,7 @@ func upload(b tab) {
 	b.click("#load")
 	b.click(".failure [value=dmy]")
 	b.see(".loaded h2", "Loaded 3 rows into the new table my_export")
+	b.see(".loaded .notices", `My export.csv: left out the lines above line 2, from "Sales of <b>" on`)
 	b.click("#chart-it")
 	b.await(drawn, "=3.75,4.00")
 	b.click("#view-bar")

@@ -14,9 +14,10 @@ import (
 var files embed.FS
 
 // policy lets the page reach only its own origin, keeps it out of frames, and makes
-// the browser refuse to turn any string into markup or code.
+// the browser refuse to turn any string into markup or code. Style attributes are
+// allowed since Chromium itself sets one when a user types over the editor's selection.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+	"style-src-attr 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // Register adds the page at "/" to a mux, and its files under "/console/". They
 // hold no data, and need no login.

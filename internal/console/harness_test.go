@@ -131,7 +131,6 @@ func (b tab) press(keys string, modifiers ...chromedp.Modifier) {
 func (b tab) write(text string) {
 	b.Helper()
 	b.press("a", shortcut)
-	b.press("\b")
 	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
 	check(b, err)
 }

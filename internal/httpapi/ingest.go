@@ -39,12 +39,12 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, role string) err
 	if err != nil {
 		return err
 	}
-	request.Scratch = s.engine.Scratch()
 	conn := new(loadConn)
 	login.Client = conn
 	if conn.session, err = s.engine.Connect(r.Context(), login); err != nil {
 		return err
 	}
+	request.Scratch = conn.session.Scratch()
 	result, err := load.Run(r.Context(), conn, request)
 	conn.session.Close()
 	if errors.Is(err, spill.ErrLongSpool) {

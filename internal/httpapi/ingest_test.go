@@ -170,6 +170,7 @@ func TestIngestAwayFromTheWriter(t *testing.T) {
 		go func() { _ = f.Serve(listener) }()
 		defer f.Close()
 		f.do("POST /ingest/"+table, "n\n1\n").is("200").has(`"created":true`)
+		f.do("POST /ingest/keyed_"+table+"?key=n", "n\n1\n2\n1\n").is("200").has("keeps 2 of 3")
 		f.do("POST /ingest/"+table, f.sql("TABLE "+table, "Accept: "+parquet.MediaType).body).is("200")
 		f.do("POST /ingest/"+table, "n\n1\nbad\n").is("400 22P02 200").has("line 3")
 		f.sql("SELECT count(*) FROM " + table).is("200 [[2]]")

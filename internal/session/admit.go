@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/tenant"
@@ -18,6 +19,7 @@ type usage struct {
 	connections int
 	// statements counts only those that started under a limit.
 	statements atomic.Int64
+	spooled    spill.Share
 }
 
 // databaseUsage is that of a database. Its maps and budgets' limits are guarded by

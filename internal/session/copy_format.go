@@ -10,8 +10,10 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// Scratch returns where a door keeps a client's file while it loads it.
-func (e *Engine) Scratch() *spill.Dir { return e.spill }
+// Scratch returns where the client's files are kept while they are loaded.
+func (s *Session) Scratch() spill.Spooler {
+	return spill.Spooler{Dir: s.engine.spill, Share: &s.roleUsage.spooled}
+}
 
 func (e *execution) newSink(dst io.Writer, format *ingest.Format) ingest.Sink {
 	if format.Syntax == ingest.ParquetSyntax {
@@ -29,7 +31,7 @@ func (e *execution) newSource(src io.Reader, format *ingest.Format) (ingest.Sour
 		return nil, err
 	}
 	// What says where the rows are comes last in the file.
-	spool, err := e.session.engine.spill.Spool(src)
+	spool, err := e.session.Scratch().Spool(src)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,9 @@
 
 const maxRows = 200_000;
 const maxBytes = 64 << 20;
+// The rows past those limits are kept unparsed for a download, in blobs, which a browser can put on disk.
+const maxRestBytes = 1 << 30;
+const blobBytes = 4 << 20;
 
 const [quote, backslash, openList, closeList, openObject, closeObject] = new TextEncoder().encode('"\\[]{}');
 
@@ -9,7 +12,7 @@ const [quote, backslash, openList, closeList, openObject, closeObject] = new Tex
 const rowsDepth = 3;
 
 /**
- * Drops the rows past the limits from a stream. It reads to the end all the same, since
+ * Takes the rows past the limits out of a stream. It reads to the end all the same, since
  * hanging up would cancel the statement, and the end tells whether that has succeeded.
  */
 class RowLimit {
@@ -17,24 +20,42 @@ class RowLimit {
   #inString = false;
   #escaped = false;
   #inRows = false;
-  #dropping = false;
+  #diverting = false;
   #rows = 0;
   #bytes = 0;
+  #pieces = [];
+  #blobStart = 0;
+  /** Each blob has whole rows, with a comma before each. */
+  rest = { blobs: [], rows: 0 };
 
   transform(chunk, output) {
     let from = 0;
+    const take = (end) => chunk.subarray(from, (from = end));
     for (let i = 0; i < chunk.length; i++) {
       if (!this.#closes(chunk[i]) || !this.#inRows) continue;
+      const at = this.#bytes + i;
       if (this.#depth < rowsDepth) {
-        if (this.#dropping) from = i;
-        this.#inRows = this.#dropping = false;
-      } else if (!this.#dropping && (++this.#rows === maxRows || this.#bytes + i > maxBytes)) {
-        output.enqueue(chunk.subarray(from, i + 1));
-        this.#dropping = true;
+        if (this.#diverting) this.#keep(take(i), at);
+        this.#inRows = this.#diverting = false;
+      } else if (this.#diverting) {
+        this.#rows++;
+        if (at - this.#blobStart > blobBytes) this.#keep(take(i + 1), at);
+      } else if (++this.#rows === maxRows || at > maxBytes) {
+        output.enqueue(take(i + 1));
+        [this.#diverting, this.#rows, this.#blobStart] = [true, 0, at];
       }
     }
     this.#bytes += chunk.length;
-    if (!this.#dropping) output.enqueue(chunk.subarray(from));
+    if (this.#diverting) this.#pieces.push(take(chunk.length));
+    else output.enqueue(take(chunk.length));
+  }
+
+  #keep(last, at) {
+    if (at <= maxRestBytes) {
+      this.rest.blobs.push(new Blob([...this.#pieces, last]));
+      this.rest.rows = this.#rows;
+    }
+    [this.#pieces, this.#blobStart] = [[], at];
   }
 
   /** Takes a byte, and reports whether it ends a list or an object. */
@@ -54,8 +75,13 @@ class RowLimit {
   }
 }
 
-/** Returns the JSON of a stream, with each number as the text that was sent. */
+const parse = (text) => JSON.parse(text, (_, value, context) => (typeof value === "number" ? context.source : value));
+
+/** Returns the JSON of a stream, with each number as the text that was sent, and with its `rest`. */
 export async function readAnswer(stream) {
-  const text = await new Response(stream.pipeThrough(new TransformStream(new RowLimit()))).text();
-  return JSON.parse(text, (_, value, context) => (typeof value === "number" ? context.source : value));
+  const limit = new RowLimit();
+  return { ...parse(await new Response(stream.pipeThrough(new TransformStream(limit))).text()), rest: limit.rest };
 }
+
+/** Returns the rows in a blob of an answer's rest. */
+export const rowsOf = async (blob) => parse(`[null${await blob.text()}]`).slice(1);

@@ -50,6 +50,7 @@ export class Client extends EventTarget {
     return {
       columns: dataSchema?.columnNames.map((name, i) => ({ name, type: dataSchema.columnDataTypes[i] })),
       rows,
+      rest: answer.rest,
       total: Number(answer.numRowsResultSet),
       command: answer.command,
       notices: answer.notices ?? [],

@@ -3,7 +3,10 @@ package spill
 import (
 	"errors"
 	"io"
+	"sync/atomic"
+	"syscall"
 
+	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -17,15 +20,29 @@ const (
 var ErrLongSpool = pgerr.New(pgerr.ProgramLimitExceeded, "input that needs a temporary copy exceeds the limit of %d GiB", MaxSpool>>30).
 	WithHint("Split it, or give terrace load a text file by its name.")
 
+var errShareFull = pgerr.New(pgerr.DiskFull, "temporary copies of input would take more than half of the free disk space").
+	WithHint("Load smaller files, or fewer at once.")
+
+// Share counts the bytes in all the spools of one user, which may take only half of
+// the disk's free space. So the rest of the server always has room to write.
+type Share struct{ bytes atomic.Int64 }
+
+// Spooler makes the spools of one user.
+type Spooler struct {
+	Dir   *Dir
+	Share *Share
+}
+
 // Spool is a whole stream in a scratch file, where it can be read at any place.
 type Spool struct {
 	*io.SectionReader
-	file File
+	file  File
+	share *Share
 }
 
 // Spool reads a stream to its end. An error of the stream is returned as it is.
-func (d *Dir) Spool(src io.Reader) (*Spool, error) {
-	s := &Spool{file: File{Dir: d}}
+func (p Spooler) Spool(src io.Reader) (*Spool, error) {
+	s := &Spool{file: File{Dir: p.Dir}, share: p.Share}
 	if err := s.fill(src, MaxSpool); err != nil {
 		s.Close()
 		return nil, err
@@ -41,7 +58,7 @@ func (s *Spool) fill(src io.Reader, limit int64) error {
 		if s.file.size.Load()+int64(n) > limit {
 			return ErrLongSpool
 		}
-		if _, err := s.file.Write(piece[:n]); err != nil {
+		if err := s.write(piece[:n]); err != nil {
 			return err
 		}
 		if errors.Is(err, io.EOF) {
@@ -52,5 +69,23 @@ func (s *Spool) fill(src io.Reader, limit int64) error {
 	}
 }
 
+func (s *Spool) write(piece []byte) error {
+	held := s.share.bytes.Add(int64(len(piece)))
+	if _, err := s.file.Write(piece); err != nil {
+		return err
+	}
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(s.file.Dir.Path, &disk); err != nil {
+		return blob.Error("measure", s.file.Dir.Path, err)
+	}
+	if uint64(held) > disk.Bavail*uint64(disk.Bsize) {
+		return errShareFull
+	}
+	return nil
+}
+
 // Close drops the bytes.
-func (s *Spool) Close() { s.file.Close() }
+func (s *Spool) Close() {
+	s.share.bytes.Add(-s.file.size.Swap(0))
+	s.file.Close()
+}

@@ -10,12 +10,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/survey"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -37,7 +39,7 @@ type Request struct {
 	Inputs  []Input
 	Options survey.Options
 	// Scratch takes the inputs that cannot be read twice.
-	Scratch *spill.Dir
+	Scratch spill.Spooler
 	// Watch may be nil.
 	Watch Watcher
 }
@@ -126,7 +128,23 @@ func (l *loader) fill(ctx context.Context, t *table) (Result, error) {
 			result.Notices = append(result.Notices, source.Name+": "+notice)
 		}
 	}
-	return result, nil
+	if !t.exists() && len(l.Key) > 0 {
+		err = l.noteReplaced(ctx, t, &result)
+	}
+	return result, err
+}
+
+// noteReplaced tells if a new table's key does not tell the rows apart.
+func (l *loader) noteReplaced(ctx context.Context, t *table, result *Result) error {
+	text, err := l.query(ctx, fmt.Sprintf(keptSQL, parse.QuoteText(t.Schema), parse.QuoteText(t.name.table)))
+	if err != nil {
+		return err
+	}
+	kept, err := strconv.ParseInt(text, 10, 64)
+	if kept < result.Rows {
+		result.Notices = append(result.Notices, fmt.Sprintf("rows have the same key, and the last of them wins: the table keeps %d of %d", kept, result.Rows))
+	}
+	return err
 }
 
 // query and copy send no byte that could cut a statement short.

@@ -25,6 +25,9 @@ const lookUpSQL = `SELECT json_build_object(
 		FROM pg_catalog.pg_attribute WHERE attrelid = t AND attnum > 0 AND attgenerated = ''))::text
 FROM (SELECT to_regclass(%[1]s)::oid AS t) AS found`
 
+// keptSQL counts the rows of a schema's table in a way that no quota refuses.
+const keptSQL = `SELECT coalesce(sum(rows - deleted_rows), 0)::text FROM terrace.segments WHERE schema_name = %s AND table_name = %s`
+
 // table is what lookUpSQL says of one, which may be missing.
 type table struct {
 	name name

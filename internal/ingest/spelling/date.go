@@ -91,6 +91,8 @@ func (d *date) readNumbers(text string) bool {
 		d.readings[DMY], d.readings[MDY] = dayOf(c, valueOf(b), a), dayOf(c, valueOf(a), b)
 		d.readings[YMD] = dayOf(a, valueOf(b), c)
 		d.dotted, d.loose = mark == '.' && len(c) == 4, mark != '/' && len(c) == 2
+		// A version is not padded as 02.01.24 is.
+		d.loose = d.loose && (mark != '.' || len(a)+len(b) < 4)
 	}
 	return true
 }

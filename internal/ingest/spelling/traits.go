@@ -150,7 +150,7 @@ func examineNumber(text string) Traits {
 	return t |
 		PointFraction.when(isPoint && (point.marked || point.exponent != "")) |
 		CommaFraction.when(isComma && (comma.marked || comma.exponent != "")) |
-		Lossy.when(n.plus || padded || code || n.marked && n.fraction == "" || len(text) > maxDigits) |
+		Lossy.when(n.plus && !n.marked || padded || code || n.marked && n.fraction == "" || len(text) > maxDigits) |
 		Large.when(n.isLarge()) |
 		Doubtful.when(n.accounting || n.group == " " || n.isAddress()) |
 		Grouped.when(n.group != "" && strings.Index(n.whole, n.group) < 3 && !n.isAddress()) |

@@ -143,6 +143,9 @@ func (g *grid) countHeader(top int) (int, error) {
 	if r.typed == 0 {
 		return 1, nil
 	}
+	if r.countsFromZero() && top+1 < len(g.rows) {
+		return 0, errHeaderOrData(r)
+	}
 	// Labels may be years or dates, above values that are none.
 	periods := 0
 	for i, c := range r.cells {
@@ -186,6 +189,20 @@ func (g *grid) mayTitleLoneColumn(top int) bool {
 		return !slices.ContainsFunc(rest, g.isEvident)
 	}
 	return next.typed == 0 && next.first > r.last+1 && rest[0].first == next.last+1
+}
+
+// countsFromZero reports whether a row is 0, 1, 2 and so on, as pandas labels columns that have no names.
+func (r row) countsFromZero() bool {
+	cells := r.cells
+	if cells[0].isBlank() {
+		cells = cells[1:]
+	}
+	for i, c := range cells {
+		if c.text != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(r.cells) > 2
 }
 
 // isPeriod reports whether a cell could be a year or a date.

@@ -14,8 +14,8 @@ import (
 // header of the widest table.
 const headBytes = 256 << 10
 
-// zipMagic starts a ZIP archive, and so an Excel workbook.
-const zipMagic = "PK\x03\x04"
+// zipMagic starts a ZIP archive, and so an Excel workbook; xlsMagic starts an older one.
+const zipMagic, xlsMagic = "PK\x03\x04", "\xd0\xcf\x11\xe0"
 
 var (
 	// jsonStart matches the start of JSON, after any lines of comment. A header
@@ -44,7 +44,7 @@ func (s *sheet) readHead() (head, error) {
 	case format == "parquet" || format == "" && string(magic) == parquet.Magic:
 		s.options.Syntax = ingest.ParquetSyntax
 		return head{}, nil
-	case string(magic) == zipMagic:
+	case string(magic) == zipMagic || string(magic) == xlsMagic:
 		return head{}, badFile("the file is a ZIP archive or a workbook").WithHint("Unpack it, or save the sheet as CSV.")
 	}
 	s.options = ingest.Options{
@@ -66,12 +66,16 @@ func (s *sheet) readHead() (head, error) {
 		return h, nil
 	}
 	if strings.TrimSpace(h.text) == "" {
-		if h.whole {
-			return h, badFile("the file is empty")
-		}
-		return h, badFile("no table starts in the first %d bytes", headBytes)
+		return h, h.errNoRows()
 	}
 	return h, nil
+}
+
+func (h *head) errNoRows() error {
+	if h.whole {
+		return errEmpty
+	}
+	return badFile("no table starts in the first %d bytes", headBytes)
 }
 
 func (s *sheet) readText() (head, error) {

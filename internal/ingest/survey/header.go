@@ -1,6 +1,12 @@
 package survey
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/types"
+)
 
 // findHeader returns the index of the table's first row, and how many rows its header has.
 func (s *sheet) findHeader(g *grid) (top, headerRows int, err error) {
@@ -42,14 +48,24 @@ func (s *sheet) checkHeader(g *grid, top, headerRows int, named bool) error {
 	case headerRows == 0 && s.table != nil && !s.given.header.ok && g.width < len(s.table):
 		return at(int64(first.first), badFile("the file has no header, and fewer fields than the table has columns").
 			WithHint("Add a header, or set the option header to 0 to fill the first columns."))
-	case !guessed || s.table != nil || g.typed > 0:
-	case g.resemblesData(top):
+	case guessed && s.table == nil && g.typed == 0 && g.resemblesData(top):
 		return errHeaderOrData(first)
-	default:
-		s.notices = append(s.notices, fmt.Sprintf(`took line %d, "%s", for the header; if it is data, drop the table and set the option header to 0`,
-			first.first, first.shown()))
+	}
+	if guessed && s.table == nil {
+		s.presumedHeader = &first
+	}
+	if top > 0 {
+		s.notices = append(s.notices, fmt.Sprintf(`left out the lines above line %d, from "%s" on, as a title`, first.first, g.rows[0].shown()))
 	}
 	return nil
+}
+
+// noteHeader tells of a header that nothing in a new table sets apart from its rows.
+func (s *sheet) noteHeader(table []ingest.Column) {
+	if r := s.presumedHeader; r != nil && !slices.ContainsFunc(table, func(c ingest.Column) bool { return c.Type.Kind != types.Text }) {
+		s.notices = append(s.notices, fmt.Sprintf(
+			`took line %d, "%s", for the header; if it is data, drop the table and set the option header to 0`, r.first, r.shown()))
+	}
 }
 
 func errTitleOrTable(r, below row) error {

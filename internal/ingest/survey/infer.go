@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/spelling"
@@ -13,9 +14,14 @@ import (
 func infer(sheets []*sheet) ([]ingest.Column, error) {
 	var columns []ingest.Column
 	for _, s := range sheets {
+		earlier := len(columns)
 		s.joinColumns(&columns)
+		if earlier > 0 && s.options.Syntax == ingest.CSVSyntax && !slices.ContainsFunc(s.fields, func(f *field) bool { return 0 <= f.column && f.column < earlier }) {
+			return nil, s.named(badFile("the file has no column in common with those before it").
+				WithHint("Give each file the same header, or load it into a table of its own."))
+		}
 	}
-	if len(columns) == 0 && len(sheets) > 0 {
+	if len(columns) == 0 {
 		return nil, sheets[0].named(badFile("the file has no columns to make a table of"))
 	}
 	known := gather(sheets, func(s *sheet, f *field) types.Kind { return s.kindOf(f, spelling.AnyMark) })
@@ -26,6 +32,7 @@ func infer(sheets []*sheet) ([]ingest.Column, error) {
 	for i := range columns {
 		columns[i].Type = cmp.Or(columns[i].Type, types.Of(types.Text))
 	}
+	sheets[0].noteHeader(columns)
 	return columns, nil
 }
 

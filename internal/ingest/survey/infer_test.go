@@ -11,6 +11,7 @@ func TestTypes(t *testing.T) {
 		"1|-2|0":                               "bigint 1|-2|0",
 		"1| 2 |":                               "bigint 1|2|~",
 		"1|007":                                "text 1|007",
+		"+12,50|-3":                            "numeric 12.50|-3",
 		"1|+49":                                "text 1|+49",
 		"1|9223372036854775807":                "bigint 1|9223372036854775807",
 		"1|9223372036854775808":                "numeric 1|9223372036854775808",
@@ -76,6 +77,7 @@ func TestAmbiguity(t *testing.T) {
 		{name: "year first or last", file: "day\n24/01/15\n", want: "ERROR date-order"},
 		{name: "century", file: "born\n15-Mar-85\n15-Mar-65\n", want: "ERROR 1965 or 2065...first-year...line 3"},
 		{name: "century stated", options: "first-year=1926", file: "born\n15-Mar-25\n15-Mar-65\n", want: "born date / 2025-03-15 / 1965-03-15"},
+		{name: "a bank's dates", options: "date-order=dmy", file: "day\n02.01.24\n", want: "day date / 2024-01-02"},
 		{name: "two orders", table: "day date", file: "day\n13/01/2024\n01/13/2024\n", want: "ERROR line 3...line 2...different orders"},
 		{name: "serial number", table: "day date", file: "day\n45322\n", want: `ERROR "45322" is not a date`},
 		{name: "a point", file: "k;n\nx;1.234\n", want: `ERROR line 2, column n: the number "1.234" is ambiguous...option decimal`},
@@ -111,6 +113,9 @@ func TestJSONTypes(t *testing.T) {
 }
 
 func TestSeveralFiles(t *testing.T) {
+	expect(t, loading{files: []string{"a,b\n1,x\n", strings.Repeat(",\n", headBytes) + "a,b\n2,y\n"}}, "ERROR file2: no table starts")
+	expect(t, loading{files: []string{"", "a,b\n1,x\n", "\n"}}, "a bigint, b text / 1|x")
+	expect(t, loading{files: []string{"a,b\n1,x\n", "2,y\n"}}, "ERROR file2: the file has no column in common")
 	expect(t, loading{files: []string{"id,zip,n\n1,12345,1\n", "N;ZIP;note\n1,5;01234;x\n", `{"id":3,"n":null}`}},
 		"id bigint, zip text, n numeric, note text / 1|12345|1| / |01234|1.5|x / 3||~|")
 	expect(t, loading{files: []string{"day\n01/02/2024\n", "day\n13/02/2024\n"}}, "day date / 2024-02-01 / 2024-02-13")

@@ -1,6 +1,9 @@
 package survey
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // layOut finds a delimited file's dialect, its fields and the line that its data starts on.
 func (s *sheet) layOut(h head) error {
@@ -17,10 +20,7 @@ func (s *sheet) layOut(h head) error {
 	s.options = t.options
 	s.options.Null, s.options.Ragged, s.options.SkipEmpty = s.given.null, s.given.ragged, true
 	if len(t.rows) == 0 {
-		if t.err != nil {
-			return t.err
-		}
-		return badFile("the file is empty")
+		return cmp.Or(t.err, h.errNoRows())
 	}
 	g := newGrid(t)
 	top, headerRows, err := s.findHeader(g)

@@ -35,6 +35,7 @@ func TestSavedForms(t *testing.T) {
 		"title with commas":      "Orders, by city\nMade on,2024-03-01\n" + clean,
 		"title with a quote":     "\"Best\" orders\n" + clean,
 		"padded details":         "Account,Main,,\nFrom,2024-01-01,,\n" + clean,
+		"more details than rows": "Account,Main\nFrom,2024-01-01\nTo,2024-03-01\nBalance,7\n\n" + clean,
 		"comments":               "# Exported: 2024-03-01, 10:00\n# Source: shop\n" + clean,
 		"group names":            "Who,,What,\n" + clean,
 		"header's case":          "ID,City , Total,DAY\n" + first + second,
@@ -108,6 +109,7 @@ func TestHeaders(t *testing.T) {
 		{name: "none, addresses", file: "ann@example.com\nbob@example.com\n", want: "ERROR line 1...option header to 1 or 0"},
 		{name: "a title above one column", file: "Price list\nprice\n1.5\n2\n", want: "ERROR line 1...option skip to 1"},
 		{name: "a title apart from words", file: "Our people\n\nname\nAnn\nBob\n", want: "ERROR line 1...option skip to 2"},
+		{name: "numbered by pandas", file: ",0,1\n0,0.5,0.25\n", want: "ERROR line 1...option header to 1 or 0"},
 		{name: "none, stated", options: "header=0", file: "Ann,Rome\n", want: "column1 text, column2 text / Ann|Rome"},
 		{name: "none, sparse at first", file: "Ann,\nBob,4\nCy,5\n", want: "ERROR line 1...option"},
 		{name: "years", file: "land,2020,2021\nFR,1.5,1.6\n", want: "land text, 2020 numeric, 2021 numeric / FR|1.5|1.6"},
@@ -162,6 +164,8 @@ func TestNotices(t *testing.T) {
 	}{
 		{loading{"id int4, name text", "ignore-unknown=true", []string{",name,Remarks,id\n0,Ann,x,1\n"}}, `left out what the table has no column for: "column1", "Remarks"`},
 		{loading{files: []string{"Ann,Rome\nBob,Oslo\n"}}, `took line 1, "Ann, Rome", for the header; if it is data, drop the table and set the option header to 0`},
+		{loading{files: []string{"Ages\nname,age\nBob,7\n"}}, `left out the lines above line 2, from "Ages" on, as a title`},
+		{loading{files: []string{"", "name,age\nBob,7\n"}}, "the file is empty"},
 		{loading{options: "header=1", files: []string{"name,city\nBob,Oslo\n"}}, ""},
 		{loading{files: []string{"name,age\nBob,7\n"}}, ""},
 	} {

@@ -120,10 +120,18 @@ func (r row) isComment() bool {
 }
 
 // usualWidth returns the number of cells that most rows have, and how many have
-// it. Titles of one cell do not count, and the later row wins a tie.
+// it. Titles of one cell do not count, nor narrower rows that an empty line sets
+// apart from a header, and the later row wins a tie.
 func usualWidth(rows []row) (width, count int) {
 	counts := map[int]int{}
 	start := max(0, slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 1 }))
+	for i, widest := start, 0; i+1 < len(rows); i++ {
+		r := rows[i]
+		if i > start && r.first > rows[i-1].last+1 && r.typed == 0 && r.filled > widest && len(rows[i+1].cells) == len(r.cells) {
+			start = i
+		}
+		widest = max(widest, r.filled)
+	}
 	for _, r := range rows[start:] {
 		n := len(r.cells)
 		if counts[n]++; counts[n] > count || counts[n] == count && n > 1 {

@@ -23,6 +23,8 @@ type sheet struct {
 	fields  []*field
 	// headless marks a delimited file whose fields have no labels.
 	headless bool
+	// presumedHeader is the header if neither an option nor a table's names say so.
+	presumedHeader *row
 	// mayEndInTotals says that the last line starts as a row of totals does.
 	mayEndInTotals bool
 	notices        []string

@@ -41,23 +41,32 @@ type Result struct {
 type File struct {
 	Source
 	// Columns names the table's columns that the file fills, in the file's order.
-	// It is empty for JSON without a key, which has nothing to load.
+	// It is empty for a file that has nothing to load.
 	Columns []string
 	Options ingest.Options
 	// Notices say what of the file is not loaded, where the user may not expect that.
 	Notices []string
 }
 
-// Files surveys files for a table that has the given columns, or for a new one
-// if they are nil. For a new table it reads every file whole. For one that
+// Files surveys one or more files for a table that has the given columns, or for a
+// new one if they are nil. For a new table it reads every file whole. For one that
 // exists it reads on past a file's head only while something is open.
 func Files(ctx context.Context, sources []Source, table []ingest.Column, options Options) (*Result, error) {
-	sheets := make([]*sheet, len(sources))
-	for i, source := range sources {
-		sheets[i] = &sheet{Source: source, given: options, table: table}
-		if err := sheets[i].read(ctx); err != nil {
-			return nil, sheets[i].named(err)
+	var all, sheets []*sheet
+	for _, source := range sources {
+		s := &sheet{Source: source, given: options, table: table}
+		switch err := s.read(ctx); {
+		case errors.Is(err, errEmpty):
+			s.notices = append(s.notices, errEmpty.Message)
+		case err != nil:
+			return nil, s.named(err)
+		default:
+			sheets = append(sheets, s)
 		}
+		all = append(all, s)
+	}
+	if sheets == nil {
+		return nil, sources[0].named(errEmpty)
 	}
 	result := &Result{Columns: table}
 	var err error
@@ -70,7 +79,7 @@ func Files(ctx context.Context, sources []Source, table []ingest.Column, options
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range sheets {
+	for _, s := range all {
 		result.Files = append(result.Files, s.file(result.Columns))
 	}
 	return result, nil
@@ -108,6 +117,8 @@ func (s Source) named(err error) error {
 	named.Message = where + ": " + named.Message
 	return &named
 }
+
+var errEmpty = badFile("the file is empty")
 
 func badFile(format string, args ...any) *pgerr.Error {
 	return pgerr.New(pgerr.BadCopyFileFormat, format, args...)

@@ -23,7 +23,7 @@ export function createResults(signal) {
   const status = el("span", { id: "status", className: "muted", role: "status" });
   const notices = div("notices");
   const panel = el("div", { className: "panel", role: "tabpanel" });
-  const save = button("", () => download(result), { id: "download", className: "quiet" });
+  const save = button("", () => download(result).catch(failure.show), { id: "download", className: "quiet" });
   const tabs = Object.entries(views).map(([value, title]) => button(title, () => select(value), { id: `view-${value}`, role: "tab", value }));
   let view = "table";
   let result, plan;
@@ -50,7 +50,8 @@ export function createResults(signal) {
     if (panel.firstChild !== element) fill(panel, element);
     panel.ariaLabel = views[view];
     save.hidden = !result?.columns;
-    setText(save, result?.rows.length < result?.total ? "Download these first rows" : "Download CSV");
+    const kept = result?.rows.length + result?.rest.rows;
+    setText(save, kept < result?.total ? `Download the first ${count(kept, "row")}` : "Download CSV");
     if (element === grid.element) grid.show(result);
     if (element === chart.element) chart.show(result, view);
   }
