@@ -10,6 +10,32 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+// jsonStyle is how a text form stands in an array.
+type jsonStyle uint8
+
+const (
+	escaped jsonStyle = iota
+	// quoted is for forms that never need an escape.
+	quoted
+	bare
+	bareIfFinite
+	boolean
+)
+
+func jsonStyleOf(t types.Type) jsonStyle {
+	switch {
+	case t.Class() == types.TextClass:
+		return escaped
+	case t.Class() == types.FloatClass:
+		return bareIfFinite
+	case t.Kind == types.Bool:
+		return boolean
+	case t.Kind.IsInteger():
+		return bare
+	}
+	return quoted
+}
+
 // AppendJSON appends a loaded row as an array. Booleans, integers and finite
 // floats are bare. All else is a string, a numeric too, so that no reader rounds it.
 func (e *Encoder) AppendJSON(dst []byte, row int) ([]byte, error) {
@@ -19,20 +45,20 @@ func (e *Encoder) AppendJSON(dst []byte, row int) ([]byte, error) {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		c := &e.columns[i]
-		if c.isNull(row) {
+		switch c := &e.columns[i]; {
+		case c.isNull(row):
 			dst = append(dst, "null"...)
-			continue
-		}
-		switch value, kind := e.value(c, row), c.t.Kind; {
-		case len(dst)+len(value) > limit:
-			return nil, errLongRow
-		case kind == types.Bool:
-			dst = strconv.AppendBool(dst, value == "t")
-		case kind.IsInteger(), (kind == types.Float4 || kind == types.Float8) && endsInDigit(value):
-			dst = append(dst, value...)
+		case c.json == escaped:
+			dst = jsondoc.AppendString(dst, e.value(c, row))
+		case c.json == boolean:
+			dst = strconv.AppendBool(dst, e.value(c, row) == "t")
+		case c.json == bare, c.json == bareIfFinite && endsInDigit(e.value(c, row)):
+			dst = appendEncoded(dst, e.encoded(c, row))
 		default:
-			dst = jsondoc.AppendString(dst, value)
+			dst = append(appendEncoded(append(dst, '"'), e.encoded(c, row)), '"')
+		}
+		if len(dst) > limit {
+			return nil, errLongRow
 		}
 	}
 	return append(dst, ']'), nil

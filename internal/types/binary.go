@@ -22,14 +22,8 @@ var wire = binary.BigEndian
 // AppendBinary appends the binary form of v, which is not NULL, without a length.
 func AppendBinary(dst []byte, v Value, t Type) []byte {
 	switch t.Kind {
-	case Bool:
-		return append(dst, byte(v.Int()))
-	case Int2:
-		return wire.AppendUint16(dst, uint16(v.Int()))
-	case Int4, Date, OID, XID:
-		return wire.AppendUint32(dst, uint32(v.Int()))
-	case Int8, Timestamp, TimestampTZ, Time:
-		return wire.AppendUint64(dst, uint64(v.Int()))
+	case Bool, Int2, Int4, Date, OID, XID, Int8, Timestamp, TimestampTZ, Time:
+		return AppendIntegerBinary(dst, v.Int(), t.Kind)
 	case Float4:
 		return wire.AppendUint32(dst, math.Float32bits(float32(v.Float())))
 	case Float8:
@@ -42,6 +36,20 @@ func AppendBinary(dst []byte, v Value, t Type) []byte {
 		return wire.AppendUint32(wire.AppendUint32(dst, uint32(s.Days)), uint32(s.Months))
 	default:
 		return appendBytesBinary(dst, v.text, t)
+	}
+}
+
+// AppendIntegerBinary is AppendBinary for any kind of IntegerClass.
+func AppendIntegerBinary(dst []byte, i int64, kind Kind) []byte {
+	switch kind {
+	case Bool:
+		return append(dst, byte(i))
+	case Int2:
+		return wire.AppendUint16(dst, uint16(i))
+	case Int8, Timestamp, TimestampTZ, Time:
+		return wire.AppendUint64(dst, uint64(i))
+	default:
+		return wire.AppendUint32(dst, uint32(i))
 	}
 }
 
@@ -174,7 +182,7 @@ func parseBinaryDecimal(data []byte) (Decimal, error) {
 		if wire.Uint16(data) > 9999 {
 			return badBinaryDecimal("digit")
 		}
-		digits = appendPadded(digits, int64(wire.Uint16(data)), groupDigits)
+		digits = appendDigits(digits, uint64(wire.Uint16(data)), groupDigits)
 	}
 	// Pad or cut the digits so that scale of them follow the point.
 	length := max((weight+1)*groupDigits+scale, 0)

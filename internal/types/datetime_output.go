@@ -46,7 +46,7 @@ func appendPair(dst []byte, before byte, n uint64) []byte {
 
 func appendDay(dst []byte, days int64) []byte {
 	year, month, day := Civil(days)
-	dst = appendPadded(dst, int64(max(year, 1-year)), 4)
+	dst = appendDigits(dst, uint64(max(year, 1-year)), 4)
 	return appendPair(appendPair(dst, '-', uint64(month)), '-', uint64(day))
 }
 
@@ -60,7 +60,7 @@ func appendEra(dst []byte, days int64) []byte {
 
 func appendClock(dst []byte, micros uint64) []byte {
 	seconds, fraction := micros/MicrosPerSecond, micros%MicrosPerSecond
-	dst = appendPadded(dst, int64(seconds/3600), 2)
+	dst = appendDigits(dst, seconds/3600, 2)
 	dst = appendPair(appendPair(dst, ':', seconds/60%60), ':', seconds%60)
 	if fraction == 0 {
 		return dst
@@ -69,16 +69,19 @@ func appendClock(dst []byte, micros uint64) []byte {
 	for ; fraction%10 == 0; digits-- {
 		fraction /= 10
 	}
-	return appendPadded(append(dst, '.'), int64(fraction), digits)
+	return appendDigits(append(dst, '.'), fraction, digits)
 }
 
 // appendOffset appends seconds east of Greenwich with no more fields than needed.
 func appendOffset(dst []byte, seconds int64) []byte {
+	if seconds == 0 {
+		return append(dst, "+00"...)
+	}
 	sign := byte('+')
 	if seconds < 0 {
 		sign, seconds = '-', -seconds
 	}
-	dst = appendPadded(append(dst, sign), seconds/3600, 2)
+	dst = appendDigits(append(dst, sign), uint64(seconds/3600), 2)
 	if seconds%3600 != 0 {
 		dst = appendPair(dst, ':', uint64(seconds/60%60))
 	}

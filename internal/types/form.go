@@ -1,9 +1,6 @@
 package types
 
-import (
-	"strconv"
-	"time"
-)
+import "time"
 
 // Parse reads the text form of a value and fits it to t's modifier, as an
 // assignment does. A value of TextClass may share the bytes of text; no other
@@ -85,6 +82,6 @@ func AppendInteger(dst []byte, i int64, t Type, zone *time.Location) []byte {
 	case Time:
 		return appendClock(dst, uint64(i))
 	default:
-		return strconv.AppendInt(dst, i, 10)
+		return AppendInt(dst, i)
 	}
 }

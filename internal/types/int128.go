@@ -2,7 +2,6 @@ package types
 
 import (
 	"math/bits"
-	"strconv"
 )
 
 // Pow10 holds the powers of ten that fit an int64.
@@ -157,16 +156,8 @@ func (a Int128) digits() int {
 func (a Int128) appendMagnitude(dst []byte) []byte {
 	a = a.Abs()
 	if a.Hi == 0 {
-		return strconv.AppendUint(dst, a.Lo, 10)
+		return appendDigits(dst, a.Lo, 1)
 	}
 	q, r := divideUnsigned(a, widePow10[18])
-	return appendPadded(q.appendMagnitude(dst), int64(r.Lo), 18)
-}
-
-// appendPadded appends n, which is not negative, with at least width digits.
-func appendPadded(dst []byte, n int64, width int) []byte {
-	for ; width > 1 && n < Pow10[width-1]; width-- {
-		dst = append(dst, '0')
-	}
-	return strconv.AppendInt(dst, n, 10)
+	return appendDigits(q.appendMagnitude(dst), r.Lo, 18)
 }
