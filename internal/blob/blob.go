@@ -44,6 +44,9 @@ type Disk interface {
 	// Append opens a file for appending after its first size bytes, and drops
 	// the rest. A missing file is created. The result is durable on return.
 	Append(name string, size int64) (Appender, error)
+	// PutUnsynced writes a file that appears whole, but of which a power cut may
+	// leave anything. It is for copies that their readers check.
+	PutUnsynced(name string, data []byte) error
 	// Map makes a file readable as memory, and holds no descriptor. Removing
 	// the file does not disturb it.
 	Map(name string) (Mapping, error)

@@ -22,6 +22,27 @@ func (d Dir) path(name string) string {
 
 // Create implements Files.
 func (d Dir) Create(name string) (Writer, error) {
+	n, err := d.create(name)
+	if err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// PutUnsynced implements Disk.
+func (d Dir) PutUnsynced(name string, data []byte) error {
+	n, err := d.create(name)
+	if err != nil {
+		return err
+	}
+	defer n.Abort()
+	if _, err := n.Write(data); err != nil {
+		return err
+	}
+	return n.publish()
+}
+
+func (d Dir) create(name string) (*newFile, error) {
 	path := d.path(name)
 	if err := makeDir(filepath.Dir(path)); err != nil {
 		return nil, Error("create", path, err)

@@ -1,7 +1,6 @@
 package blob
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -28,14 +27,25 @@ type newFile struct {
 }
 
 func (n *newFile) Commit() error {
-	if err := errors.Join(n.Sync(), n.Close()); err != nil {
+	if err := n.Sync(); err != nil {
+		return err
+	}
+	if err := n.publish(); err != nil {
+		return err
+	}
+	return Error("fsync", n.path, syncDir(filepath.Dir(n.path)))
+}
+
+// publish closes the file and gives it its name.
+func (n *newFile) publish() error {
+	if err := n.Close(); err != nil {
 		return err
 	}
 	if err := os.Rename(n.f.Name(), n.path); err != nil {
 		return Error("rename", n.f.Name(), err)
 	}
 	n.committed = true
-	return Error("fsync", n.path, syncDir(filepath.Dir(n.path)))
+	return nil
 }
 
 func (n *newFile) Abort() {

@@ -138,6 +138,17 @@ func (s *Store) Create(name string) (blob.Writer, error) {
 	return w, nil
 }
 
+// PutUnsynced implements blob.Disk.
+func (s *Store) PutUnsynced(name string, data []byte) error {
+	if err := s.do(Create, name, func() error { return nil }); err != nil {
+		return err
+	}
+	return s.do(Write, name, func() error {
+		s.set(name, bytes.Clone(data)).synced = 0
+		return nil
+	})
+}
+
 // Append implements blob.Disk.
 func (s *Store) Append(name string, size int64) (blob.Appender, error) {
 	a := &appender{}

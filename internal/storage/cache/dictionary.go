@@ -31,16 +31,23 @@ var (
 	headSeed, tailSeed = rand.Uint64(), rand.Uint64()
 )
 
+// A slot has its entry's hash, which spares a search the texts of other entries.
+type slot struct {
+	hash  uint32
+	entry int32 // one more than its position, or zero
+}
+
 // dictionaryBuilder finds the distinct texts of a vector.
 type dictionaryBuilder struct {
 	// sorted is the result. It points into the bytes of the input.
 	sorted []vector.View
 
 	entries []vector.View // in the order in which they came
-	slots   []int32       // one more than a position in entries, or zero
-	ranks   []int32
-	sorter  order.Sorter
-	key     vector.Vector
+	// slots is a hash table of entries, and spare the room for its next size.
+	slots, spare []slot
+	ranks        []int32
+	sorter       order.Sorter
+	key          vector.Vector
 }
 
 // build makes codes the positions in b.sorted of the rows of flat, or reports
@@ -48,24 +55,24 @@ type dictionaryBuilder struct {
 func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
 	views, texts := vector.Data[vector.View](flat), flat.Bytes()
 	limit := max(len(views)/rowsPerEntry, smallDictionary)
-	b.entries = b.entries[:0]
-	b.rehash(2*smallDictionary, texts)
+	b.entries, b.slots = b.entries[:0], b.slots[:0]
+	b.resize(2 * smallDictionary)
 	out := vector.Make[int32](codes, len(views))
 	// recent knows views by their bits alone, which spares most rows of a column with few texts the search.
 	var recent [256]struct {
-		view vector.View
-		slot int32
+		view  vector.View
+		entry int32
 	}
 	for row, view := range views {
 		known := &recent[(view.Head^view.Tail*recentFactor)*recentFactor>>56]
-		if known.view == view && known.slot != 0 {
-			out[row] = known.slot - 1
+		if known.view == view && known.entry != 0 {
+			out[row] = known.entry - 1
 			continue
 		}
 		slot := b.find(&views[row], texts)
-		known.view, known.slot = view, *slot
-		if *slot != 0 {
-			out[row] = *slot - 1
+		known.view, known.entry = view, slot.entry
+		if slot.entry != 0 {
+			out[row] = slot.entry - 1
 			continue
 		}
 		if len(b.entries) == limit || len(b.entries) == trialEntries && row < trialRows {
@@ -73,9 +80,9 @@ func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
 		}
 		out[row] = int32(len(b.entries))
 		b.entries = append(b.entries, views[row])
-		*slot = int32(len(b.entries))
-		if 4*len(b.entries) > len(b.slots) {
-			b.rehash(2*len(b.slots), texts)
+		slot.entry = int32(len(b.entries))
+		if 2*len(b.entries) > len(b.slots) {
+			b.resize(2 * len(b.slots))
 		}
 	}
 	b.sort(out, texts)
@@ -83,26 +90,40 @@ func (b *dictionaryBuilder) build(codes, flat *vector.Vector) bool {
 }
 
 // find returns the slot that has the text of view, or the empty one for it.
-func (b *dictionaryBuilder) find(view *vector.View, texts []byte) *int32 {
+func (b *dictionaryBuilder) find(view *vector.View, texts []byte) *slot {
 	tail := view.Tail
 	if view.Len() > vector.InlineBytes {
 		tail = maphash.String(textSeed, view.Text(texts))
 	}
 	hi, lo := bits.Mul64(view.Head^headSeed, tail^tailSeed)
-	for at := kernel.HashOne(hi ^ lo); ; at++ {
-		slot := &b.slots[at&uint64(len(b.slots)-1)]
-		if *slot == 0 || b.entries[*slot-1] == *view || b.entries[*slot-1].Equal(texts, view, texts) {
-			return slot
+	hash := uint32(kernel.HashOne(hi ^ lo))
+	for at := hash; ; at++ {
+		s := &b.slots[at&uint32(len(b.slots)-1)]
+		if s.entry == 0 {
+			s.hash = hash
+			return s
+		}
+		if s.hash == hash && (b.entries[s.entry-1] == *view || b.entries[s.entry-1].Equal(texts, view, texts)) {
+			return s
 		}
 	}
 }
 
-func (b *dictionaryBuilder) rehash(size int, texts []byte) {
-	b.slots = slices.Grow(b.slots[:0], size)[:size]
-	clear(b.slots)
-	for i := range b.entries {
-		*b.find(&b.entries[i], texts) = int32(i + 1)
+// resize moves the slots to a table whose size is a power of two.
+func (b *dictionaryBuilder) resize(size int) {
+	grown, mask := slices.Grow(b.spare[:0], size)[:size], uint32(size-1)
+	clear(grown)
+	for _, s := range b.slots {
+		if s.entry == 0 {
+			continue
+		}
+		at := s.hash & mask
+		for grown[at].entry != 0 {
+			at = (at + 1) & mask
+		}
+		grown[at] = s
 	}
+	b.slots, b.spare = grown, b.slots
 }
 
 // sort fills b.sorted, and renumbers the codes to match.

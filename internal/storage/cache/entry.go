@@ -104,7 +104,7 @@ func (e *Entry) writeFile(column *Column) bool {
 	if e.dropped || !c.reserve(size) {
 		return false
 	}
-	err := blob.Put(c.store, e.name, column.Bytes())
+	err := c.store.PutUnsynced(e.name, column.Bytes())
 	warn(err)
 
 	c.mu.Lock()
