@@ -19,6 +19,7 @@ import (
 	"github.com/terrace/terrace/internal/httpapi"
 	"github.com/terrace/terrace/internal/pgwire"
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/socket"
 	"github.com/terrace/terrace/internal/tenant/login"
 )
 
@@ -109,8 +110,9 @@ func (f *serviceFlags) start(ctx context.Context, dir string, logger *slog.Logge
 	if err := password(s.engine); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
-	go s.wire.Serve(s.pg.listener)
-	go func() { s.failed <- s.web.Serve(s.http.listener) }()
+	clients := new(socket.Group)
+	go s.wire.Serve(clients.Join(s.pg.listener, cores))
+	go func() { s.failed <- s.web.Serve(clients.Join(s.http.listener, cores)) }()
 	if s.pprof.listener != nil {
 		s.profiler = newProfiler()
 		go func() { s.failed <- s.profiler.Serve(s.pprof.listener) }()
