@@ -67,6 +67,12 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 		return cmp.Compare(a.Int(i), b.Int(j))
 	case a.class == types.TextClass:
 		return strings.Compare(a.Text(i), b.Text(j))
+	case a.layout == Int128 && b.layout == Int128 && a.scale == b.scale:
+		return Data[types.Int128](a)[i].Cmp(Data[types.Int128](b)[j])
+	case a.layout == Float64:
+		return cmp.Compare(FloatOrder(Data[float64](a)[i]), FloatOrder(Data[float64](b)[j]))
+	case a.layout == Spans:
+		return Data[types.Span](a)[i].Total().Cmp(Data[types.Span](b)[j].Total())
 	default:
 		return types.Compare(a.Borrowed(i), b.Borrowed(j))
 	}

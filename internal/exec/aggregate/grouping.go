@@ -69,16 +69,13 @@ func affordable(site *flow.Site, expected int) int {
 
 func (g *grouping) add(index, feed int, in *vector.Batch) error {
 	l := g.lane(index)
-	if !l.table.Suits(in.Columns) {
+	if l.spilled != nil && !l.table.Suits(in.Columns) {
 		if err := g.setAside(l); err != nil {
 			return err
 		}
 	}
 	if l.passed != nil && feed == direct {
 		return l.passed.Write(in)
-	}
-	if l.spilled != nil && l.table.Len() == 0 {
-		l.table.Borrow(in.Columns)
 	}
 	if err := l.add(feed, in); err != nil {
 		return err
@@ -92,11 +89,6 @@ func (g *grouping) add(index, feed int, in *vector.Batch) error {
 // addCounts takes, for a feed that is only counted, its groups and their numbers of rows.
 func (g *grouping) addCounts(feed int, in *vector.Batch) error {
 	l := g.lane(0)
-	if !l.table.Suits(in.Columns) {
-		if err := g.setAside(l); err != nil {
-			return err
-		}
-	}
 	groups, counts := l.group(in)
 	l.values.addCounts(feed, groups, counts[0])
 	return g.relieve(l)

@@ -46,6 +46,9 @@ func (k *key) reset(arena *memory.Arena) {
 
 // admit reports whether the codes given so far still hold with v among the values.
 func (k *key) admit(v *vector.Vector) bool {
+	if k.class == types.TextClass {
+		return k.admitTexts(v.Dictionary())
+	}
 	if k.class != types.DecimalClass || k.irregular {
 		return true
 	}
@@ -56,6 +59,29 @@ func (k *key) admit(v *vector.Vector) bool {
 		k.value = field{}
 	}
 	return !k.irregular
+}
+
+// admitTexts borrows a first dictionary that is large. If other texts come, it numbers
+// the entries that have been used.
+func (k *key) admitTexts(dict *vector.Dictionary) bool {
+	if k.stored.Len() == 0 && dict != nil && dict.Sorted && dict.Entries.Len() > maxEagerEntries {
+		k.borrowed = dict
+	}
+	if k.borrowed == nil || k.borrowed == dict {
+		return true
+	}
+	numbers := vector.New(types.IntegerClass, k.stored.Arena())
+	texts := vector.New(types.TextClass, nil)
+	for from := 0; from < k.stored.Len(); from += vector.BlockRows {
+		texts.Slice(&k.stored, from, min(from+vector.BlockRows, k.stored.Len()))
+		texts.SetDictionary(k.borrowed)
+		k.texts.numberFlat(vector.Make[int32](&k.scratch, texts.Len()), texts)
+		k.scratch.AddNulls(texts.Nulls())
+		numbers.Append(&k.scratch)
+	}
+	k.stored.Free()
+	k.stored, k.borrowed, k.value = *numbers, nil, field{}
+	return false
 }
 
 // code sets codes to those of v, which may be a slice of the stored values.

@@ -97,20 +97,7 @@ func (t *Table) Reserve(groups int) { t.index.least = groups }
 // Len returns the number of groups.
 func (t *Table) Len() int { return t.groups }
 
-// minBorrowed is the size from which a dictionary is worth a table of its own.
-const minBorrowed = 1 << 14
-
-// Borrow has an empty table take the codes of the large dictionaries in some keys as they
-// are, without looking at the texts. It is then only for the keys that it Suits.
-func (t *Table) Borrow(keys []*vector.Vector) {
-	for i := range t.keys {
-		if dict := keys[i].Dictionary(); dict != nil && dict.Sorted && dict.Entries.Len() >= minBorrowed {
-			t.keys[i].borrowed = dict
-		}
-	}
-}
-
-// Suits reports whether some keys have the dictionaries that the table has borrowed.
+// Suits reports whether the table can take some keys without hashing the texts that it has.
 func (t *Table) Suits(keys []*vector.Vector) bool {
 	for i := range t.keys {
 		if dict := t.keys[i].borrowed; dict != nil && keys[i].Dictionary() != dict {

@@ -1,6 +1,7 @@
 package group_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -81,6 +82,45 @@ func TestEqualKeysShareAGroupAndAHash(t *testing.T) {
 		for id, s := range groups {
 			if !s.equals(out, id) {
 				t.Fatalf("seed %d: group %d has the wrong key", seed, id)
+			}
+		}
+	}
+}
+
+func TestCodesOfLargeDictionariesShareGroupsWithOtherTexts(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	coded := func(step int) *vector.Vector {
+		entries, v := vector.New(types.TextClass, nil), vector.New(types.TextClass, nil)
+		for i := range 300 {
+			entries.AppendText(fmt.Sprintf("a text with the number %04d", i*step))
+		}
+		for row, codes := 0, vector.Make[int16](v, 500); row < len(codes); row++ {
+			if codes[row] = int16(r.IntN(300)); row%50 == 0 {
+				v.SetNull(row)
+			}
+		}
+		v.SetDictionary(vector.NewDictionary(entries, true))
+		return v
+	}
+	for _, blocks := range [][]*vector.Vector{{coded(1)}, {coded(2), coded(3), coded(1)}} {
+		table, ids := group.NewTable([]types.Class{types.TextClass}, nil), map[types.Value]uint32{}
+		table.Reset(0)
+		for _, v := range append(blocks, blocks[0]) {
+			for row, id := range table.Add(&vector.Batch{Rows: v.Len(), Columns: []*vector.Vector{v}}).IDs() {
+				if _, known := ids[v.Value(row)]; !known {
+					ids[v.Value(row)] = uint32(len(ids))
+				}
+				if id != ids[v.Value(row)] {
+					t.Fatalf("%v is in group %d, want %d", v.Value(row), id, ids[v.Value(row)])
+				}
+			}
+		}
+		table.Seal()
+		keys := vector.New(types.TextClass, nil)
+		table.Keys([]*vector.Vector{keys}, 0, table.Len())
+		for value, id := range ids {
+			if keys.Value(int(id)) != value {
+				t.Fatalf("group %d has the key %v, want %v", id, keys.Value(int(id)), value)
 			}
 		}
 	}
