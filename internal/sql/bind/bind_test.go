@@ -52,7 +52,8 @@ func TestSharing(t *testing.T) {
 	db := testCatalog(t)
 	for text, shared := range map[string]bool{
 		"with w as (table t) table w":                     false,
-		"with w as (table t) select from w, w v":          true,
+		"with w as (table t) select from w, w v":          false,
+		"with w as (table t limit 9) select from w, w v":  true,
 		"with w as materialized (table t) table w":        true,
 		"with w as (select random()) select (table w)":    true,
 		"with w as (select 1 / 0), v as (select) table v": false,

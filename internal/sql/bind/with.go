@@ -16,6 +16,8 @@ type cte struct {
 	fences []string
 	rows   relation
 	size   int
+	// repeats counts the readers for which it has been bound again.
+	repeats int
 	// A correlated one reads columns of a query around it. It is bound again for
 	// each reader; any other is computed once for the whole statement.
 	correlated, volatile bool
@@ -101,7 +103,8 @@ func (b *binder) readCTE(s *scope, c *cte, at place, alias string) relation {
 		return b.readPrevious(s, c.recursion, at, alias)
 	}
 	b.define(c)
-	if !c.correlated && (!c.syntax.NotMaterialized || c.volatile || c.recurses || len(c.readers) == 0) {
+	again := c.syntax.NotMaterialized || c.isWorthRepeating() && !b.recursion.repeats()
+	if !c.correlated && (!again || c.volatile || c.recurses || len(c.readers) == 0) {
 		c.repeated = c.repeated || b.recursion.repeats()
 		r := relation{fields: b.copies(alias, c.rows.fields)}
 		r.node = plan.NewNode(&plan.Shared{Name: c.syntax.Name, Columns: r.ids()})
@@ -114,6 +117,7 @@ func (b *binder) readCTE(s *scope, c *cte, at place, alias string) relation {
 	// Binding a query again costs much more than sharing an expression.
 	const weight = 8
 	b.repeat(weight*c.size, at)
+	c.repeats++
 	r := b.cteRows(c)
 	if c.correlated {
 		c.readers = append(c.readers, r.node)

@@ -55,6 +55,12 @@ const shop = `
 6000000 moves (product int NOT NULL, depot int NOT NULL, units int NOT NULL)
 	product 20000 1 20000
 	depot 1000 1 1000
+73000 calendar (id int PRIMARY KEY, year int, weekday int)
+	id 73000 1 73000
+	year 200 1900 2099
+	weekday 7 0 6
+1000000 visits (day int)
+	day 1825 45001 46825
 1000 a (x int, y int, s text)
 	x 100
 1000 b (x int, y int, s text)

@@ -17,6 +17,7 @@ type column struct {
 	low, high  float64
 	ranged     bool
 	aggregated bool
+	isText     bool
 	// skew is how many times the average a value that is asked for is taken to occur.
 	skew float64
 	// scan and stored name the column of a table that this one copies, if any.
@@ -59,6 +60,7 @@ func (e *Estimator) load(c *column) {
 		stats.Distinct = rows
 	}
 	c.distinct, c.nulls = max(min(cmp.Or(stats.Distinct, unknownDistinct), rows), 1), stats.NullFraction
+	c.isText = table.Columns[table.Position(c.stored)].Type.Class() == types.TextClass
 	c.skew = skew(table, c.stored, rows, c.distinct)
 	low, lowOK := position(stats.Min)
 	high, highOK := position(stats.Max)
@@ -149,15 +151,25 @@ func (e *Estimator) jointDomain(ids []plan.ColumnID, of Estimate) (values float6
 
 func (e *Estimator) tableDomain(scan *plan.Scan, ids []plan.ColumnID, of Estimate) (values float64, coversKey bool) {
 	values, rows, keyColumns := 1.0, e.tableRows(scan.Table), 0
+	// Texts of one table, such as a brand and its category, tend to go together.
+	texts, widest := 1.0, 1.0
 	for _, id := range ids {
-		if c := e.column(id); c.scan == scan {
-			domain := e.domain(id, of)
-			values, rows = values*domain, rows*min(c.skew*domain/c.distinct, 1)
-			if slices.Contains(scan.Table.Key, c.stored) {
-				keyColumns++
-			}
+		c := e.column(id)
+		if c.scan != scan {
+			continue
+		}
+		domain := e.domain(id, of)
+		rows *= min(c.skew*domain/c.distinct, 1)
+		switch {
+		case slices.Contains(scan.Table.Key, c.stored):
+			values, keyColumns = values*domain, keyColumns+1
+		case c.isText:
+			texts, widest = texts*domain, max(widest, domain)
+		default:
+			values *= domain
 		}
 	}
+	values *= math.Sqrt(texts * widest)
 	return max(min(values, rows), 1), keyColumns > 0 && keyColumns >= len(scan.Table.Key)
 }
 

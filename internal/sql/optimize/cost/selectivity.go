@@ -54,9 +54,7 @@ func (e *Estimator) restrict(input Estimate, conditions []plan.Expr) Estimate {
 			continue
 		}
 		result.Rows *= e.share(c, result)
-		if fact, ok := props.AsFact(c); ok {
-			result.narrowed = append(result.narrowed, narrowing{fact.Column, float64(len(fact.Values))})
-		}
+		result.narrowed = appendListed(result.narrowed, c)
 	}
 	for _, s := range spans {
 		c := e.column(s.id)
@@ -69,6 +67,33 @@ func (e *Estimator) restrict(input Estimate, conditions []plan.Expr) Estimate {
 		result.narrowed = append(result.narrowed, narrowing{s.id, c.distinct * share})
 	}
 	return result
+}
+
+// appendListed adds the columns that a condition limits to listed values.
+func appendListed(list []narrowing, condition plan.Expr) []narrowing {
+	switch c := condition.(type) {
+	case *plan.And:
+		for _, term := range c.Terms {
+			list = appendListed(list, term)
+		}
+	case *plan.Or:
+		common := appendListed(nil, c.Terms[0])
+		for _, term := range c.Terms[1:] {
+			own, both := appendListed(nil, term), common[:0]
+			for _, n := range common {
+				if i := slices.IndexFunc(own, func(other narrowing) bool { return other.id == n.id }); i >= 0 {
+					both = append(both, narrowing{n.id, n.values + own[i].values})
+				}
+			}
+			common = both
+		}
+		return append(list, common...)
+	default:
+		if fact, ok := props.AsFact(c); ok {
+			return append(list, narrowing{fact.Column, float64(len(fact.Values))})
+		}
+	}
+	return list
 }
 
 // bound returns the column that a condition bounds by a constant.
@@ -123,6 +148,11 @@ func (e *Estimator) share(condition plan.Expr, of Estimate) float64 {
 		}
 		return min(float64(items)*e.equalShare(c.Input, nil, of), 1)
 	case *plan.Compare:
+		if column, ok := c.Left.(*plan.Column); ok && e.column(column.ID).aggregated && plan.IsConstant(c.Right) {
+			if share, ok := e.zeroShare(c); ok {
+				return share
+			}
+		}
 		switch c.Op {
 		case plan.Eq, plan.NotDistinct:
 			return e.equalShare(c.Left, c.Right, of)
@@ -143,6 +173,18 @@ func (e *Estimator) share(condition plan.Expr, of Estimate) float64 {
 		return unknownShare
 	}
 	return 0.5
+}
+
+// zeroShare is for a test of whether an aggregate, such as a count, is zero or above it.
+func (e *Estimator) zeroShare(test *plan.Compare) (float64, bool) {
+	if test.Op != plan.Eq && test.Op != plan.Gt {
+		return 0, false
+	}
+	at, ok := e.sample(test.Right)
+	if test.Op == plan.Eq {
+		return unknownShare, ok && at == 0
+	}
+	return 1 - unknownShare, ok && at == 0
 }
 
 func isLike(call *plan.Call) bool { return strings.Contains(call.Fn.Name, "~~") }
@@ -171,12 +213,39 @@ func (e *Estimator) KeySelectivity(of Estimate, left, right []plan.ColumnID) flo
 	rightValues, rightKey := e.jointDomain(right, of)
 	// Columns that meet a composite key are taken to refer to it.
 	switch {
+	case len(left) == 1 && leftKey != rightKey:
+		if leftKey {
+			left, right, leftValues, rightValues = right, left, rightValues, leftValues
+		}
+		return 1 / max(leftValues, min(rightValues, e.keysInPlay(left[0], right[0], of)))
 	case len(left) == 1 || leftKey == rightKey:
 		return 1 / max(leftValues, rightValues)
 	case leftKey:
 		return 1 / leftValues
 	}
 	return 1 / rightValues
+}
+
+// keysInPlay returns among how many of a table's keys its conditions are taken to
+// choose, when a column refers to only a stretch of them, as to some years of a
+// calendar. A condition on a column that has several values within that stretch,
+// even if it runs with the key, is taken to ask for rows there.
+func (e *Estimator) keysInPlay(reference, key plan.ColumnID, of Estimate) float64 {
+	const several, widest = 2, 0.25
+	from, to := e.column(reference), e.column(key)
+	if !from.ranged || !to.ranged || to.high <= to.low {
+		return maxRows
+	}
+	stretch, share := (from.high-from.low+1)/(to.high-to.low+1), 1.0
+	if stretch > widest {
+		return maxRows
+	}
+	for _, n := range of.narrowed {
+		if c := e.column(n.id); c.scan == to.scan && n.id != key && c.distinct*stretch >= several {
+			share = min(share, n.values/c.distinct)
+		}
+	}
+	return to.distinct * max(stretch, share)
 }
 
 // Fanout returns how many rows a join yields for each left row. Of a full join

@@ -30,9 +30,11 @@ const (
 	newGroupCost   = 3
 	fewGroupsCost  = 1.5
 	manyGroupsCost = 15
+	textKeyCost    = 2
 	streamingCost  = 3
 	windowCost     = 3
 	sortCost       = 30
+	textSortCost   = 20
 	topNCost       = 1.5
 	orderedCost    = 5
 )
@@ -68,6 +70,11 @@ func (w Work) For(share float64) float64 { return w.Upfront + share*w.Flowing }
 
 // Serial returns the work where the rows must flow in order, on one core.
 func (w Work) Serial() Work { return Work{Upfront: w.Upfront, Flowing: serial * w.Flowing} }
+
+// ByTexts returns the work of a sort of some rows, given that so many of its keys are texts.
+func (w Work) ByTexts(rows, keys float64) Work {
+	return Work{Upfront: w.Upfront + rows*keys*textSortCost, Flowing: w.Flowing}
+}
 
 // Shape is the size of a relation.
 type Shape struct {
@@ -117,6 +124,9 @@ func Operator(op plan.Operator, input, result Shape) Work {
 		return Work{Flowing: evaluating}
 	case *plan.Aggregate:
 		evaluating += input.Rows * exprCost * float64(len(op.Aggregates))
+		if result.Rows > taggedRows {
+			evaluating += input.Rows * result.Texts * textKeyCost
+		}
 		switch {
 		case len(op.Keys) == 0:
 			return Work{Upfront: evaluating}

@@ -82,9 +82,8 @@ func (m *Memo) implement(rel *normalize.Rel, needed plan.ColumnSet) *group {
 	return g
 }
 
-// gain implements normalize.Gain: it is the rows saved, if that is most of them.
-func (m *Memo) gain(rel *normalize.Rel, keys []plan.ColumnID) float64 {
-	const leastRatio = 4
+// gain implements normalize.Gain: it is the rows saved.
+func (m *Memo) gain(rel *normalize.Rel, keys []plan.ColumnID, leastRatio float64) float64 {
 	g, ok := m.byRel[rel]
 	if !ok {
 		return 0

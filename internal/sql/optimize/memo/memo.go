@@ -83,17 +83,21 @@ func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Co
 // newGroup adds a group of whose columns only the needed ones count toward its size.
 func (m *Memo) newGroup(logical *props.Logical, estimate cost.Estimate, needed plan.ColumnSet) *group {
 	g := &group{id: len(m.groups) + 1, Logical: logical, secrecy: m.secrecy(), shape: cost.Shape{Estimate: estimate.Within(logical)}}
-	for id := range needed.All() {
-		if logical.Columns.Has(id) {
-			g.shape.Columns++
-			if m.columns.Type(id).Class() == types.TextClass {
-				g.shape.Texts++
-			}
-		}
-	}
+	needed = needed.Intersect(logical.Columns)
+	g.shape.Columns, g.shape.Texts = float64(needed.Len()), m.texts(needed)
 	g.enforcer = m.scrambled(cost.Operator(&plan.Sort{}, g.shape, g.shape))
 	m.groups = append(m.groups, g)
 	return g
+}
+
+// texts counts the columns that are text.
+func (m *Memo) texts(columns plan.ColumnSet) (count float64) {
+	for id := range columns.All() {
+		if m.columns.Type(id).Class() == types.TextClass {
+			count++
+		}
+	}
+	return count
 }
 
 // add adds a member that is neither a scan nor a join.

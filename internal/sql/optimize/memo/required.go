@@ -1,6 +1,7 @@
 package memo
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/sql/optimize/props"
@@ -28,6 +29,10 @@ func (r required) equal(other required) bool {
 // requirement whose order is reduced. It fails if the member cannot deliver that
 // order, and then competes only under an enforcer.
 func (g *group) ask(asked []required, mem *member, want required) ([]required, bool) {
+	if isA[*plan.Filter](mem) || len(mem.after) > 0 {
+		// What such conditions pass is a guess, so a limit may have to read much further.
+		want.share = math.Sqrt(want.share)
+	}
 	switch op := mem.op.(type) {
 	case *plan.Scan:
 		return asked, len(want.order) == 0 || g.delivers(scanOrder(op), want)

@@ -29,8 +29,22 @@ func (r *region) insertLeaves() {
 		}
 	}
 	for i := range r.predicates {
-		r.predicates[i].selectivity = r.estimator.Selectivity(r.whole, r.predicates[i].expr)
+		r.predicates[i].selectivity = r.selectivity(r.predicates[i])
 	}
+}
+
+// selectivity returns the share of rows that pass a predicate, given that each
+// leaf has been filtered by what an OR implies of it.
+func (r *region) selectivity(p predicate) float64 {
+	share := r.estimator.Selectivity(r.whole, p.expr)
+	if or, ok := p.expr.(*plan.Or); ok {
+		for _, l := range r.leaves {
+			if l.join == nil && l.rel.Columns.Intersects(p.reads) && !p.reads.SubsetOf(l.rel.Columns) {
+				share /= r.estimator.Selectivity(r.whole, r.factory.Implied(or, l.rel.Columns))
+			}
+		}
+	}
+	return min(share, 1)
 }
 
 // neededBeyond returns the columns that are read after a set has been joined.

@@ -62,7 +62,7 @@ func (m *Memo) enforceOrder(g *group, w *winner, mustSpread bool) {
 	if len(w.order) == 0 {
 		return
 	}
-	input, work := m.best(g, required{share: 1, distribution: w.distribution}), g.enforcer
+	input, work := m.best(g, required{share: 1, distribution: w.distribution}), g.enforcer.ByTexts(g.shape.Rows, m.texts(plan.ColumnsOfOrder(w.order)))
 	if w.distribution == divided {
 		work = work.Divided()
 	}

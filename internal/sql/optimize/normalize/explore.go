@@ -9,8 +9,8 @@ import (
 )
 
 // Gain says how much it is worth to group a relation by some columns before it
-// is joined. Zero rules it out.
-type Gain func(rel *Rel, keys []plan.ColumnID) float64
+// is joined. Zero rules it out, as when a group has fewer rows than leastRatio.
+type Gain func(rel *Rel, keys []plan.ColumnID, leastRatio float64) float64
 
 // Alternative returns another relation with the rows and at least the columns
 // of rel, which only cost can tell to be better, or nil.

@@ -138,7 +138,7 @@ func (f *Factory) infer(op plan.Join, left, right *Rel) (*Rel, *Rel) {
 	for _, c := range op.On {
 		if or, ok := c.(*plan.Or); ok && !f.split[or] {
 			f.split[or] = true
-			forLeft, forRight = append(forLeft, f.implied(or, left.Columns)), append(forRight, f.implied(or, right.Columns))
+			forLeft, forRight = append(forLeft, f.Implied(or, left.Columns)), append(forRight, f.Implied(or, right.Columns))
 		}
 		a, b, ok := props.EqualColumns(c)
 		if right.Columns.Has(a) {

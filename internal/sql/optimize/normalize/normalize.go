@@ -67,6 +67,9 @@ func NewFactory(ctx context.Context, q *plan.Query, off Rules) *Factory {
 // read. Each prelude comes after those that it reads.
 func (f *Factory) Normalize(root *plan.Node, needed plan.ColumnSet) (*Rel, []Prelude) {
 	rel := f.restoreNames(f.build(root), needed)
+	if f.uses(filterShared) {
+		f.filterWiths(rel)
+	}
 	if len(f.ensured) > 0 {
 		rel = f.node(&plan.Ensure{Constants: f.ensured}, rel)
 	}

@@ -79,13 +79,19 @@ func (f *Factory) limit(input *Rel, op plan.Limit) *Rel {
 	if sort, ok := input.Op.(*plan.Sort); ok {
 		below, order = input.Inputs[0], sort.Keys
 	}
-	if project, ok := below.Op.(*plan.Project); ok && f.uses(lowerLimits) {
-		choosing := plan.ColumnsOfOrder(order).With(op.PartitionBy...)
+	if !f.uses(lowerLimits) {
+		return f.node(&op, input)
+	}
+	choosing := plan.ColumnsOfOrder(order).With(op.PartitionBy...)
+	if project, ok := below.Op.(*plan.Project); ok {
 		early := kept(project.Computed, func(a plan.Assignment) bool { return choosing.Has(a.ID) })
 		late := kept(project.Computed, func(a plan.Assignment) bool { return !choosing.Has(a.ID) })
 		if len(late) > 0 {
 			return f.project(f.limit(f.sort(f.project(below.Inputs[0], early...), order), op), late...)
 		}
+	}
+	if groups, finals := f.withoutFinals(below, choosing); len(finals) > 0 {
+		return f.project(f.node(&op, f.sort(groups, order)), finals...)
 	}
 	return f.node(&op, input)
 }

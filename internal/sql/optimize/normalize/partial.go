@@ -9,6 +9,12 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
+// A first grouping is tried if a group has so many rows. Fewer will do if it spares them texts.
+const (
+	leastRatio         = 4
+	leastRatioForTexts = 1.5
+)
+
 // A site is an input of a tree of joins whose rows the tree only repeats or drops.
 type site struct {
 	rel *Rel
@@ -42,34 +48,84 @@ func (f *Factory) appendSites(sites []site, rel *Rel, read plan.ColumnSet, repla
 // aggregateTwice aggregates the input of some joins from which all arguments
 // come, and then the results of the joins. It returns nil if that gains nothing.
 func (f *Factory) aggregateTwice(op *plan.Aggregate, input *Rel, gain Gain) *Rel {
-	exprs := plan.Expressions(op)
-	if !isJoin(input) || input.Volatile || len(op.Aggregates) == 0 || !isHarmless(&plan.And{Terms: exprs}) || !op.Splits() {
+	if !isJoin(input) || input.Volatile || len(op.Aggregates) == 0 || slices.ContainsFunc(plan.Expressions(op), plan.IsVolatile) || !op.Splits() {
 		return nil
 	}
-	var best site
-	most, arguments := 0.0, plan.ColumnsOf(exprs...)
-	inexact := func(id plan.ColumnID) bool { return !props.EqualMeansSame(f.columns.Type(id)) }
-	for _, s := range f.appendSites(nil, input, plan.SetOf(op.Keys...).With(op.Carried...), func(rel *Rel) *Rel { return rel }) {
-		if len(s.keys) == 0 || !arguments.SubsetOf(s.rel.Columns) || s.rel.IsKey(plan.SetOf(s.keys...)) || slices.ContainsFunc(s.keys, inexact) {
-			continue
+	aggregates := mapped(op.Aggregates, caseAsFilter)
+	best, ok := f.bestSite(op, aggregates, input, gain)
+	if !ok || slices.ContainsFunc(plan.Expressions(op), f.mayRaise) {
+		return nil
+	}
+	d := &division{Factory: f, late: input.Columns.Minus(best.rel.Columns)}
+	computed := mapped(aggregates, func(a plan.Aggregation) plan.Assignment { return plan.Assignment{ID: a.ID, Expr: d.divide(a)} })
+	joined := best.replace(f.node(&plan.Aggregate{Keys: best.keys, Aggregates: d.below}, best.rel))
+	return f.project(f.node(&plan.Aggregate{Keys: op.Keys, Carried: op.Carried, Aggregates: d.above}, joined), computed...)
+}
+
+// mayRaise is plan.CanFail, but knows that a numeric can be divided by a literal
+// other than zero. That ties the plan to the literal.
+func (f *Factory) mayRaise(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	if !ok || call.Fn.Name != "/" || call.Of.Kind != types.Numeric {
+		return plan.CanFail(e)
+	}
+	divisor, ok := call.Args[1].(*plan.Param)
+	if !ok || f.mayRaise(call.Args[0]) {
+		return true
+	}
+	value, ok := f.slots.Peek(divisor)
+	return !ok || !value.IsNull() && value.Decimal().Sign() == 0
+}
+
+// caseAsFilter turns sum(CASE WHEN c THEN x END) into sum(x) FILTER (WHERE c),
+// whose two parts need not come from one site.
+func caseAsFilter(a plan.Aggregation) plan.Aggregation {
+	if len(a.Args) != 1 || a.Filter != nil {
+		return a
+	}
+	if choice, ok := a.Args[0].(*plan.Case); ok && len(choice.Arms) == 1 {
+		if otherwise, ok := choice.Else.(*plan.Const); ok && otherwise.Value.IsNull() && !plan.IsConstant(choice.Arms[0].When) {
+			a.Args, a.Filter = []plan.Expr{choice.Arms[0].Then}, choice.Arms[0].When
 		}
-		if g := gain(s.rel, s.keys); g > most {
+	}
+	return a
+}
+
+// bestSite returns the site that it pays most to group, if any.
+func (f *Factory) bestSite(op *plan.Aggregate, aggregates []plan.Aggregation, input *Rel, gain Gain) (best site, ok bool) {
+	var arguments plan.ColumnSet
+	for _, a := range aggregates {
+		arguments = arguments.Union(plan.ColumnsOf(a.Args...))
+	}
+	inexact := func(id plan.ColumnID) bool { return !props.EqualMeansSame(f.columns.Type(id)) }
+	suits := func(s site) bool {
+		// A filter is tested within the site, or else reads none of it.
+		straddles := func(a plan.Aggregation) bool {
+			return a.Filter != nil && plan.ColumnsOf(a.Filter).Intersects(s.rel.Columns) && !plan.ColumnsOf(a.Filter).SubsetOf(s.rel.Columns)
+		}
+		return len(s.keys) > 0 && arguments.SubsetOf(s.rel.Columns) && !s.rel.IsKey(plan.SetOf(s.keys...)) &&
+			!slices.ContainsFunc(s.keys, inexact) && !slices.ContainsFunc(aggregates, straddles)
+	}
+	most, read := 0.0, plan.SetOf(op.Keys...).With(op.Carried...)
+	for _, s := range kept(f.appendSites(nil, input, read, func(rel *Rel) *Rel { return rel }), suits) {
+		if g := gain(s.rel, s.keys, leastRatio); g > most {
 			best, most = s, g
 		}
 	}
-	if most == 0 {
-		return nil
+	if most > 0 {
+		return best, true
 	}
-	d := &division{Factory: f}
-	computed := mapped(op.Aggregates, func(a plan.Aggregation) plan.Assignment { return plan.Assignment{ID: a.ID, Expr: d.divide(a)} })
-	joined := best.replace(f.node(&plan.Aggregate{Keys: best.keys, Aggregates: d.below}, best.rel))
-	return f.project(f.node(&plan.Aggregate{Keys: op.Keys, Carried: op.Carried, Aggregates: d.above}, joined), computed...)
+	// Such a site has about the rows of all the input.
+	best, ok = f.dimensionSite(input, read, arguments)
+	return best, ok && suits(best) && gain(input, best.keys, leastRatioForTexts) > 0
 }
 
 // A division collects the two halves of some aggregates.
 type division struct {
 	*Factory
 	below, above []plan.Aggregation
+	// late holds the columns that only the upper halves can read.
+	late plan.ColumnSet
 }
 
 // divide returns the value of an aggregate that splits, in terms of the upper
@@ -78,12 +134,29 @@ func (d *division) divide(a plan.Aggregation) plan.Expr { return d.fromParts(a, 
 
 // halves computes a running value in two steps.
 func (d *division) halves(part plan.Aggregation) plan.Expr {
-	whole := d.aggregation(part.Fn.Merger(), d.ref(part.ID))
-	d.below, d.above = append(d.below, part), append(d.above, whole)
+	var filter plan.Expr
+	if part.Filter != nil && plan.ColumnsOf(part.Filter).Intersects(d.late) {
+		filter, part.Filter = part.Filter, nil
+	}
+	whole := d.aggregation(part.Fn.Merger(), d.ref(d.lower(part)))
+	whole.Filter = filter
+	d.above = append(d.above, whole)
 	if part.Fn.Aggregate.Counts {
 		return &plan.Coalesce{Args: []plan.Expr{cast(d.ref(whole.ID), bigint), integer(0)}, Of: bigint}
 	}
 	return d.ref(whole.ID)
+}
+
+// lower returns the column of a lower half, which those that are alike share.
+func (d *division) lower(part plan.Aggregation) plan.ColumnID {
+	same := func(a, b plan.Expr) bool { return plan.Equal(a, b, d.slots) && !plan.IsVolatile(a) }
+	for _, other := range d.below {
+		if other.Fn == part.Fn && other.Splits() && other.Filter == part.Filter && slices.EqualFunc(other.Args, part.Args, same) {
+			return other.ID
+		}
+	}
+	d.below = append(d.below, part)
+	return part.ID
 }
 
 // fromParts returns the value of an aggregate that splits, given what computes each

@@ -70,6 +70,9 @@ func (p *pruner) prune(rel *Rel, needed plan.ColumnSet) *Rel {
 	if shared, ok := rel.Op.(*plan.Shared); ok {
 		return p.pruneShared(*shared, needed)
 	}
+	if anti := p.asAntiJoin(rel, needed); anti != nil {
+		return p.prune(anti, needed)
+	}
 	op := p.narrow(rel, needed)
 	if op == nil {
 		return p.prune(rel.Inputs[0], needed)
@@ -83,6 +86,38 @@ func (p *pruner) prune(rel *Rel, needed plan.ColumnSet) *Rel {
 		return rel
 	}
 	return p.node(op, inputs...)
+}
+
+// asAntiJoin returns nil unless rel keeps of a left join only the rows without a
+// match, and nothing else reads the right input.
+func (p *pruner) asAntiJoin(rel *Rel, needed plan.ColumnSet) *Rel {
+	filter, ok := rel.Op.(*plan.Filter)
+	if !ok || !p.uses(dropJoins) {
+		return nil
+	}
+	below := rel.Inputs[0]
+	join, ok := below.Op.(*plan.Join)
+	if !ok || join.Kind != plan.LeftJoin {
+		return nil
+	}
+	right := below.Inputs[1]
+	matched := right.NotNull.Union(props.RejectsNull(join.On...)).Intersect(right.Columns)
+	rest := kept(filter.Conditions, func(c plan.Expr) bool {
+		test, ok := c.(*plan.IsNull)
+		if !ok {
+			return true
+		}
+		column, ok := test.Input.(*plan.Column)
+		return !ok || !matched.Has(column.ID)
+	})
+	if len(rest) == len(filter.Conditions) || needed.Union(plan.ColumnsOf(rest...)).Intersects(right.Columns) {
+		return nil
+	}
+	anti := p.node(&plan.Join{Kind: plan.AntiJoin, On: join.On}, below.Inputs...)
+	if len(rest) == 0 {
+		return anti
+	}
+	return p.node(&plan.Filter{Conditions: rest}, anti)
 }
 
 func (p *pruner) noteSlot(e plan.Expr) bool {

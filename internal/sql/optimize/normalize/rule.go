@@ -22,6 +22,7 @@ const (
 	nullAwareJoins
 	topRanks
 	deriveColumns
+	filterShared
 )
 
 func (f *Factory) uses(rule Rules) bool { return f.off&rule == 0 }

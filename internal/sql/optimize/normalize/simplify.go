@@ -145,10 +145,10 @@ func (f *Factory) factor(terms []plan.Expr) plan.Expr {
 	return and(and(common...), f.or(rests))
 }
 
-// implied returns a harmless condition on the given columns alone that holds
+// Implied returns a harmless condition on the given columns alone that holds
 // wherever e does, or true.
-func (f *Factory) implied(e plan.Expr, columns plan.ColumnSet) plan.Expr {
-	part := func(e plan.Expr) plan.Expr { return f.implied(e, columns) }
+func (f *Factory) Implied(e plan.Expr, columns plan.ColumnSet) plan.Expr {
+	part := func(e plan.Expr) plan.Expr { return f.Implied(e, columns) }
 	switch e := e.(type) {
 	case *plan.And:
 		return and(mapped(e.Terms, part)...)
