@@ -18,8 +18,8 @@ type prober struct {
 	keys     *flow.Picker
 	searcher searcher
 	result   *combiner
-	// residual checks what the lookup does not prove; strict, the keys too.
-	residual, strict *check
+	// residual checks what the lookup does not prove; sameKeys, the keys; strict, both.
+	residual, sameKeys, strict *check
 
 	in     *vector.Batch
 	check  *check
@@ -56,15 +56,23 @@ func (p *prober) newCheck(conditions []plan.Expr) *check {
 	}
 }
 
+func (p *prober) keyConditions() (conditions []plan.Expr) {
+	for _, key := range p.op.Keys {
+		conditions = append(conditions, &plan.Compare{Op: plan.NotDistinct, Left: p.site.Columns.Ref(key.Left), Right: p.site.Columns.Ref(key.Right)})
+	}
+	return conditions
+}
+
 func (p *prober) strictCheck() *check {
 	if p.strict == nil {
-		var conditions []plan.Expr
-		for _, key := range p.op.Keys {
-			conditions = append(conditions, &plan.Compare{Op: plan.NotDistinct, Left: p.site.Columns.Ref(key.Left), Right: p.site.Columns.Ref(key.Right)})
-		}
-		p.strict = p.newCheck(slices.Concat(conditions, p.op.Residual))
+		p.strict = p.newCheck(slices.Concat(p.keyConditions(), p.op.Residual))
 	}
 	return p.strict
+}
+
+// pass returns the positions of the pairs that pass a check.
+func (p *prober) pass(c *check, m pairs) ([]uint32, error) {
+	return c.filter.Select(p.site.Env, c.columns.combine(p.in, p.build, m))
 }
 
 // Push implements flow.Operator.
@@ -77,15 +85,19 @@ func (p *prober) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
 // becomes of a row by itself.
 func (p *prober) probe(in *vector.Batch, found vector.Bitmap, isLast bool) (*vector.Batch, flow.Status, error) {
 	p.in, p.check, p.found, p.isLast = in, p.residual, found, isLast
-	if !p.table.coding.isExact {
+	if !p.table.coding.isExact && !p.table.isVerified {
 		p.check = p.strictCheck()
 	}
 	p.searcher.test(&p.table, p.keys.Pick(in))
-	if p.check == nil && !p.pairs && !p.marksBuild() {
+	if p.check == nil && !p.table.isVerified && !p.pairs && !p.marksBuild() {
 		p.found.Or(p.searcher.mask)
 		return p.probeRows(), flow.NeedInput, nil
 	}
-	p.searcher.list(&p.table)
+	if p.searcher.list(&p.table); p.table.isVerified {
+		if err := p.confirm(); err != nil {
+			return nil, flow.NeedInput, err
+		}
+	}
 	p.next, p.offset = 0, 0
 	p.padder.reset()
 	return p.Resume()
@@ -132,7 +144,7 @@ func (p *prober) settled() int {
 func (p *prober) match() (pairs, error) {
 	m := p.candidates()
 	if p.check != nil && len(m.probe) > 0 {
-		passed, err := p.check.filter.Select(p.site.Env, p.check.columns.combine(p.in, p.build, m))
+		passed, err := p.pass(p.check, m)
 		if err != nil {
 			return m, err
 		}
@@ -188,6 +200,9 @@ func (p *prober) candidates() pairs {
 		rest := members[starts[number]+p.offset : starts[number+1]]
 		if !p.pairs && p.isDecided(row, rest[0]) {
 			continue
+		}
+		if p.check == nil && !p.pairs && !p.marksBuild() {
+			rest = rest[:1]
 		}
 		taken := min(len(rest), len(build)-n)
 		for _, member := range rest[:taken] {

@@ -25,6 +25,8 @@ type table struct {
 
 	slots  group.Slots
 	hashes memory.Buffer[uint64]
+	// isVerified says that keys are hashed, and that no two of the table have one hash.
+	isVerified bool
 
 	// members lists the rows key by key, unless row and key number are the
 	// same. Unless keys are unique, starts says where each key's rows begin.
@@ -50,7 +52,7 @@ func suitsBitmap(last uint64, keys int) bool {
 // build indexes the key columns of the build rows.
 func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Execution) error {
 	t.coding.choose(keys)
-	t.keys, t.rows = 0, 0
+	t.keys, t.rows, t.isVerified = 0, 0, false
 	t.isDense = t.coding.isExact && suitsBitmap(t.coding.last, keys.Rows) && t.coding.last < uint64(noKey)
 	if t.isDense {
 		t.present.Zeroed(t.arena, int(t.coding.last>>6)+1)
@@ -74,6 +76,7 @@ func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Executio
 		t.rank(numbers)
 	}
 	t.arrange(numbers)
+	t.isVerified = !t.coding.isExact && t.keys > 0 && t.rows >= verifiedRepeats*t.keys && t.verify(keys)
 	t.numbers.Free()
 	return nil
 }
