@@ -92,7 +92,7 @@ func (e *Encoder) encode(c *encodedColumn, from, to int) {
 		e.copyShortTexts(v, from, to)
 	case class == types.IntegerClass:
 		e.encodeIntegers(c, from, to)
-	case class == types.DecimalClass && !c.binary && v.Layout().IsInt() && v.Display() == nil && uint(v.Scale()) < uint(len(types.Pow10)):
+	case class == types.DecimalClass && !c.binary && v.Layout().IsInt() && v.Display() == nil:
 		coefs, scale := v.Int64s(&e.ints), v.Scale()
 		e.each(c, from, to, func(dst []byte, row int) []byte { return types.AppendShortDecimal(dst, coefs[row], scale) })
 	case c.binary:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )
@@ -135,6 +136,9 @@ func (d Decimal) appendBinary(dst []byte) []byte {
 	case d.Sign() < 0:
 		sign = signNegative
 	}
+	if coef, ok := d.Coef.Abs().Int64(); ok && d.Wide == "" {
+		return appendShortBinary(dst, uint64(coef), sign, int(d.Scale))
+	}
 	var textBuf, digitBuf [64]byte
 	whole, fraction, _ := bytes.Cut(d.Abs().Append(textBuf[:0]), []byte{'.'})
 	digits := appendRepeated(digitBuf[:0], '0', -len(whole)&3)
@@ -151,6 +155,28 @@ func (d Decimal) appendBinary(dst []byte) []byte {
 	for ; len(digits) > 0; digits = digits[groupDigits:] {
 		group, _ := shortNumber(string(digits[:groupDigits]))
 		dst = wire.AppendUint16(dst, uint16(group))
+	}
+	return dst
+}
+
+// appendShortBinary is appendBinary for a coefficient that fits a word, and is not zero.
+func appendShortBinary(dst []byte, magnitude uint64, sign, scale int) []byte {
+	// The groups are listed from the last, which zeros may have to fill up.
+	groups := make([]uint16, 0, 6)
+	if digits := scale % groupDigits; digits > 0 {
+		unit := uint64(Pow10[digits])
+		groups, magnitude = append(groups, uint16(magnitude%unit)*uint16(Pow10[groupDigits-digits])), magnitude/unit
+	}
+	for ; magnitude > 0; magnitude /= 1e4 {
+		groups = append(groups, uint16(magnitude%1e4))
+	}
+	weight := len(groups) - 1 - (scale+groupDigits-1)/groupDigits
+	for groups[0] == 0 {
+		groups = groups[1:]
+	}
+	dst = appendDecimalHeader(dst, len(groups), weight, sign, scale)
+	for _, group := range slices.Backward(groups) {
+		dst = wire.AppendUint16(dst, group)
 	}
 	return dst
 }

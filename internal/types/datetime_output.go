@@ -41,12 +41,21 @@ func appendInfinity(dst []byte, negative bool) []byte {
 }
 
 func appendPair(dst []byte, before byte, n uint64) []byte {
-	return append(dst, before, byte('0'+n/10), byte('0'+n%10))
+	return append(dst, before, digitPairs[n][0], digitPairs[n][1])
+}
+
+// appendField appends n with at least two digits.
+func appendField(dst []byte, n uint64) []byte {
+	if n < uint64(len(digitPairs)) {
+		return append(dst, digitPairs[n][0], digitPairs[n][1])
+	}
+	return appendDigits(dst, n, 2)
 }
 
 func appendDay(dst []byte, days int64) []byte {
 	year, month, day := Civil(days)
-	dst = appendDigits(dst, uint64(max(year, 1-year)), 4)
+	shown := uint64(max(year, 1-year))
+	dst = appendField(appendField(dst, shown/100), shown%100)
 	return appendPair(appendPair(dst, '-', uint64(month)), '-', uint64(day))
 }
 
@@ -60,7 +69,7 @@ func appendEra(dst []byte, days int64) []byte {
 
 func appendClock(dst []byte, micros uint64) []byte {
 	seconds, fraction := micros/MicrosPerSecond, micros%MicrosPerSecond
-	dst = appendDigits(dst, seconds/3600, 2)
+	dst = appendField(dst, seconds/3600)
 	dst = appendPair(appendPair(dst, ':', seconds/60%60), ':', seconds%60)
 	if fraction == 0 {
 		return dst
@@ -81,7 +90,7 @@ func appendOffset(dst []byte, seconds int64) []byte {
 	if seconds < 0 {
 		sign, seconds = '-', -seconds
 	}
-	dst = appendDigits(append(dst, sign), uint64(seconds/3600), 2)
+	dst = appendField(append(dst, sign), uint64(seconds/3600))
 	if seconds%3600 != 0 {
 		dst = appendPair(dst, ':', uint64(seconds/60%60))
 	}

@@ -12,23 +12,29 @@ func (d Decimal) Append(dst []byte) []byte {
 	if d.Wide != "" {
 		return append(dst, d.Wide...)
 	}
-	if coef, ok := d.Coef.Int64(); ok && uint(d.Scale) < uint(len(Pow10)) {
+	if coef, ok := d.Coef.Int64(); ok {
 		return AppendShortDecimal(dst, coef, d.Scale)
 	}
 	var buf [MaxDigits + 2]byte
 	return appendScaled(dst, d.Coef.Hi < 0, d.Coef.appendMagnitude(buf[:0]), int(d.Scale))
 }
 
-// AppendShortDecimal appends the text form of a coefficient at a scale that Pow10 has.
+// AppendShortDecimal appends the text form of a coefficient at a scale.
 func AppendShortDecimal(dst []byte, coef int64, scale int32) []byte {
-	magnitude, unit := uint64(coef), uint64(Pow10[scale])
+	magnitude := uint64(coef)
 	if coef < 0 {
 		dst, magnitude = append(dst, '-'), -magnitude
 	}
-	if dst = appendDigits(dst, magnitude/unit, 1); scale == 0 {
+	if dst = appendDigits(dst, magnitude, int(scale)+1); scale == 0 {
 		return dst
 	}
-	return appendDigits(append(dst, '.'), magnitude%unit, int(scale))
+	dst = append(dst, 0)
+	point := len(dst) - 1 - int(scale)
+	for i := len(dst) - 1; i > point; i-- {
+		dst[i] = dst[i-1]
+	}
+	dst[point] = '.'
+	return dst
 }
 
 // String returns the text form of d.

@@ -8,6 +8,14 @@ import (
 // wordDigits is how many digits are worked out at once, as the bytes of a word.
 const wordDigits = 8
 
+// digitPairs has the two digits of each number below a hundred.
+var digitPairs = func() (pairs [100][2]byte) {
+	for n := range pairs {
+		pairs[n] = [2]byte{byte('0' + n/10), byte('0' + n%10)}
+	}
+	return pairs
+}()
+
 // AppendInt appends n in decimal. Like all that write digits here, it may
 // overwrite the spare capacity of dst.
 func AppendInt(dst []byte, n int64) []byte {

@@ -26,3 +26,15 @@ func TestDigitsAreThoseOfStrconv(t *testing.T) {
 		}
 	}
 }
+
+func TestShortDecimalsHaveTheFormsOfWideOnes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 10_000 {
+		coef, scale := int64(r.Uint64())>>(10+r.IntN(54))*Pow10[r.IntN(4)], r.IntN(MaxDigits+1)
+		short := Decimal{Coef: Int128From(coef), Scale: int32(scale)}
+		wide := Decimal{Wide: string(appendScaled(nil, coef < 0, strconv.AppendInt(nil, max(coef, -coef), 10), scale))}
+		if short.String() != wide.Wide || coef != 0 && string(short.appendBinary(nil)) != string(wide.appendBinary(nil)) {
+			t.Fatalf("%s is %s, and %x in place of %x", wide, short, short.appendBinary(nil), wide.appendBinary(nil))
+		}
+	}
+}
