@@ -98,6 +98,10 @@ func schema(b tab) {
 	b.await(`document.querySelector(".editor").shadowRoot.querySelector("[role=option]").textContent`, "amountnumeric")
 	b.click(".schema .column:nth-child(4)")
 	b.await(editorText, `"`+hostile+`"`)
+	// Typing over a selection makes the browser set a style.
+	b.press("a", shortcut)
+	b.press("7")
+	b.await(editorText+`.trim() === "7"`, "true")
 }
 
 func values(b tab) {

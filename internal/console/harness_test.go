@@ -131,6 +131,7 @@ func (b tab) press(keys string, modifiers ...chromedp.Modifier) {
 func (b tab) write(text string) {
 	b.Helper()
 	b.press("a", shortcut)
+	b.press("\b")
 	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
 	check(b, err)
 }

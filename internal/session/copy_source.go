@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/terrace/terrace/internal/eval"
@@ -15,11 +14,9 @@ import (
 
 // copySource completes the rows of a COPY with defaults, and remembers their lines.
 type copySource struct {
-	reader ingest.Source
-	target *bind.CopyFrom
-	env    *eval.Env
-	// absent has the positions of the columns that are not in the data.
-	absent   []int
+	reader   ingest.Source
+	target   *bind.CopyFrom
+	env      *eval.Env
 	defaults []*eval.Expr
 	batch    vector.Batch
 	// patches has an entry for each column of the data.
@@ -33,8 +30,9 @@ type copySource struct {
 
 // A patch puts a column's default in the rows whose objects have no key for it.
 type patch struct {
-	rows   []int32
-	values *vector.Vector
+	fallback *eval.Expr
+	rows     []int32
+	values   *vector.Vector
 }
 
 // A lineMark says that from a row on, a row's line is its number plus shift.
@@ -47,11 +45,13 @@ func newCopySource(reader ingest.Source, target *bind.CopyFrom, env *eval.Env) *
 		if e != nil {
 			c.defaults[i] = eval.Compile(e, nil)
 		}
-		if !slices.Contains(target.Columns, i) {
-			c.absent = append(c.absent, i)
-		}
 	}
 	c.patches = make([]patch, len(target.Columns))
+	for i, e := range target.Fallbacks {
+		if e != nil {
+			c.patches[i].fallback = eval.Compile(e, nil)
+		}
+	}
 	return c
 }
 
@@ -65,8 +65,11 @@ func (c *copySource) Next() (*vector.Batch, error) {
 	for i, position := range c.target.Columns {
 		c.batch.Columns[position] = read.Columns[i]
 	}
-	for _, position := range c.absent {
-		if c.batch.Columns[position], err = c.defaults[position].Eval(c.env, &vector.Batch{Rows: read.Rows}); err != nil {
+	for i, e := range c.defaults {
+		if e == nil {
+			continue
+		}
+		if c.batch.Columns[i], err = e.Eval(c.env, &vector.Batch{Rows: read.Rows}); err != nil {
 			return nil, err
 		}
 	}
@@ -80,13 +83,13 @@ func (c *copySource) fillGaps() error {
 		return nil
 	}
 	for gap := range reader.Gaps {
-		if p := &c.patches[gap.Column]; c.defaults[c.target.Columns[gap.Column]] != nil {
+		if p := &c.patches[gap.Column]; p.fallback != nil {
 			p.rows = append(p.rows, gap.Row)
 		}
 	}
 	for i, position := range c.target.Columns {
 		if p := &c.patches[i]; len(p.rows) > 0 {
-			defaults, err := c.defaults[position].Eval(c.env, &vector.Batch{Rows: len(p.rows)})
+			defaults, err := p.fallback.Eval(c.env, &vector.Batch{Rows: len(p.rows)})
 			if err != nil {
 				return err
 			}

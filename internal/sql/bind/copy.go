@@ -14,8 +14,10 @@ type CopyFrom struct {
 	// Columns holds the position in the table of each column of the data.
 	Columns []int
 	// Defaults has an entry for each of the table's columns, which is nil for
-	// those in the data that have none. They read no column and no slot.
+	// those in the data. They read no column and no slot.
 	Defaults []plan.Expr
+	// Fallbacks has the default, or else nil, of each column of the data.
+	Fallbacks []plan.Expr
 }
 
 // CopyFrom binds the table and columns of a COPY FROM.
@@ -34,10 +36,11 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 		given = append(given, w.result[i].expr)
 	}
 	c.Defaults = in.complete(given)
-	for _, i := range c.Columns {
+	c.Fallbacks = make([]plan.Expr, len(c.Columns))
+	for n, i := range c.Columns {
 		c.Defaults[i] = nil
 		if column := &w.table.Columns[i]; column.IsIdentity() || column.Default != "" {
-			c.Defaults[i] = in.defaultOf(column)
+			c.Fallbacks[n] = in.defaultOf(column)
 		}
 	}
 	if w.table.Upsert {
