@@ -108,7 +108,7 @@ func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 	case *plan.Apply:
 		return newApply(site, op, c.stream(n.Inputs[0]), c.nest(n.Inputs[1], n.Inputs[1].Output), n.Inputs[1].Output)
 	case *plan.With:
-		c.shared[op.ID] = newShared(site, c.stream(n.Inputs[1]).Pick(op.Columns))
+		c.shared[op.ID] = newShared(site, op, c.stream(n.Inputs[1]).Pick(op.Columns))
 		return passOn(site, c.stream(n.Inputs[0]))
 	case *plan.Shared:
 		return flow.NewStream(site, c.shared[op.ID], op.Columns)

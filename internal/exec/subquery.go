@@ -11,41 +11,6 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
-// shared is the source of a With's rows, for any number of readers. The first
-// to open it in an execution computes them.
-type shared struct {
-	site    *flow.Site
-	columns []plan.ColumnID
-	cursor  *flow.Cursor
-	rows    *vector.Batch
-	epoch   uint64
-	// err is kept for later readers, since a stream runs only once in an execution.
-	err error
-}
-
-func newShared(site *flow.Site, input *flow.Stream) *shared {
-	return &shared{site: site, columns: input.Columns, cursor: flow.NewCursor(site, input), rows: site.NewBatch(input.Columns)}
-}
-
-// Open implements flow.Source.
-func (s *shared) Open() (flow.Work, error) {
-	if epoch := s.site.Env.Epoch; s.epoch != epoch {
-		s.rows.Reset()
-		s.err = s.cursor.Each(func(in *vector.Batch) error {
-			s.rows.AppendSharing(in)
-			return nil
-		})
-		s.epoch = epoch
-	}
-	if s.err != nil {
-		return flow.Work{}, s.err
-	}
-	return flow.WorkOf(s.rows.Rows), nil
-}
-
-// NewReader implements flow.Source.
-func (s *shared) NewReader() flow.Reader { return sliceReader(s.site.NewBatch(s.columns), &s.rows) }
-
 // sliceReader shows, through out, the rows that are at a place when it reads.
 func sliceReader(out *vector.Batch, rows **vector.Batch) flow.Reader {
 	return &flow.Ranger{

@@ -123,6 +123,8 @@ type With struct {
 	Name string
 	// Columns are those of the second input that Shared operators may read.
 	Columns []ColumnID
+	// AnyOrder (physical) says that no reader relies on the order of the rows.
+	AnyOrder bool
 }
 
 // Shared reads the rows of a With, in the order in which they were computed.

@@ -26,6 +26,7 @@ func (m *Memo) Plan(root *normalize.Rel, ahead []normalize.Prelude, needed plan.
 	for i, p := range ahead {
 		preludes[i] = prelude{p.Op, m.secretly(p.Input, plan.Reads(p.Op))} // Its reader may stand behind a barrier.
 		if with, ok := p.Op.(*plan.With); ok {
+			preludes[i].op = &plan.With{ID: with.ID, Name: with.Name, Columns: with.Columns, AnyOrder: len(p.Input.Order) == 0}
 			m.shared[with.ID] = source{preludes[i].group, with.Columns}
 		}
 	}

@@ -29,7 +29,7 @@ var choices = map[reflect.Type][]form{
 		8:  formOf[plan.TopN]("Keys Count Offset? Sorted"),
 		9:  formOf[plan.Limit]("Count? Offset? PartitionBy"),
 		10: formOf[plan.UnionAll]("Columns Sources Merge"),
-		11: formOf[plan.With]("ID Columns"),
+		11: formOf[plan.With]("ID Columns AnyOrder"),
 		12: formOf[plan.Shared]("ID Columns"),
 		13: formOf[plan.Ensure]("Constants"),
 		14: formOf[plan.HashJoin]("Kind Keys Residual Mark NullAware Unique LeftUnique Order"),
