@@ -58,10 +58,12 @@ func newSorter(site *flow.Site) sorter {
 	return sorter{Sorter: order.Sorter{Arena: site.Arena, Check: func() { site.Env.CheckCancel() }}}
 }
 
-func (s *sorter) sort(o *Order, rows *vector.Batch) []uint32 {
+func (s *sorter) sort(o *Order, rows *vector.Batch) []uint32 { return s.Sort(s.keysOf(o, rows)) }
+
+func (s *sorter) keysOf(o *Order, rows *vector.Batch) []order.Key {
 	s.keys = s.keys[:0]
 	for k, key := range o.keys {
 		s.keys = append(s.keys, order.Key{Values: rows.Columns[o.positions[k]], Descending: key.Descending, NullsFirst: key.NullsFirst})
 	}
-	return s.Sort(s.keys)
+	return s.keys
 }

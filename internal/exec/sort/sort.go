@@ -111,14 +111,35 @@ func (s *Sort) Open() (work flow.Work, err error) {
 		return work, err
 	}
 	s.rows = lanes[0].rows
-	err = s.site.Parallel(1, s.rows.Rows, s.sortAll)
+	err = s.sortAll(lanes[0])
 	return flow.WorkOf(len(s.permutation)), err
 }
 
-func (s *Sort) sortAll(int) error {
-	first := s.first(s.lane(0))
-	s.permutation = first[min(s.from, int64(len(first))):]
+func (s *Sort) sortAll(l *lane) (err error) {
+	// Several tasks for a lane even out stretches of ties.
+	const tasksPerLane = 4
+	if lanes := s.site.Scheduler.Lanes(); lanes == 1 || l.rows.Rows <= flow.MorselRows {
+		err = s.site.Parallel(1, l.rows.Rows, s.sortAlone)
+	} else {
+		s.permutation, err = l.sorter.SortInParallel(l.sorter.keysOf(s.order, l.rows), tasksPerLane*lanes, s.parallel)
+	}
+	n := min(len(s.permutation), s.wanted)
+	s.permutation = s.permutation[min(s.from, int64(n)):n]
+	return err
+}
+
+func (s *Sort) sortAlone(int) error {
+	s.permutation = s.first(s.lane(0))
 	return nil
+}
+
+// parallel is an order.Parallel. Sorting a row takes several times as long as scanning one.
+func (s *Sort) parallel(tasks int, run func(task int)) error {
+	const effort = 8
+	return s.site.Parallel(tasks, effort*s.rows.Rows, func(task int) error {
+		run(task)
+		return nil
+	})
 }
 
 // readPrefix reads sorted input up to the end of the ties with the last row wanted.

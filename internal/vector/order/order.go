@@ -42,30 +42,46 @@ type Sorter struct {
 	// work counts the rows handled since the last check.
 	work int
 
-	words, spare, values memory.Buffer[uint64]
-	rows, counts         memory.Buffer[uint32]
+	// spare has room for as many words as are being sorted.
+	spare                     []uint64
+	words, spareWords, values memory.Buffer[uint64]
+	rows, counts              memory.Buffer[uint32]
 }
 
 // Sort returns the row numbers in the order of keys, with equal rows as they
 // came. There is at least one key, and all have the same length, under 1<<32.
 // The keys are only read. The result is valid until the sorter's next use.
 func (s *Sorter) Sort(keys []Key) []uint32 {
+	words := s.begin(keys)
+	s.sort(words, cursor{})
+	return s.end(words)
+}
+
+// begin returns a word for each row.
+func (s *Sorter) begin(keys []Key) []uint64 {
 	n := keys[0].Values.Len()
 	s.keys, s.rowBits = append(s.keys[:0], keys...), bits.Len(uint(n))
 	s.describe()
+	s.makeRoom(s.spareWords.Make(s.Arena, n))
 	words := s.words.Make(s.Arena, n)
-	spare := s.spare.Make(s.Arena, n)
-	s.counts.Make(s.Arena, countsFor(n))
-	s.rows.Make(s.Arena, min(n, packRows))
-	s.values.Make(s.Arena, min(n, packRows))
 	for row := range words {
 		words[row] = uint64(row)
 	}
-	s.sort(words, cursor{})
+	return words
+}
+
+func (s *Sorter) makeRoom(spare []uint64) {
+	s.spare = spare
+	s.counts.Make(s.Arena, countsFor(len(spare)))
+	s.rows.Make(s.Arena, min(len(spare), packRows))
+	s.values.Make(s.Arena, min(len(spare), packRows))
+}
+
+// end returns the rows of the sorted words.
+func (s *Sorter) end(words []uint64) []uint32 {
 	clear(s.keys)
 	clear(s.fields)
-
-	rows := memory.Cast[uint32](spare)[:n]
+	rows := memory.Cast[uint32](s.spare)[:len(words)]
 	var moved uint32
 	for i, word := range words {
 		rows[i] = s.row(word)
@@ -81,27 +97,29 @@ func (s *Sorter) WasSorted() bool { return s.wasSorted }
 // Free gives the sorter's slabs back. It can be used again.
 func (s *Sorter) Free() {
 	s.words.Free()
-	s.spare.Free()
+	s.spareWords.Free()
 	s.counts.Free()
 }
 
 func (s *Sorter) row(word uint64) uint32 { return uint32(word & (1<<(s.rowBits&63) - 1)) }
 
+func (s *Sorter) packed(word uint64) uint64 { return word >> (s.rowBits & 63) }
+
 // sort orders words whose rows ascend, and are equal in all bits before at.
 func (s *Sorter) sort(words []uint64, at cursor) {
-	for shift := s.rowBits & 63; at.field < len(s.fields); {
+	for at.field < len(s.fields) {
 		if f := &s.fields[at.field]; len(words) <= fewRows || f.kind == opaqueField {
 			s.sortByComparing(words, s.keys[f.key:])
 			return
 		}
 		next, textBytes := s.pack(words, at)
 		s.count(len(words))
-		sortWords(words, s.spare.Items(), s.counts.Items())
+		sortWords(words, s.spare, s.counts.Items())
 		if next.field == len(s.fields) {
 			return
 		}
-		packed := words[0] >> shift
-		if packed != words[len(words)-1]>>shift {
+		packed := s.packed(words[0])
+		if packed != s.packed(words[len(words)-1]) {
 			s.sortTies(words, next, textBytes)
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/terrace/terrace/internal/memory"
@@ -44,6 +45,15 @@ func stableOrder(keys []Key) []uint32 {
 	return rows
 }
 
+func atOnce(tasks int, run func(int)) error {
+	var running sync.WaitGroup
+	for task := range tasks {
+		running.Go(func() { run(task) })
+	}
+	running.Wait()
+	return nil
+}
+
 func TestSortIsTheStableOrder(t *testing.T) {
 	pool := memory.NewPool(1 << 30)
 	defer pool.Close()
@@ -64,6 +74,9 @@ func TestSortIsTheStableOrder(t *testing.T) {
 		want := stableOrder(keys)
 		if !slices.Equal(s.Sort(keys), want) || s.WasSorted() != slices.IsSorted(want) {
 			t.Fatalf("seed %d: wrong order of %d rows", seed, rows)
+		}
+		if got, err := s.SortInParallel(keys, 1+r.IntN(9), atOnce); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: wrong order of %d rows in parallel: %v", seed, rows, err)
 		}
 		for i, key := range keys {
 			keys[i].Values = vector.New(key.Values.Class(), nil)

@@ -25,25 +25,37 @@ func sortWords(words, spare []uint64, counts []uint32) {
 		insert(words, words)
 		return
 	}
+	switch ends, largest := distribute(words, spare, counts); {
+	case ends == nil:
+	case largest <= insertionWords:
+		insert(words, spare[:len(words)])
+	default:
+		sortBuckets(words, spare, ends, 0, counts[len(ends):])
+	}
+}
+
+// distribute scatters words to spare by their first digit that differs, and returns what
+// scatter does. There are no ends if the words are sorted already.
+func distribute(words, spare []uint64, counts []uint32) (ends []uint32, largest uint32) {
 	differing, sorted := survey(words)
 	if sorted {
-		return
+		return nil, 0
 	}
 	width := min(digitBits(len(words)), bits.Len64(differing))
-	ends, deeper := counts[:1<<width], counts[1<<width:]
-	spare = spare[:len(words)]
-	if scatter(spare, words, ends, bits.Len64(differing)-width) <= insertionWords {
-		insert(words, spare)
-		return
-	}
+	ends = counts[:1<<width]
+	return ends, scatter(spare[:len(words)], words, ends, bits.Len64(differing)-width)
+}
+
+// sortBuckets sorts each bucket of spare into words. Their ends count from a base.
+func sortBuckets(words, spare []uint64, ends []uint32, base uint32, counts []uint32) {
 	start := uint32(0)
 	for _, end := range ends {
-		if end-start <= insertionWords {
+		if end -= base; end-start <= insertionWords {
 			insert(words[start:end], spare[start:end])
 		} else {
 			copy(words[start:end], spare[start:end])
 			// What is before end in spare has been copied, and is still in the cache.
-			sortWords(words[start:end], spare[:end], deeper)
+			sortWords(words[start:end], spare[:end], counts)
 		}
 		start = end
 	}
