@@ -108,7 +108,7 @@ func (re *Regexp) begin(a *automaton, last rune) move {
 	if a.first[s] == 0 {
 		re.cache.ready(a)
 		re.spend(len(a.instructions))
-		a.first[s] = re.cache.state(a, re.cache.keyOf(s, a.entry))
+		a.first[s] = re.cache.state(a, re.cache.keyOf(a.remembered(s), a.entry))
 	}
 	return a.first[s]
 }
@@ -172,7 +172,7 @@ func (c *cache) work(a *automaton, key string, r rune, looks uint32) move {
 		c.taken = append(c.taken, a.entry)
 	}
 	slices.Sort(c.taken)
-	m := c.state(a, c.keyOf(sideOf(r), slices.Compact(c.taken)...))
+	m := c.state(a, c.keyOf(a.remembered(sideOf(r)), slices.Compact(c.taken)...))
 	if c.seen[accept] {
 		m |= accepted
 	}

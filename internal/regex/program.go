@@ -17,6 +17,8 @@ const accept = 0
 type program struct {
 	instructions []instruction
 	backward     bool
+	// sided says that some constraint tells one character from another.
+	sided bool
 }
 
 func (p *program) emit(i instruction) int32 {
@@ -33,6 +35,7 @@ func (p *program) compile(n *node, next int32, loose bool) int32 {
 		if loose && n.op == constraint {
 			return next
 		}
+		p.sided = p.sided || n.op == constraint && n.check > textEnd
 		return p.emit(instruction{node: n, next: next})
 	case choice:
 		first := p.compile(n.parts[0], next, loose)
@@ -91,6 +94,14 @@ func sideOf(r rune) side {
 		return newline
 	case isWord(r):
 		return wordCharacter
+	}
+	return otherCharacter
+}
+
+// remembered is as much of a side as p needs, which keeps states alike that act alike.
+func (p *program) remembered(s side) side {
+	if p.sided || s == edge {
+		return s
 	}
 	return otherCharacter
 }

@@ -10,6 +10,8 @@ package regex
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/terrace/terrace/internal/kernel"
 )
 
 // Regexp is a compiled pattern, and the state of a search with it. Only one
@@ -73,7 +75,7 @@ func (re *Regexp) Match(text string) bool {
 	case re.plain && re.anchored:
 		return strings.HasPrefix(text, re.literal)
 	case re.plain:
-		return strings.Contains(text, re.literal)
+		return kernel.Index(text, re.literal) >= 0
 	}
 	start := re.earliest(text)
 	if start < 0 {
@@ -95,10 +97,10 @@ func (re *Regexp) earliest(text string) int {
 	switch {
 	case re.anchored:
 		return 0
-	case re.literal != re.prefix && !strings.Contains(text, re.literal):
+	case re.literal != re.prefix && kernel.Index(text, re.literal) < 0:
 		return -1
 	}
-	return strings.Index(text, re.prefix)
+	return kernel.Index(text, re.prefix)
 }
 
 // Reset makes text the one that Find searches.
@@ -155,7 +157,7 @@ func (re *Regexp) nextStart(from int) int {
 	case re.anchored:
 		return 0
 	case re.plain && re.literal != "":
-		if i := strings.Index(re.text[from:], re.literal); i >= 0 {
+		if i := kernel.Index(re.text[from:], re.literal); i >= 0 {
 			return from + i
 		}
 		return -1

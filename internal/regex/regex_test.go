@@ -3,6 +3,7 @@ package regex
 import (
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -65,6 +66,28 @@ func TestAutomataStayWithinTheirMemory(t *testing.T) {
 		}
 		if got, want := re.Match(string(text)), reference.Match(text); got != want || re.cache.bytes > 2*maxCacheBytes {
 			t.Fatalf("got %v in %d bytes, want %v", got, re.cache.bytes, want)
+		}
+	}
+}
+
+func TestLongRunsOfOneCharacter(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, pattern := range []string{`(a+)(b*)`, `([^b]*)b(.*)$`, `^(a*)[^a]`, `(b+)é`, `(\d{2})-(a+)`, `(.*)(-)`, `(?n)^(a+)$`} {
+		re, reference := compile(t, pattern), regexp.MustCompile("(?s)"+strings.Replace(pattern, "?n", "?m", 1))
+		for range 300 {
+			var text strings.Builder
+			for range r.IntN(7) {
+				text.WriteString(strings.Repeat([]string{"a", "b", "é", "1", "-", "\n"}[r.IntN(6)], 1+r.IntN(1<<r.IntN(8))))
+			}
+			var got []int
+			re.Reset(text.String())
+			for i, found := 0, re.Find(0, true); found && i <= re.Groups(); i++ {
+				from, to, _ := re.Group(i)
+				got = append(got, from, to)
+			}
+			if want := reference.FindStringSubmatchIndex(text.String()); !slices.Equal(got, want) || re.Match(text.String()) != (want != nil) {
+				t.Fatalf("%s in %q: got %v, want %v", pattern, &text, got, want)
+			}
 		}
 	}
 }

@@ -13,6 +13,13 @@ type marks struct {
 
 func (m *marks) add(at int) { m.words[(at-m.base)>>6] |= 1 << ((at - m.base) & 63) }
 
+// addAll adds the offsets from from up to to.
+func (m *marks) addAll(from, to int) {
+	for i, end := from-m.base, to-m.base; i < end; i = i&^63 + 64 {
+		m.words[i>>6] |= (1<<min(end-i, 64) - 1) << (i & 63)
+	}
+}
+
 func (m *marks) has(at int) bool { return m.words[(at-m.base)>>6]>>((at-m.base)&63)&1 != 0 }
 
 // next returns the first offset from one on, or -1.
@@ -54,6 +61,8 @@ func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allow
 			var r rune
 			r, size = re.runeAt(at)
 			m = re.follow(a, state, r, at)
+		} else if m == state && (m&accepted == 0 || !shortest && allowed == nil) {
+			at += a.stay(m, text[at+1:min(within.to+1, len(text))])
 		}
 		if state = m; m&accepted != 0 && at >= within.from && (allowed == nil || allowed.has(at)) {
 			if found = at; shortest {
@@ -99,6 +108,11 @@ func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 			var r rune
 			r, size = re.runeBefore(at)
 			m = re.follow(a, state, r, at)
+		} else if m == state {
+			size += a.stayBackward(m, text[min(s.from, at-1):at-1])
+			if m&accepted != 0 {
+				found.addAll(at+1-size, at)
+			}
 		}
 		if state = m; m&accepted != 0 {
 			found.add(at)
