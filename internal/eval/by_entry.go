@@ -10,7 +10,7 @@ import (
 const (
 	// maxEntries and maxResultBytes bound what a byEntry remembers.
 	maxEntries     = 1 << 17
-	maxResultBytes = 2 << 20
+	maxResultBytes = 4 << 20
 	// entriesPerRow keeps a few rows from paying for the table of a large dictionary.
 	entriesPerRow = 16
 )

@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"slices"
+
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -24,7 +27,9 @@ type call struct {
 	out      vector.Vector
 	nulls    vector.Mask
 	known    *knownRows
-	room     room
+	// hopeful says that a function that can fail is first tried on the values under NULLs too.
+	hopeful bool
+	room    room
 }
 
 // knownRows is room for a call on only the rows that have no NULL.
@@ -38,6 +43,8 @@ type knownRows struct {
 func (c compiler) call(e *plan.Call) *call {
 	n := &call{fn: e.Fn, class: e.Of.Class(), where: e.Where, args: make([]*vector.Vector, len(e.Args))}
 	n.room.all = c.scratch
+	n.hopeful = e.Fn.Volatility != function.Volatile && !e.Fn.AsksSession && n.class != types.TextClass &&
+		!slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return varies(arg) && arg.Type().Class() == types.TextClass })
 	argTypes := make([]types.Type, len(e.Args))
 	for i, arg := range e.Args {
 		n.operands = append(n.operands, c.node(arg))
@@ -64,12 +71,7 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 		}
 	}
 	c.out.Init(c.class, env.Arena)
-	var err error
-	if c.fn.CanFail && nulls.Any() {
-		err = c.skipNulls(env, in.Rows, nulls)
-	} else {
-		err = c.kernel(&env.Env, in.Rows, c.args, &c.out)
-	}
+	err := c.run(env, in.Rows, nulls)
 	if err != nil && c.where != "" {
 		return nil, pgerr.From(err).WithWhere("%s", c.where)
 	}
@@ -78,6 +80,19 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 	}
 	c.out.AddNulls(nulls)
 	return &c.out, nil
+}
+
+func (c *call) run(env *Env, rows int, nulls vector.Bitmap) error {
+	if !c.fn.CanFail || !nulls.Any() {
+		return c.kernel(&env.Env, rows, c.args, &c.out)
+	}
+	if c.hopeful && 2*kernel.Count(nulls) <= rows {
+		if c.hopeful = c.kernel(&env.Env, rows, c.args, &c.out) == nil; c.hopeful {
+			return nil
+		}
+		c.out.Init(c.class, env.Arena)
+	}
+	return c.skipNulls(env, rows, nulls)
 }
 
 // skipNulls computes the rows that are not in nulls; the others repeat one of them.

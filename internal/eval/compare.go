@@ -65,9 +65,13 @@ func (c *Comparer) keepValues(mask vector.Bitmap, op plan.CompareOp, a, b *vecto
 	scale := max(a.Scale(), b.Scale())
 	switch {
 	case a.Class() == types.TextClass && (op == plan.Eq || op == plan.Ne):
-		keepTexts(mask, op == plan.Eq, a, b)
-	case a.Class() == types.TextClass || !a.Layout().IsInt() || !b.Layout().IsInt():
+		c.keepTexts(mask, op == plan.Eq, a, b)
+	case a.Class() == types.TextClass || a.Layout() == vector.Views || b.Layout() == vector.Views:
 		keepRows(mask, op, a, b)
+	case a.Class() == types.FloatClass:
+		keepInts(mask, op, floatOrders(&c.a, a), floatOrders(&c.b, b))
+	case !a.Layout().IsInt() || !b.Layout().IsInt():
+		keepWide(mask, op, a, b)
 	case a.Scale() == b.Scale():
 		layout := max(a.Layout(), b.Layout())
 		keepInts(mask, op, converted(&c.a, a, layout), converted(&c.b, b, layout))
@@ -76,7 +80,7 @@ func (c *Comparer) keepValues(mask vector.Bitmap, op plan.CompareOp, a, b *vecto
 		b.ScaleInto(vector.Make[int64](&c.b, b.Len()), scale)
 		keepInts(mask, op, &c.a, &c.b)
 	default:
-		keepRows(mask, op, a, b)
+		keepWide(mask, op, a, b)
 	}
 }
 
@@ -86,6 +90,40 @@ func converted(scratch, v *vector.Vector, layout vector.Layout) *vector.Vector {
 	}
 	scratch.Convert(v, layout)
 	return scratch
+}
+
+func floatOrders(scratch, v *vector.Vector) *vector.Vector {
+	orders := vector.Make[int64](scratch, v.Len())
+	for i, f := range vector.Data[float64](v) {
+		orders[i] = vector.FloatOrder(f)
+	}
+	return scratch
+}
+
+// keepWide compares intervals, or numerics at a common scale, in 128 bits.
+func keepWide(mask vector.Bitmap, op plan.CompareOp, a, b *vector.Vector) {
+	scale := max(a.Scale(), b.Scale())
+	for row := range mask.All() {
+		x, xFits := wide(a, row, scale)
+		y, yFits := wide(b, row, scale)
+		order := x.Cmp(y)
+		if !xFits || !yFits {
+			order = vector.Compare(a, row, b, row)
+		}
+		if !holds(op, order) {
+			mask.Clear(row)
+		}
+	}
+}
+
+func wide(v *vector.Vector, row int, scale int32) (_ types.Int128, fits bool) {
+	switch {
+	case v.Layout() == vector.Spans:
+		return v.Span(row).Total(), true
+	case v.Scale() == scale:
+		return v.Coefficient(row), true
+	}
+	return v.Coefficient(row).MulPow10(int(scale - v.Scale()))
 }
 
 func keepInts(mask vector.Bitmap, op plan.CompareOp, a, b *vector.Vector) {
@@ -115,10 +153,20 @@ func keepElements[T kernel.Integer](mask vector.Bitmap, op plan.CompareOp, a, b 
 	}
 }
 
-func keepTexts(mask vector.Bitmap, equal bool, a, b *vector.Vector) {
-	aBytes, bBytes := a.Bytes(), b.Bytes()
+func (c *Comparer) keepTexts(mask vector.Bitmap, equal bool, a, b *vector.Vector) {
+	if dict := a.Dictionary(); dict != nil && dict == b.Dictionary() && dict.Sorted {
+		op, layout := plan.Ne, max(a.Layout(), b.Layout())
+		if equal {
+			op = plan.Eq
+		}
+		keepInts(mask, op, converted(&c.a, a, layout), converted(&c.b, b, layout))
+		return
+	}
+	c.a.Decode(a)
+	c.b.Decode(b)
+	x, y, xBytes, yBytes := vector.Data[vector.View](&c.a), vector.Data[vector.View](&c.b), a.Bytes(), b.Bytes()
 	for row := range mask.All() {
-		if a.View(row).Equal(aBytes, b.View(row), bBytes) != equal {
+		if x[row].Equal(xBytes, &y[row], yBytes) != equal {
 			mask.Clear(row)
 		}
 	}

@@ -17,9 +17,12 @@ func wordAt(text string, at int) uint64 {
 // Index is strings.Index. It looks for both ends of the part at once, and so is not
 // slowed by one that begins with a common letter.
 func Index(text, part string) int {
+	if len(part) == 1 {
+		return strings.IndexByte(text, part[0])
+	}
 	from := 0
 	// The limit on false starts keeps the cost linear.
-	for misses := 0; len(part) > 1 && misses*len(part) <= 256+from; misses++ {
+	for misses := 0; part != "" && misses*len(part) <= 256+from; misses++ {
 		at, done := fastFindEnds(text[from:], part)
 		if !done {
 			break

@@ -89,11 +89,17 @@ type Array struct {
 // no array, such as those under a NULL, read as some array.
 func ReadArray(s string, elem Kind) Array {
 	a := Array{elem: elem, class: Of(elem).Class(), width: elementWidth(elem)}
+	a.Reset(s)
+	return a
+}
+
+// Reset makes a the reader of another array with the same kind of elements.
+func (a *Array) Reset(s string) {
+	a.elements, a.dims = "", ""
 	if last := len(s) - 1; last > 0 && s[last] <= MaxDims && last > 1+8*int(s[last]) {
 		start := last - 8*int(s[last])
 		a.elements, a.dims = s[:start-2], s[start:last]
 	}
-	return a
 }
 
 // Elem returns the kind of the elements.
@@ -166,6 +172,15 @@ func (a *Array) Next() (v Value, ok bool) {
 		return DecimalValue(d), true
 	}
 	return TextValue(s), true
+}
+
+// NextText is Next for an element that is held as text, and is not NULL. It takes no other.
+func (a *Array) NextText() (text string, ok bool) {
+	if a.class != TextClass || a.elements == "" || a.elements[0] != valueTag {
+		return "", false
+	}
+	text, tag := a.cut()
+	return text, tag == valueTag
 }
 
 func (a *Array) cut() (element string, tag byte) {

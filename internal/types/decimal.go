@@ -154,24 +154,45 @@ func (d Decimal) Div(e Decimal) (Decimal, error) {
 	if !d.IsFinite() || !e.IsFinite() {
 		return fromStandIn(d.standIn() / e.standIn()), nil
 	}
-	dWeight, dFirst := d.leadingGroup()
-	eWeight, eFirst := e.leadingGroup()
-	weight := dWeight - eWeight
-	if dFirst <= eFirst {
-		weight--
-	}
-	scale := resultScale(weight*groupDigits, d, e)
-	if d.Wide == "" && e.Wide == "" && scale <= MaxDigits {
-		if q, ok := divideScaled(d.Coef.Abs(), e.Coef.Abs(), scale+int(e.Scale-d.Scale)); ok {
-			return Decimal{Coef: q.negIf(d.Coef.Hi^e.Coef.Hi < 0), Scale: int32(scale)}, nil
+	if d.Wide == "" && e.Wide == "" {
+		if q, scale, ok := DivideCoefficients(d.Coef, int(d.Scale), e.Coef, int(e.Scale)); ok {
+			return Decimal{Coef: q, Scale: int32(scale)}, nil
 		}
 	}
-	return d.big().divide(e.big(), scale).checked()
+	dWeight, dFirst := d.leadingGroup()
+	eWeight, eFirst := e.leadingGroup()
+	return d.big().divide(e.big(), resultScale(quotientWeight(dWeight, dFirst, eWeight, eFirst), d, e)).checked()
+}
+
+// quotientWeight estimates the position of a quotient's first digit from its operands' leading groups.
+func quotientWeight(dWeight, dFirst, eWeight, eFirst int) int {
+	if dFirst <= eFirst {
+		dWeight--
+	}
+	return (dWeight - eWeight) * groupDigits
+}
+
+// DivideCoefficients is Div for coefficients with their scales. It gives up if the
+// divisor is zero, or if it would need more than MaxDigits digits.
+func DivideCoefficients(a Int128, aScale int, b Int128, bScale int) (q Int128, scale int, ok bool) {
+	x, y := a.Abs(), b.Abs()
+	xWeight, xFirst := leadingGroupOf(x, aScale)
+	yWeight, yFirst := leadingGroupOf(y, bScale)
+	scale = max(minSignificant-quotientWeight(xWeight, xFirst, yWeight, yFirst), aScale, bScale)
+	if scale > MaxDigits || y == (Int128{}) {
+		return q, scale, false
+	}
+	q, ok = divideScaled(x, y, scale+bScale-aScale)
+	return q.negIf(a.Hi^b.Hi < 0), scale, ok
 }
 
 // divideScaled returns a times ten to the power of n, over b, rounded. It is
 // long division that brings down as many digits at a time as fit.
 func divideScaled(a, b Int128, n int) (Int128, bool) {
+	if uint64(a.Hi|b.Hi)|a.Lo>>63 == 0 && n < len(Pow10) {
+		q, _ := divideUnsigned(Mul64(int64(a.Lo), Pow10[n]).Add(Int128{Lo: b.Lo / 2}), b)
+		return q, true
+	}
 	var q Int128
 	for rest := a; ; {
 		step := min(n, MaxDigits-rest.digits())
@@ -197,16 +218,23 @@ func (d Decimal) leadingGroup() (weight, first int) {
 	if d.Wide != "" {
 		return d.big().leadingGroup()
 	}
-	digits := d.Coef.digits()
+	return leadingGroupOf(d.Coef.Abs(), int(d.Scale))
+}
+
+func leadingGroupOf(magnitude Int128, scale int) (weight, first int) {
+	digits := magnitude.digits()
 	if digits == 0 {
 		return 0, 0
 	}
-	weight = (digits - int(d.Scale) - 1) >> 2
-	shift := weight*groupDigits + int(d.Scale)
-	if shift < 0 {
-		return weight, int(d.Coef.Abs().Lo) * int(Pow10[-shift])
+	weight = (digits - scale - 1) >> 2
+	switch shift := weight*groupDigits + scale; {
+	case shift <= 0:
+		return weight, int(magnitude.Lo) * int(Pow10[-shift])
+	case magnitude.Hi == 0 && shift < len(Pow10):
+		return weight, int(magnitude.Lo / uint64(Pow10[shift]))
+	default:
+		return weight, int(magnitude.DivPow10(shift).Lo)
 	}
-	return weight, int(d.Coef.Abs().DivPow10(shift).Lo)
 }
 
 // Mod returns the remainder of d/e, with the sign of d.

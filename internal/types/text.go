@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -64,7 +65,8 @@ func CharOffset(s string, n int) int {
 	if n >= len(s) {
 		return len(s)
 	}
-	for i := range len(s) {
+	plain := kernel.LeadingASCII(s[:max(n, 0)])
+	for i, n := plain, n-plain; i < len(s); i++ {
 		if utf8.RuneStart(s[i]) {
 			if n <= 0 {
 				return i

@@ -1,7 +1,10 @@
 package vector
 
 import (
+	"cmp"
 	"encoding/binary"
+	"math/bits"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 )
@@ -23,14 +26,19 @@ type View struct {
 // NewView returns the view of text, which stands at offset in its vector's
 // bytes if it is too long to be inline.
 func NewView(text string, offset int) View {
-	b := BytesOf(text)
-	if len(b) > InlineBytes {
-		return View{Head: uint64(len(b)) | uint64(binary.LittleEndian.Uint32(b))<<32, Tail: uint64(offset)}
+	// Two loads that may overlap cover a short text. Copying it would stall the loads that follow.
+	var head, tail uint64
+	switch b, n := BytesOf(text), len(text); {
+	case n > InlineBytes:
+		head, tail = uint64(binary.LittleEndian.Uint32(b)), uint64(offset)
+	case n >= 8:
+		head, tail = uint64(binary.LittleEndian.Uint32(b)), binary.LittleEndian.Uint64(b[n-8:])>>(8*(InlineBytes-n)&63)
+	case n >= 4:
+		head, tail = uint64(binary.LittleEndian.Uint32(b)), uint64(binary.LittleEndian.Uint32(b[n-4:]))>>(8*(8-n)&63)
+	case n > 0:
+		head = uint64(b[0]) | uint64(b[n/2])<<(n/2*8&63) | uint64(b[n-1])<<((n-1)*8&63)
 	}
-	var raw [16]byte
-	raw[0] = byte(len(b))
-	copy(raw[4:], b)
-	return View{Head: binary.LittleEndian.Uint64(raw[:]), Tail: binary.LittleEndian.Uint64(raw[8:])}
+	return View{Head: uint64(len(text)) | head<<32, Tail: tail}
 }
 
 // Len returns the length of the text in bytes.
@@ -54,6 +62,14 @@ func (w *View) Equal(bytes []byte, other *View, otherBytes []byte) bool {
 		return string(bytes[w.Tail:][:n]) == string(otherBytes[other.Tail:][:n])
 	}
 	return w.Tail == other.Tail
+}
+
+// Compare orders the texts of two views. It reads their bytes only if their first four agree.
+func (w *View) Compare(bytes []byte, other *View, otherBytes []byte) int {
+	if a, b := bits.ReverseBytes32(uint32(w.Head>>32)), bits.ReverseBytes32(uint32(other.Head>>32)); a != b {
+		return cmp.Compare(a, b)
+	}
+	return strings.Compare(w.Text(bytes), other.Text(otherBytes))
 }
 
 // Cut returns the view of bytes from up to to of the text, within the same bytes.
@@ -110,7 +126,12 @@ func (v *Vector) Bytes() []byte {
 func (v *Vector) ShareBytes(bytes []byte) { v.bytes, v.owned = bytes, false }
 
 // Text returns a row's text. It is borrowed: valid only as long as v is.
-func (v *Vector) Text(row int) string { return v.View(row).Text(v.Bytes()) }
+func (v *Vector) Text(row int) string {
+	if v.dict != nil {
+		v, row = v.dict.Entries, int(v.Int(row))
+	}
+	return Data[View](v)[row].Text(v.bytes)
+}
 
 // Decode makes v a view of src that has no dictionary.
 func (v *Vector) Decode(src *Vector) {
@@ -151,12 +172,15 @@ func (v *Vector) AppendText(text string) {
 	if v.dict != nil && v.owned {
 		v.dropDictionary()
 	}
-	view := NewView(text, len(v.bytes))
+	v.SetText(v.grow(1), text)
+}
+
+// SetText sets a row to a copy of text, in an owned vector of the layout Views.
+func (v *Vector) SetText(row int, text string) {
+	Data[View](v)[row] = NewView(text, len(v.bytes))
 	if len(text) > InlineBytes {
 		copy(v.growBytes(len(text)), text)
 	}
-	row := v.grow(1)
-	Data[View](v)[row] = view
 }
 
 // growBytes adds n bytes to those of an owned vector, and returns them.

@@ -53,7 +53,7 @@ func basicAggregates() []*Function {
 
 func sumsAndMeans() []*Function {
 	mean := func(of types.Kind, k Kernel) *Function { return define("avg", of, kinds(of, types.Int8), stateless(k)) }
-	exact, inexact, ofSpans := mean(types.Numeric, exactMean), mean(types.Float8, floatMean), mean(types.Interval, spanMean)
+	exact, inexact, ofSpans := mean(types.Numeric, exactMean).tryFirst(quotientLoop), mean(types.Float8, floatMean), mean(types.Interval, spanMean)
 	all := []*Function{
 		sums[types.Float8], sums[types.Interval],
 		composed(kinds(types.Float4), define("sum", types.Float4, kinds(types.Float8), stateless(realSum)), sums[types.Float8]),

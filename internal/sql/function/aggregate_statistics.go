@@ -30,7 +30,8 @@ func statisticalAggregates() []*Function {
 		for _, kind := range floatKinds {
 			all = append(all, composed(kinds(kind), inexact, moments))
 		}
-		exact := define(name, types.Numeric, kinds(types.Int8, types.Numeric, types.Numeric), stateless(s.ofSums))
+		exact := define(name, types.Numeric, kinds(types.Int8, types.Numeric, types.Numeric), stateless(s.ofSums)).
+			tryFirst(coefficientLoop(s.ofSmallSums))
 		for _, kind := range exactKinds {
 			all = append(all, composed(kinds(kind), exact, CountValues, sums[kind], squares[kind]))
 		}
@@ -80,6 +81,28 @@ func (s spread) ofSums(_ *Env, rows int, args []*vector.Vector, out *vector.Vect
 		out.AppendDecimal(d)
 	}
 	return nil
+}
+
+// ofSmallSums is a row of ofSums whose numbers fit 64 bits.
+func (s spread) ofSmallSums(args []*vector.Vector, row int) (_ types.Int128, scale int, ok bool) {
+	n := args[0].Int(row)
+	if args[1].IsNull(row) || n <= s.lost {
+		return types.Int128{}, -1, true
+	}
+	wideSum, sumScale := shown(args[1], row)
+	wideSquares, scale := shown(args[2], row)
+	sum, sumFits := wideSum.Int64()
+	squares, squaresFit := wideSquares.Int64()
+	excess := types.Mul64(squares, n).Sub(types.Mul64(sum, sum))
+	if ok = sumFits && squaresFit && scale == 2*sumScale; !ok || excess.Sign() <= 0 {
+		return types.Int128{}, 0, ok
+	}
+	variance, scale, ok := types.DivideCoefficients(excess, scale, types.Mul64(n, n-s.lost), 0)
+	if !ok || !s.root {
+		return variance, scale, ok
+	}
+	root, err := types.Decimal{Coef: variance, Scale: int32(scale)}.SqrtAt(scale)
+	return root.Coef, scale, err == nil && root.Wide == ""
 }
 
 // exactly divides only once, as PostgreSQL does, and so has its digits.

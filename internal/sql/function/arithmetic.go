@@ -29,7 +29,7 @@ func arithmeticFunctions() []*Function {
 		operator('+').ofDecimals(types.Decimal.Add),
 		operator('-').ofDecimals(types.Decimal.Sub),
 		operator('*').ofDecimals(types.Decimal.Mul),
-		partial2("/", numeric, numeric, numeric, types.Decimal.Div),
+		partial2("/", numeric, numeric, numeric, types.Decimal.Div).tryFirst(quotientLoop),
 		remainder, remainder.named("mod"),
 		total("-", numeric, numeric, types.Decimal.Neg),
 		identity("+", types.Numeric, types.Numeric),

@@ -8,7 +8,7 @@ import (
 func arraySets() []*Function {
 	return []*Function{
 		setOf("unnest", kinds(types.AnyArray), types.AnyElement, func(args []types.Type, _ []Column) Generator {
-			return &elements{elem: args[0].Kind.Elem()}
+			return &elements{rest: types.ReadArray("", args[0].Kind.Elem())}
 		}).infallible(),
 		rowsOf("generate_subscripts", kinds(types.AnyArray, types.Int4), types.Int4, generateSubscripts).infallible(),
 		rowsOf("generate_subscripts", kinds(types.AnyArray, types.Int4, types.Bool), types.Int4, generateSubscripts).infallible(),
@@ -17,19 +17,22 @@ func arraySets() []*Function {
 
 // elements is the generator of unnest.
 type elements struct {
-	elem types.Kind
 	rest types.Array
 }
 
 // Start implements Generator.
 func (g *elements) Start(_ *Env, args []*vector.Vector, row int) error {
-	g.rest = types.ReadArray(args[0].Text(row), g.elem)
+	g.rest.Reset(args[0].Text(row))
 	return nil
 }
 
 // Next implements Generator.
 func (g *elements) Next(out []*vector.Vector, room int) (int, error) {
 	for n := range room {
+		if s, ok := g.rest.NextText(); ok {
+			out[0].AppendText(s)
+			continue
+		}
 		v, ok := g.rest.Next()
 		if !ok {
 			return n, nil

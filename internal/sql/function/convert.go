@@ -26,10 +26,7 @@ func conversion(from, to types.Kind) *Function {
 	case from == types.Bool && to == types.Int4:
 		return identity("", from, to)
 	case from.IsString():
-		parse := func(c *call, s string) (types.Value, error) {
-			return types.ParseAt(s, c.resultType.Plain(), c.env.Zone, c.env.Now)
-		}
-		f := unary("", textShape(from), valueShape(to), parse)
+		f := parsing(from, to)
 		if f.CanFail = !to.IsString(); categoryOf(to.Elem()) == datetimeCategory {
 			return f.stable()
 		}
@@ -37,10 +34,7 @@ func conversion(from, to types.Kind) *Function {
 	case from == types.Bool:
 		return total("", boolean, textShape(to), strconv.FormatBool)
 	case to.IsString():
-		return unary("", valueShape(from), textShape(to), func(c *call, v types.Value) (string, error) {
-			c.buf = types.AppendText(c.buf[:0], v, c.argTypes[0], c.env.Zone)
-			return types.TruncateText(vector.Borrow(c.buf), types.Of(to)), nil
-		}).infallible().stableIfZoned()
+		return spelling(from, to).infallible().stableIfZoned()
 	case categoryOf(from) == datetimeCategory:
 		return datetimeConversion(from, to)
 	case source == types.IntegerClass:
@@ -50,6 +44,39 @@ func conversion(from, to types.Kind) *Function {
 	default:
 		return fromDecimal(to).monotonic(0)
 	}
+}
+
+// parsing reads a text. The commonest classes go without the cost of a Value.
+func parsing(from, to types.Kind) *Function {
+	switch types.Of(to).Class() {
+	case types.IntegerClass:
+		return unary("", textShape(from), intShape(to), func(c *call, s string) (int64, error) {
+			return types.ParseInteger(s, c.resultType.Plain(), c.env.Zone, c.env.Now)
+		})
+	case types.FloatClass:
+		return unary("", textShape(from), floatShape(to), func(_ *call, s string) (float64, error) { return types.ParseFloat(s, to) })
+	default:
+		return unary("", textShape(from), valueShape(to), func(c *call, s string) (types.Value, error) {
+			return types.ParseAt(s, c.resultType.Plain(), c.env.Zone, c.env.Now)
+		})
+	}
+}
+
+// spelling is the reverse of parsing.
+func spelling(from, to types.Kind) *Function {
+	return rowwise("", kinds(from), textShape(to), func(c *call) (string, error) {
+		switch v, t := c.args[0], c.argTypes[0]; {
+		case v.IsNull(c.row):
+			return "", nil
+		case t.Class() == types.IntegerClass:
+			c.buf = types.AppendInteger(c.buf[:0], v.Int(c.row), t, c.env.Zone)
+		case t.Class() == types.DecimalClass:
+			c.buf = v.Decimal(c.row).Append(c.buf[:0])
+		default:
+			c.buf = types.AppendText(c.buf[:0], v.Borrowed(c.row), t, c.env.Zone)
+		}
+		return types.TruncateText(vector.Borrow(c.buf), types.Of(to)), nil
+	})
 }
 
 func fromInteger(from, to types.Kind) *Function {
@@ -129,6 +156,9 @@ func fromDecimal(to types.Kind) *Function {
 		})
 	}
 	f := unary("", numeric, floatShape(to), func(c *call, d types.Decimal) (float64, error) {
+		if to == types.Float8 && d.Wide == "" {
+			return d.Float64(), nil
+		}
 		c.buf = d.Append(c.buf[:0])
 		return types.ParseFloat(vector.Borrow(c.buf), to)
 	})

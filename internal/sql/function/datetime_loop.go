@@ -111,6 +111,25 @@ func extractLoop(kind types.Kind) func(types.Type) shortcut {
 	}
 }
 
+// spanEpochLoop is the shortcut for the seconds of intervals that have no months and are near.
+func spanEpochLoop(types.Type) shortcut {
+	var name namedField
+	return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+		if !uniform(args[0]) || name.lookup(args[0].Text(0)) != epoch {
+			return false
+		}
+		dst := vector.Make[int64](out, args[1].Len())
+		for i, s := range vector.Data[types.Span](args[1]) {
+			if s.Months != 0 || uint32(s.Days+1<<23) > 1<<24 || uint64(s.Micros+1<<61) > 1<<62 {
+				return false
+			}
+			dst[i] = int64(s.Days)*types.MicrosPerDay + s.Micros
+		}
+		out.SetScale(6)
+		return true
+	}
+}
+
 func timestampParts(out *vector.Vector, src []int64, clock types.Clock, f field) {
 	dst := vector.Make[int64](out, len(src))
 	switch out.SetScale(partScale(f)); {

@@ -4,7 +4,7 @@ import "github.com/terrace/terrace/internal/types"
 
 func extractFunctions() []*Function {
 	all := []*Function{
-		binary("extract", text, interval, numeric, extractFromSpan).failsBy(0),
+		binary("extract", text, interval, numeric, extractFromSpan).failsBy(0).tryFirst(spanEpochLoop),
 		binary("date_part", text, interval, double, func(c *call, name string, s types.Span) (float64, error) {
 			d, err := extractFromSpan(c, name, s)
 			if c.field.field == epoch && s.IsFinite() {

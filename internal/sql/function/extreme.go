@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -31,5 +33,50 @@ func extreme(name string, sign int) *Function {
 			}
 			return nil
 		}
-	}).infallible().variadic().seeingNulls()
+	}).infallible().variadic().seeingNulls().tryFirst(extremeLoop(sign))
+}
+
+// extremeLoop is the shortcut for numbers that have no NULL, and one scale.
+func extremeLoop(sign int) func(types.Type) shortcut {
+	return func(t types.Type) shortcut {
+		var scratch []int64
+		return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+			first := args[0]
+			if t.HasKey() || t.Class() == types.TextClass || slices.ContainsFunc(args, func(v *vector.Vector) bool {
+				return v.Nulls() != nil || v.Display() != nil || v.Scale() != first.Scale() || !v.Layout().IsInt() && v.Layout() != vector.Float64
+			}) {
+				return false
+			}
+			if t.Class() == types.FloatClass {
+				dst := vector.Make[float64](out, first.Len())
+				copy(dst, vector.Data[float64](first))
+				for _, arg := range args[1:] {
+					keepFloats(dst, vector.Data[float64](arg), int64(sign))
+				}
+				return true
+			}
+			dst := vector.Make[int64](out, first.Len())
+			vector.CopyInts(dst, first)
+			for _, arg := range args[1:] {
+				keepInts(dst, arg.Int64s(&scratch), int64(sign))
+			}
+			out.SetScale(first.Scale())
+			return true
+		}
+	}
+}
+
+func keepFloats(dst, others []float64, sign int64) {
+	for i, other := range others {
+		if vector.FloatOrder(other)*sign > vector.FloatOrder(dst[i])*sign {
+			dst[i] = other
+		}
+	}
+}
+
+func keepInts(dst, others []int64, sign int64) {
+	flip := sign >> 63
+	for i, other := range others {
+		dst[i] = max(dst[i]^flip, other^flip) ^ flip
+	}
 }

@@ -120,6 +120,9 @@ func squareRoots(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) er
 
 func finite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
 
+// isExtreme reports whether f is zero or not finite.
+func isExtreme(f float64) bool { return math.Float64bits(f)<<1-1 >= 0x7ff<<53-1 }
+
 // inRange checks a result that is known to be neither zero nor infinite.
 func inRange(f float64) (float64, error) {
 	switch {
@@ -136,13 +139,13 @@ func inRange(f float64) (float64, error) {
 func (op operator) ofFloats(result types.Kind) Kernel {
 	return func(_ *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
 		dst, a, b := vector.Make[float64](out, rows), vector.Data[float64](args[0]), vector.Data[float64](args[1])
-		op.floats(dst, a[:len(dst)], b[:len(dst)])
-		for i, f := range dst {
-			if result == types.Float4 {
-				f = float64(float32(f))
-				dst[i] = f
+		if op.floats(dst, a[:len(dst)], b[:len(dst)]); result == types.Float4 {
+			for i, f := range dst {
+				dst[i] = float64(float32(f))
 			}
-			if f == 0 || !finite(f) {
+		}
+		for i, f := range dst {
+			if isExtreme(f) {
 				if err := op.checkFloat(a[i], b[i], f); err != nil {
 					return err
 				}
@@ -205,7 +208,7 @@ func tryPowers(dst, bases, exponents []float64) {
 		return
 	}
 	for i, base := range bases {
-		if dst[i] = base * base; dst[i] == 0 || !finite(dst[i]) {
+		if dst[i] = base * base; isExtreme(dst[i]) {
 			dst[i] = math.NaN()
 		}
 	}

@@ -95,8 +95,9 @@ func (f *Function) CanFailByRow(varies func(arg int) bool) bool {
 //
 // Every argument has that many rows, and text may be dictionary codes, which
 // Vector.Text resolves. Unless the function sees NULLs, the caller deals with
-// them: one that can fail is given no row with a NULL, and one that cannot
-// computes on the arbitrary value under it, and the caller then marks the row.
+// them: the kernel computes on the arbitrary value under one, and the caller then
+// marks the row. One that can fail is given no NULL text, and is run again without
+// those rows if it does fail.
 // A kernel may itself mark rows of out as NULL.
 type Kernel func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error
 

@@ -2,7 +2,7 @@ package function
 
 import (
 	"cmp"
-	byteorder "encoding/binary"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/regex"
 	"github.com/terrace/terrace/internal/vector"
@@ -35,10 +36,10 @@ func letterFunctions() []*Function {
 	}
 }
 
-// caseMap changes the case of texts, eight bytes at a time as long as they are ASCII.
+// caseMap changes the case of texts.
 type caseMap struct {
 	// first is the first of the 26 letters of ASCII that change.
-	first uint64
+	first byte
 	to    func(rune) rune
 }
 
@@ -46,21 +47,22 @@ var toLower = caseMap{'A', unicode.ToLower}
 
 // into returns the mapped text in the space of dst.
 func (m caseMap) into(dst []byte, s string) []byte {
-	const each, high = 0x0101010101010101, 0x8080808080808080
-	dst = append(append(dst[:0], s...), 0, 0, 0, 0, 0, 0, 0)
-	for i := 0; i < len(s); i += 8 {
-		word := byteorder.LittleEndian.Uint64(dst[i:])
-		if word&high != 0 {
-			dst = dst[:i]
-			for _, r := range s[i:] {
+	dst = slices.Grow(dst[:0], len(s))[:len(s)]
+	if kernel.FlipLetters(dst, s, m.first) {
+		return dst
+	}
+	for at := kernel.LeadingASCII(s); at < len(s); at += kernel.LeadingASCII(s[at:]) {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		if r = m.to(r); utf8.RuneLen(r) != size {
+			dst = dst[:at]
+			for _, r := range s[at:] {
 				dst = utf8.AppendRune(dst, m.to(r))
 			}
 			return dst
 		}
-		letters := (word + (0x80-m.first)*each) &^ (word + (0x80-m.first-26)*each) & high
-		byteorder.LittleEndian.PutUint64(dst[i:], word^letters>>2)
+		at += utf8.EncodeRune(dst[at:], r)
 	}
-	return dst[:len(s)]
+	return dst
 }
 
 func mapping(name string, m caseMap) *Function {

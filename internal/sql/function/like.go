@@ -40,11 +40,13 @@ func like(symbol string, kind types.Kind) *Function {
 	}
 	return f.tryFirst(func(types.Type) shortcut {
 		var p pattern
+		flat := vector.New(types.TextClass, nil)
 		return func(env *Env, args []*vector.Vector, out *vector.Vector) bool {
 			if !uniform(args[1]) || p.compile(args[1].Text(0), false) != nil {
 				return false
 			}
-			p.matchAll(env, vector.Make[int8](out, args[0].Len()), args[0], negated)
+			flat.Decode(args[0])
+			p.matchAll(env, vector.Make[int8](out, flat.Len()), flat, negated)
 			out.SetBounds(0, 1)
 			return true
 		}

@@ -8,16 +8,19 @@ func numericFunctions() []*Function {
 		name    string
 		rescale func(types.Decimal, int32) types.Decimal
 		scaled  bool
+		bias    func(unit int64) (negative, positive int64)
 	}{
-		{"round", types.Decimal.Round, true}, {"trunc", types.Decimal.Trunc, true},
-		{"floor", types.Decimal.Floor, false}, {"ceil", types.Decimal.Ceil, false},
+		{"round", types.Decimal.Round, true, func(unit int64) (_, _ int64) { return unit / 2, unit / 2 }},
+		{"trunc", types.Decimal.Trunc, true, func(int64) (_, _ int64) { return 0, 0 }},
+		{"floor", types.Decimal.Floor, false, func(unit int64) (_, _ int64) { return unit - 1, 0 }},
+		{"ceil", types.Decimal.Ceil, false, func(unit int64) (_, _ int64) { return 0, unit - 1 }},
 	} {
 		at := func(d types.Decimal, scale int64) (types.Decimal, error) {
 			return each.rescale(d, int32(scale)).Checked()
 		}
 		whole := func(d types.Decimal) (types.Decimal, error) { return at(d, 0) }
-		if all = append(all, partial(each.name, numeric, numeric, whole).infallible().monotonic(0)); each.scaled {
-			all = append(all, partial2(each.name, numeric, integer, numeric, at).infallible().monotonic(0))
+		if all = append(all, partial(each.name, numeric, numeric, whole).infallible().monotonic(0).tryFirst(roundLoop(each.bias))); each.scaled {
+			all = append(all, partial2(each.name, numeric, integer, numeric, at).infallible().monotonic(0).tryFirst(roundLoop(each.bias)))
 		}
 	}
 	abs := total("abs", numeric, numeric, types.Decimal.Abs)

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
-	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -62,9 +62,12 @@ func (p *pattern) compile(source string, folded bool) error {
 }
 
 func (p *pattern) matchAll(env *Env, dst []int8, texts *vector.Vector, negated bool) {
-	bytes := texts.Bytes()
+	views, bytes := vector.Data[vector.View](texts), texts.Bytes()
 	for row := range dst {
-		dst[row] = int8(types.BoolValue(p.match(env, texts.View(row).Text(bytes)) != negated).Int())
+		dst[row] = 0
+		if p.match(env, views[row].Text(bytes)) != negated {
+			dst[row] = 1
+		}
 	}
 }
 
@@ -117,8 +120,10 @@ func (p *piece) cutSuffix(s string) (string, bool) {
 // after returns what follows the first match in s.
 func (p *piece) after(env *Env, s string) (string, bool) {
 	if !p.wild {
-		_, rest, ok := strings.Cut(s, p.text)
-		return rest, ok
+		if at := kernel.Index(s, p.text); at >= 0 {
+			return s[at+len(p.text):], true
+		}
+		return "", false
 	}
 	steps := 0
 	for i := range s {

@@ -24,6 +24,8 @@ type call struct {
 	buf []byte
 	// form holds the text form of an argument.
 	form []byte
+	// touched takes what is read only to bring it into the cache.
+	touched byte
 	arrayScratch
 	// steps is room for a path into a JSON value.
 	steps []string
@@ -42,8 +44,10 @@ type call struct {
 
 // shape says how Go values of type T stand for a SQL kind.
 type shape[T any] struct {
-	kind  types.Kind
-	get   func(v *vector.Vector, row int) T
+	kind types.Kind
+	get  func(v *vector.Vector, row int) T
+	// load, unless nil, is get for the rows from the call's own on.
+	load  func(c *call, dst []T, v *vector.Vector)
 	begin func(c *call, rows int)
 	put   func(c *call, value T)
 }
@@ -52,6 +56,7 @@ func fixedShape[T vector.Element](kind types.Kind, get func(*vector.Vector, int)
 	return shape[T]{
 		kind:  kind,
 		get:   get,
+		load:  loadElements[T],
 		begin: func(c *call, rows int) { vector.Make[T](c.out, rows) },
 		put:   func(c *call, value T) { vector.Data[T](c.out)[c.row] = value },
 	}
@@ -66,12 +71,22 @@ func appendedShape[T any](kind types.Kind, get func(*vector.Vector, int) T, add 
 	}
 }
 
-func intShape(kind types.Kind) shape[int64] { return fixedShape(kind, (*vector.Vector).Int) }
+func intShape(kind types.Kind) shape[int64] {
+	s := fixedShape(kind, (*vector.Vector).Int)
+	s.load = loadInts
+	return s
+}
 
 func floatShape(kind types.Kind) shape[float64] { return fixedShape(kind, (*vector.Vector).Float) }
 
 func textShape(kind types.Kind) shape[string] {
-	return appendedShape(kind, (*vector.Vector).Text, (*vector.Vector).AppendText)
+	return shape[string]{
+		kind:  kind,
+		get:   (*vector.Vector).Text,
+		load:  loadTexts,
+		begin: func(c *call, rows int) { vector.Make[vector.View](c.out, rows) },
+		put:   func(c *call, s string) { c.out.SetText(c.row, s) },
+	}
 }
 
 func valueShape(kind types.Kind) shape[types.Value] {
@@ -109,13 +124,27 @@ const keptBuffer = 64 << 10
 
 // rowwise defines a function that calls f for each row.
 func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*call) (R, error)) *Function {
+	return stretchwise(name, args, result, func() (func(*call), func(*call) (R, error)) { return touchTexts, f })
+}
+
+// stretchwise is rowwise with an f for each call site, and a read that comes before each stretch.
+func stretchwise[R any](
+	name string, args []types.Kind, result shape[R], newSite func() (read func(*call), f func(*call) (R, error)),
+) *Function {
 	return define(name, result.kind, args, func(argTypes []types.Type, resultType types.Type) Kernel {
 		c := &call{argTypes: slices.Clone(argTypes), resultType: resultType}
+		var read func(*call)
+		var f func(*call) (R, error)
 		return func(env *Env, rows int, args []*vector.Vector, out *vector.Vector) error {
-			c.env, c.args, c.out = env, args, out
+			if c.env, c.args, c.out = env, args, out; f == nil {
+				read, f = newSite()
+			}
 			result.begin(c, rows)
-			for c.row = 0; c.row < rows; c.row++ {
-				if c.row%rowsPerCheck == rowsPerCheck-1 {
+			for row := range rows {
+				if c.row = row; row%stretchRows == 0 {
+					read(c)
+				}
+				if row%rowsPerCheck == rowsPerCheck-1 {
 					env.CheckCancel()
 				}
 				value, err := f(c)
@@ -123,7 +152,7 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 					return err
 				}
 				if result.put(c, value); err != nil {
-					out.SetNull(c.row)
+					out.SetNull(row)
 				}
 			}
 			if cap(c.buf)+cap(c.form) > keptBuffer {
@@ -136,26 +165,32 @@ func rowwise[R any](name string, args []types.Kind, result shape[R], f func(*cal
 }
 
 func unary[A, R any](name string, a shape[A], result shape[R], f func(*call, A) (R, error)) *Function {
-	return rowwise(name, kinds(a.kind), result, func(c *call) (R, error) { return f(c, a.get(c.args[0], c.row)) })
+	return stretchwise(name, kinds(a.kind), result, func() (func(*call), func(*call) (R, error)) {
+		x := new(stretch[A])
+		return func(c *call) { x.read(c, &a, 0) }, func(c *call) (R, error) { return f(c, x.at(c.row)) }
+	})
 }
 
 func binary[A, B, R any](name string, a shape[A], b shape[B], result shape[R], f func(*call, A, B) (R, error)) *Function {
-	return rowwise(name, kinds(a.kind, b.kind), result, func(c *call) (R, error) {
-		return f(c, a.get(c.args[0], c.row), b.get(c.args[1], c.row))
+	return stretchwise(name, kinds(a.kind, b.kind), result, func() (func(*call), func(*call) (R, error)) {
+		x, y := new(stretch[A]), new(stretch[B])
+		return func(c *call) { x.read(c, &a, 0); y.read(c, &b, 1) }, func(c *call) (R, error) { return f(c, x.at(c.row), y.at(c.row)) }
 	})
 }
 
 func ternary[A, B, C, R any](
 	name string, a shape[A], b shape[B], third shape[C], result shape[R], f func(*call, A, B, C) (R, error),
 ) *Function {
-	return rowwise(name, kinds(a.kind, b.kind, third.kind), result, func(c *call) (R, error) {
-		return f(c, a.get(c.args[0], c.row), b.get(c.args[1], c.row), third.get(c.args[2], c.row))
+	return stretchwise(name, kinds(a.kind, b.kind, third.kind), result, func() (func(*call), func(*call) (R, error)) {
+		x, y, z := new(stretch[A]), new(stretch[B]), new(stretch[C])
+		return func(c *call) { x.read(c, &a, 0); y.read(c, &b, 1); z.read(c, &third, 2) },
+			func(c *call) (R, error) { return f(c, x.at(c.row), y.at(c.row), z.at(c.row)) }
 	})
 }
 
 // total is unary for a function that needs no call and cannot fail.
 func total[A, R any](name string, a shape[A], result shape[R], f func(A) R) *Function {
-	return rowwise(name, kinds(a.kind), result, func(c *call) (R, error) { return f(a.get(c.args[0], c.row)), nil }).infallible()
+	return unary(name, a, result, func(_ *call, x A) (R, error) { return f(x), nil }).infallible()
 }
 
 // total2 is total for two arguments.

@@ -2,8 +2,8 @@ package function
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -84,7 +84,7 @@ func substring(_ *call, s string, start, length int64) (extent, error) {
 // splitPoint returns the offset n characters after the start or the end of s.
 func splitPoint(s string, n int64, fromEnd bool) int {
 	if fromEnd {
-		n += int64(utf8.RuneCountInString(s))
+		n += length(s)
 	}
 	return types.CharOffset(s, int(n))
 }
@@ -101,13 +101,16 @@ func splitPart(_ *call, s, delimiter string, n int64) (extent, error) {
 		n += int64(strings.Count(s, delimiter)) + 2
 	}
 	for from := 0; n > 0; n-- {
-		part, _, more := strings.Cut(s[from:], delimiter)
-		if n == 1 {
-			return extent{from, from + len(part)}, nil
+		size := kernel.Index(s[from:], delimiter)
+		switch {
+		case n == 1 && size < 0:
+			return extent{from, len(s)}, nil
+		case n == 1:
+			return extent{from, from + size}, nil
+		case size < 0:
+			return extent{}, nil
 		}
-		if from += len(part) + len(delimiter); !more {
-			break
-		}
+		from += size + len(delimiter)
 	}
 	return extent{}, nil
 }

@@ -1,13 +1,12 @@
 package function
 
 import (
-	byteorder "encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -36,7 +35,7 @@ func textFunctions() []*Function {
 		total("hashtext", text, integer, hashText),
 		countingNulls("num_nulls", true), countingNulls("num_nonnulls", false),
 		total2("position", text, text, integer, func(s, part string) int64 {
-			if i := strings.Index(s, part); i >= 0 {
+			if i := kernel.Index(s, part); i >= 0 {
 				return length(s[:i]) + 1
 			}
 			return 0
@@ -58,20 +57,7 @@ func textFunctions() []*Function {
 	}
 }
 
-// length counts characters, as the bytes that do not continue one.
-func length(s string) int64 {
-	n, b := len(s), vector.BytesOf(s)
-	for ; len(b) >= 8; b = b[8:] {
-		word := byteorder.LittleEndian.Uint64(b)
-		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, c := range b {
-		if !utf8.RuneStart(c) {
-			n--
-		}
-	}
-	return int64(n)
-}
+func length(s string) int64 { return int64(kernel.Characters(s)) }
 
 func countingNulls(name string, null bool) *Function {
 	return rowwise(name, kinds(types.Unknown), integer, func(c *call) (n int64, _ error) {
@@ -120,13 +106,12 @@ func concatenation(name string, args []types.Kind) *Function {
 				continue
 			}
 			t := c.argTypes[first+i]
-			var value types.Value
-			if t.Class() == types.TextClass {
-				value = types.TextValue(arg.Text(c.row))
+			if c.buf = append(c.buf, separator...); t.Class() == types.TextClass {
+				c.buf = types.AppendBytes(c.buf, arg.Text(c.row), t, c.env.Zone)
 			} else {
-				value = arg.Value(c.row)
+				c.buf = types.AppendText(c.buf, arg.Value(c.row), t, c.env.Zone)
 			}
-			if c.buf = types.AppendText(append(c.buf, separator...), value, t, c.env.Zone); len(c.buf) > maxTextBytes {
+			if len(c.buf) > maxTextBytes {
 				return "", errTextTooLong
 			}
 			if first > 0 {
@@ -140,22 +125,27 @@ func concatenation(name string, args []types.Kind) *Function {
 }
 
 func replace(c *call, s, from, to string) (string, error) {
-	if from == "" {
+	at := kernel.Index(s, from)
+	if at < 0 || from == "" {
 		return s, nil
 	}
-	if err := c.begin(int64(len(s)) + int64(strings.Count(s, from))*int64(len(to)-len(from))); err != nil {
-		return "", err
-	}
-	for {
-		before, after, found := strings.Cut(s, from)
-		if c.buf = append(c.buf, before...); !found {
-			return vector.Borrow(c.buf), nil
+	for c.buf = c.buf[:0]; at >= 0; at = kernel.Index(s, from) {
+		if len(c.buf)+at+len(to) > maxTextBytes {
+			return "", errTextTooLong
 		}
-		c.buf, s = append(c.buf, to...), after
+		c.buf, s = append(append(c.buf, s[:at]...), to...), s[at+len(from):]
 	}
+	if len(c.buf)+len(s) > maxTextBytes {
+		return "", errTextTooLong
+	}
+	c.buf = append(c.buf, s...)
+	return vector.Borrow(c.buf), nil
 }
 
 func appendRepeated(dst []byte, s string, times int64) []byte {
+	for ; times > 0 && len(s) == 1; times-- {
+		dst = append(dst, s[0])
+	}
 	for ; times > 0 && s != ""; times-- {
 		dst = append(dst, s...)
 	}
@@ -171,9 +161,9 @@ func repeat(c *call, s string, times int64) (string, error) {
 }
 
 func padding(name string, left bool) *Function {
-	return ternary(name, text, integer, text, text, func(c *call, s string, length int64, fill string) (string, error) {
-		s = s[:types.CharOffset(s, int(length))]
-		missing, period := length-int64(utf8.RuneCountInString(s)), int64(utf8.RuneCountInString(fill))
+	return ternary(name, text, integer, text, text, func(c *call, s string, width int64, fill string) (string, error) {
+		s = s[:types.CharOffset(s, int(width))]
+		missing, period := width-length(s), length(fill)
 		if missing <= 0 || fill == "" {
 			return s, nil
 		}
@@ -196,7 +186,7 @@ func withSpaces(f *Function) *Function { return withDefault(f, types.TextValue("
 
 func overlay(c *call) (string, error) {
 	s, insert, start := c.args[0].Text(c.row), c.args[1].Text(c.row), c.args[2].Int(c.row)
-	count := int64(utf8.RuneCountInString(insert))
+	count := length(insert)
 	if len(c.args) > 3 {
 		count = c.args[3].Int(c.row)
 	}
@@ -211,6 +201,10 @@ func overlay(c *call) (string, error) {
 
 func reverse(c *call, s string) (string, error) {
 	for c.buf = c.buf[:0]; s != ""; {
+		if last := len(s) - 1; s[last] < utf8.RuneSelf {
+			c.buf, s = append(c.buf, s[last]), s[:last]
+			continue
+		}
 		_, size := utf8.DecodeLastRuneInString(s)
 		c.buf, s = append(c.buf, s[len(s)-size:]...), s[:len(s)-size]
 	}

@@ -48,10 +48,6 @@ type pictures struct {
 	template string
 	time     *picture.Time
 	number   *picture.Number
-	// written is the result for the local times of one grain, under one offset.
-	written []byte
-	grain   bounds
-	offset  int64
 }
 
 var errTemplateTooLong error = pgerr.New(pgerr.ProgramLimitExceeded, "format string is too long").
@@ -62,7 +58,7 @@ func (p *pictures) ofTimes(template string) (*picture.Time, error) {
 		if len(template) > picture.MaxBytes {
 			return nil, errTemplateTooLong
 		}
-		p.template, p.grain = strings.Clone(template), bounds{0, -1}
+		p.template = strings.Clone(template)
 		p.time = picture.CompileTime(p.template)
 	}
 	return p.time, nil
@@ -84,22 +80,55 @@ func timeToChar(arg shape[int64]) *Function {
 		if template == "" || infiniteTimestamp(micros) {
 			return "", errNull
 		}
-		p := &c.pictures
-		t, err := p.ofTimes(template)
+		t, err := c.pictures.ofTimes(template)
 		if err != nil {
 			return "", err
 		}
 		offset, zone := c.clockFor(arg.kind).Offset(micros), ""
-		local := micros + offset
 		if t.NamesZone && arg.kind == types.TimestampTZ {
 			zone = types.Abbreviation(micros, c.env.Zone)
-		} else if offset == p.offset && (bounds{local, local}).within(p.grain) {
-			return vector.Borrow(p.written), nil
 		}
-		start := types.FloorDiv(local, t.Grain) * t.Grain
-		p.written, p.grain, p.offset = t.Append(p.written[:0], local, offset, zone), bounds{start, start + t.Grain - 1}, offset
-		return vector.Borrow(p.written), nil
-	}).failsBy(1)
+		c.buf = t.Append(c.buf[:0], micros+offset, offset, zone)
+		return vector.Borrow(c.buf), nil
+	}).failsBy(1).tryFirst(timeLoop(arg.kind))
+}
+
+// timeLoop is the shortcut for one template. Rows in the same grain of local time share a result.
+func timeLoop(kind types.Kind) func(types.Type) shortcut {
+	return func(types.Type) shortcut {
+		var c call
+		var scratch []int64
+		return func(env *Env, args []*vector.Vector, out *vector.Vector) bool {
+			// Writing with a longer template takes long enough to need checks for a cancel.
+			const longest = 256
+			if n := args[1].View(0).Len(); !uniform(args[1]) || n == 0 || n > longest || !boundsOf(args[0].Bounds()).within(nearTimestamps) {
+				return false
+			}
+			t, err := c.pictures.ofTimes(args[1].Text(0))
+			if err != nil || t.NamesZone {
+				return false
+			}
+			var recent [64]struct {
+				grain, offset int64
+				// after is one more than the row that has the result.
+				after int
+			}
+			c.env = env
+			clock, views := c.clockFor(kind), vector.Make[vector.View](out, args[0].Len())
+			for row, micros := range args[0].Int64s(&scratch) {
+				offset := clock.Offset(micros)
+				grain := types.FloorDiv(micros+offset, t.Grain)
+				if known := &recent[uint(grain)%uint(len(recent))]; known.after > 0 && known.grain == grain && known.offset == offset {
+					views[row] = views[known.after-1]
+				} else {
+					c.buf = t.Append(c.buf[:0], micros+offset, offset, "")
+					out.SetText(row, vector.Borrow(c.buf))
+					known.grain, known.offset, known.after = grain, offset, row+1
+				}
+			}
+			return true
+		}
+	}
 }
 
 func spanToChar(c *call, s types.Span, template string) (string, error) {
