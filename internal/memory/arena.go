@@ -20,6 +20,8 @@ type slab struct {
 	bytes []byte
 	arena *Arena
 	index int // In arena.slabs.
+	// small is the room on the heap that its buffer has outgrown, and goes back to.
+	small *slab
 }
 
 // NewArena returns an empty arena.

@@ -69,7 +69,14 @@ func (b *Buffer[T]) holds(n int) bool {
 
 // grow moves to room for n items, and reports whether the new room is zero.
 func (b *Buffer[T]) grow(a *Arena, n int) bool {
-	kept := Cast[byte](b.Items())
+	kept, small := Cast[byte](b.Items()), b.slab
+	if small != nil && (small.arena != nil || small.bytes == nil) {
+		small = small.small
+	}
+	if small != nil && len(kept) == 0 && n*sizeOf[T]() <= len(small.bytes) {
+		b.slab = small
+		return false
+	}
 	size := max(n*sizeOf[T](), 64)
 	if b.slab != nil {
 		size = max(size, min(2*len(b.slab.bytes), heapBytes), 2*len(kept))
@@ -80,6 +87,7 @@ func (b *Buffer[T]) grow(a *Arena, n int) bool {
 		grown = &slab{bytes: Cast[byte](make([]uint64, (size+7)/8))}
 	} else {
 		grown, zero = a.take(size)
+		grown.small = small
 	}
 	copy(grown.bytes, kept)
 	b.Free()

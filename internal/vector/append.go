@@ -35,7 +35,14 @@ func (v *Vector) widen(layout Layout) {
 	if layout <= v.layout {
 		return
 	}
-	if v.rows > 0 {
+	if size := v.rows * layout.Size(); 0 < v.rows && v.rows <= BlockRows {
+		// A batch keeps its buffer, and moves the narrow elements out of the way.
+		data := v.own.data.Resize(v.arena, size+len(v.data))
+		v.data = data[size:]
+		copy(v.data, data)
+		convertInts(data[:size], layout, v)
+		v.data = v.own.data.Resize(v.arena, size)
+	} else if v.rows > 0 {
 		var wider memory.Buffer[byte]
 		data := wider.Make(v.arena, v.rows*layout.Size())
 		convertInts(data, layout, v)

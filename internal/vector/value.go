@@ -66,7 +66,7 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 	case a.layout.IsInt() && b.layout.IsInt() && a.scale == b.scale && a.dict == nil:
 		return cmp.Compare(a.Int(i), b.Int(j))
 	case a.class == types.TextClass:
-		return strings.Compare(a.Text(i), b.Text(j))
+		return a.View(i).Compare(a.Bytes(), b.View(j), b.Bytes())
 	case a.layout == Int128 && b.layout == Int128 && a.scale == b.scale:
 		return Data[types.Int128](a)[i].Cmp(Data[types.Int128](b)[j])
 	case a.layout == Float64:

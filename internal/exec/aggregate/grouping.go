@@ -39,7 +39,8 @@ type lane struct {
 const (
 	// cachedKeys is the most keys that a lane's hash tables take before it partitions.
 	cachedKeys = 1 << 18
-	// nearKeys is that from then on, when they serve only to thin out the frequent keys.
+	// nearKeys is that from then on, when they serve only to thin out the frequent keys, and
+	// where the estimate and the first rows both promise far more.
 	nearKeys = 1 << 15
 )
 
@@ -99,7 +100,7 @@ func (g *grouping) relieve(l *lane) error {
 	most := cachedKeys
 	if g.site.Scheduler.Eager {
 		most = 64
-	} else if l.spilled != nil {
+	} else if l.spilled != nil || g.expected > cachedKeys && l.table.Len() > l.rows-l.rows/16 {
 		most = nearKeys
 	}
 	if len(g.spec.keys) == 0 || l.table.Hashed() <= most && !g.site.MustSpill(l.size()) {
