@@ -78,4 +78,6 @@ func (s *shared) Write(lane int, in *vector.Batch) error {
 }
 
 // NewReader implements flow.Source.
-func (s *shared) NewReader() flow.Reader { return sliceReader(s.site.NewBatch(s.input.Columns), &s.rows) }
+func (s *shared) NewReader() flow.Reader {
+	return sliceReader(s.site.NewBatch(s.input.Columns), &s.rows)
+}
