@@ -83,7 +83,8 @@ type Writer interface {
 	Abort()
 }
 
-// Appender extends a file. After an error its end is unknown.
+// Appender extends a file. After an error its end is unknown. Until Close, and
+// after a crash, zeros may follow what was written.
 type Appender interface {
 	io.WriteCloser
 	// Sync makes all that was written durable.

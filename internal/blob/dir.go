@@ -60,14 +60,14 @@ func (d Dir) Append(name string, size int64) (Appender, error) {
 	if err := makeDir(filepath.Dir(path)); err != nil {
 		return nil, Error("create", path, err)
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, Error("open", path, err)
 	}
 	if err := errors.Join(f.Truncate(size), f.Sync(), syncDir(filepath.Dir(path))); err != nil {
 		return nil, Error("open", path, errors.Join(err, f.Close()))
 	}
-	return file{f}, nil
+	return &appender{file: file{f}, start: size, end: size}, nil
 }
 
 // Open implements Files.

@@ -41,6 +41,8 @@ type Store struct {
 type file struct {
 	data   []byte
 	synced int
+	// appended says that a crash may leave zeros after the data.
+	appended bool
 }
 
 // SetHook has hook called before each action, with the file's name and no lock
@@ -84,6 +86,7 @@ func (s *Store) used() (bytes int64) {
 
 // Crash returns what a power cut at this moment would leave: all that was
 // synced, and of the rest a random prefix, part of which may read as zeros.
+// More zeros may follow what an Appender wrote.
 // The receiver goes on unchanged.
 func (s *Store) Crash(random *rand.Rand) *Store {
 	s.mu.Lock()
@@ -95,6 +98,9 @@ func (s *Store) Crash(random *rand.Rand) *Store {
 		if torn := data[f.synced:]; random.IntN(2) == 0 {
 			from := random.IntN(len(torn) + 1)
 			clear(torn[from : from+random.IntN(len(torn)-from+1)])
+		}
+		if f.appended {
+			data = append(data, make([]byte, 40*random.IntN(2))...)
 		}
 		left.set(name, data)
 	}
@@ -158,6 +164,7 @@ func (s *Store) Append(name string, size int64) (blob.Appender, error) {
 			copy(data, old.data)
 		}
 		a.handle, a.file = s.newHandle(name), s.set(name, data)
+		a.file.appended = true
 		return nil
 	})
 	if err != nil {

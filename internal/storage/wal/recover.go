@@ -1,6 +1,7 @@
 package wal
 
 import (
+	"bytes"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -50,6 +51,10 @@ func (l *File) read(file []byte, last bool, replay func([]byte) error) (fault st
 	l.sealed = true
 	for offset < len(file) {
 		payload, ok := l.header.payload(file, offset)
+		// Zeros are room for frames to come. If frames have turned into them, the next file tells.
+		if !ok && len(bytes.TrimLeft(file[offset:], "\x00")) == 0 {
+			break
+		}
 		if !ok && last && !l.header.hasFrameAfter(file, offset) {
 			slog.Warn("leaving out the torn end of a log", "file", FileName(l.dir, l.number), "bytes", len(file)-offset)
 			break
