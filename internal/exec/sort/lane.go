@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -26,6 +27,8 @@ type lane struct {
 	mask     vector.Mask
 	// leaders is nil unless only the first rows of each partition matter.
 	leaders *leaders
+	coders  []*coder
+	encoded vector.Batch
 }
 
 func (s *Sort) lane(index int) *lane {
@@ -34,12 +37,15 @@ func (s *Sort) lane(index int) *lane {
 		for _, batch := range [...]**vector.Batch{&l.rows, &l.spare, &l.gathered, &l.last} {
 			*batch = s.site.NewBatch(s.columns)
 		}
-		l.sorter = newSorter(s.site)
+		l.sorter, l.coders = newSorter(s.site), s.newCoders()
 	}
 	if fresh {
 		l.rows.Reset()
 		l.isBarred, l.sequences = false, nil
 		s.resetLeaders(l)
+		for _, c := range l.coders {
+			c.active = false
+		}
 	}
 	return l
 }
@@ -62,12 +68,14 @@ func (s *Sort) Write(index int, in *vector.Batch) error {
 	}
 	if s.leading > 0 {
 		in = s.sift(l, in)
+	} else if s.wanted > flow.MorselRows {
+		in = l.encode(in)
 	}
 	l.rows.AppendSharing(in)
 	if l.rows.Rows > s.wanted+max(s.wanted, minSlack) {
 		s.cut(l)
 	}
-	if s.site.MustSpill(l.rows.Size() + sortBytes*l.rows.Rows) {
+	if s.site.MustSpill(l.size()) {
 		return s.spill(l)
 	}
 	return nil
@@ -78,6 +86,7 @@ func (s *Sort) first(l *lane) []uint32 {
 	if l.rows.Rows == 0 {
 		return nil
 	}
+	l.rank()
 	permutation := l.sorter.sort(s.order, l.rows)
 	return permutation[:min(len(permutation), s.wanted)]
 }

@@ -103,16 +103,26 @@ func (s *Sort) Open() (work flow.Work, err error) {
 	if slices.ContainsFunc(lanes, func(l *lane) bool { return len(l.sequences) > 0 }) {
 		return flow.Work{Morsels: 1}, s.spillAll(lanes)
 	}
-	s.batches = s.batches[:0]
-	for _, l := range lanes {
-		s.batches = append(s.batches, l.rows)
-	}
-	if err := s.site.Concatenate(s.batches); err != nil {
+	if err := s.collect(lanes); err != nil {
 		return work, err
 	}
-	s.rows = lanes[0].rows
 	err = s.sortAll(lanes[0])
 	return flow.WorkOf(len(s.permutation)), err
+}
+
+// collect moves all rows to the first lane.
+func (s *Sort) collect(lanes []*lane) error {
+	s.rows, s.batches = lanes[0].rows, s.batches[:0]
+	total := 0
+	for _, l := range lanes {
+		s.batches, total = append(s.batches, l.rows), total+l.rows.Rows
+	}
+	if len(lanes) > 1 && total >= vector.BlockRows && len(lanes[0].coders) > 0 {
+		if err := s.site.Parallel(1, total, func(int) error { unite(lanes); return nil }); err != nil {
+			return err
+		}
+	}
+	return s.site.Concatenate(s.batches)
 }
 
 func (s *Sort) sortAll(l *lane) (err error) {
@@ -120,7 +130,7 @@ func (s *Sort) sortAll(l *lane) (err error) {
 	const tasksPerLane = 4
 	if lanes := s.site.Scheduler.Lanes(); lanes == 1 || l.rows.Rows <= flow.MorselRows {
 		err = s.site.Parallel(1, l.rows.Rows, s.sortAlone)
-	} else {
+	} else if err = s.parallel(1, func(int) { l.rank() }); err == nil {
 		s.permutation, err = l.sorter.SortInParallel(l.sorter.keysOf(s.order, l.rows), tasksPerLane*lanes, s.parallel)
 	}
 	n := min(len(s.permutation), s.wanted)
