@@ -161,13 +161,7 @@ func (r *Interval) translate(dict *vector.Dictionary, scale int32) (lo, hi int64
 		return int64(from), int64(to) - 1
 	}
 	least, most := types.Int128From(math.MinInt64), types.Int128From(math.MaxInt64)
-	from, to := least, most
-	if !r.lo.value.IsNull() {
-		from = r.lo.element(scale, 1)
-	}
-	if !r.hi.value.IsNull() {
-		to = r.hi.element(scale, -1)
-	}
+	from, to := r.lo.element(scale, 1), r.hi.element(scale, -1)
 	if r.empty || from.Cmp(most) > 0 || to.Cmp(least) < 0 {
 		return 1, 0
 	}
@@ -182,10 +176,17 @@ func (r *Interval) translate(dict *vector.Dictionary, scale int32) (lo, hi int64
 }
 
 // element returns the first integer at scale that l allows, going inward in
-// the given direction. Any past 64 bits stands for all such.
+// the given direction. An interval counts as its length.
 func (l *limit) element(scale int32, direction int64) types.Int128 {
+	// beyond is the high half of a number that is past every coefficient.
+	const beyond = math.MaxInt64
 	coef, open := types.Int128From(l.value.Int()), l.open
-	if l.value.Class() == types.DecimalClass {
+	switch {
+	case l.value.IsNull():
+		return types.Int128{Hi: -direction * beyond}
+	case l.value.Class() == types.IntervalClass:
+		coef = l.value.Span().Total()
+	case l.value.Class() == types.DecimalClass:
 		d := l.value.Decimal()
 		rounded := d.Ceil(scale)
 		if direction < 0 {
@@ -195,7 +196,7 @@ func (l *limit) element(scale int32, direction int64) types.Int128 {
 		rounded = rounded.Trim()
 		var fits bool
 		if coef, fits = rounded.Coef.MulPow10(int(scale - rounded.Scale)); !fits || rounded.Wide != "" {
-			return types.Int128{Hi: 2 * int64(d.Cmp(types.Decimal{}))}
+			return types.Int128{Hi: beyond * int64(d.Cmp(types.Decimal{}))}
 		}
 	}
 	if open {
@@ -215,6 +216,8 @@ func (r *Interval) Keep(mask vector.Bitmap, v *vector.Vector) {
 		v.KeepBetween(mask, lo, hi)
 	case v.Layout() == vector.Float64:
 		r.keepFloats(mask, vector.Data[float64](v))
+	case v.Layout() == vector.Int128 || v.Layout() == vector.Spans:
+		r.keepWide(mask, v)
 	case v.Class() == types.TextClass && r.lo == r.hi && !r.lo.open && !r.lo.value.IsNull():
 		keepText(mask, v, r.lo.value.Text())
 	default:
@@ -222,6 +225,15 @@ func (r *Interval) Keep(mask vector.Bitmap, v *vector.Vector) {
 			if r.below(v, row) || r.above(v, row) {
 				mask.Clear(row)
 			}
+		}
+	}
+}
+
+func (r *Interval) keepWide(mask vector.Bitmap, v *vector.Vector) {
+	lo, hi := r.lo.element(v.Scale(), 1), r.hi.element(v.Scale(), -1)
+	for row := range mask.All() {
+		if x, _ := wide(v, row, v.Scale()); x.Cmp(lo) < 0 || x.Cmp(hi) > 0 {
+			mask.Clear(row)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func arithmeticFunctions() []*Function {
 		operator('*').ofDecimals(types.Decimal.Mul),
 		partial2("/", numeric, numeric, numeric, types.Decimal.Div).tryFirst(quotientLoop),
 		remainder, remainder.named("mod"),
-		total("-", numeric, numeric, types.Decimal.Neg),
+		total("-", numeric, numeric, types.Decimal.Neg).tryFirst(signLoop(true)),
 		identity("+", types.Numeric, types.Numeric),
 	)
 }

@@ -17,11 +17,13 @@ func arraySets() []*Function {
 
 // elements is the generator of unnest.
 type elements struct {
+	call
 	rest types.Array
 }
 
 // Start implements Generator.
-func (g *elements) Start(_ *Env, args []*vector.Vector, row int) error {
+func (g *elements) Start(env *Env, args []*vector.Vector, row int) error {
+	g.start(env, args, row)
 	g.rest.Reset(args[0].Text(row))
 	return nil
 }

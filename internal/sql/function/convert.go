@@ -183,6 +183,9 @@ func datetimeConversion(from, to types.Kind) *Function {
 	}).stableIfZoned()
 	// Local time can jump backward, so between it and instants no order is kept.
 	f.Monotonic, f.CanFail = from == types.Date || f.Volatility == Immutable, to != types.Date
+	if from == types.Timestamp && to == types.Date {
+		return f.tryFirst(dayLoop)
+	}
 	return f
 }
 

@@ -21,7 +21,7 @@ func datetimeFunctions() []*Function {
 				return 0, pgerr.New(pgerr.DatetimeFieldOverflow, "cannot subtract infinite dates")
 			}
 			return a - b, nil
-		}).monotonic(0),
+		}).monotonic(0).tryFirst(daysBetweenLoop),
 		partial2("+", interval, interval, interval, types.Span.Add),
 		partial2("-", interval, interval, interval, types.Span.Sub),
 		partial("-", interval, interval, types.Span.Neg),
@@ -38,7 +38,7 @@ func datetimeFunctions() []*Function {
 	}
 	for _, arg := range []shape[int64]{timestamp, timestampTZ} {
 		all = append(all,
-			partial2("-", arg, arg, interval, difference).monotonic(0),
+			partial2("-", arg, arg, interval, difference).monotonic(0).tryFirst(differenceLoop),
 			total("isfinite", arg, boolean, types.TimestampInRange),
 		)
 	}
@@ -179,7 +179,7 @@ func difference(a, b int64) (types.Span, error) {
 	switch micros, ok := operator('-').exact(a, b).Int64(); {
 	case !infiniteTimestamp(a) && !infiniteTimestamp(b):
 		if ok {
-			return types.Span{Days: int32(micros / types.MicrosPerDay), Micros: micros % types.MicrosPerDay}, nil
+			return inDays(micros), nil
 		}
 	case a > b:
 		return types.SpanInfinity, nil

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -40,6 +42,52 @@ func shiftLoop(op operator) func(types.Type) shortcut {
 			out.SetBounds(span.lo+length, span.hi+length)
 			return true
 		}
+	}
+}
+
+// daysBetweenLoop is the shortcut for subtracting finite dates.
+func daysBetweenLoop(result types.Type) shortcut {
+	subtract := operator('-').within(types.Int4.Range())(result)
+	return func(env *Env, args []*vector.Vector, out *vector.Vector) bool {
+		return allWithin(args, finiteDateBounds) && subtract(env, args, out)
+	}
+}
+
+func allWithin(args []*vector.Vector, limits bounds) bool {
+	return !slices.ContainsFunc(args, func(v *vector.Vector) bool { return !boundsOf(v.Bounds()).within(limits) })
+}
+
+// differenceLoop is the shortcut for subtracting near timestamps.
+func differenceLoop(types.Type) shortcut {
+	var left, right []int64
+	return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+		if !allWithin(args, nearTimestamps) {
+			return false
+		}
+		a, b, dst := args[0].Int64s(&left), args[1].Int64s(&right), vector.Make[types.Span](out, args[0].Len())
+		for i := range dst {
+			dst[i] = inDays(a[i] - b[i])
+		}
+		return true
+	}
+}
+
+func inDays(micros int64) types.Span {
+	return types.Span{Days: int32(micros / types.MicrosPerDay), Micros: micros % types.MicrosPerDay}
+}
+
+// dayLoop is the shortcut for the dates of near timestamps that have no zone.
+func dayLoop(types.Type) shortcut {
+	var scratch []int64
+	return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+		if !allWithin(args, nearTimestamps) {
+			return false
+		}
+		dst := vector.Make[int64](out, args[0].Len())
+		for i, micros := range args[0].Int64s(&scratch) {
+			dst[i] = types.FloorDiv(micros, types.MicrosPerDay)
+		}
+		return true
 	}
 }
 

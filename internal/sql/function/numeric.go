@@ -23,7 +23,7 @@ func numericFunctions() []*Function {
 			all = append(all, partial2(each.name, numeric, integer, numeric, at).infallible().monotonic(0).tryFirst(roundLoop(each.bias)))
 		}
 	}
-	abs := total("abs", numeric, numeric, types.Decimal.Abs)
+	abs := total("abs", numeric, numeric, types.Decimal.Abs).tryFirst(signLoop(false))
 	power := partial2("power", numeric, numeric, numeric, types.Decimal.Pow)
 	return append(all, abs, abs.named("@"), power, power.named("^"),
 		total("sign", numeric, numeric, func(d types.Decimal) types.Decimal {

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrace/terrace/internal/types"
@@ -115,4 +116,36 @@ func setDecimals(out *vector.Vector, coefficients []types.Int128, scales []uint8
 		copy(out.MakeDisplay(), scales)
 	}
 	return true
+}
+
+// signLoop is the shortcut for negating the numerics that are below zero, or all of them.
+func signLoop(all bool) func(types.Type) shortcut {
+	return func(types.Type) shortcut {
+		var scratch []int64
+		return func(_ *Env, args []*vector.Vector, out *vector.Vector) bool {
+			v := args[0]
+			switch {
+			case v.Layout() == vector.Int128:
+				dst := vector.Make[types.Int128](out, v.Len())
+				for i, n := range vector.Data[types.Int128](v) {
+					if dst[i] = n.Abs(); all {
+						dst[i] = n.Neg()
+					}
+				}
+			case v.Layout().IsInt() && boundsOf(v.Bounds()).lo > math.MinInt64:
+				dst := vector.Make[int64](out, v.Len())
+				for i, n := range v.Int64s(&scratch) {
+					if dst[i] = max(n, -n); all {
+						dst[i] = -n
+					}
+				}
+			default:
+				return false
+			}
+			if out.SetScale(v.Scale()); v.Display() != nil {
+				copy(out.MakeDisplay(), v.Display())
+			}
+			return true
+		}
+	}
 }

@@ -84,7 +84,8 @@ type buffered struct {
 
 // Start implements Generator.
 func (g *buffered) Start(env *Env, args []*vector.Vector, row int) error {
-	g.env, g.args, g.row, g.next = env, args, row, -1
+	g.start(env, args, row)
+	g.next = -1
 	return nil
 }
 

@@ -31,6 +31,8 @@ func TestNumericLoops(t *testing.T) {
 			a, b := randomNumeric(r, digits, scale+r.Int32N(1+int32(seed%2))), randomNumeric(r, digits, scale)
 			add("round numeric int4 numeric", spelled(a), fmt.Sprint(target), spelled(a.Round(target)))
 			add("trunc numeric int4 numeric", spelled(a), fmt.Sprint(target), spelled(a.Trunc(target)))
+			add("abs numeric numeric", spelled(a), spelled(a.Abs()))
+			add("- numeric numeric", spelled(a), spelled(a.Neg()))
 			add("floor numeric numeric", spelled(a), spelled(a.Floor(0)))
 			add("ceil numeric numeric", spelled(a), spelled(a.Ceil(0)))
 			if q, err := a.Div(b); err == nil {

@@ -59,6 +59,14 @@ func touchTexts(c *call) {
 	}
 }
 
+// start moves a generator's call to a row.
+func (c *call) start(env *Env, args []*vector.Vector, row int) {
+	next := row == 0 || row/stretchRows != c.row/stretchRows
+	if c.env, c.args, c.row = env, args, row; next {
+		touchTexts(c)
+	}
+}
+
 func loadTexts(c *call, dst []string, v *vector.Vector) {
 	bytes, dict := v.Bytes(), v.Dictionary()
 	if dict == nil {
