@@ -64,6 +64,28 @@ func TestQueuedCommitsShareAnFsyncAndShowOnlyAfterIt(t *testing.T) {
 	})
 }
 
+func TestABurstOfShortCommitsLeavesFewRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := start(t, newDisk(), tiny)
+		def, rows := f.create("hashed"), sequence(0, 4*burstRuns, "a")
+		fsync := f.stall(".log")
+		var results []<-chan error
+		for _, r := range rows {
+			results = append(results, f.queue(def, r))
+		}
+		fsync <- nil
+		fsync <- nil
+		for _, result := range results {
+			check(t, <-result)
+		}
+		f.expect(def, rows)
+		if runs := len(f.durable.Load().table(def.ID).runs); runs > burstRuns {
+			t.Errorf("the table has %d runs", runs)
+		}
+		f.stop()
+	})
+}
+
 func TestFailedCommitTakesThoseThatReadIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := start(t, newDisk(), tiny)

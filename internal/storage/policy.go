@@ -14,6 +14,8 @@ const (
 	segmentRatio = 4
 	// leastRows is what a smaller run counts as, which spares single rows a step.
 	leastRows = 16
+	// burstRuns is how many runs of fewer rows may gather while commits are queued.
+	burstRuns = 6
 )
 
 // A window is adjacent runs of a table, from from up to to.
@@ -61,8 +63,12 @@ func due(runs []Run, free func(Run) bool, acceptable func(window) bool) (best wi
 // caller holds.
 func (db *Database) mergeChunks(t *Table) (*Table, error) {
 	db.mu.Lock()
-	jobs := db.jobs[t.def.ID]
+	jobs, inBurst := db.jobs[t.def.ID], db.queue != nil
 	db.mu.Unlock()
+	// A merge costs more than a short commit does, so those that come in a burst share one.
+	if tiny := tinyTail(t.runs); inBurst && 0 < tiny && tiny < burstRuns {
+		return t, nil
+	}
 	free := func(run Run) bool { return run.inMemory() && !claimed(jobs, run) }
 	for {
 		w, found := due(t.runs, free, func(w window) bool { return w.fitsChunk(db.store.limits.chunk) })
@@ -81,6 +87,14 @@ func (db *Database) mergeChunks(t *Table) (*Table, error) {
 			return nil, err
 		}
 	}
+}
+
+// tinyTail counts the last runs that have fewer than leastRows, up to burstRuns.
+func tinyTail(runs []Run) (n int) {
+	for n < min(len(runs), burstRuns) && runs[len(runs)-1-n].size().rows < leastRows {
+		n++
+	}
+	return n
 }
 
 // mergeOwn does the merges that are due among the runs that the transaction has
