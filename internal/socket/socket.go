@@ -16,8 +16,8 @@ import (
 const (
 	// pollTime covers a client on the same machine that asks again at once.
 	pollTime = 100 * time.Microsecond
-	// loneRequests is how many requests in a row show that a client is alone.
-	loneRequests = 4
+	// A client is alone if it has loneRequests requests for each that others put between them.
+	loneRequests = 16
 	// maxPause is the most requests that are not polled for after polls in vain.
 	maxPause = 256
 )
@@ -106,7 +106,7 @@ func (c *conn) Read(p []byte) (int, error) {
 func (c *conn) poll(fd uintptr) (done bool) {
 	c.muted = c.muted || mute(fd)
 	for began := time.Now(); time.Since(began) < pollTime && c.group.latest.Load() == c; {
-		if n, err := syscall.Read(int(fd), c.room); err != syscall.EAGAIN { //nolint:errorlint // It is a bare Errno.
+		if n, err := syscall.Read(int(fd), c.room); err != syscall.EAGAIN {
 			c.got = n
 			break
 		}
@@ -116,22 +116,22 @@ func (c *conn) poll(fd uintptr) (done bool) {
 
 // habit tells from a client's past whether its next request is worth polling for.
 type habit struct {
-	// streak counts its requests since another client's.
-	streak int
+	// credit rises with each of its requests, and falls with other clients'.
+	credit int
 	// pause is how many requests to let pass after a poll in vain, and left how many of those are to come.
 	pause, left int
 }
 
 // expects is called after each answer. Alone says that no other client has had one since the last.
 func (h *habit) expects(alone bool) bool {
-	if h.streak++; !alone {
-		h.streak = 0
+	if h.credit = min(h.credit+1, 2*loneRequests); !alone {
+		h.credit = max(h.credit-loneRequests, 0)
 	}
 	if h.left > 0 {
 		h.left--
 		return false
 	}
-	return h.streak >= loneRequests
+	return h.credit >= loneRequests
 }
 
 // learn takes the outcome of a poll. A rare miss costs no pause.

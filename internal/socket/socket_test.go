@@ -14,10 +14,11 @@ func TestOnlyALoneAndPromptClientIsPolledFor(t *testing.T) {
 		alone, prompt func(request int) bool
 		least, most   int
 	}{
-		"alone and prompt": {always, always, 9990, 10_000},
+		"alone and prompt": {always, always, 9980, 10_000},
 		"seldom late":      {always, func(i int) bool { return i%50 != 0 }, 9900, 10_000},
 		"always late":      {always, func(int) bool { return false }, 1, 50},
-		"one of several":   {func(i int) bool { return i%3 != 0 }, always, 0, 0},
+		"beside a writer":  {func(i int) bool { return i%30 != 0 }, always, 9900, 10_000},
+		"one of several":   {func(i int) bool { return i%10 != 0 }, always, 0, 0},
 	} {
 		var h habit
 		polls := 0
