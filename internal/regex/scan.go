@@ -104,11 +104,12 @@ func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 		if at > 0 && text[at-1] < utf8.RuneSelf {
 			m = a.table[state.row()+int(text[at-1])]
 		}
-		if m == 0 {
+		switch m {
+		case 0:
 			var r rune
 			r, size = re.runeBefore(at)
 			m = re.follow(a, state, r, at)
-		} else if m == state {
+		case state:
 			size += a.stayBackward(m, text[min(s.from, at-1):at-1])
 			if m&accepted != 0 {
 				found.addAll(at+1-size, at)

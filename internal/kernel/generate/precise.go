@@ -110,7 +110,9 @@ func sine(x func() quad, ahead uint64) (result, sure quad) {
 	square := r.hi.times(r.hi)
 	sinTail := r.lo.plusProduct(r.hi.times(square), square.polynomial(-1.0/6, 1.0/120, -1.0/5040))
 	cosTail := square.times(square.polynomial(-1.0/2, 1.0/24, -1.0/720, 1.0/40320)).minusProduct(r.hi, r.lo)
-	at := func(ahead uint64) pair { return index.with(VPADDQ, pattern(ahead)).lookUp(table("stepSines"), circleSteps) }
+	at := func(ahead uint64) pair {
+		return index.with(VPADDQ, pattern(ahead)).lookUp(table("stepSines"), circleSteps)
+	}
 	sin, cos := at(ahead), at(ahead+circleSteps/4)
 	sum := sin.plusLesser(cos.times(r.hi))
 	result, sure = pair{sum.hi, sum.lo.plusProduct(cos.hi, sinTail).plusProduct(sin.hi, cosTail)}.rounded()

@@ -27,6 +27,8 @@ type Twins struct{ Log, Log10, Exp, Pow, Sin, Cos, Asin, Acos, Atan2 Twin }
 var Fast = supportedTwins()
 
 // stepPowers holds the powers of two from zero up to one, in equal steps.
+//
+//nolint:unused // The twins read it.
 var stepPowers = func() (table [128]pair) {
 	for i := range table {
 		table[i] = ln2.mul(pair{hi: float64(i) / float64(len(table))}).expm1().add(pair{hi: 1})
@@ -35,6 +37,8 @@ var stepPowers = func() (table [128]pair) {
 }()
 
 // stepAngles holds the angles of the slopes from zero to one, in equal steps.
+//
+//nolint:unused // The twins read it.
 var stepAngles = func() (table [128]pair) {
 	const steps = 64
 	for i := range steps + 1 {
