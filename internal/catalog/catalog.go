@@ -31,8 +31,10 @@ type Database struct {
 	Schemas map[string]*Schema
 	// Defaults holds the default privileges.
 	Defaults []Defaults
+	// Subscriptions is in the order of their ids.
+	Subscriptions []*Subscription
 
-	// lastID is the highest id that a schema, a relation or a type has had.
+	// lastID is the highest id that a schema, a relation, a type or a subscription has had.
 	lastID uint32
 	lookup atomic.Pointer[lookup]
 }

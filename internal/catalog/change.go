@@ -186,7 +186,7 @@ func (s *Schema) add(table *Table) error {
 
 // next returns a copy of d that shares its schemas.
 func (d *Database) next() *Database {
-	return &Database{Version: lastVersion.Add(1), Schemas: maps.Clone(d.Schemas), Defaults: d.Defaults, lastID: d.lastID}
+	return &Database{Version: lastVersion.Add(1), Schemas: maps.Clone(d.Schemas), Defaults: d.Defaults, Subscriptions: d.Subscriptions, lastID: d.lastID}
 }
 
 func (d *Database) addSchema(name string, access Access) {

@@ -20,9 +20,10 @@ type changes struct {
 	Schemas []storedSchema `json:"schemas"`
 	Tables  []storedTable  `json:"tables,omitempty"`
 	Dropped []TableID      `json:"dropped,omitempty"`
-	// Enums and Defaults list all of theirs.
-	Enums    []*Enum    `json:"enums,omitempty"`
-	Defaults []Defaults `json:"defaults,omitempty"`
+	// Enums, Defaults and Subscriptions list all of theirs.
+	Enums         []*Enum         `json:"enums,omitempty"`
+	Defaults      []Defaults      `json:"defaults,omitempty"`
+	Subscriptions []*Subscription `json:"subscriptions,omitempty"`
 }
 
 type storedSchema struct {
@@ -35,7 +36,7 @@ type storedSchema struct {
 
 // EncodeChanges returns what Apply needs to turn old into d.
 func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
-	c := changes{Format: formatVersion, LastID: d.lastID, Enums: d.Enums(), Defaults: d.Defaults}
+	c := changes{Format: formatVersion, LastID: d.lastID, Enums: d.Enums(), Defaults: d.Defaults, Subscriptions: d.Subscriptions}
 	for _, schema := range d.Schemas {
 		c.Schemas = append(c.Schemas, storedSchema{
 			ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary, Comment: schema.Comment, Access: schema.Access,
@@ -65,7 +66,10 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	if c.Format != formatVersion {
 		return nil, fmt.Errorf("the catalog has format %d, and this release reads only format %d", c.Format, formatVersion)
 	}
-	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, Defaults: c.Defaults, lastID: c.LastID}
+	if slices.Contains(c.Subscriptions, nil) {
+		return nil, errors.New("the catalog has an empty subscription")
+	}
+	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, Defaults: c.Defaults, Subscriptions: c.Subscriptions, lastID: c.LastID}
 	schemas := map[SchemaID]*Schema{}
 	for _, s := range c.Schemas {
 		schemas[s.ID] = &Schema{

@@ -36,6 +36,9 @@ func (d *Database) Needs(role RoleID) (lines []string) {
 	for _, e := range d.Enums() {
 		lines = append(lines, e.Needs(role, "type "+e.Name)...)
 	}
+	for _, s := range d.Subscriptions {
+		lines = append(lines, Access{Owner: s.Owner}.Needs(role, "subscription "+s.Name)...)
+	}
 	for _, defaults := range d.Defaults {
 		lines = append(lines, defaults.Needs(role, "default privileges")...)
 	}
