@@ -107,6 +107,10 @@ func (c *census) cover(first, last int64, mostBytes int) bool {
 		if last = max(last, end-1); last >= end {
 			last += slack
 		}
+	} else {
+		// The first block's values span nearly all of those that are spread at random.
+		margin := (last - first) / 64
+		first, last = first-margin, last+margin
 	}
 	words, groups := last-first+1, c.table.Len()
 	if words > int64(min(mostBytes, maxCensusBytes)/8/max(groups, 1)) || c.site.MustSpill(8*groups*int(words)+c.size()) {

@@ -183,8 +183,9 @@ func (s *exactSum) rescale(scale int32) {
 
 // addEach adds values of any size and scale.
 func (s *exactSum) addEach(g *group.Groups, v *vector.Vector) error {
-	wide := s.widen()
-	for row, id := range g.IDs() {
+	wide, ids := s.widen(), g.IDs()
+	for row := s.addWide(ids, v); row < len(ids); row++ {
+		id := ids[row]
 		if v.Layout() != vector.Views {
 			term, fits := v.Coefficient(row).MulPow10(int(s.scale - v.Scale()))
 			// Two terms of 38 digits wrap, if at all, to a sum of 39.
@@ -200,6 +201,25 @@ func (s *exactSum) addEach(g *group.Groups, v *vector.Vector) error {
 	return nil
 }
 
+// addWide adds 128-bit terms until a sum nears 38 digits, and returns how many.
+func (s *exactSum) addWide(ids []uint32, v *vector.Vector) (rows int) {
+	if v.Layout() != vector.Int128 || v.Scale() != s.scale {
+		return 0
+	}
+	wide, terms := s.wide.Items(), vector.Data[types.Int128](v)
+	for row, id := range ids {
+		sum := wide[id].Add(terms[row])
+		if !isModest(sum) {
+			return row
+		}
+		wide[id] = sum
+	}
+	return len(ids)
+}
+
+// isModest reports whether a number is within 2^124, which no sum that has wrapped is.
+func isModest(i types.Int128) bool { return uint64(i.Hi+1<<60) < 1<<61 }
+
 func (s *exactSum) setAside(id uint32, d types.Decimal) (err error) {
 	if s.excess == nil {
 		s.excess = map[uint32]types.Decimal{}
@@ -211,6 +231,8 @@ func (s *exactSum) setAside(id uint32, d types.Decimal) (err error) {
 func (s *exactSum) export(out *vector.Vector, from, to int) error {
 	if !s.isWide {
 		vector.Wrap(out, s.narrow.Items()[from:to])
+	}
+	if !s.isWide || s.excess == nil && show(out, s.wide.Items()[from:to]) {
 		out.SetScale(s.scale)
 		if s.isMixed {
 			copy(out.MakeDisplay(), s.display.Items()[from:to])
@@ -234,6 +256,22 @@ func (s *exactSum) export(out *vector.Vector, from, to int) error {
 	}
 	s.setNulls(out, from, to)
 	return nil
+}
+
+// show gives out some coefficients, in 64 bits if it can, unless one nears 38 digits.
+func show(out *vector.Vector, wide []types.Int128) bool {
+	narrow, allFit := vector.Make[int64](out, len(wide)), true
+	for i, sum := range wide {
+		if !isModest(sum) {
+			return false
+		}
+		small, fits := sum.Int64()
+		narrow[i], allFit = small, allFit && fits
+	}
+	if !allFit {
+		vector.Wrap(out, wide)
+	}
+	return true
 }
 
 // decimalOf returns a coefficient of any size as a numeric.

@@ -103,6 +103,7 @@ func (t *table) add(numbers []uint32, words []uint64, mask vector.Bitmap) {
 		kernel.Hash(words, words)
 	}
 	slots, hashes := t.slots.Items, t.hashes.Items()
+	kernel.Touch(slots, words, t.slots.Shift)
 	for row := range mask.All() {
 		hash := words[row]
 		i, number := search(slots, t.slots.Shift, hashes, hash)
