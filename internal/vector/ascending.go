@@ -31,14 +31,21 @@ func (v *Vector) firstFrom(from, to int, least int64) int {
 	case Int32:
 		return from + countBelow(Data[int32](v)[from:to], least)
 	default:
-		return from + countBelow(Data[int64](v)[from:to], least)
+		return from + CountBelow(Data[int64](v)[from:to], least)
 	}
 }
 
-// CountBelowNear returns how many of some ascending values are less than limit. The
-// nearer the guess, the fewer of them it reads.
-func CountBelowNear(values []int64, limit int64, guess int) int {
-	lo := max(min(guess, len(values)), 0)
+// CountBelow returns how many of some ascending values are less than limit. If they
+// rise about evenly, as times and serial numbers do, it reads few of them.
+func CountBelow(values []int64, limit int64) int {
+	last := len(values) - 1
+	if last < 0 || values[0] >= limit || values[last] < limit {
+		return countBelow(values, limit)
+	}
+	lo, rowsPerUnit := 0, float64(last)/float64(uint64(values[last]-values[0]))
+	for range 3 {
+		lo = int(max(min(float64(lo)+(float64(limit)-float64(values[lo]))*rowsPerUnit, float64(last)), 0))
+	}
 	hi := lo
 	for step := 8; lo > 0 && values[lo-1] >= limit; step *= 4 {
 		lo, hi = max(lo-step, 0), lo

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -45,6 +46,8 @@ type Scheduler struct {
 	Eager bool
 	// inline marks the one that has no pool.
 	inline bool
+	// waiting is the number of jobs.
+	waiting atomic.Int32
 
 	mu      sync.Mutex
 	ready   sync.Cond
@@ -64,8 +67,16 @@ type job struct {
 	// idle lists the lanes that wait for a turn; running counts those in one.
 	idle    []int
 	running int
-	err     error
-	done    chan struct{}
+	// lanes is how many it may have, or one once it has them.
+	lanes int
+	err   error
+	done  chan struct{}
+}
+
+func (j *job) widen() {
+	for ; j.lanes > 1; j.lanes-- {
+		j.idle = slices.Insert(j.idle, 0, j.lanes-1)
+	}
 }
 
 // NewScheduler starts a pool.
@@ -95,22 +106,24 @@ func (s *Scheduler) Lanes() int { return s.cores }
 
 func (s *Scheduler) isLarge(rows int) bool { return rows >= largeRows || s.Eager }
 
+// isCrowded reports whether every core has a job, so that more lanes for a short
+// statement would only add state to be merged.
+func (s *Scheduler) isCrowded() bool { return !s.Eager && int(s.waiting.Load()) >= s.cores }
+
 // run takes turns on each lane until none has more. Small work starts on the
 // caller's goroutine with lane 0 alone, and is over if that lane ends there.
 func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 	if lanes == 0 {
 		return nil
 	}
-	if s.inline || !s.isLarge(rows) {
-		for began := time.Now(); s.inline || time.Since(began) < inlineTime; {
-			if more, err := t(0); err != nil || !more {
-				return err
-			}
+	if s.inline || !s.isLarge(rows) || s.isCrowded() {
+		if more, err := s.begin(t); err != nil || !more {
+			return err
 		}
 	}
-	j := &job{turn: t, owner: owner, done: make(chan struct{})}
-	for lane := lanes - 1; lane >= 0; lane-- {
-		j.idle = append(j.idle, lane)
+	j := &job{turn: t, owner: owner, idle: []int{0}, lanes: lanes, done: make(chan struct{})}
+	if !s.isCrowded() {
+		j.widen()
 	}
 	s.mu.Lock()
 	if owner.arrived.IsZero() {
@@ -118,10 +131,25 @@ func (s *Scheduler) run(owner *Owner, lanes, rows int, t turn) error {
 	}
 	j.share = s.shares.join(owner.Database).join(owner.Tenant)
 	s.jobs = append(s.jobs, j)
+	s.waiting.Add(1)
 	s.mu.Unlock()
 	s.ready.Broadcast()
 	<-j.done
 	return j.err
+}
+
+// begin takes turns on lane 0 for as long as the caller's goroutine may. Its longest
+// turn does not count, since the thread may have lost its core then.
+func (s *Scheduler) begin(t turn) (more bool, err error) {
+	var used, longest time.Duration
+	for began := time.Now(); s.inline || used-longest < inlineTime; {
+		if more, err = t(0); err != nil || !more {
+			return false, err
+		}
+		since := time.Since(began)
+		used, longest = since, max(longest, since-used)
+	}
+	return true, nil
 }
 
 func byTurn(a, b *job) int {
@@ -168,10 +196,14 @@ func (s *Scheduler) give(j *job) {
 	if j.err = cmp.Or(j.err, err); j.err != nil {
 		j.idle = nil
 	} else if more {
-		j.idle = append(j.idle, lane)
+		if j.idle = append(j.idle, lane); j.lanes > 1 && (isLong || !s.isCrowded()) {
+			j.widen()
+			s.ready.Broadcast()
+		}
 	}
 	if j.running == 0 && len(j.idle) == 0 {
 		s.jobs = slices.DeleteFunc(s.jobs, func(other *job) bool { return other == j })
+		s.waiting.Add(-1)
 		j.share.leave()
 		close(j.done)
 	}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,6 +13,7 @@ import (
 func TestDatabasesThenTenantsShareEvenlyWhateverTheirJobs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := NewScheduler(1)
+		s.Eager = true
 		defer s.Close()
 		busy, neighbor, other := Owner{Database: 1, Tenant: 1}, Owner{Database: 1, Tenant: 2}, Owner{Database: 2, Tenant: 1}
 		turns, all := map[Owner]int{}, 0
@@ -85,4 +87,33 @@ func TestAFailingLaneEndsItsJobOnly(t *testing.T) {
 	if err := s.run(new(Owner), 2, largeRows, func(int) (bool, error) { return false, nil }); err != nil {
 		t.Errorf("the next job: %v", err)
 	}
+}
+
+func TestInACrowdedPoolOnlyLongWorkGetsMoreLanes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := NewScheduler(2)
+		defer s.Close()
+		var over atomic.Bool
+		var crowd sync.WaitGroup
+		for range 2 {
+			crowd.Go(func() {
+				_ = s.run(new(Owner), 1, largeRows, func(int) (bool, error) { time.Sleep(sliceTime); return !over.Load(), nil })
+			})
+		}
+		time.Sleep(time.Millisecond)
+		for turns, want := range map[int64]bool{10: false, 100: true} {
+			var taken atomic.Int64
+			var widened atomic.Bool
+			err := s.run(new(Owner), 2, largeRows, func(lane int) (bool, error) {
+				time.Sleep(sliceTime)
+				widened.CompareAndSwap(false, lane > 0)
+				return taken.Add(1) < turns, nil
+			})
+			if err != nil || widened.Load() != want {
+				t.Errorf("work of %d turns had a second lane: %v (%v)", turns, widened.Load(), err)
+			}
+		}
+		over.Store(true)
+		crowd.Wait()
+	})
 }

@@ -136,12 +136,8 @@ const minStepRows = 32
 
 // floorSteps floors ascending values to start plus a multiple of length. It reads few of them.
 func floorSteps(dst, src []int64, start, length int64) {
-	last := src[len(src)-1]
 	for ; len(src) > 0; start += length {
-		n := len(src)
-		if end := start + length; end <= last {
-			n = vector.CountBelowNear(src, end, int(float64(n)*float64(end-src[0])/float64(last-src[0]+1)))
-		}
+		n := vector.CountBelow(src, start+length)
 		vector.Repeat(dst[:n], start)
 		dst, src = dst[n:], src[n:]
 	}
