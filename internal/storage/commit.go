@@ -174,6 +174,7 @@ func (db *Database) publish(g *group, v *version) {
 	db.countChunks(v.heap)
 	if previous.catalog != v.catalog {
 		db.scheduleExpiry()
+		db.announce()
 		forgetCounters(g.term.counters, v.catalog)
 	}
 	previous.release()

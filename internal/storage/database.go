@@ -96,6 +96,7 @@ func (db *Database) resume() {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	db.scheduleExpiry()
+	db.announce()
 	db.countChunks(db.durable.Load().heap)
 }
 
@@ -110,6 +111,7 @@ func (db *Database) stop(cause error) {
 		}
 	}
 	db.pause, db.expiry = nil, nil
+	db.announce()
 	db.countChunks(0)
 }
 

@@ -118,7 +118,11 @@ func encodeManifest(v *version, portable bool) ([]byte, error) {
 		changes[i] = change{id: t.def.ID, after: t}
 	}
 	e := encoder{bytes: bytes.Clone(manifestHeader), portable: portable}
-	_, err := e.changes(&catalog.Database{}, v.catalog, changes)
+	described := v.catalog
+	if portable {
+		described = described.BackedUp()
+	}
+	_, err := e.changes(&catalog.Database{}, described, changes)
 	for _, counter := range slices.Sorted(maps.Keys(v.counters)) {
 		e.position(counter, v.counters[counter])
 	}

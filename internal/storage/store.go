@@ -54,6 +54,7 @@ type Store struct {
 	chunkBytes atomic.Int64
 	relieving  atomic.Bool
 	tasks      tasks
+	watcher    atomic.Pointer[Watcher]
 	// owned is closed last, in order.
 	owned []io.Closer
 	// merges, mergedRows and mergeTime are what Activity reports.

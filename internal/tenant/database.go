@@ -20,6 +20,8 @@ type Database struct {
 	Limits Limits `json:"limits,omitzero"`
 	// Settings are those that its sessions start with.
 	Settings Settings `json:"settings,omitempty"`
+	// Subscribed is set before its first subscription is made, and stays.
+	Subscribed bool `json:"subscribed,omitempty"`
 }
 
 // newDatabase gives PUBLIC no CONNECT, since a database is a tenant's.
