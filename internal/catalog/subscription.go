@@ -16,9 +16,11 @@ type Subscription struct {
 	Owner RoleID         `json:"owner"`
 	// Connection is a URL, whose scheme picks the source. It may hold a password.
 	Connection string `json:"connection"`
+	// Address is the connection without its secrets.
+	Address string `json:"address"`
 	// Publications holds PostgreSQL's publications, or Kafka's topics.
 	Publications []string `json:"publications"`
-	// Options holds what the source is to interpret. Any of them may be a secret.
+	// Options holds what the source is to interpret. None is a secret.
 	Options map[string]string `json:"options,omitempty"`
 	// Slot names the replication slot, if the source keeps one for it.
 	Slot string `json:"slot,omitempty"`
@@ -27,6 +29,8 @@ type Subscription struct {
 	// Tables lists the other tables that the feed writes.
 	Tables  []TableID `json:"tables,omitempty"`
 	Enabled bool      `json:"enabled,omitempty"`
+	// Idle says that it has never been enabled.
+	Idle bool `json:"idle,omitempty"`
 	// Fault is the error that disabled it, if one did.
 	Fault string `json:"fault,omitempty"`
 	// Restored marks a copy from a backup, whose Slot is the original's.
@@ -34,6 +38,9 @@ type Subscription struct {
 	// Edition rises with each change that calls for the feed to start again.
 	Edition uint64 `json:"edition"`
 }
+
+// MayHaveSlot reports whether its source may keep a slot that is its own.
+func (s *Subscription) MayHaveSlot() bool { return s.Slot != "" && !s.Idle && !s.Restored }
 
 // Writes reports whether the feed writes a table.
 func (s *Subscription) Writes(table TableID) bool {
