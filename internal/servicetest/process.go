@@ -1,5 +1,5 @@
-// Package servicetest gives tests the real services of a cluster, etcd and SeaweedFS, and
-// the means to break them. Both programs must be on the PATH. They listen only on
+// Package servicetest gives tests real services, etcd, SeaweedFS and PostgreSQL, and
+// the means to break them. The programs must be on the PATH. They listen only on
 // 127.0.0.1, contact nothing else, and end with the test that started them.
 package servicetest
 
@@ -32,6 +32,10 @@ type Process struct {
 	args []string
 	// probe succeeds once the service does its work.
 	probe func(context.Context) error
+	// user, if set, says who runs it.
+	user *syscall.SysProcAttr
+	// kill is the signal that ends it and its children at once.
+	kill syscall.Signal
 
 	cmd    *exec.Cmd
 	exited chan struct{}
@@ -39,17 +43,23 @@ type Process struct {
 
 func startProcess(t testing.TB, dir string, probe func(context.Context) error, env []string, args ...string) *Process {
 	t.Helper()
-	p := &Process{t: t, dir: dir, env: env, args: args, probe: probe}
+	p := &Process{t: t, dir: dir, env: env, args: args, probe: probe, kill: syscall.SIGKILL}
+	p.start()
+	return p
+}
+
+func (p *Process) start() {
+	t := p.t
+	t.Helper()
 	p.launch()
 	t.Cleanup(func() {
 		p.Kill()
 		if t.Failed() {
 			output, _ := os.ReadFile(p.log())
-			t.Logf("%s last wrote:\n%s", args[0], output[max(0, len(output)-logTail):])
+			t.Logf("%s last wrote:\n%s", p.args[0], output[max(0, len(output)-logTail):])
 		}
 	})
 	p.await()
-	return p
 }
 
 func (p *Process) log() string { return filepath.Join(p.dir, "output") }
@@ -62,7 +72,7 @@ func (p *Process) launch() {
 	cmd, exited := exec.Command(p.args[0], p.args[1:]...), make(chan struct{})
 	// Neither the user's variables nor the files in their home configure the service.
 	cmd.Dir, cmd.Env = p.dir, append([]string{"HOME=" + p.dir, "TMPDIR=" + p.dir}, p.env...)
-	cmd.Stdout, cmd.Stderr = output, output
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, p.user
 	check(p.t, cmd.Start())
 	go func() {
 		_ = cmd.Wait() // A service only ever ends by being killed, or before await returns.
@@ -98,7 +108,7 @@ func (p *Process) Resume() { check(p.t, p.cmd.Process.Signal(syscall.SIGCONT)) }
 
 // Kill ends the service at once, if it runs.
 func (p *Process) Kill() {
-	_ = p.cmd.Process.Kill() // It fails only if the process has ended.
+	_ = p.cmd.Process.Signal(p.kill) // It fails only if the process has ended.
 	<-p.exited
 }
 
