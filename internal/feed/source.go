@@ -6,11 +6,23 @@
 package feed
 
 import (
-	"errors"
+	"context"
 	"time"
 
 	"github.com/terrace/terrace/internal/vector"
 )
+
+// Source reads changes from somewhere.
+type Source interface {
+	// Run gives a feed the changes after its position, until ctx ends or it fails.
+	Run(ctx context.Context, f *Feed) error
+}
+
+// Decoder turns records into changes.
+type Decoder interface {
+	// Decode adds or rejects each record, and marks nothing.
+	Decode(f *Feed, records []Record) error
+}
 
 // Op is what a change does.
 type Op uint8
@@ -22,6 +34,8 @@ const (
 	// Delete removes the row with the same primary key, or in a table without one, one
 	// equal row. There need be none.
 	Delete
+	// move is a Put that takes the place of the row which the change before it deletes.
+	move
 	// truncate removes all rows.
 	truncate
 )
@@ -73,22 +87,4 @@ type Record struct {
 	Offset     int64
 	Time       time.Time
 	Key, Value []byte
-}
-
-type lastingError struct{ error }
-
-func (e lastingError) Unwrap() error { return e.error }
-
-// Lasting marks an error, which may be nil, as one that another try would meet again.
-func Lasting(err error) error {
-	if err == nil {
-		return nil
-	}
-	return lastingError{err}
-}
-
-// IsLasting reports whether an error of a run calls for a person. Any other may pass.
-func IsLasting(err error) bool {
-	_, ok := errors.AsType[lastingError](err)
-	return ok
 }

@@ -36,6 +36,9 @@ func (txn *Txn) Alter(ctx context.Context, alter func(*catalog.Database) (*catal
 			return err
 		}
 	}
+	if err := txn.resubscribe(ctx, next); err != nil {
+		return err
+	}
 	txn.after = next
 	return nil
 }

@@ -41,7 +41,7 @@ func tombstonesOf(def *catalog.Table) *catalog.Table {
 
 // storedTables describes all tables, hidden ones too, in the order of their ids.
 func storedTables(d *catalog.Database) []*catalog.Table {
-	tables := d.Tables()
+	tables := append(d.Tables(), subscriptionTables(d, nil)...)
 	for _, def := range tables {
 		if keepsTombstones(def) {
 			tables = append(tables, tombstonesOf(def))

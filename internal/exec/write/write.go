@@ -119,6 +119,13 @@ func Refill(table *catalog.Table) *Program {
 	return p
 }
 
+// Upsert is Compile for a plain INSERT that takes any table with a key for an upsert table.
+func Upsert(w *plan.Write) *Program {
+	p := Compile(w)
+	p.mode = storage.Replace
+	return p
+}
+
 // isKey reports whether the only arbiter is the primary key.
 func isKey(table *catalog.Table, arbiters [][]catalog.ColumnID) bool {
 	return len(arbiters) == 1 && slices.Equal(arbiters[0], table.Key)

@@ -1,0 +1,188 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/sql/function"
+	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/types"
+)
+
+// An applier writes batches into one transaction after another.
+type applier struct {
+	*Config
+	ctx context.Context
+	env eval.Env
+	// durable is the position that the transaction starts from.
+	durable atomic.Pointer[string]
+	streaks streaks
+	// hasEvicted says that the run has deleted rejected records to make room.
+	hasEvicted bool
+	transaction
+}
+
+// transaction is a storage transaction, with what is yet to be done before it commits.
+type transaction struct {
+	txn *storage.Txn
+	// states has those that were set. The zero state forgets a table.
+	states map[catalog.TableID]TableState
+	// emptied has the tables whose rows were removed with no regard to foreign keys.
+	emptied           []catalog.TableID
+	changes, rejected int64
+}
+
+func newApplier(ctx context.Context, config *Config, txn *storage.Txn) *applier {
+	a := &applier{Config: config, ctx: ctx}
+	a.env.Env = function.Env{Context: ctx, Zone: time.UTC, Session: config.Session}
+	a.env.Arena = config.Memory.NewArena()
+	a.durable.Store(new(string))
+	a.begin(txn)
+	return a
+}
+
+func (a *applier) begin(txn *storage.Txn) {
+	a.transaction = transaction{txn: txn, states: map[catalog.TableID]TableState{}}
+}
+
+// start reads the stored position. The lock makes it wait for a commit that is under way.
+func (a *applier) start() error {
+	defer func() { a.begin(a.Database.Begin()) }()
+	defer a.txn.Rollback()
+	l, err := lockLedger(a.ctx, a.txn, storage.ProgressOf(a.Subscription.ID))
+	if err != nil {
+		return err
+	}
+	position, err := l.position()
+	a.durable.Store(&position)
+	return cmp.Or(err, a.txn.Settle())
+}
+
+func (a *applier) catalog() (*catalog.Database, error) {
+	snapshot, err := a.txn.WriterSnapshot()
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Release()
+	return snapshot.Catalog(), nil
+}
+
+// renew starts what is to functions a statement.
+func (a *applier) renew() {
+	a.env.Renew()
+	a.env.Now = types.TimestampFrom(time.Now())
+	a.env.Began = a.env.Now
+}
+
+func (a *applier) apply(b batch) error {
+	a.renew()
+	rejections := b.rejections
+	for _, c := range b.tables {
+		refused, err := a.write(c)
+		if err != nil {
+			return fmt.Errorf(`table "%s": %w`, c.table.name, err)
+		}
+		rejections = append(rejections, refused...)
+	}
+	a.streaks.note(b.tables, rejections)
+	if err := a.keep(rejections); err != nil {
+		return err
+	}
+	a.changes, a.rejected = a.changes+int64(b.rows-len(rejections)), a.rejected+int64(len(rejections))
+	for _, c := range b.tables {
+		c.release()
+	}
+	if b.end == nil {
+		return nil
+	}
+	if err := a.commit(b.end); err != nil {
+		return err
+	}
+	return a.streaks.fault
+}
+
+// commit ends the transaction and begins the next. End is nil to leave the position alone.
+func (a *applier) commit(end *mark) error {
+	if end != nil && end.position == *a.durable.Load() && !a.txn.HoldsLocks() && len(a.states) == 0 {
+		return nil
+	}
+	if err := a.checkReferences(); err != nil {
+		return err
+	}
+	if err := a.storeProgress(end); err != nil {
+		return err
+	}
+	if err := a.txn.Commit(); err != nil {
+		return err
+	}
+	a.Monitor.update(func(s *Status) {
+		s.Changes, s.Rejected, s.Commits, s.Committed = s.Changes+a.changes, s.Rejected+a.rejected, s.Commits+1, time.Now()
+		if end != nil && !end.at.IsZero() {
+			s.Delay = max(0, s.Committed.Sub(end.at))
+		}
+	})
+	if end != nil {
+		a.durable.Store(&end.position)
+	}
+	a.begin(a.Database.Begin())
+	return nil
+}
+
+// storeProgress fails if another has changed the subscription or its position. It takes
+// the lock only now, so that a long transaction does not hold up whoever wants to.
+func (a *applier) storeProgress(end *mark) error {
+	l, err := lockLedger(a.ctx, a.txn, storage.ProgressOf(a.Subscription.ID))
+	if err != nil {
+		return err
+	}
+	d, err := a.catalog()
+	if err != nil {
+		return err
+	}
+	if s := d.Subscription(a.Subscription.ID); s == nil || s.Edition != a.Subscription.Edition {
+		return errAltered
+	}
+	if end != nil {
+		switch stored, err := l.position(); {
+		case err != nil:
+			return err
+		case stored != *a.durable.Load():
+			return errOvertaken
+		}
+		a.states[positionRow] = TableState{Note: end.position}
+	}
+	return l.setStates(a.states)
+}
+
+// empty removes all rows of a table.
+func (a *applier) empty(def *catalog.Table) error {
+	if !slices.Contains(a.emptied, def.ID) {
+		a.emptied = append(a.emptied, def.ID)
+	}
+	return a.txn.Truncate(a.ctx, def, false)
+}
+
+// checkReferences fails if a row refers to one that an emptied table has not got back.
+func (a *applier) checkReferences() error {
+	for _, id := range a.emptied {
+		d, err := a.catalog()
+		if err != nil {
+			return err
+		}
+		for _, r := range d.Referrers(id) {
+			if r.NotEnforced {
+				continue
+			}
+			if err := a.txn.Validate(a.ctx, r, false); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
