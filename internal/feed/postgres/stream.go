@@ -1,0 +1,86 @@
+package postgres
+
+import (
+	"context"
+	"io"
+	"net"
+	"time"
+
+	"github.com/jackc/pglogrepl"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/terrace/terrace/internal/sql/parse"
+)
+
+const (
+	confirmInterval = time.Second
+	// silenceLimit ends a stream on which the source answers nothing. It outlasts wal_sender_timeout.
+	silenceLimit = 75 * time.Second
+)
+
+// startStream makes a connection send the slot's changes. One goroutine may then receive, and another confirm.
+func (s *Source) startStream(ctx context.Context, c connection, from lsn) error {
+	// Version 1 sends each transaction whole, once it has committed.
+	options := []string{"proto_version '1'", "publication_names " + parse.QuoteText(list(s.publications, quote))}
+	err := pglogrepl.StartReplication(ctx, c.PgConn, quote(s.slot), from, pglogrepl.StartReplicationOptions{PluginArgs: options})
+	c.inlet.stream = c.Conn()
+	return translate(err)
+}
+
+// inlet is what a connection reads from.
+type inlet struct {
+	io.Reader
+	// stream is set once it carries changes.
+	stream net.Conn
+}
+
+func (in *inlet) Read(p []byte) (int, error) {
+	if in.stream != nil {
+		if err := in.stream.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
+			return 0, err
+		}
+	}
+	return in.Reader.Read(p)
+}
+
+// receive returns the stream's next frame, which is valid until the next call. It goes
+// past pgconn, which would watch a context for each.
+func (c connection) receive() ([]byte, error) {
+	for {
+		switch m, err := c.Frontend().Receive(); m := m.(type) {
+		case *pgproto3.CopyData:
+			return m.Data, nil
+		case *pgproto3.NoticeResponse, *pgproto3.ParameterStatus:
+		case *pgproto3.ErrorResponse:
+			return nil, translate(pgconn.ErrorResponseToPgError(m))
+		case nil:
+			return nil, translate(err)
+		default:
+			return nil, translate(io.EOF)
+		}
+	}
+}
+
+// confirm keeps telling the source what is durable, however long the receiver is busy,
+// until ctx ends. The source answers with how far it has read.
+func (c connection) confirm(ctx context.Context, durable func() string, prompts <-chan struct{}) error {
+	ticker := time.NewTicker(confirmInterval)
+	defer ticker.Stop()
+	for {
+		p, err := parsePosition(durable())
+		if err != nil {
+			return err
+		}
+		update := pglogrepl.StandbyStatusUpdate{WALWritePosition: p.at, ReplyRequested: true}
+		if err := pglogrepl.SendStandbyStatusUpdate(ctx, c.PgConn, update); err != nil {
+			return translate(err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-ticker.C:
+		case <-prompts:
+		}
+	}
+}
