@@ -42,10 +42,13 @@ func StartPostgres(t testing.TB) *Postgres {
 	if output, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
+	// It finds its files by the name that it is run with.
+	program, err := exec.LookPath("postgres")
+	check(t, err)
 	port := FreePorts(t, 1)[0]
 	s := &Postgres{Address: host + ":" + port}
 	s.Process = &Process{t: t, dir: dir, probe: s.probe, user: user, kill: syscall.SIGQUIT, args: []string{
-		"postgres", "-D", "data", "-h", host, "-p", port, "-k", "", "-c", "wal_level=logical", "-c", "fsync=off",
+		program, "-D", "data", "-h", host, "-p", port, "-k", "", "-c", "wal_level=logical", "-c", "fsync=off",
 		"-c", "max_replication_slots=40", "-c", "max_wal_senders=40",
 	}}
 	s.start()
