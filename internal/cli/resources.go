@@ -19,7 +19,7 @@ const (
 	maxHeapFloor = 128 << 20
 	// spareThreads answer sockets while every core runs a query. Without them
 	// Go would poll the network only every 10 ms.
-	spareThreads = 3
+	spareThreads = 2
 )
 
 // cores is the number that the process may use, by Go's own reckoning.

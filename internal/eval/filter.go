@@ -83,6 +83,9 @@ func (f *Filter) Ranges(env *Env) (ranges []*Range, possible bool, err error) {
 	return f.resolved, true, nil
 }
 
+// IsRanges reports whether the latest result of Ranges is all that the filter asks of a row.
+func (f *Filter) IsRanges() bool { return len(f.computed) == 0 && len(f.simple) == len(f.resolved) }
+
 // RangeError returns the error of a limit for which Ranges left a column out, if any.
 func (f *Filter) RangeError(env *Env) error {
 	for _, r := range f.ranges {

@@ -246,8 +246,8 @@ func checkTagsAndOffsets[T Integer](t *testing.T, r *rand.Rand, n int) {
 		sums[tag], counts[tag] = sums[tag]+int64(values[i]), counts[tag]+1
 	}
 	for tag, sum := range sums {
-		if got.Of(tag) != sum || Occurrences(tags, tag) != counts[tag] {
-			t.Fatalf("tag %d of %d rows: sum %d and count %d, want %d and %d", tag, n, got.Of(tag), Occurrences(tags, tag), sum, counts[tag])
+		if taken := got.Take(tag); taken != sum || got.Take(tag) != 0 || Occurrences(tags, tag) != counts[tag] {
+			t.Fatalf("tag %d of %d rows: sum %d and count %d, want %d and %d", tag, n, taken, Occurrences(tags, tag), sum, counts[tag])
 		}
 	}
 

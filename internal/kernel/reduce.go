@@ -27,9 +27,10 @@ func Sum[T Integer](values []T) int64 {
 // before to update it; so each of four rows in turn adds to its own.
 type TagSums [256][4]int64
 
-// Of returns the sum of the values with a tag.
-func (s *TagSums) Of(tag int8) int64 {
-	four := &s[uint8(tag)]
+// Take returns the sum of the values with a tag, and forgets it.
+func (s *TagSums) Take(tag int8) int64 {
+	four := s[uint8(tag)]
+	s[uint8(tag)] = [4]int64{}
 	return four[0] + four[1] + four[2] + four[3]
 }
 

@@ -35,10 +35,10 @@ func scatter[T kernel.Integer](sums []int64, g *group.Groups, values []T) {
 		}
 		return
 	}
-	var byTag kernel.TagSums
-	kernel.AddByTag(&byTag, g.Tags, values)
+	byTag := g.TagSums()
+	kernel.AddByTag(byTag, g.Tags, values)
 	for _, t := range g.Tagged() {
-		sums[t.ID] += byTag.Of(t.Tag)
+		sums[t.ID] += byTag.Take(t.Tag)
 	}
 }
 

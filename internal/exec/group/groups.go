@@ -37,6 +37,14 @@ func (g *Groups) Reset(rows int) {
 // Tagged returns the group of each of the Tags, and perhaps of others.
 func (g *Groups) Tagged() []Tagged { return g.tagging.seen }
 
+// TagSums returns sums of zero, which the caller must leave so.
+func (g *Groups) TagSums() *kernel.TagSums {
+	if g.tagging.sums == nil {
+		g.tagging.sums = new(kernel.TagSums)
+	}
+	return g.tagging.sums
+}
+
 // Rows returns the number of rows.
 func (g *Groups) Rows() int { return g.rows }
 

@@ -26,6 +26,7 @@ type tagging struct {
 	seen   []Tagged
 	ids    [2 * MaxTags]uint32
 
+	sums   *kernel.TagSums
 	packed memory.Buffer[int8]
 	mask   vector.Mask
 	firsts vector.Selection
@@ -35,6 +36,10 @@ type tagging struct {
 func (t *tagging) forget() {
 	vector.Bitmap(t.unseen[:]).Fill(MaxTags)
 	t.seen = t.seen[:0]
+	// A statement that met a fault may have left some.
+	if t.sums != nil {
+		clear(t.sums[:MaxTags])
+	}
 }
 
 func (t *Table) suitsTags(rows int) bool {

@@ -65,6 +65,10 @@ func (r *reader) Next() (*vector.Batch, error) {
 	}
 	r.rows = r.rows[:0]
 	for r.held.mask != nil || r.from < r.to {
+		if from, block := r.from, r.from/vector.BlockRows; r.isIdle && r.held.mask == nil && len(r.rows) == 0 && r.span.part.Deleted(block) == nil {
+			r.from = min(r.to, (block+1)*vector.BlockRows)
+			return r.dense(nil, from, r.from), nil
+		}
 		if r.held.mask == nil {
 			if err := r.siftNext(); err != nil {
 				return nil, err
@@ -107,9 +111,11 @@ func (r *reader) collect(mask vector.Bitmap, first int) {
 	}
 }
 
-// dense returns those rows of one block, from from up to to, that are in mask.
+// dense returns those rows of one block, from from up to to, that are in mask. Nil has all.
 func (r *reader) dense(mask vector.Bitmap, from, to int) *vector.Batch {
-	r.out.Rows = kernel.Count(mask)
+	if r.out.Rows = to - from; mask != nil {
+		r.out.Rows = kernel.Count(mask)
+	}
 	for i, position := range r.positions {
 		out, in := r.out.Columns[i], &r.columns[position]
 		if r.out.Rows == to-from {

@@ -21,7 +21,9 @@ type sieve struct {
 	joins  []joinTest
 	bar    barTest
 
-	span    *span
+	span *span
+	// isIdle says that all of the span's rows pass, but for the deleted.
+	isIdle  bool
 	columns []input
 	block   *vector.Batch
 	mask    vector.Mask
@@ -101,7 +103,34 @@ func (v *sieve) enter(sp *span) error {
 			l.lo, l.hi, l.zoned = l.Elements(&v.columns[l.column].Values)
 		}
 	}
+	v.isIdle = v.passesAll()
 	return nil
+}
+
+// passesAll reports whether the seek has done all that the conditions would.
+func (v *sieve) passesAll() bool {
+	if v.span.order != nil || v.scan.pushed.Bar != nil || !v.filter.IsRanges() {
+		return false
+	}
+	for i := range v.joins {
+		if j := &v.joins[i]; j.Set != nil || j.Few != nil {
+			return false
+		}
+	}
+	for i := range v.limits {
+		l := &v.limits[i]
+		if slices.Contains(v.scan.sortKey[:v.span.sought], l.column) {
+			continue
+		}
+		values := &v.columns[l.column].Values
+		if !l.zoned || values.Nulls() != nil {
+			return false
+		}
+		if lo, hi := values.Bounds(); lo < l.lo || hi > l.hi {
+			return false
+		}
+	}
+	return true
 }
 
 // skips reports whether a block's zones rule it out.
@@ -149,7 +178,12 @@ func (v *sieve) bound(out *vector.Vector, column, firstBlock, lastBlock int) {
 // sift returns the rows that pass among some within one block of the span,
 // counted from the first of those, or nil if it is plain that none does.
 func (v *sieve) sift(from, to int) (vector.Bitmap, error) {
-	mask, open, env := v.mask.Fill(to-from), v.barred(), v.scan.site.Env
+	mask := v.mask.Fill(to - from)
+	if v.isIdle {
+		v.clearDeleted(mask, from, to)
+		return mask, nil
+	}
+	open, env := v.barred(), v.scan.site.Env
 	v.block.Rows = to - from
 	switch {
 	case v.span.order != nil:
@@ -174,13 +208,17 @@ func (v *sieve) sift(from, to int) (vector.Bitmap, error) {
 
 // loadBlock shows the tested columns of adjacent rows, and clears the deleted ones.
 func (v *sieve) loadBlock(mask vector.Bitmap, from, to int) {
-	block, offset := from/vector.BlockRows, from%vector.BlockRows
-	if deleted := v.span.part.Deleted(block); deleted != nil {
-		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
-	}
+	block := from / vector.BlockRows
+	v.clearDeleted(mask, from, to)
 	for i, column := range v.block.Columns {
 		v.columns[i].slice(column, from, to)
 		v.bound(column, i, block, block)
+	}
+}
+
+func (v *sieve) clearDeleted(mask vector.Bitmap, from, to int) {
+	if deleted, offset := v.span.part.Deleted(from/vector.BlockRows), from%vector.BlockRows; deleted != nil {
+		mask.AndNot(vector.Bitmap(v.deleted[:]).Extract(deleted, offset, offset+to-from))
 	}
 }
 

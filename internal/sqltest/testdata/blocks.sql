@@ -115,3 +115,12 @@ SELECT shift, count(*), sum(paid) FROM visits JOIN hours ON hours.hour = guest W
 --> shift text | count int8 | sum numeric
 --> early | 74 | 3114.51
 --> night | 66 | 2504.13
+SELECT count(*), sum(hour) FROM visits WHERE site = 1 AND at < '2025-03-30' AND hour >= -3 AND guest >= -700;
+--> count int8 | sum int8
+--> 6882 | 58518
+SELECT count(*), sum(hour) FROM visits WHERE site = 1 AND hour BETWEEN -3 AND 19;
+--> count int8 | sum int8
+--> 10725 | 85805
+SELECT count(*), count(at) FROM visits WHERE site IN (1, 9) AND id > 0;
+--> count int8 | count int8
+--> 12590 | 12578
