@@ -25,6 +25,8 @@ type applier struct {
 	streaks streaks
 	// hasEvicted says that the run has deleted rejected records to make room.
 	hasEvicted bool
+	// replayed is nil unless stored rows are to be spared. See job.spare.
+	replayed map[string]bool
 	transaction
 }
 
@@ -107,9 +109,9 @@ func (a *applier) apply(b batch) error {
 	return a.streaks.fault
 }
 
-// commit ends the transaction and begins the next. End is nil to leave the position alone.
+// commit ends the transaction and begins the next.
 func (a *applier) commit(end *mark) error {
-	if end != nil && end.position == *a.durable.Load() && !a.txn.HoldsLocks() && len(a.states) == 0 {
+	if end.position == *a.durable.Load() && !a.txn.HoldsLocks() && len(a.states) == 0 {
 		return nil
 	}
 	if err := a.checkReferences(); err != nil {
@@ -123,13 +125,11 @@ func (a *applier) commit(end *mark) error {
 	}
 	a.Monitor.update(func(s *Status) {
 		s.Changes, s.Rejected, s.Commits, s.Committed = s.Changes+a.changes, s.Rejected+a.rejected, s.Commits+1, time.Now()
-		if end != nil && !end.at.IsZero() {
+		if !end.at.IsZero() {
 			s.Delay = max(0, s.Committed.Sub(end.at))
 		}
 	})
-	if end != nil {
-		a.durable.Store(&end.position)
-	}
+	a.durable.Store(&end.position)
 	a.begin(a.Database.Begin())
 	return nil
 }
@@ -148,37 +148,37 @@ func (a *applier) storeProgress(end *mark) error {
 	if s := d.Subscription(a.Subscription.ID); s == nil || s.Edition != a.Subscription.Edition {
 		return errAltered
 	}
-	if end != nil {
-		switch stored, err := l.position(); {
-		case err != nil:
-			return err
-		case stored != *a.durable.Load():
-			return errOvertaken
-		}
-		a.states[positionRow] = TableState{Note: end.position}
+	switch stored, err := l.position(); {
+	case err != nil:
+		return err
+	case stored != *a.durable.Load():
+		return errOvertaken
 	}
+	a.states[positionRow] = TableState{Note: end.position}
 	return l.setStates(a.states)
 }
 
-// empty removes all rows of a table.
-func (a *applier) empty(def *catalog.Table) error {
-	if !slices.Contains(a.emptied, def.ID) {
-		a.emptied = append(a.emptied, def.ID)
+// noteEmptied notes that a table loses all its rows, and may get others.
+func (a *applier) noteEmptied(id catalog.TableID) {
+	if !slices.Contains(a.emptied, id) {
+		a.emptied = append(a.emptied, id)
 	}
-	return a.txn.Truncate(a.ctx, def, false)
 }
 
-// checkReferences fails if a row refers to one that an emptied table has not got back.
+// checkReferences checks the foreign keys to and from the tables that were emptied.
 func (a *applier) checkReferences() error {
 	for _, id := range a.emptied {
 		d, err := a.catalog()
 		if err != nil {
 			return err
 		}
-		for _, r := range d.Referrers(id) {
-			if r.NotEnforced {
-				continue
+		keys := slices.Clone(d.Referrers(id))
+		if def := d.Table(id); def != nil {
+			for i := range def.ForeignKeys {
+				keys = append(keys, catalog.Referrer{Child: def, ForeignKey: &def.ForeignKeys[i]})
 			}
+		}
+		for _, r := range slices.DeleteFunc(keys, func(r catalog.Referrer) bool { return r.NotEnforced }) {
 			if err := a.txn.Validate(a.ctx, r, false); err != nil {
 				return err
 			}

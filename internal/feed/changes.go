@@ -60,6 +60,17 @@ func (c *changes) appendGaps(gaps []Gap, shift int) {
 	}
 }
 
+func (c *changes) isPut(row int) bool { return c.ops[row] == Put || c.ops[row] == move }
+
+// continues reports whether a change must be written together with the one before it.
+func (c *changes) continues(row int) bool {
+	if row == 0 || len(c.records) == 0 {
+		return c.ops[row] == move
+	}
+	a, b := &c.records[row-1], &c.records[row]
+	return a.Offset == b.Offset && a.Partition == b.Partition && a.Topic == b.Topic
+}
+
 // gapsIn returns those of the rows from from up to to.
 func (c *changes) gapsIn(from, to int) []Gap {
 	before := func(row int) int {

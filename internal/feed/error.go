@@ -40,6 +40,7 @@ func (e *FieldError) Unwrap() error { return e.Err }
 
 var (
 	errOvertaken = pgerr.New(pgerr.SerializationFailure, "the feed's position has been moved by another")
+	errReshaped  = pgerr.New(pgerr.SerializationFailure, "the table's definition has changed")
 	errAltered   = pgerr.New(pgerr.SerializationFailure, "the subscription has been altered or dropped")
 )
 

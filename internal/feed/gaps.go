@@ -53,8 +53,6 @@ func (j *job) complete() error {
 	return nil
 }
 
-func (c *changes) isPut(row int) bool { return c.ops[row] == Put || c.ops[row] == move }
-
 // inherit returns the rows of a span's puts, with what they keep of those that they replace.
 func (j *job) inherit(s span, puts []uint32) (*blocks, error) {
 	b := &blocks{columns: slices.Clone(j.whole.Columns), rows: puts, others: map[int][]uint32{}}

@@ -2,9 +2,11 @@ package feed
 
 import (
 	"context"
+	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -25,6 +27,9 @@ func Replay(ctx context.Context, config Config, txn *storage.Txn, decoder Decode
 	defer snapshot.Release()
 	r := &replay{Feed: newFeed(ctx, config, txn), ledger: l, decoder: decoder}
 	defer r.fail(nil)
+	if !config.Overwrite {
+		r.applier.replayed = map[string]bool{}
+	}
 	for rejection, err := range Rejections(snapshot, config.Subscription.ID) {
 		if err == nil {
 			err = r.add(rejection)
@@ -70,4 +75,37 @@ func (r *replay) decode() error {
 	}
 	r.numbers, r.records, r.bytes = nil, nil, 0
 	return r.drain()
+}
+
+// spare writes a span, unless it is replayed and would change a row that the replay has
+// not written itself. Without a version column nothing tells which of the two is newer.
+func (j *job) spare(s span, write func(span) error) error {
+	if j.replayed == nil || len(j.def.Key) == 0 || j.def.VersionColumn != 0 {
+		return write(s)
+	}
+	found, err := j.txn.Find(j.ctx, j.def, gather(j.keys, sequence(s)))
+	if err != nil {
+		return err
+	}
+	for _, i := range found.Rows() {
+		if !j.replayed[j.keyText(s.from+int(i))] {
+			return pgerr.New(pgerr.UniqueViolation, "a row with this key exists and may be newer").
+				WithDetail("Replay with overwrite = true to change it all the same.")
+		}
+	}
+	if err := write(s); err != nil {
+		return err
+	}
+	for row := s.from; row < s.to; row++ {
+		j.replayed[j.keyText(row)] = true
+	}
+	return nil
+}
+
+func (j *job) keyText(row int) string {
+	var text []byte
+	for i, id := range j.def.Key {
+		text = append(types.AppendText(text, j.keys[i].Borrowed(row), j.def.Columns[j.def.Position(id)].Type, time.UTC), 0)
+	}
+	return string(text)
 }

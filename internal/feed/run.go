@@ -31,11 +31,14 @@ type Config struct {
 	Subscription *catalog.Subscription
 	// Binder, if set, says how to bind a table's defaults and constraints, and as which role.
 	Binder func(*catalog.Database) *bind.Env
-	// Session is for the functions that those call.
+	// Session is for the functions that those call. Like Binder and Notice, it may be
+	// used by several goroutines.
 	Session function.Session
 	// Notice and Monitor may be nil.
 	Notice  func(*pgerr.Error)
 	Monitor *Monitor
+	// Overwrite lets Replay change rows that may be newer than its records.
+	Overwrite bool
 }
 
 func (c *Config) notify(notice *pgerr.Error) {
@@ -63,21 +66,6 @@ func Run(ctx context.Context, config Config, source Source) error {
 	close(stop)
 	applying.Wait()
 	return cmp.Or(f.Flush(), err)
-}
-
-// Branch gives work a second feed, whose changes and states are one transaction of their
-// own, which commits if work succeeds. Its marks do nothing. Any goroutine may call Branch.
-func (f *Feed) Branch(ctx context.Context, work func(side *Feed) error) error {
-	side := newFeed(ctx, f.config, f.config.Database.Begin())
-	defer side.close()
-	side.position = f.Durable()
-	if err := guard(func() error { return work(side) }); err != nil {
-		return err
-	}
-	if err := side.drain(); err != nil {
-		return err
-	}
-	return classify(guard(func() error { return side.applier.commit(nil) }))
 }
 
 // applyUntil applies each batch when it is due, while the source gathers the next.

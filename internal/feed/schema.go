@@ -78,6 +78,20 @@ func (f *Feed) Open(id catalog.TableID, columns []string) (*Table, error) {
 	return newTable(f, to), nil
 }
 
+// IsEmpty reports whether a table has no row, after all changes so far.
+func (f *Feed) IsEmpty(id catalog.TableID) (empty bool, err error) {
+	err = f.inOrder(func(a *applier) error {
+		snapshot, err := a.txn.WriterSnapshot()
+		if err != nil {
+			return err
+		}
+		defer snapshot.Release()
+		empty = snapshot.Table(id) == nil || snapshot.Table(id).Rows() == 0
+		return nil
+	})
+	return empty, err
+}
+
 // Forget makes a table none of the subscription's. It keeps its rows.
 func (f *Feed) Forget(id catalog.TableID) error {
 	return f.inOrder(func(a *applier) error {

@@ -69,7 +69,8 @@ type Changes struct {
 	Ops []Op
 	// Gaps is in the order of the rows.
 	Gaps []Gap
-	// Records has the origin of each row, or is nil if no row may be rejected.
+	// Records has the origin of each row, or is nil if no row may be rejected. Adjacent
+	// rows with the same origin are rejected together.
 	Records []Record
 }
 

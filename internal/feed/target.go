@@ -69,17 +69,13 @@ func (a *applier) lock(t *target, rejecting bool) error {
 		return err
 	}
 	if def == nil || !sameShape(def, t.def) {
-		return pgerr.New(pgerr.SerializationFailure, "the table's columns have changed")
+		return errReshaped
 	}
 	d, err := a.catalog()
 	if err != nil || d == t.bound {
 		return err
 	}
-	binder := &bind.Env{Catalog: d, Zone: time.UTC, Slots: new(plan.Slots)}
-	if a.Binder != nil {
-		binder = a.Binder(d)
-	}
-	put, remove, err := binder.Feed(def)
+	put, remove, err := a.bind(d, def)
 	if err != nil {
 		return err
 	}
@@ -87,13 +83,25 @@ func (a *applier) lock(t *target, rejecting bool) error {
 		retime(w, rejecting, cmp.Or(d.Subscription(a.Subscription.ID), a.Subscription))
 	}
 	t.def, t.bound, t.put, t.remove = def, d, write.Upsert(put.Write), write.Compile(remove)
-	t.defaults = make([]*eval.Expr, len(def.Columns))
+	t.defaults = defaultsOf(put)
+	return nil
+}
+
+func (c *Config) bind(d *catalog.Database, def *catalog.Table) (put *bind.CopyFrom, remove *plan.Write, err error) {
+	if c.Binder != nil {
+		return c.Binder(d).Feed(def)
+	}
+	return (&bind.Env{Catalog: d, Zone: time.UTC, Slots: new(plan.Slots)}).Feed(def)
+}
+
+func defaultsOf(put *bind.CopyFrom) []*eval.Expr {
+	defaults := make([]*eval.Expr, len(put.Table.Columns))
 	for i, e := range put.Fallbacks {
 		if e != nil {
-			t.defaults[put.Columns[i]] = eval.Compile(e, nil)
+			defaults[put.Columns[i]] = eval.Compile(e, nil)
 		}
 	}
-	return nil
+	return defaults
 }
 
 func sameShape(a, b *catalog.Table) bool {

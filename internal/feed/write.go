@@ -46,7 +46,8 @@ func (a *applier) write(c *changes) ([]Rejection, error) {
 		from--
 	}
 	if from > 0 {
-		if err := a.empty(j.def); err != nil {
+		a.noteEmptied(j.def.ID)
+		if err := a.txn.Truncate(a.ctx, j.def, false); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +90,8 @@ func (j *job) keyColumns() (ids []catalog.ColumnID) {
 // spanFrom returns the longest span that can be written at once. Where the changes are
 // ordered, that ends before one which depends on whether an earlier put has held.
 func (j *job) spanFrom(from int) span {
-	ops, gaps, strided := j.queued.ops, j.queued.gapsIn(from, j.whole.Rows), 0
+	ops, gaps := j.queued.ops, j.queued.gapsIn(from, j.whole.Rows)
+	start, strided := from, 0
 	for row := from; row < len(ops) && (j.ordered || len(gaps) > 0); row++ {
 		inherits := false
 		for ; len(gaps) > 0 && int(gaps[0].Row) == row; gaps = gaps[1:] {
@@ -98,13 +100,13 @@ func (j *job) spanFrom(from int) span {
 		if inherits {
 			strided++
 		}
-		if ops[row] == move {
-			continue
+		if !j.queued.continues(row) {
+			start = row
 		}
 		earlier := int(j.previous[row])
 		depends := j.ordered && earlier >= from && ops[earlier] != Delete && (ops[row] == Delete || inherits && j.def.VersionColumn != 0)
-		if depends || strided > j.stride || strided == j.stride && ops[row] == Delete {
-			return span{from, row}
+		if start > from && (depends || strided > j.stride) {
+			return span{from, start}
 		}
 	}
 	return span{from, len(ops)}
@@ -116,16 +118,22 @@ func (j *job) try(s span) error {
 		return j.writeSpan(s)
 	}
 	savepoint := j.txn.Savepoint()
-	err := j.writeSpan(s)
+	err := j.spare(s, j.writeSpan)
 	if err == nil || !blamesRow(err) {
 		return err
 	}
 	j.txn.RollbackTo(savepoint)
-	if s.to-s.from == 1 {
+	middle := (s.from + s.to) / 2
+	for middle > s.from && j.queued.continues(middle) {
+		middle--
+	}
+	for middle < s.to && (middle == s.from || j.queued.continues(middle)) {
+		middle++
+	}
+	if middle == s.to {
 		j.rejections = append(j.rejections, newRejection(j.queued.records[s.from], err))
 		return nil
 	}
-	middle := (s.from + s.to) / 2
 	if err := j.try(span{s.from, middle}); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"sync"
@@ -79,11 +80,7 @@ func (p *part) addOrdering(columns []catalog.ColumnID) *ordering {
 	}
 	o := &ordering{columns: slices.Clone(columns)}
 	if p.file != nil {
-		name := "order"
-		for _, id := range columns {
-			name += fmt.Sprint(".", id)
-		}
-		o.get = p.file.entry(name, func() (*vector.Vector, error) { return p.sort(o.columns) }).Get
+		o.get = p.file.entry(orderName(columns), func() (*vector.Vector, error) { return p.sort(o.columns) }).Get
 	} else {
 		o.get = sync.OnceValues(func() (*cache.Column, error) {
 			rows, err := p.sort(o.columns)
@@ -95,6 +92,18 @@ func (p *part) addOrdering(columns []catalog.ColumnID) *ordering {
 	}
 	p.orderings.all.Store(new(append(slices.Clip(p.orderings.list()), o)))
 	return o
+}
+
+// orderName names an ordering in the cache. It stays short enough for a file's name.
+func orderName(columns []catalog.ColumnID) string {
+	name := "order"
+	for _, id := range columns {
+		name += fmt.Sprint(".", id)
+	}
+	if len(name) > 100 {
+		return fmt.Sprintf("order.%x", sha256.Sum256([]byte(name)))
+	}
+	return name
 }
 
 func (p *part) sort(columns []catalog.ColumnID) (*vector.Vector, error) {

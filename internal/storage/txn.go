@@ -28,6 +28,8 @@ type Txn struct {
 	read *group
 	// term is the one in which it first read the pending version.
 	term *term
+	// staging makes all its rows go to segments, which unlike chunks have no serials in them.
+	staging bool
 
 	isolation Isolation
 	// first is the version of its first snapshot, if the isolation keeps that.

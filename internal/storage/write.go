@@ -63,7 +63,7 @@ func (w *Writer) handOver() error {
 // Finish makes the rows part of the transaction. It returns their number, less
 // those that Keep or a version column left out.
 func (w *Writer) Finish() (rows int64, err error) {
-	if size := w.input.size(); w.load != nil || !size.within(w.txn.db.store.limits.chunk) || size.rows > 0 && w.txn.crowded() {
+	if size := w.input.size(); w.load != nil || !size.within(w.txn.db.store.limits.chunk) || size.rows > 0 && (w.txn.staging || w.txn.crowded()) {
 		if err = w.handOver(); err == nil {
 			rows, err = w.load.finish()
 		}
