@@ -42,8 +42,8 @@ type message struct {
 	// at is where a beginning transaction's commit starts, where a commit ends, or how
 	// far the source had read its log at a keepalive.
 	at lsn
-	// time is that of the commit, as a timestamp.
-	time int64
+	// time is that of the commit, and sent that of the message, as timestamps.
+	time, sent int64
 	// urgent marks a keepalive that asks for an answer.
 	urgent bool
 
@@ -80,7 +80,8 @@ func (m *message) decode(frame []byte) error {
 		r.take(8)
 		m.urgent = r.byte() != 0
 	case logData:
-		r.take(24)
+		r.take(16)
+		m.sent = int64(r.uint64())
 		m.decodeData(&r)
 	default:
 		r.failed = true

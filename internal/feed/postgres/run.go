@@ -126,6 +126,9 @@ func (r *run) follow(sender connection) error {
 		if err := m.decode(frame); err != nil {
 			return err
 		}
+		if m.kind == beginMessage {
+			sender.inlet.backlog = m.sent-m.time > backlogAge.Microseconds()
+		}
 		if err := r.handle(&m, frame); err != nil {
 			return err
 		}

@@ -17,6 +17,11 @@ const (
 	confirmInterval = time.Second
 	// silenceLimit ends a stream on which the source answers nothing. It outlasts wal_sender_timeout.
 	silenceLimit = 75 * time.Second
+	// A transaction that is sent later than backlogAge after its commit is part of a backlog.
+	// A read of less than gulpBytes is then followed by gulpPause.
+	backlogAge = 100 * time.Millisecond
+	gulpBytes  = 32 << 10
+	gulpPause  = 4 * time.Millisecond
 )
 
 // startStream makes a connection send the slot's changes. One goroutine may then receive, and another confirm.
@@ -33,15 +38,24 @@ type inlet struct {
 	io.Reader
 	// stream is set once it carries changes.
 	stream net.Conn
+	// backlog says that the source has more to send, and read is the size of the last read.
+	backlog bool
+	read    int
 }
 
-func (in *inlet) Read(p []byte) (int, error) {
+// Read lets a backlog gather. The source writes each message by itself, and spends more on
+// a packet and a wake-up for each than on decoding it.
+func (in *inlet) Read(p []byte) (_ int, err error) {
+	if in.backlog && in.read < gulpBytes {
+		time.Sleep(gulpPause)
+	}
 	if in.stream != nil {
 		if err := in.stream.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
 			return 0, err
 		}
 	}
-	return in.Reader.Read(p)
+	in.read, err = in.Reader.Read(p)
+	return in.read, err
 }
 
 // receive returns the stream's next frame, which is valid until the next call. It goes
