@@ -158,6 +158,15 @@ func (a *applier) storeProgress(end *mark) error {
 	return l.setStates(a.states)
 }
 
+// explain classifies the error of a batch. Changes that another run has applied already
+// may well fail, which is no fault of theirs.
+func (a *applier) explain(err error) error {
+	if progress, unread := progressIn(a.txn, a.Subscription.ID); unread == nil && blamesRow(err) && progress.Position != *a.durable.Load() {
+		return errOvertaken
+	}
+	return classify(err)
+}
+
 // noteEmptied notes that a table loses all its rows, and may get others.
 func (a *applier) noteEmptied(id catalog.TableID) {
 	if !slices.Contains(a.emptied, id) {

@@ -104,7 +104,7 @@ func (f *Feed) step(which take) (rows int) {
 	b := f.queue.take(which)
 	signal(f.room)
 	if err := guard(func() error { return f.applier.apply(b) }); err != nil {
-		f.fail(classify(err))
+		f.fail(f.applier.explain(err))
 	}
 	return b.rows
 }

@@ -1,0 +1,98 @@
+package feed
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage"
+)
+
+func (h *harness) wantRejected(want ...string) {
+	h.Helper()
+	var got []string
+	for _, r := range h.rejections() {
+		got = append(got, string(r.Code)+" "+string(r.Value))
+	}
+	if !slices.Equal(got, want) {
+		h.Fatalf("%q are rejected, not %q", got, want)
+	}
+}
+
+func (h *harness) replay(id catalog.TableID, wantApplied, wantLeft int64) {
+	h.Helper()
+	h.commit(func(txn *storage.Txn) error {
+		applied, left, err := Replay(h.Context(), h.Config, txn, decoder{id})
+		if applied != wantApplied || left != wantLeft {
+			h.Errorf("%d were applied and %d left, not %d and %d", applied, left, wantApplied, wantLeft)
+		}
+		return err
+	})
+}
+
+func TestReplay(t *testing.T) {
+	h := newHarness(t)
+	def := define("t", 1, "id", "n")
+	def.Checks = []catalog.Check{{Name: "small", SQL: "n < 10", Columns: []catalog.ColumnID{2}}}
+	id := h.create(def)
+	h.must(h.produce(id, "put 1 10", "put 1 1", "put 2 20", "put 2 21", "put 3 x", "delete - -"))
+	h.wantRejected("22P02 put 3 x", "23514 put 1 10", "23514 put 2 20", "23514 put 2 21", "23502 delete - -")
+	h.alter(func(d *catalog.Database) (*catalog.Database, error) {
+		def := d.Table(id).Clone()
+		def.Checks = nil
+		return d.AlterTable(def)
+	})
+	h.replay(id, 2, 3)
+	h.wantRows(id, "1 1", "2 21")
+	h.Overwrite = true
+	h.replay(id, 1, 2)
+	h.wantRows(id, "1 10", "2 21")
+	h.commit(func(txn *storage.Txn) error {
+		n, err := Discard(t.Context(), txn, h.Subscription.ID)
+		if n != 2 {
+			t.Errorf("%d were discarded", n)
+		}
+		return err
+	})
+	h.wantRejected()
+}
+
+func TestARecordIsRejectedWhole(t *testing.T) {
+	h := newHarness(t)
+	def := define("t", 0, "id", "n")
+	def.Indexes = []catalog.Index{{Name: "u", Columns: []catalog.ColumnID{1}, Unique: true}}
+	id := h.create(def)
+	h.must(h.produce(id, "put 1 1", "put 2 2", "delete 1 1;put 2 3", "delete 2 2;put 2 4"))
+	h.wantRows(id, "1 1", "2 4")
+	h.wantRejected("23505 delete 1 1;put 2 3")
+}
+
+func TestOnlyAStreakStopsAFeed(t *testing.T) {
+	h := newHarness(t)
+	id := h.create(define("t", 1, "id"))
+	almost := append(slices.Repeat([]string{"put x"}, longestStreak-2), "put -")
+	h.must(h.produce(id, slices.Concat(almost, []string{"put 1"}, almost, []string{"put 2"})...))
+	h.wantFailure(h.produce(id, slices.Concat(almost, []string{"put x", "put 3"})...), pgerr.DataException, true)
+	h.wantRows(id, "1", "2", "3")
+	if n := len(h.rejections()); n != 3*longestStreak-2 {
+		t.Errorf("%d records were kept", n)
+	}
+}
+
+func TestTheOldestRejectionsMakeRoom(t *testing.T) {
+	h := newHarness(t)
+	id, notices := h.create(define("t", 1, "id")), 0
+	h.Notice = func(*pgerr.Error) { notices++ }
+	records := recordsOf(slices.Repeat([]string{"put x", "put x", "put x", "put x", "put 1"}, mostRejections/4+1)...)
+	h.must(h.change(id, nil, func(t *Table) (err error) {
+		for some := range slices.Chunk(records, 500) {
+			err = cmp.Or(err, addRecords(t, some))
+		}
+		return err
+	}))
+	if kept := h.rejections(); len(kept) != mostRejections || kept[0].Offset != 5 || kept[0].Key != nil || notices != 1 {
+		t.Errorf("%d are kept after %d notices, from %+v on", len(kept), notices, kept[0])
+	}
+}
