@@ -22,6 +22,8 @@ type applier struct {
 	env eval.Env
 	// durable is the position that the transaction starts from.
 	durable atomic.Pointer[string]
+	// opened has each table as the source last saw it.
+	opened  map[catalog.TableID]*catalog.Table
 	streaks streaks
 	// hasEvicted says that the run has deleted rejected records to make room.
 	hasEvicted bool
@@ -41,7 +43,7 @@ type transaction struct {
 }
 
 func newApplier(ctx context.Context, config *Config, txn *storage.Txn) *applier {
-	a := &applier{Config: config, ctx: ctx}
+	a := &applier{Config: config, ctx: ctx, opened: map[catalog.TableID]*catalog.Table{}}
 	a.env.Env = function.Env{Context: ctx, Zone: time.UTC, Session: config.Session}
 	a.env.Arena = config.Memory.NewArena()
 	a.durable.Store(new(string))

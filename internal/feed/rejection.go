@@ -109,6 +109,12 @@ func (a *applier) keep(rejections []Rejection) error {
 		return err
 	}
 	defer snapshot.Release()
+	// A record may be fine for the table as it is now.
+	for id, def := range a.opened {
+		if now := snapshot.Catalog().Table(id); now == nil || !sameShape(def, now) || !sameLabels(def, now) {
+			return errReshaped
+		}
+	}
 	stored := snapshot.Table(l.def.ID)
 	var last, bytes int64
 	err = scan(stored, storage.RejectionBytes, func(r ledgerRow) bool {

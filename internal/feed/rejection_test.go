@@ -8,6 +8,7 @@ import (
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/types"
 )
 
 func (h *harness) wantRejected(want ...string) {
@@ -67,6 +68,21 @@ func TestARecordIsRejectedWhole(t *testing.T) {
 	h.must(h.produce(id, "put 1 1", "put 2 2", "delete 1 1;put 2 3", "delete 2 2;put 2 4"))
 	h.wantRows(id, "1 1", "2 4")
 	h.wantRejected("23505 delete 1 1;put 2 3")
+}
+
+func TestNothingIsRejectedForAnOldDefinition(t *testing.T) {
+	h := newHarness(t)
+	id := h.create(define("t", 1, "id", "n"))
+	h.must(h.produce(id))
+	h.wantFailure(h.change(id, nil, func(t *Table) error {
+		h.alter(func(d *catalog.Database) (*catalog.Database, error) {
+			def := d.Table(id).Clone()
+			def.Columns[1].Type = types.Of(types.Text)
+			return d.AlterTable(def)
+		})
+		return addRecords(t, recordsOf("put 1 x"))
+	}), pgerr.SerializationFailure, false)
+	h.wantRejected()
 }
 
 func TestOnlyAStreakStopsAFeed(t *testing.T) {

@@ -67,6 +67,7 @@ func (f *Feed) Open(id catalog.TableID, columns []string) (*Table, error) {
 		if to, err = newTarget(d, id, columns); err != nil {
 			return err
 		}
+		a.opened[id] = to.def
 		if s := d.Subscription(f.Subscription().ID); s != nil && s.Writes(id) {
 			return nil
 		}

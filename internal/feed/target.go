@@ -111,6 +111,12 @@ func sameShape(a, b *catalog.Table) bool {
 	})
 }
 
+func sameLabels(a, b *catalog.Table) bool {
+	return slices.EqualFunc(a.Columns, b.Columns, func(a, b catalog.Column) bool {
+		return a.Type.Enum == nil || slices.Equal(a.Type.Enum.Labels, b.Type.Enum.Labels)
+	})
+}
+
 // retime says when a write's foreign keys are checked. A batch's tables are written in no
 // order, so unless rows are rejected singly that is at the commit. A child that the feed
 // writes then gets from the source what became of its rows, and needs no reaction.
