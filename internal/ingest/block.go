@@ -55,6 +55,7 @@ type block struct {
 	loose   []looseField
 	members []member
 	objects objectState
+	coding  Coding
 	// respelled holds the fields of one column in PostgreSQL's spelling.
 	respelled []field
 
@@ -134,11 +135,7 @@ func (b *block) split(most int) *fault {
 func (b *block) decode(lines []int32) {
 	columns := b.format.columns
 	if b.filled == len(b.batches) {
-		classes := make([]types.Class, len(columns))
-		for i, c := range columns {
-			classes[i] = c.Type.Class()
-		}
-		b.batches = append(b.batches, vector.NewBatch(classes, nil))
+		b.batches = append(b.batches, newBatch(columns))
 	}
 	batch := b.batches[b.filled]
 	batch.Rows = len(lines)
@@ -152,6 +149,14 @@ func (b *block) decode(lines []int32) {
 	if b.fault == nil && batch.Rows > 0 {
 		b.filled++
 	}
+}
+
+func newBatch(columns []Column) *vector.Batch {
+	classes := make([]types.Class, len(columns))
+	for i, c := range columns {
+		classes[i] = c.Type.Class()
+	}
+	return vector.NewBatch(classes, nil)
 }
 
 // text returns a value that is not NULL, borrowed from the block.

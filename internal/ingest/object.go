@@ -56,7 +56,12 @@ func (b *block) splitObject() *fault {
 		case s.filledIn[column] == s.rows:
 			err = badData(`column "%s" has more than one key in an object`, f.columns[column].Name)
 		default:
-			if row[column], err = b.inputOf(m, column); err != nil {
+			if b.coding == nil {
+				row[column], err = b.inputOf(m, column)
+			} else {
+				row[column], err = b.recodedInputOf(m, column)
+			}
+			if err != nil {
 				return b.faultAt(m.value, b.line+1, f.columns[column], err)
 			}
 			s.filledIn[column] = s.rows
