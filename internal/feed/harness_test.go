@@ -17,14 +17,14 @@ import (
 
 // harness is a database with one subscription.
 type harness struct {
-	*testing.T
+	testing.TB
 	dir   string
 	store *storage.Store
 	Config
 }
 
-func newHarness(t *testing.T) *harness {
-	h := &harness{T: t, dir: t.TempDir(), Config: Config{Memory: memory.NewPool(256 << 20), Monitor: new(Monitor)}}
+func newHarness(t testing.TB) *harness {
+	h := &harness{TB: t, dir: t.TempDir(), Config: Config{Memory: memory.NewPool(4 << 30), Monitor: new(Monitor)}}
 	h.open()
 	t.Cleanup(func() {
 		h.must(h.store.Close())

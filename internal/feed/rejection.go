@@ -34,6 +34,9 @@ func newRejection(r Record, reason error) Rejection {
 		if rejection.Code = e.Code; e.Detail != "" {
 			rejection.Reason += ": " + e.Detail
 		}
+		if e.Hint != "" {
+			rejection.Reason += " (" + e.Hint + ")"
+		}
 	}
 	return rejection
 }

@@ -90,7 +90,7 @@ func (j *job) spare(s span, write func(span) error) error {
 	for _, i := range found.Rows() {
 		if !j.replayed[j.keyText(s.from+int(i))] {
 			return pgerr.New(pgerr.UniqueViolation, "a row with this key exists and may be newer").
-				WithDetail("Replay with overwrite = true to change it all the same.")
+				WithHint("Replay with overwrite = true to change it all the same.")
 		}
 	}
 	if err := write(s); err != nil {

@@ -3,8 +3,10 @@
 package key
 
 import (
+	"math"
 	"sort"
 
+	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -58,6 +60,9 @@ func (s Sorted) Has(place int, probe Columns, row int) bool {
 // probe. It is quickest if that is at or just after a hint, such as the result for
 // the key before.
 func (s Sorted) Search(probe Columns, row, hint int) int {
+	if v := s.Keys[0]; len(s.Keys) == 1 && s.Order == nil && v.Class() == types.IntegerClass && v.Nulls() == nil && !probe[0].IsNull(row) {
+		return searchIntegers(v, probe[0].Int(row), hint)
+	}
 	less := func(place int) bool { return Compare(s.Keys, s.Row(place), probe, row) < 0 }
 	lo, hi := 0, hint
 	if hint == 0 || less(hint-1) {
@@ -68,4 +73,17 @@ func (s Sorted) Search(probe Columns, row, hint int) int {
 		hi = min(lo+step, s.Keys.Len())
 	}
 	return lo + sort.Search(hi-lo, func(i int) bool { return !less(lo + i) })
+}
+
+func searchIntegers(v *vector.Vector, least int64, hint int) int {
+	const near = 8
+	from, to := 0, v.Len()
+	if hint > 0 && v.Int(hint-1) < least {
+		from = hint
+	}
+	if from+near < to && v.Int(from+near) >= least {
+		to = from + near
+	}
+	place, _ := v.Seek(from, to, least, math.MaxInt64)
+	return place
 }
