@@ -19,6 +19,10 @@ type expand struct {
 	// passed picks the input's columns that are repeated.
 	passed *flow.Picker
 
+	// expansions is nil unless they can serve, and byEntry says that they do for this batch.
+	expansions *expansions
+	byEntry    bool
+
 	in *vector.Batch
 	// row is the input row being repeated, and repeats how often it has been so far.
 	row     int
@@ -46,6 +50,7 @@ func newExpand(site *flow.Site, op *plan.Expand, input *flow.Stream, needed []pl
 	return input.Then(site, flow.Stateless(func() flow.Operator {
 		e := &expand{site: site, op: op, passed: flow.NewPicker(flow.Positions(columns, passed)), out: site.NewBatch(output)}
 		e.repeated.Columns, e.made.Columns = e.out.Columns[:len(passed)], e.out.Columns[len(passed):]
+		e.expansions = newExpansions(site, op)
 		rest := e.made.Columns
 		for _, call := range op.Calls {
 			e.calls = append(e.calls, setCall{
@@ -79,18 +84,34 @@ func (e *expand) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
 		e.calls[i].args = args.Columns
 	}
 	e.in, e.row, e.repeats = e.passed.Pick(in), 0, 0
+	e.byEntry = e.expansions != nil && e.expansions.start(e.site, e.calls[0].args)
 	return e.Resume()
 }
 
 // Resume implements flow.Expander.
-func (e *expand) Resume() (_ *vector.Batch, status flow.Status, _ error) {
-	e.made.Reset()
+func (e *expand) Resume() (_ *vector.Batch, status flow.Status, err error) {
 	rows := e.rows.Make(vector.BlockRows)[:0]
+	if e.byEntry {
+		rows, err = e.repeatByEntry(rows)
+	} else {
+		rows, err = e.repeat(rows)
+	}
+	if e.row < e.in.Rows {
+		status = flow.HaveMore
+	}
+	e.repeated.Gather(e.in, rows)
+	e.out.Rows = len(rows)
+	return e.out, status, err
+}
+
+// repeat makes up to a block of rows, and appends the input row of each.
+func (e *expand) repeat(rows []uint32) ([]uint32, error) {
+	e.made.Reset()
 	for len(rows) < vector.BlockRows && e.row < e.in.Rows {
 		room := vector.BlockRows - len(rows)
 		n, err := e.generate(room)
 		if err != nil {
-			return nil, status, err
+			return nil, err
 		}
 		if e.number(n); e.repeats == 0 && e.op.Outer {
 			n = 1
@@ -103,12 +124,7 @@ func (e *expand) Resume() (_ *vector.Batch, status flow.Status, _ error) {
 			e.row, e.repeats = e.row+1, 0
 		}
 	}
-	if e.row < e.in.Rows {
-		status = flow.HaveMore
-	}
-	e.repeated.Gather(e.in, rows)
-	e.out.Rows = len(rows)
-	return e.out, status, nil
+	return rows, nil
 }
 
 // generate has each call make up to room more rows, and returns the most that one made.

@@ -124,3 +124,32 @@ SELECT count(*), sum(hour) FROM visits WHERE site = 1 AND hour BETWEEN -3 AND 19
 SELECT count(*), count(at) FROM visits WHERE site IN (1, 9) AND id > 0;
 --> count int8 | count int8
 --> 12590 | 12578
+-- A set-returning function of a dictionary's entries.
+CREATE TABLE notes (id int, tags text[], line text, doc jsonb);
+--> CREATE TABLE
+INSERT INTO notes SELECT i, CASE WHEN i % 9 > 0 THEN (ARRAY['red', NULL, 'a tag that is rather long', 'blue'])[i % 3 + 1:i % 5] END, repeat('a,bb,', i % 4 * 400),
+  CASE WHEN i % 2 = 0 THEN jsonb_build_object('k' || i % 3, i % 7) ELSE '[]' END FROM generate_series(1, 40) i;
+--> INSERT 0 40
+SELECT tag, count(*), sum(id) FROM notes, unnest(tags) tag GROUP BY tag;
+--> tag text | count int8 | sum int8
+--> NULL | 13 | 275
+--> a tag that is rather long | 14 | 309
+--> blue | 7 | 163
+--> red | 7 | 138
+SELECT word, count(*), sum(id) FROM notes, string_to_table(line, ',') word GROUP BY word;
+--> word text | count int8 | sum int8
+--> "" | 30 | 600
+--> a | 24000 | 488000
+--> bb | 24000 | 488000
+SELECT key, value, sum(id) FROM (SELECT * FROM notes WHERE id % 2 = 0) n, jsonb_each(doc) GROUP BY 1, 2 HAVING sum(id) > 30;
+--> key text | value jsonb | sum int8
+--> k0 | 1 | 36
+--> k1 | 5 | 40
+--> k1 | 6 | 34
+--> k2 | 3 | 38
+--> k2 | 4 | 32
+SELECT key FROM notes, jsonb_each(doc);
+--> ERROR 22023
+SELECT count(*) FROM notes, regexp_split_to_table(line, NULL);
+--> count int8
+--> 0
