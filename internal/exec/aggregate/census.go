@@ -17,6 +17,8 @@ import (
 type census struct {
 	roster
 	site *flow.Site
+	// expected is the estimate of groups, so that one which is bound to outgrow its room does not start.
+	expected int
 	// Each group has so many words of bits, of which the first stands for the
 	// values from 64 times first on.
 	first int64
@@ -30,8 +32,9 @@ type census struct {
 	out     *vector.Batch
 }
 
-func newCensus(spec *spec, site *flow.Site) *census {
-	c := &census{roster: newRoster(group.NewTable(spec.keys, site.Arena), len(spec.keys), spec.carried, site.Arena), site: site}
+func newCensus(of *grouping) *census {
+	spec, site := of.spec, of.site
+	c := &census{roster: newRoster(group.NewTable(spec.keys, site.Arena), len(spec.keys), spec.carried, site.Arena), site: site, expected: of.expected}
 	c.out = vector.NewBatch(append(slices.Concat(spec.keys, spec.carried), types.IntegerClass), nil)
 	c.values.Init(types.IntegerClass, nil)
 	return c
@@ -113,7 +116,7 @@ func (c *census) cover(first, last int64, mostBytes int) bool {
 		first, last = first-margin, last+margin
 	}
 	words, groups := last-first+1, c.table.Len()
-	if words > int64(min(mostBytes, maxCensusBytes)/8/max(groups, 1)) || c.site.MustSpill(8*groups*int(words)+c.size()) {
+	if words > int64(min(mostBytes, maxCensusBytes)/8/max(groups, c.expected, 1)) || c.site.MustSpill(8*groups*int(words)+c.size()) {
 		return false
 	}
 	if c.words == 0 || int(words) == c.words {

@@ -73,7 +73,7 @@ func (d *distinct) add(lane int, in *vector.Batch) error {
 	}
 	l, fresh := d.lanes.Get(lane)
 	if l.census == nil {
-		l.census, l.picker = newCensus(d.of.spec, d.of.site), flow.NewPicker(d.columns)
+		l.census, l.picker = newCensus(&d.of.grouping), flow.NewPicker(d.columns)
 	}
 	if fresh {
 		l.reset()

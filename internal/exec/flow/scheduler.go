@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"math/bits"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -18,6 +19,8 @@ const (
 	sliceTime = 100 * time.Microsecond
 	// shortTime is how much a statement may use before it gives way to other threads.
 	shortTime = time.Millisecond
+	// narrowTime is how long a statement in a crowded pool makes do with one lane.
+	narrowTime = 20 * time.Millisecond
 	// patience is how long a statement lets later ones of its tenant go first, as a
 	// multiple of the time that it has had.
 	patience = 8
@@ -35,7 +38,11 @@ type Owner struct {
 }
 
 // due orders a tenant's statements. Short ones go first, yet cannot starve the others.
-func (o *Owner) due() time.Time { return o.arrived.Add(patience * o.used) }
+// The time used counts in powers of four, so that long ones seldom evict each other's state.
+func (o *Owner) due() time.Time {
+	steps := bits.Len64(uint64(o.used / sliceTime))
+	return o.arrived.Add(patience * sliceTime * (1 << (steps + steps&1) >> 2))
+}
 
 // Scheduler is the pool that runs large work: a goroutine for each core. Each
 // slice of time goes to the database that has had the least time, within it to such a
@@ -196,7 +203,7 @@ func (s *Scheduler) give(j *job) {
 	if j.err = cmp.Or(j.err, err); j.err != nil {
 		j.idle = nil
 	} else if more {
-		if j.idle = append(j.idle, lane); j.lanes > 1 && (isLong || !s.isCrowded()) {
+		if j.idle = append(j.idle, lane); j.lanes > 1 && (j.owner.used > narrowTime || !s.isCrowded()) {
 			j.widen()
 			s.ready.Broadcast()
 		}

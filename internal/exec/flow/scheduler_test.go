@@ -101,7 +101,7 @@ func TestInACrowdedPoolOnlyLongWorkGetsMoreLanes(t *testing.T) {
 			})
 		}
 		time.Sleep(time.Millisecond)
-		for turns, want := range map[int64]bool{10: false, 100: true} {
+		for turns, want := range map[int64]bool{10: false, 400: true} {
 			var taken atomic.Int64
 			var widened atomic.Bool
 			err := s.run(new(Owner), 2, largeRows, func(lane int) (bool, error) {
