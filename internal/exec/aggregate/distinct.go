@@ -5,15 +5,18 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/exec/flow"
+	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
 
 // A census may take censusBytesPerRow for each row that is read, which it can clear
-// and count in less time than hashing the row takes.
+// and count in less time than hashing the row takes. It gets far less if it would not
+// stay in the cache, or if its groups are many and may turn out to be more.
 const (
 	censusBytesPerRow = 16
+	cachedCensusBytes = 32 << 20
 	minCensusBytes    = 1 << 20
 )
 
@@ -64,7 +67,11 @@ func (d *distinct) reset() {
 }
 
 func (d *distinct) censusBytes() int {
-	return max(minCensusBytes, censusBytesPerRow*d.of.input.SourceRows())
+	rows := d.of.input.SourceRows()
+	if d.of.expected <= group.MaxTags {
+		return max(minCensusBytes, min(censusBytesPerRow*rows, cachedCensusBytes), rows)
+	}
+	return max(minCensusBytes, rows/2)
 }
 
 func (d *distinct) add(lane int, in *vector.Batch) error {
