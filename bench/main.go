@@ -19,7 +19,7 @@ import (
 )
 
 const usage = "usage: bench serving|tpch|tpcds|events|desk|planning|send|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL] [--command FILE]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
-	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover --binary FILE [flags]"
+	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover|feeds --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving":   (*workload.Bench).Serving,
@@ -51,6 +51,7 @@ var selfServed = map[string]func(*workload.Bench, context.Context) error{
 	"traffic":  (*workload.Bench).Traffic,
 	"brokers":  (*workload.Bench).Brokers,
 	"takeover": (*workload.Bench).TakeOver,
+	"feeds":    (*workload.Bench).Feeds,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
@@ -138,11 +139,15 @@ func parseFlags() (b *workload.Bench, addresses []string, web, command string) {
 	pflag.BoolVar(&b.Writer, "writer", true, "serving: upsert 100 rows every 10 ms")
 	pflag.Float64Var(&b.Scale, "scale", 1, "scale factor of TPC-H and TPC-DS")
 	pflag.IntSliceVar(&b.Queries, "queries", nil, "tpch, tpcds, events, desk, planning, mixed: numbers of the queries to run (default all)")
-	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds, events, desk: when to give a query up")
+	pflag.DurationVar(&b.Timeout, "timeout", time.Minute, "tpch, tpcds, events, desk, feeds: when to give a query or a wait up")
 	pflag.StringVar(&b.Binary, "binary", "", "the terrace command's `FILE`, for the workloads that start it")
 	pflag.StringVar(&b.Script, "script", "../scripts/cluster", "traffic, brokers, takeover: the `FILE` that starts etcd and S3")
 	pflag.IntVar(&b.Loads, "loads", 3, "load: how often to take each measurement")
 	pflag.IntVar(&b.Databases, "databases", 10_000, "idle: number of databases")
+	pflag.StringSliceVar(&b.Parts, "parts", []string{"backlog", "kafka", "delay"}, "feeds: what to measure")
+	pflag.IntVar(&b.Branches, "branches", 10, "feeds: pgbench's scale, of 100,000 accounts each")
+	pflag.IntVar(&b.Transactions, "transactions", 300_000, "feeds: length of pgbench's backlog")
+	pflag.Int64Var(&b.Records, "records", 5_000_000, "feeds: number of Kafka records")
 	pflag.CommandLine.SortFlags = false
 	pflag.Usage = func() { fmt.Fprintf(os.Stderr, "%s\n%s", usage, pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
@@ -160,6 +165,10 @@ func validate(b *workload.Bench) error {
 		return errors.New("--duration, --timeout, --scale, --events, --tickets, --loads and --clients must be positive")
 	case slices.ContainsFunc(b.Modes, func(m workload.Mode) bool { return m != workload.Literals && m != workload.Prepared }):
 		return fmt.Errorf("--modes must be %s or %s", workload.Literals, workload.Prepared)
+	case b.Branches <= 0 || b.Transactions <= 0 || b.Records <= 0:
+		return errors.New("--branches, --transactions and --records must be positive")
+	case slices.ContainsFunc(b.Parts, func(part string) bool { return workload.FeedParts[part] == nil }):
+		return errors.New("--parts must be backlog, kafka or delay")
 	default:
 		return nil
 	}

@@ -60,6 +60,13 @@ type Bench struct {
 	Loads int
 	// Databases is how many Idle creates.
 	Databases int
+
+	// Parts lists the FeedParts to measure.
+	Parts []string
+	// Branches is pgbench's scale, and Transactions its backlog.
+	Branches, Transactions int
+	// Records is how many a topic gets.
+	Records int64
 }
 
 // dataset is tables that a workload needs.
