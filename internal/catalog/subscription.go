@@ -101,17 +101,29 @@ func (d *Database) CheckSubscribed(next *Database) error {
 	return nil
 }
 
+// ReassignSubscriptions returns d with another owner for those of some roles.
+func (d *Database) ReassignSubscriptions(former []RoleID, owner RoleID) *Database {
+	return d.editSubscriptions(func(s *Subscription) {
+		if slices.Contains(former, s.Owner) {
+			s.Owner, s.Edition = owner, s.Edition+1
+		}
+	})
+}
+
 // BackedUp returns d as a backup holds it: no feed runs in a restored copy until it is asked to.
 func (d *Database) BackedUp() *Database {
+	return d.editSubscriptions(func(s *Subscription) { s.Enabled, s.Restored = false, true })
+}
+
+func (d *Database) editSubscriptions(edit func(*Subscription)) *Database {
 	if len(d.Subscriptions) == 0 {
 		return d
 	}
 	next := d.next()
-	next.Subscriptions = nil
-	for _, s := range d.Subscriptions {
-		restored := *s
-		restored.Enabled, restored.Restored = false, true
-		next.Subscriptions = append(next.Subscriptions, &restored)
+	next.Subscriptions = make([]*Subscription, len(d.Subscriptions))
+	for i, s := range d.Subscriptions {
+		next.Subscriptions[i] = new(*s)
+		edit(next.Subscriptions[i])
 	}
 	return next
 }

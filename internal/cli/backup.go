@@ -164,7 +164,7 @@ func (t *target) restore(ctx context.Context, image storage.Image) error {
 		return err
 	}
 	// Opening the store shows that this release can read it.
-	engine, err := openEngine(session.Config{Dir: t.dir}, t.memory)
+	engine, err := openEngine(session.Config{Dir: t.dir, NoFeeds: true}, t.memory)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (t *target) connect(command *cobra.Command, c *client.Client, database stri
 	default:
 		var engine *session.Engine
 		logger := textLog.logger(command, slog.LevelWarn)
-		if engine, err = openEngine(session.Config{Dir: t.dir, Logger: logger}, t.memory); err != nil {
+		if engine, err = openEngine(session.Config{Dir: t.dir, Logger: logger, NoFeeds: true}, t.memory); err != nil {
 			return err
 		}
 		wire := pgwire.NewServer(engine, pgwire.Config{Logger: logger})

@@ -14,8 +14,8 @@ import (
 
 // A database goes to the node that first needs it, where its clients are. When it
 // loses its writer it is an orphan, which is adopted even if nobody needs it, so
-// that its background work goes on. After a start of the whole cluster none is an
-// orphan, or the first node would take them all.
+// that its background work goes on. After a start of the whole cluster only one with
+// feeds is an orphan, or the first node would take them all.
 const (
 	// heirTime is how long an orphan is left to its heir, who may not know of it.
 	heirTime = time.Second
@@ -71,6 +71,14 @@ func (n *Node) Writer(ctx context.Context, database uint64) (writer Member, err 
 		return Member{}, interrupted
 	}
 	return writer, err
+}
+
+// WantWriter has a database adopted, unless it has a writer.
+func (n *Node) WantWriter(database uint64) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.orphan(database)
+	n.notify()
 }
 
 func noWriter(cause error) error {

@@ -60,8 +60,8 @@ func (r *Registry) Database(name string) *Database {
 // Forget drops the figures of a database, so that the next of its name has none.
 func (r *Registry) Forget(name string) { r.databases.Delete(name) }
 
-// Handler serves all figures, or else only those of some databases.
-func (r *Registry) Handler(all bool, databases []string) http.Handler {
+// Handler serves all figures, or else only those of some databases, and those of some feeds.
+func (r *Registry) Handler(all bool, databases []string, feeds Feeds) http.Handler {
 	shown := prometheus.NewRegistry()
 	sources := prometheus.Gatherers{shown}
 	var chosen selection
@@ -75,7 +75,7 @@ func (r *Registry) Handler(all bool, databases []string) http.Handler {
 			chosen = append(chosen, r.Database(name))
 		}
 	}
-	shown.MustRegister(chosen)
+	shown.MustRegister(chosen, feeds)
 	return promhttp.HandlerFor(sources, promhttp.HandlerOpts{})
 }
 

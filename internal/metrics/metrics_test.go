@@ -10,7 +10,7 @@ import (
 
 func scrape(r *Registry, all bool, databases ...string) string {
 	answer := httptest.NewRecorder()
-	r.Handler(all, databases).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/", nil))
+	r.Handler(all, databases, nil).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/", nil))
 	return answer.Body.String()
 }
 

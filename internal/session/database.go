@@ -43,7 +43,8 @@ func (e *Engine) finishDrops() error {
 func (s *Session) dropDatabase(drop *parse.DropDatabase) error {
 	database, err := s.standing.roles.OwnedDatabase(drop.Name)
 	if err == nil {
-		err = s.unlist(database, drop.Force, func(e *tenant.Edit) error { return e.DropDatabase(database.Name) })
+		err = s.unlist(database, drop.Force, func() error { return s.engine.checkUnsubscribed(s.Context(), database.Name) },
+			func(e *tenant.Edit) error { return e.DropDatabase(database.Name) })
 	}
 	if drop.IfExists && pgerr.Is(err, pgerr.InvalidCatalogName) {
 		s.skip(pgerr.SuccessfulCompletion, err)
@@ -63,11 +64,12 @@ func (s *Session) renameDatabase(rename *parse.RenameDatabase) error {
 	case database.ID == s.database.ID:
 		return pgerr.New(pgerr.FeatureNotSupported, "current database cannot be renamed")
 	}
-	return s.unlist(database, false, func(e *tenant.Edit) error { return e.RenameDatabase(rename.From, rename.To) })
+	return s.unlist(database, false, func() error { return nil }, func(e *tenant.Edit) error { return e.RenameDatabase(rename.From, rename.To) })
 }
 
-// unlist takes a database's name away, by an edit, once it has no session on any node.
-func (s *Session) unlist(database *tenant.Database, force bool, change func(*tenant.Edit) error) error {
+// unlist takes a database's name away, by an edit, once it has no session on any node
+// and then passes a check.
+func (s *Session) unlist(database *tenant.Database, force bool, check func() error, change func(*tenant.Edit) error) error {
 	if database.ID == s.database.ID {
 		return pgerr.New(pgerr.ObjectInUse, "cannot drop the currently open database")
 	}
@@ -83,6 +85,9 @@ func (s *Session) unlist(database *tenant.Database, force bool, change func(*ten
 		if err := e.barOthers(ctx, ban); err != nil {
 			return err
 		}
+	}
+	if err := check(); err != nil {
+		return err
 	}
 	return e.registry.Edit(s.standing.roles, func(edit *tenant.Edit) error {
 		if now, err := edit.Database(database.Name); err == nil && now.ID != database.ID {
@@ -166,7 +171,7 @@ func (e *Engine) awaitUnbarred(ctx context.Context, name string) (state *tenant.
 
 // visit calls look with the latest state of a database, which cannot be dropped
 // meanwhile. It does nothing if it has been already.
-func (e *Engine) visit(ctx context.Context, database *tenant.Database, look func(*storage.Snapshot)) error {
+func (e *Engine) visit(ctx context.Context, database *tenant.Database, look func(*storage.Snapshot) error) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	state, err := e.awaitUnbarred(ctx, database.Name)
@@ -184,7 +189,12 @@ func (e *Engine) visit(ctx context.Context, database *tenant.Database, look func
 		u.users--
 		e.left.Broadcast()
 	}()
-	data, err := e.store.Database(database.ID)
+	return e.look(ctx, database.ID, look)
+}
+
+// look is visit for a database that the caller keeps from being dropped.
+func (e *Engine) look(ctx context.Context, database uint64, look func(*storage.Snapshot) error) error {
+	data, err := e.store.Database(database)
 	if err != nil {
 		return err
 	}
@@ -193,6 +203,5 @@ func (e *Engine) visit(ctx context.Context, database *tenant.Database, look func
 		return err
 	}
 	defer snapshot.Release()
-	look(snapshot)
-	return nil
+	return look(snapshot)
 }

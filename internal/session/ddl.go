@@ -55,6 +55,12 @@ func (p *Portal) definition(syntax parse.Statement) (Tag, error) {
 		return p.change("CREATE SCHEMA", p.session.createSchema(syntax))
 	case *parse.DropSchema:
 		return p.change("DROP SCHEMA", by(p, (*bind.Env).DropSchemas, syntax))
+	case *parse.CreateSubscription:
+		return p.define("CREATE SUBSCRIPTION", func() error { return p.createSubscription(syntax) })
+	case *parse.AlterSubscription:
+		return p.define("ALTER SUBSCRIPTION", func() error { return p.alterSubscription(syntax) })
+	case *parse.DropSubscription:
+		return p.define("DROP SUBSCRIPTION", func() error { return p.dropSubscription(syntax) })
 	}
 	p.stop()
 	return p.session.storeCommand(syntax)
@@ -100,7 +106,13 @@ func (p *Portal) define(command string, run func() error) (Tag, error) {
 }
 
 func (p *Portal) alter(change change) error {
-	return p.session.storageTxn().Alter(p.env.Context, change)
+	return p.session.storageTxn().Alter(p.env.Context, func(database *catalog.Database) (*catalog.Database, error) {
+		next, err := change(database)
+		if err != nil {
+			return nil, err
+		}
+		return next, database.CheckSubscribed(next)
+	})
 }
 
 // alterAndLook is alter, and then a new snapshot. Since the transaction has the

@@ -23,6 +23,7 @@ import (
 	"github.com/terrace/terrace/internal/metrics"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/subscription"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
 	"github.com/terrace/terrace/internal/worker"
@@ -57,7 +58,9 @@ type Config struct {
 	ChunkRows int
 	// SlowQuery, unless zero, is the time from which a statement is logged.
 	SlowQuery time.Duration
-	Logger    *slog.Logger
+	// NoFeeds leaves subscriptions alone, for a process that soon ends.
+	NoFeeds bool
+	Logger  *slog.Logger
 	// Cluster is nil on a single machine. On a node, Dir is only a cache.
 	Cluster *ClusterConfig
 	// Workers describes the subprocesses. The engine fills in what it knows itself.
@@ -75,6 +78,7 @@ type Engine struct {
 	plans     *planCache
 	parsed    parsedSet
 	metrics   *metrics.Registry
+	feeds     *subscription.Supervisor
 	slowQuery time.Duration
 	// self describes the process, and cluster is nil on a single machine.
 	self    cluster.Member
@@ -112,9 +116,12 @@ func Open(config Config) (*Engine, error) {
 	e.left.L, e.unlimited = &e.mu, e.pool.NewArena()
 	e.self = cluster.Member{ID: 1, Started: time.Now(), Cores: cmp.Or(config.Cores, runtime.NumCPU()), MemoryLimit: e.pool.Limit()}
 	e.metrics, e.scheduler = e.newMetrics(), exec.NewScheduler(e.self.Cores)
-	e.scheduler.Eager = config.Eager
+	e.scheduler.Eager, e.feeds = config.Eager, subscription.NewSupervisor(e.logger, e.prepareFeed)
 	if err := e.open(config); err != nil {
 		return nil, cmp.Or(err, e.Close())
+	}
+	if !config.NoFeeds {
+		e.startFeeds()
 	}
 	return e, nil
 }
@@ -151,7 +158,7 @@ func (e *Engine) Close() error {
 	if !e.endSessions() {
 		return nil
 	}
-	if e.cluster != nil {
+	if e.feeds.Close(); e.cluster != nil {
 		e.cluster.Close()
 	}
 	if e.workers != nil {

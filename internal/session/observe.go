@@ -26,7 +26,12 @@ func (e *Engine) newMetrics() *metrics.Registry {
 
 // Metrics serves all figures to a superuser, and to another role those of the
 // databases that it owns. A mere user of a database may share it with other tenants.
-func (e *Engine) Metrics(role string) http.Handler { return e.metrics.Handler(e.administers(role)) }
+func (e *Engine) Metrics(role string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		all, databases := e.administers(role)
+		e.metrics.Handler(all, databases, e.feedReports(r.Context(), all, databases)).ServeHTTP(w, r)
+	})
+}
 
 // observe counts a statement that has ended, and logs it if it was slow.
 func (s *Session) observe(st *Statement, elapsed time.Duration, tag Tag, err error) {

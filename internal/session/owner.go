@@ -137,7 +137,10 @@ func (p *Portal) reassignOwned(reassign *parse.ReassignOwned) (Tag, error) {
 				database, err = s.giveEnum(database, *enum, owner)
 			}
 		}
-		return database, err
+		if err != nil {
+			return nil, err
+		}
+		return database.ReassignSubscriptions(former, owner.ID), nil
 	}
 	return p.changeEverywhere("REASSIGN OWNED", inCatalog,
 		func(database *tenant.Database) bool { return slices.Contains(former, database.Owner) },

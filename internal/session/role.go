@@ -49,8 +49,9 @@ func (s *Session) checkUnneeded(role *tenant.Role) error {
 			return err
 		}
 		var needs []string
-		err := s.engine.visit(s.Context(), database, func(snapshot *storage.Snapshot) {
+		err := s.engine.visit(s.Context(), database, func(snapshot *storage.Snapshot) error {
 			needs = append(database.Needs(role.ID, "database "+database.Name), snapshot.Catalog().Needs(role.ID)...)
+			return nil
 		})
 		if err != nil {
 			return err

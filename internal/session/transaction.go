@@ -36,6 +36,8 @@ type transaction struct {
 	savepoints []savepoint
 	// marks counts the savepoints that were ever made.
 	marks int
+	// heldFeeds lets the feeds go on that the transaction has stopped.
+	heldFeeds []func()
 
 	// modes are those of a failed transaction, whose settings are undone.
 	modes parse.TransactionModes
@@ -159,7 +161,10 @@ func (s *Session) endData() {
 	if s.txn.home == atTwin {
 		s.link.ended()
 	}
-	s.txn.data, s.txn.home = nil, undecided
+	for _, release := range s.txn.heldFeeds {
+		release()
+	}
+	s.txn.data, s.txn.home, s.txn.heldFeeds = nil, undecided, nil
 }
 
 func (s *Session) isolation() storage.Isolation {

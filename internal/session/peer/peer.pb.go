@@ -1657,6 +1657,51 @@ func (x *Query) GetText() string {
 	return ""
 }
 
+type Feeds struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The list of subscription.Live.
+	Json          []byte `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Feeds) Reset() {
+	*x = Feeds{}
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Feeds) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Feeds) ProtoMessage() {}
+
+func (x *Feeds) ProtoReflect() protoreflect.Message {
+	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Feeds.ProtoReflect.Descriptor instead.
+func (*Feeds) Descriptor() ([]byte, []int) {
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Feeds) GetJson() []byte {
+	if x != nil {
+		return x.Json
+	}
+	return nil
+}
+
 type Traffic struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Tenants       []*Usage               `protobuf:"bytes,1,rep,name=tenants,proto3" json:"tenants,omitempty"`
@@ -1666,7 +1711,7 @@ type Traffic struct {
 
 func (x *Traffic) Reset() {
 	*x = Traffic{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1678,7 +1723,7 @@ func (x *Traffic) String() string {
 func (*Traffic) ProtoMessage() {}
 
 func (x *Traffic) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[20]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1691,7 +1736,7 @@ func (x *Traffic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Traffic.ProtoReflect.Descriptor instead.
 func (*Traffic) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{20}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Traffic) GetTenants() []*Usage {
@@ -1713,7 +1758,7 @@ type Usage struct {
 
 func (x *Usage) Reset() {
 	*x = Usage{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1725,7 +1770,7 @@ func (x *Usage) String() string {
 func (*Usage) ProtoMessage() {}
 
 func (x *Usage) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[21]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1738,7 +1783,7 @@ func (x *Usage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Usage.ProtoReflect.Descriptor instead.
 func (*Usage) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{21}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Usage) GetTenant() []byte {
@@ -1776,7 +1821,7 @@ type Cancellation struct {
 
 func (x *Cancellation) Reset() {
 	*x = Cancellation{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1788,7 +1833,7 @@ func (x *Cancellation) String() string {
 func (*Cancellation) ProtoMessage() {}
 
 func (x *Cancellation) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[22]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1801,7 +1846,7 @@ func (x *Cancellation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cancellation.ProtoReflect.Descriptor instead.
 func (*Cancellation) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{22}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Cancellation) GetPid() int32 {
@@ -1844,7 +1889,7 @@ type Reader struct {
 
 func (x *Reader) Reset() {
 	*x = Reader{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[23]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1856,7 +1901,7 @@ func (x *Reader) String() string {
 func (*Reader) ProtoMessage() {}
 
 func (x *Reader) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[23]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1869,7 +1914,7 @@ func (x *Reader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reader.ProtoReflect.Descriptor instead.
 func (*Reader) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{23}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Reader) GetDatabase() *Database {
@@ -1909,7 +1954,7 @@ type Canceled struct {
 
 func (x *Canceled) Reset() {
 	*x = Canceled{}
-	mi := &file_internal_session_peer_peer_proto_msgTypes[24]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1921,7 +1966,7 @@ func (x *Canceled) String() string {
 func (*Canceled) ProtoMessage() {}
 
 func (x *Canceled) ProtoReflect() protoreflect.Message {
-	mi := &file_internal_session_peer_peer_proto_msgTypes[24]
+	mi := &file_internal_session_peer_peer_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1934,7 +1979,7 @@ func (x *Canceled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Canceled.ProtoReflect.Descriptor instead.
 func (*Canceled) Descriptor() ([]byte, []int) {
-	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{24}
+	return file_internal_session_peer_peer_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Canceled) GetFound() bool {
@@ -2073,7 +2118,9 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\acurrent\x18\x06 \x01(\x04R\acurrent\x12\x16\n" +
 	"\x06tenant\x18\a \x01(\fR\x06tenant\x12\x18\n" +
 	"\astarted\x18\b \x01(\x03R\astarted\x12\x12\n" +
-	"\x04text\x18\t \x01(\tR\x04text\"8\n" +
+	"\x04text\x18\t \x01(\tR\x04text\"\x1b\n" +
+	"\x05Feeds\x12\x12\n" +
+	"\x04json\x18\x01 \x01(\fR\x04json\"8\n" +
 	"\aTraffic\x12-\n" +
 	"\atenants\x18\x01 \x03(\v2\x13.terrace.peer.UsageR\atenants\"U\n" +
 	"\x05Usage\x12\x16\n" +
@@ -2091,12 +2138,13 @@ const file_internal_session_peer_peer_proto_rawDesc = "" +
 	"\x04role\x18\x03 \x01(\x04R\x04role\x12\x16\n" +
 	"\x06tenant\x18\x04 \x01(\fR\x06tenant\" \n" +
 	"\bCanceled\x12\x14\n" +
-	"\x05found\x18\x01 \x01(\bR\x05found2\xa3\x02\n" +
+	"\x05found\x18\x01 \x01(\bR\x05found2\xdd\x02\n" +
 	"\bSessions\x126\n" +
 	"\x04Twin\x12\x15.terrace.peer.Request\x1a\x13.terrace.peer.Reply(\x010\x01\x124\n" +
 	"\x04List\x12\x15.terrace.peer.Nothing\x1a\x15.terrace.peer.Queries\x12<\n" +
 	"\x06Cancel\x12\x1a.terrace.peer.Cancellation\x1a\x16.terrace.peer.Canceled\x128\n" +
-	"\aMeasure\x12\x16.terrace.peer.Database\x1a\x15.terrace.peer.Traffic\x121\n" +
+	"\aMeasure\x12\x16.terrace.peer.Database\x1a\x15.terrace.peer.Traffic\x128\n" +
+	"\tListFeeds\x12\x16.terrace.peer.Database\x1a\x13.terrace.peer.Feeds\x121\n" +
 	"\x03Bar\x12\x11.terrace.peer.Ban\x1a\x15.terrace.peer.Nothing0\x01B8Z6github.com/terrace/terrace/internal/session/peerb\x06proto3"
 
 var (
@@ -2111,7 +2159,7 @@ func file_internal_session_peer_peer_proto_rawDescGZIP() []byte {
 	return file_internal_session_peer_peer_proto_rawDescData
 }
 
-var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_internal_session_peer_peer_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_internal_session_peer_peer_proto_goTypes = []any{
 	(*Nothing)(nil),      // 0: terrace.peer.Nothing
 	(*Database)(nil),     // 1: terrace.peer.Database
@@ -2133,12 +2181,13 @@ var file_internal_session_peer_peer_proto_goTypes = []any{
 	(*Done)(nil),         // 17: terrace.peer.Done
 	(*Queries)(nil),      // 18: terrace.peer.Queries
 	(*Query)(nil),        // 19: terrace.peer.Query
-	(*Traffic)(nil),      // 20: terrace.peer.Traffic
-	(*Usage)(nil),        // 21: terrace.peer.Usage
-	(*Cancellation)(nil), // 22: terrace.peer.Cancellation
-	(*Reader)(nil),       // 23: terrace.peer.Reader
-	(*Canceled)(nil),     // 24: terrace.peer.Canceled
-	(*rpc.Error)(nil),    // 25: terrace.rpc.Error
+	(*Feeds)(nil),        // 20: terrace.peer.Feeds
+	(*Traffic)(nil),      // 21: terrace.peer.Traffic
+	(*Usage)(nil),        // 22: terrace.peer.Usage
+	(*Cancellation)(nil), // 23: terrace.peer.Cancellation
+	(*Reader)(nil),       // 24: terrace.peer.Reader
+	(*Canceled)(nil),     // 25: terrace.peer.Canceled
+	(*rpc.Error)(nil),    // 26: terrace.rpc.Error
 }
 var file_internal_session_peer_peer_proto_depIdxs = []int32{
 	1,  // 0: terrace.peer.Ban.database:type_name -> terrace.peer.Database
@@ -2160,13 +2209,13 @@ var file_internal_session_peer_peer_proto_depIdxs = []int32{
 	11, // 16: terrace.peer.Temporaries.current:type_name -> terrace.peer.Temporary
 	11, // 17: terrace.peer.Temporaries.committed:type_name -> terrace.peer.Temporary
 	17, // 18: terrace.peer.Reply.done:type_name -> terrace.peer.Done
-	25, // 19: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
-	25, // 20: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
+	26, // 19: terrace.peer.Reply.notice:type_name -> terrace.rpc.Error
+	26, // 20: terrace.peer.Reply.warning:type_name -> terrace.rpc.Error
 	15, // 21: terrace.peer.Reply.copy_in:type_name -> terrace.peer.Copy
 	0,  // 22: terrace.peer.Reply.read:type_name -> terrace.peer.Nothing
 	15, // 23: terrace.peer.Reply.copy_out:type_name -> terrace.peer.Copy
 	16, // 24: terrace.peer.Reply.lines:type_name -> terrace.peer.Lines
-	25, // 25: terrace.peer.Done.error:type_name -> terrace.rpc.Error
+	26, // 25: terrace.peer.Done.error:type_name -> terrace.rpc.Error
 	8,  // 26: terrace.peer.Done.columns:type_name -> terrace.peer.Column
 	6,  // 27: terrace.peer.Done.parameters:type_name -> terrace.peer.Type
 	9,  // 28: terrace.peer.Done.changes:type_name -> terrace.peer.Setting
@@ -2174,21 +2223,23 @@ var file_internal_session_peer_peer_proto_depIdxs = []int32{
 	13, // 30: terrace.peer.Done.drawn:type_name -> terrace.peer.Drawn
 	19, // 31: terrace.peer.Queries.queries:type_name -> terrace.peer.Query
 	1,  // 32: terrace.peer.Query.database:type_name -> terrace.peer.Database
-	21, // 33: terrace.peer.Traffic.tenants:type_name -> terrace.peer.Usage
-	23, // 34: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
+	22, // 33: terrace.peer.Traffic.tenants:type_name -> terrace.peer.Usage
+	24, // 34: terrace.peer.Cancellation.reader:type_name -> terrace.peer.Reader
 	1,  // 35: terrace.peer.Reader.database:type_name -> terrace.peer.Database
 	3,  // 36: terrace.peer.Sessions.Twin:input_type -> terrace.peer.Request
 	0,  // 37: terrace.peer.Sessions.List:input_type -> terrace.peer.Nothing
-	22, // 38: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
+	23, // 38: terrace.peer.Sessions.Cancel:input_type -> terrace.peer.Cancellation
 	1,  // 39: terrace.peer.Sessions.Measure:input_type -> terrace.peer.Database
-	2,  // 40: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Ban
-	14, // 41: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
-	18, // 42: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
-	24, // 43: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
-	20, // 44: terrace.peer.Sessions.Measure:output_type -> terrace.peer.Traffic
-	0,  // 45: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
-	41, // [41:46] is the sub-list for method output_type
-	36, // [36:41] is the sub-list for method input_type
+	1,  // 40: terrace.peer.Sessions.ListFeeds:input_type -> terrace.peer.Database
+	2,  // 41: terrace.peer.Sessions.Bar:input_type -> terrace.peer.Ban
+	14, // 42: terrace.peer.Sessions.Twin:output_type -> terrace.peer.Reply
+	18, // 43: terrace.peer.Sessions.List:output_type -> terrace.peer.Queries
+	25, // 44: terrace.peer.Sessions.Cancel:output_type -> terrace.peer.Canceled
+	21, // 45: terrace.peer.Sessions.Measure:output_type -> terrace.peer.Traffic
+	20, // 46: terrace.peer.Sessions.ListFeeds:output_type -> terrace.peer.Feeds
+	0,  // 47: terrace.peer.Sessions.Bar:output_type -> terrace.peer.Nothing
+	42, // [42:48] is the sub-list for method output_type
+	36, // [36:42] is the sub-list for method input_type
 	36, // [36:36] is the sub-list for extension type_name
 	36, // [36:36] is the sub-list for extension extendee
 	0,  // [0:36] is the sub-list for field type_name
@@ -2225,7 +2276,7 @@ func file_internal_session_peer_peer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_internal_session_peer_peer_proto_rawDesc), len(file_internal_session_peer_peer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   25,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

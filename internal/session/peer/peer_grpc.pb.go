@@ -19,11 +19,12 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	Sessions_Twin_FullMethodName    = "/terrace.peer.Sessions/Twin"
-	Sessions_List_FullMethodName    = "/terrace.peer.Sessions/List"
-	Sessions_Cancel_FullMethodName  = "/terrace.peer.Sessions/Cancel"
-	Sessions_Measure_FullMethodName = "/terrace.peer.Sessions/Measure"
-	Sessions_Bar_FullMethodName     = "/terrace.peer.Sessions/Bar"
+	Sessions_Twin_FullMethodName      = "/terrace.peer.Sessions/Twin"
+	Sessions_List_FullMethodName      = "/terrace.peer.Sessions/List"
+	Sessions_Cancel_FullMethodName    = "/terrace.peer.Sessions/Cancel"
+	Sessions_Measure_FullMethodName   = "/terrace.peer.Sessions/Measure"
+	Sessions_ListFeeds_FullMethodName = "/terrace.peer.Sessions/ListFeeds"
+	Sessions_Bar_FullMethodName       = "/terrace.peer.Sessions/Bar"
 )
 
 // SessionsClient is the client API for Sessions service.
@@ -41,6 +42,8 @@ type SessionsClient interface {
 	Cancel(ctx context.Context, in *Cancellation, opts ...grpc.CallOption) (*Canceled, error)
 	// Measure returns what the tenants of a database ask of the node.
 	Measure(ctx context.Context, in *Database, opts ...grpc.CallOption) (*Traffic, error)
+	// ListFeeds returns how the feeds of a database fare, if the node writes it.
+	ListFeeds(ctx context.Context, in *Database, opts ...grpc.CallOption) (*Feeds, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
 	Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error)
@@ -97,6 +100,16 @@ func (c *sessionsClient) Measure(ctx context.Context, in *Database, opts ...grpc
 	return out, nil
 }
 
+func (c *sessionsClient) ListFeeds(ctx context.Context, in *Database, opts ...grpc.CallOption) (*Feeds, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Feeds)
+	err := c.cc.Invoke(ctx, Sessions_ListFeeds_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *sessionsClient) Bar(ctx context.Context, in *Ban, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Nothing], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &Sessions_ServiceDesc.Streams[1], Sessions_Bar_FullMethodName, cOpts...)
@@ -131,6 +144,8 @@ type SessionsServer interface {
 	Cancel(context.Context, *Cancellation) (*Canceled, error)
 	// Measure returns what the tenants of a database ask of the node.
 	Measure(context.Context, *Database) (*Traffic, error)
+	// ListFeeds returns how the feeds of a database fare, if the node writes it.
+	ListFeeds(context.Context, *Database) (*Feeds, error)
 	// Bar answers once a database has no session, and keeps new ones out for as long as
 	// the stream lasts.
 	Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error
@@ -155,6 +170,9 @@ func (UnimplementedSessionsServer) Cancel(context.Context, *Cancellation) (*Canc
 }
 func (UnimplementedSessionsServer) Measure(context.Context, *Database) (*Traffic, error) {
 	return nil, status.Error(codes.Unimplemented, "method Measure not implemented")
+}
+func (UnimplementedSessionsServer) ListFeeds(context.Context, *Database) (*Feeds, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListFeeds not implemented")
 }
 func (UnimplementedSessionsServer) Bar(*Ban, grpc.ServerStreamingServer[Nothing]) error {
 	return status.Error(codes.Unimplemented, "method Bar not implemented")
@@ -241,6 +259,24 @@ func _Sessions_Measure_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Sessions_ListFeeds_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Database)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SessionsServer).ListFeeds(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Sessions_ListFeeds_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SessionsServer).ListFeeds(ctx, req.(*Database))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _Sessions_Bar_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(Ban)
 	if err := stream.RecvMsg(m); err != nil {
@@ -270,6 +306,10 @@ var Sessions_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Measure",
 			Handler:    _Sessions_Measure_Handler,
+		},
+		{
+			MethodName: "ListFeeds",
+			Handler:    _Sessions_ListFeeds_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

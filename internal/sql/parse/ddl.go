@@ -22,7 +22,9 @@ func (*RenameDatabase) statement() {}
 
 func (p *parser) create() Statement {
 	p.next()
-	switch p.takeAny("index", "unique", "schema", "database", "role", "group", "user", "policy", "type") {
+	switch p.takeAny("index", "unique", "schema", "database", "role", "group", "user", "policy", "type", "subscription") {
+	case "subscription":
+		return p.createSubscription()
 	case "type":
 		return p.createEnum()
 	case "policy":
@@ -81,6 +83,9 @@ func (p *parser) drop() Statement {
 	if p.take("policy") {
 		return p.dropPolicy()
 	}
+	if p.take("subscription") {
+		return p.dropSubscription()
+	}
 	if p.take("owned", "by") {
 		return &DropOwned{Roles: p.roleSpecs(), Cascade: p.cascade()}
 	}
@@ -115,7 +120,9 @@ func (p *parser) alter() Statement {
 	if p.take("default", "privileges") {
 		return p.alterDefaultPrivileges()
 	}
-	switch kind := p.takeAny("table", "view", "sequence", "type", "schema", "policy", "index", "role", "user", "database", "system", "tenant"); kind {
+	switch kind := p.takeAny("table", "view", "sequence", "type", "schema", "policy", "index", "role", "user", "database", "system", "tenant", "subscription"); kind {
+	case "subscription":
+		return p.alterSubscription()
 	case "database":
 		return p.alterDatabase()
 	case "system":

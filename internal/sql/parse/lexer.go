@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -234,6 +235,10 @@ func (l *lexer) unterminated(what string) tokenKind {
 	return l.malformed("unterminated " + what)
 }
 
+// secret matches the rest of a URL or of a connection string, from where it may hold a password.
+var secret = regexp.MustCompile(`(?is)(://|\bpassword\b[ =]).+`)
+
 func errorNear(problem, text string) *pgerr.Error {
+	text = secret.ReplaceAllString(text, "$1...")
 	return pgerr.New(pgerr.SyntaxError, `%s at or near "%s"`, problem, strings.ToValidUTF8(text, "?"))
 }

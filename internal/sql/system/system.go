@@ -16,6 +16,7 @@ import (
 	"github.com/terrace/terrace/internal/sql/bind"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
+	"github.com/terrace/terrace/internal/subscription"
 	"github.com/terrace/terrace/internal/tenant"
 	"github.com/terrace/terrace/internal/tenant/quota"
 	"github.com/terrace/terrace/internal/types"
@@ -44,6 +45,8 @@ type Server interface {
 	Queries() []Query
 	// Traffic returns what the tenants of the database ask of each node.
 	Traffic() []quota.Usage
+	// Feeds returns what the writer knows of the database's feeds.
+	Feeds() []subscription.Live
 	// Nodes returns those that are live.
 	Nodes() []Node
 	// Settings returns those of the session.
