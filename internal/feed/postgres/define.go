@@ -118,7 +118,7 @@ func reshaped(d *catalog.Database, id catalog.TableID, was, now *shape) (*catalo
 		case c == nil:
 			dropped = append(dropped, catalog.Object{Table: id, Column: local.ID})
 			continue
-		case c.OID != old.OID || c.Modifier != old.Modifier:
+		case (c.OID != old.OID || c.Modifier != old.Modifier) && typeIn(d, c) != local.Type:
 			changed = append(changed, catalog.Object{Table: id, Column: local.ID})
 			local.Type, local.Missing = typeIn(d, c), types.Value{}
 		}

@@ -165,5 +165,5 @@ func (w *watch) checkSlot(ctx context.Context, from lsn) error {
 // gap reports that the source cannot give the changes since the subscription's position.
 func gap(format string, args ...any) error {
 	return feed.Lasting(pgerr.New(pgerr.ObjectNotInPrerequisiteState, format, args...).
-		WithHint("Changes may have been missed, so all tables must be copied again."))
+		WithHint("Changes may have been missed. Copy all tables again with ALTER SUBSCRIPTION ... REFRESH TABLE ALL, and then ENABLE."))
 }
