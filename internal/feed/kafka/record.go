@@ -14,14 +14,14 @@ import (
 
 var (
 	errKeyless = unfit("the record changes a row by its key, and the table has no primary key").
-			WithHint("Give the table the primary key that the source has.")
+			WithDetail("Give the table the primary key that the source has.")
 	errNoKey     = unfit("the record deletes a row, and has no key")
 	errNoBefore  = unfit(`the event has neither a key nor all of the old row in "before"`)
 	errScalarKey = unfit("the record's key is no JSON object, and the primary key has several columns")
 	errNoColumn  = unfit("no key of the object matches a column")
 
-	errUnorderedTruncate = unfit("a truncate has no place in the order of several partitions").WithHint("Truncate the table yourself.")
-	errLateTruncate      = unfit("a truncate is not replayed, since it would remove newer rows").WithHint("Truncate the table yourself.")
+	errUnorderedTruncate = unfit("a truncate has no place in the order of several partitions").WithDetail("Truncate the table yourself.")
+	errLateTruncate      = unfit("a truncate is not replayed, since it would remove newer rows").WithDetail("Truncate the table yourself.")
 )
 
 func unfit(format string, args ...any) *pgerr.Error {
@@ -162,7 +162,7 @@ func (d *decoder) addRow(r *feed.Record, op feed.Op, object string, coding *debe
 	}
 	gaps, err := d.objects.Add(object, recoder)
 	if err != nil && pgerr.Is(err, pgerr.UndefinedColumn) {
-		err = pgerr.From(err).WithHint("Add the column, or set the subscription's option ignore_unknown. Debezium's events need format = 'debezium'.")
+		err = pgerr.From(err).WithDetail("Add the column, or set the subscription's option ignore_unknown. Debezium's events need format = 'debezium'.")
 	}
 	d.changes.Ops, d.changes.Records = append(d.changes.Ops, op), append(d.changes.Records, *r)
 	return gaps, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/jsondoc"
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -24,9 +23,10 @@ const (
 const stateIt = "Send the schema with each record, or set the subscription's option encodings or same_types."
 
 var (
-	errUnitless = malformed("the number has no known unit of time").WithHint(stateIt)
-	errUnscaled = malformed("the string may be a decimal in base64, of no known scale").WithHint(stateIt)
-	errBytes    = malformed("the string does not say how it encodes bytes").WithHint("Set the subscription's option encodings to base64 or hex.")
+	errUnitless = malformed("the number has no known unit of time").WithDetail(stateIt)
+	errUnscaled = malformed("the string may be a decimal in base64, of no known scale").WithDetail(stateIt)
+	errBytes    = malformed("the string does not say how it encodes bytes").WithDetail("Set the subscription's option encodings to base64 or hex.")
+	errBase64   = malformed("invalid base64")
 	errShape    = malformed("the value does not have the form of its encoding")
 )
 
@@ -109,8 +109,6 @@ func (c *Coding) decodeBase64(quoted string) (err error) {
 	}
 	return nil
 }
-
-var errBase64 = pgerr.New(pgerr.InvalidTextRepresentation, "invalid base64")
 
 func appendTemporal(dst []byte, e Encoding, number string) ([]byte, error) {
 	n, err := strconv.ParseInt(number, 10, 64)

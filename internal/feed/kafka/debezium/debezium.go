@@ -83,7 +83,7 @@ func (r *Reader) Event(value string) (e Event, err error) {
 	case `"t"`:
 		e.Op = Truncate
 	case "":
-		return e, malformed(`the value has no "op", so it is no change event of Debezium`).WithHint("For plain rows, use format = 'json'.")
+		return e, malformed(`the value has no "op", so it is no change event of Debezium`).WithDetail("For plain rows, use format = 'json'.")
 	default:
 		return e, malformed("operation %.20s is not supported", op)
 	}
