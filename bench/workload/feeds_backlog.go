@@ -88,6 +88,7 @@ func (b *Bench) catchUp(ctx context.Context, p *process, atSource system.Conn) e
 	}
 	var first float64
 	err = b.each(ctx, func(i int, kind system.Kind, conn system.Conn) error {
+		log.Printf("%s: catching up", kind)
 		seconds, cpu, err := p.timed(func() error {
 			if err := system.Exec(ctx, conn, "ALTER SUBSCRIPTION feed ENABLE"); err != nil {
 				return err

@@ -41,11 +41,22 @@ func (c *changes) appendRow(op Op, r *row) {
 		v.AppendValue(r.values[i])
 	}
 	c.appendGaps(r.gaps, c.Rows)
-	c.Rows, c.ops = c.Rows+1, append(c.ops, op)
+	if c.Rows, c.ops = c.Rows+1, append(c.ops, op); len(c.records) > 0 {
+		c.padRecords()
+	}
+}
+
+// padRecords gives each truncation a record that no other change has.
+func (c *changes) padRecords() {
+	for len(c.records) < c.Rows {
+		c.records = append(c.records, Record{Offset: -1})
+	}
 }
 
 func (c *changes) append(more Changes) {
-	c.appendGaps(more.Gaps, c.Rows)
+	if c.appendGaps(more.Gaps, c.Rows); len(more.Records) > 0 {
+		c.padRecords()
+	}
 	c.Append(more.Batch)
 	c.ops, c.records = append(c.ops, more.Ops...), append(c.records, more.Records...)
 	for len(c.ops) < c.Rows {

@@ -192,6 +192,7 @@ func (d decoder) Decode(f *Feed, records []Record) error {
 
 func addRecords(t *Table, records []Record) error {
 	c := t.newChanges()
+	var origins []Record
 	for _, r := range records {
 		for change := range strings.SplitSeq(string(r.Value), ";") {
 			verb, text, _ := strings.Cut(change, " ")
@@ -202,10 +203,10 @@ func addRecords(t *Table, records []Record) error {
 				continue
 			}
 			c.appendRow(map[string]Op{"put": Put, "delete": Delete}[verb], &t.new)
-			c.records = append(c.records, r)
+			origins = append(origins, r)
 		}
 	}
-	return t.Add(Changes{Batch: c.Batch, Ops: c.ops, Gaps: c.gaps, Records: c.records})
+	return t.Add(Changes{Batch: c.Batch, Ops: c.ops, Gaps: c.gaps, Records: origins})
 }
 
 func recordsOf(values ...string) (records []Record) {

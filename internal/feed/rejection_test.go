@@ -70,6 +70,17 @@ func TestARecordIsRejectedWhole(t *testing.T) {
 	h.wantRejected("23505 delete 1 1;put 2 3")
 }
 
+func TestRecordsAroundTruncations(t *testing.T) {
+	h := newHarness(t)
+	id := h.create(define("t", 1, "id"))
+	records := recordsOf("put 1", "put 2", "put -", "put 3")
+	h.must(h.change(id, nil, func(t *Table) error {
+		return cmp.Or(t.Truncate(), addRecords(t, records[:1]), t.Truncate(), addRecords(t, records[1:]))
+	}))
+	h.wantRows(id, "2", "3")
+	h.wantRejected("23502 put -")
+}
+
 func TestNothingIsRejectedForAnOldDefinition(t *testing.T) {
 	h := newHarness(t)
 	id := h.create(define("t", 1, "id", "n"))

@@ -19,7 +19,7 @@ const (
 )
 
 // Table takes the changes to one table. Each has a field for each of its Columns. Either
-// all of them come with records, or none does.
+// all of them but truncations come with records, or none does.
 type Table struct {
 	feed    *Feed
 	name    string

@@ -20,8 +20,9 @@ type target struct {
 	// open has the position of each column that changes come with, and closed that of each other.
 	open, closed []int
 
-	// bound is the catalog that the rest holds for, or nil.
+	// bound, which may be nil, and rejecting are what the rest was made for.
 	bound       *catalog.Database
+	rejecting   bool
 	put, remove *write.Program
 	// defaults has an entry for each column, which is nil if its default is NULL.
 	defaults []*eval.Expr
@@ -72,7 +73,7 @@ func (a *applier) lock(t *target, rejecting bool) error {
 		return errReshaped
 	}
 	d, err := a.catalog()
-	if err != nil || d == t.bound {
+	if err != nil || d == t.bound && rejecting == t.rejecting {
 		return err
 	}
 	put, remove, err := a.bind(d, def)
@@ -83,7 +84,7 @@ func (a *applier) lock(t *target, rejecting bool) error {
 		retime(w, rejecting, cmp.Or(d.Subscription(a.Subscription.ID), a.Subscription))
 	}
 	t.def, t.bound, t.put, t.remove = def, d, write.Upsert(put.Write), write.Compile(remove)
-	t.defaults = defaultsOf(put)
+	t.defaults, t.rejecting = defaultsOf(put), rejecting
 	return nil
 }
 
