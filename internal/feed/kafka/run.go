@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -81,7 +82,8 @@ func (r *run) prepare(ctx context.Context, topics []topic) (err error) {
 
 // follow reads until fetching has ended, which a change of the topics may mend, or until the feed fails.
 func (r *run) follow(ctx context.Context, topics []topic) (ended, err error) {
-	if err = r.mark(time.Time{}); err != nil {
+	// Lag counts from the durable position, which must therefore have every partition.
+	if err = cmp.Or(r.mark(time.Time{}), r.feed.Flush(), r.report()); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -154,11 +156,11 @@ func (r *run) take(d delivery) (err error) {
 	}
 	switch {
 	case len(d.records) > 0:
-		return r.mark(d.records[len(d.records)-1].Time)
+		err = r.mark(d.records[len(d.records)-1].Time)
 	case moved:
-		return r.mark(time.Time{})
+		err = r.mark(time.Time{})
 	}
-	return r.report()
+	return cmp.Or(err, r.report())
 }
 
 func (r *run) mark(at time.Time) error {
@@ -166,23 +168,17 @@ func (r *run) mark(at time.Time) error {
 	if err != nil {
 		return err
 	}
-	if err := r.feed.Mark(text, at); err != nil {
-		return err
-	}
-	return r.report()
+	return r.feed.Mark(text, at)
 }
 
 // report counts the offsets between the durable position and the ends.
 func (r *run) report() error {
 	durable, err := parsePosition(r.feed.Durable())
 	var lag feed.Lag
-	for name, ends := range r.ends {
-		for p, end := range ends {
-			read := durable.Topics[name]
-			if read == nil || p >= len(read.Offsets) {
-				read = r.position.Topics[name]
-			}
-			lag.Behind += max(end-read.Offsets[p], 0)
+	for name, read := range durable.Topics {
+		ends := r.ends[name]
+		for p := range min(len(ends), len(read.Offsets)) {
+			lag.Behind += max(ends[p]-read.Offsets[p], 0)
 		}
 	}
 	r.feed.Report(lag)
