@@ -1,17 +1,14 @@
 package postgres
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/terrace/terrace/internal/feed"
 	"github.com/terrace/terrace/internal/pgerr"
@@ -39,13 +36,12 @@ type connection struct {
 func (s *Source) connect(ctx context.Context, m mode) (connection, error) {
 	config := s.config.Copy()
 	config.RuntimeParams["replication"] = string(m)
-	in := &inlet{}
-	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
-		in.Reader = r
-		return pgproto3.NewFrontend(bufio.NewReaderSize(in, readBuffer), w)
-	}
+	config.DialFunc = withInlet(config.DialFunc)
 	conn, err := pgconn.ConnectConfig(ctx, config)
-	return connection{conn, in}, translate(err)
+	if err != nil {
+		return connection{}, translate(err)
+	}
+	return connection{conn, inletOf(conn.Conn())}, nil
 }
 
 func (c connection) close() {

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"io"
-	"net"
 	"time"
 
 	"github.com/jackc/pglogrepl"
@@ -18,10 +17,7 @@ const (
 	// silenceLimit ends a stream on which the source answers nothing. It outlasts wal_sender_timeout.
 	silenceLimit = 75 * time.Second
 	// A transaction that is sent later than backlogAge after its commit is part of a backlog.
-	// A read of less than gulpBytes is then followed by gulpPause.
 	backlogAge = 100 * time.Millisecond
-	gulpBytes  = 32 << 10
-	gulpPause  = 4 * time.Millisecond
 )
 
 // startStream makes a connection send the slot's changes. One goroutine may then receive, and another confirm.
@@ -29,33 +25,8 @@ func (s *Source) startStream(ctx context.Context, c connection, from lsn) error 
 	// Version 1 sends each transaction whole, once it has committed.
 	options := []string{"proto_version '1'", "publication_names " + parse.QuoteText(list(s.publications, quote))}
 	err := pglogrepl.StartReplication(ctx, c.PgConn, quote(s.slot), from, pglogrepl.StartReplicationOptions{PluginArgs: options})
-	c.inlet.stream = c.Conn()
+	c.inlet.streaming.Store(true)
 	return translate(err)
-}
-
-// inlet is what a connection reads from.
-type inlet struct {
-	io.Reader
-	// stream is set once it carries changes.
-	stream net.Conn
-	// backlog says that the source has more to send, and read is the size of the last read.
-	backlog bool
-	read    int
-}
-
-// Read lets a backlog gather. The source writes each message by itself, and spends more on
-// a packet and a wake-up for each than on decoding it.
-func (in *inlet) Read(p []byte) (_ int, err error) {
-	if in.backlog && in.read < gulpBytes {
-		time.Sleep(gulpPause)
-	}
-	if in.stream != nil {
-		if err := in.stream.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
-			return 0, err
-		}
-	}
-	in.read, err = in.Reader.Read(p)
-	return in.read, err
 }
 
 // receive returns the stream's next frame, which is valid until the next call. It goes
