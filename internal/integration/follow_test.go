@@ -166,6 +166,15 @@ func followChangesInABacklog(f *follower) {
 	}
 	f.alter("ENABLE")
 	f.equal("t", "keyless", "u")
+
+	// A copy that nobody has asked for drops no column.
+	open := connect(f.t, f.source.Config().ConnString())
+	execute(f.t, open, "BEGIN; INSERT INTO keyless VALUES (4)")
+	f.change("ALTER TABLE u ADD r float8 DEFAULT random(); INSERT INTO u VALUES (3, 3)")
+	f.states("keyless|following", "t|following", "u|copying")
+	f.change("ALTER TABLE u DROP n")
+	execute(f.t, open, "COMMIT")
+	f.states("keyless|following", "t|following", "u|stale")
 }
 
 func followStaleTables(f *follower) {

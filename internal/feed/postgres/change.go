@@ -132,14 +132,8 @@ func (r *run) write(table *table, m *message) error {
 	if m.kind == deleteMessage {
 		return t.Delete(t.old)
 	}
-	for i, v := range m.row {
-		if v.kind != unchangedValue {
-			continue
-		} else if len(m.old) > 0 && m.old[i].kind == textValue {
-			t.row[i] = t.old[i]
-		} else if m.kind == insertMessage {
-			return r.set(table, recopy("an update brought a row into its filter, without its long values"), table.shape)
-		}
+	if !t.complete(m) && m.kind == insertMessage {
+		return r.set(table, recopy("an update brought a row into its filter, without its long values"), table.shape)
 	}
 	for _, i := range t.notNull {
 		if t.row[i].Kind == feed.Null {
@@ -169,6 +163,22 @@ func (t *target) take(fields []feed.Field, tuple []value) bool {
 		}
 	}
 	return true
+}
+
+// complete takes the unchanged values that the old tuple has, and reports whether that was all.
+func (t *target) complete(m *message) bool {
+	whole := true
+	for i, v := range m.row {
+		if v.kind != unchangedValue {
+			continue
+		}
+		if len(m.old) > 0 && m.old[i].kind == textValue {
+			t.row[i] = t.old[i]
+		} else {
+			whole = false
+		}
+	}
+	return whole
 }
 
 // allowNull applies a change from a time when the source's column was without its NOT NULL.

@@ -61,7 +61,13 @@ func (r *run) review(now *shape, at lsn) (_ *tableCopy, err error) {
 	if err != nil || t.state == feed.Following || t.state == feed.Stale || r.copier != nil {
 		return nil, err
 	}
-	if now.Ambiguous {
+	if t.state == feed.Wanted {
+		t.reason = ""
+	}
+	// A copy with a reason is the feed's own idea, and must not bring a change that waits for a person.
+	if v := drift(t.shape, now); t.reason != "" && v.state == feed.Stale {
+		return nil, r.set(t, v, t.shape)
+	} else if now.Ambiguous {
 		return nil, r.set(t, ambiguous, t.shape)
 	}
 	c, err := r.planCopy(t, now)
