@@ -215,6 +215,9 @@ func decoding(t testing.TB, record string, copies int) func() {
 }
 
 func TestValuesAllocateNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("short runs have the race detector, under which more is allocated")
+	}
 	for _, record := range []string{plainOrder, orderEvent, "1 => -"} {
 		if allocations := testing.AllocsPerRun(3, decoding(t, record, 2000)); allocations > 40 {
 			t.Errorf("2000 of %.20s take %v allocations", record, allocations)
