@@ -15,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/terrace/terrace/internal/ingest/survey"
 )
@@ -39,7 +41,7 @@ func TestConsole(t *testing.T) {
 		run  func(tab)
 	}{
 		{"sign-in", signIn}, {"links", links}, {"schema", schema}, {"values", values}, {"many rows", manyRows}, {"plan", plan},
-		{"upload", upload}, {"activity", activity}, {"tenants", tenants}, {"nodes", nodes}, {"another role", anotherRole},
+		{"upload", upload}, {"activity", activity}, {"tenants", tenants}, {"feeds", feeds}, {"nodes", nodes}, {"another role", anotherRole},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.run(tab{t, b.ctx, b.base}) }) {
 			return
@@ -205,6 +207,27 @@ func tenants(b tab) {
 	b.see("td", "|0.001 /s|")
 	b.sql(tenant, "TABLE sales")
 	b.contains(b.sql(tenant, "TABLE sales"), "54T01")
+}
+
+func feeds(b tab) {
+	broker, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(1, "sold"))
+	check(b, err)
+	defer broker.Close()
+	producer, err := kgo.NewClient(kgo.SeedBrokers(broker.ListenAddrs()...), kgo.DefaultProduceTopic("sold"))
+	check(b, err)
+	defer producer.Close()
+	check(b, producer.ProduceSync(b.Context(), kgo.StringRecord(`{"amount": 1}`), kgo.StringRecord(hostile)).FirstErr())
+	source := "kafka://" + broker.ListenAddrs()[0]
+	b.contains(b.sql("", `CREATE SUBSCRIPTION "a""b" CONNECTION '`+source+`' PUBLICATION sold WITH (target_table = 'sales')`), `"exceptions":[]`)
+
+	b.click(`nav [href="#/feeds"]`)
+	b.see("td", `a"b|running|`+source+"|0 ms|0|–|1|1|Pause")
+	b.see("td pre", hostile)
+	b.click("td button")
+	b.see("td", "|paused|")
+	b.click("td button")
+	b.see("td", "|running|")
+	b.contains(b.sql("", `DROP SUBSCRIPTION "a""b"`), `"exceptions":[]`)
 }
 
 func nodes(b tab) {

@@ -6,6 +6,7 @@
 // a control of the console, and not from a link.
 
 import { createActivity } from "./screens/activity.js";
+import { createFeeds } from "./screens/feeds.js";
 import { createNodes } from "./screens/nodes.js";
 import { createQuery } from "./screens/query.js";
 import { createTenants } from "./screens/tenants.js";
@@ -16,5 +17,6 @@ export const screens = [
   { path: "upload", title: "Upload", create: createUpload },
   { path: "activity", title: "Activity", create: createActivity },
   { path: "tenants", title: "Tenants", create: createTenants },
+  { path: "feeds", title: "Feeds", create: createFeeds },
   { path: "nodes", title: "Nodes", create: createNodes },
 ];
