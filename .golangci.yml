@@ -70,49 +70,55 @@ linters:
         cluster:
           files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/cluster]
-        ingest:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest}/**"]
-          deny: [pkg: github.com/terrace/terrace/internal/ingest]
         system:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/sql/system]
+        subscription:
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/subscription]
+        feed:
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/feed]
+        ingest:
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest}/**"]
+          deny: [pkg: github.com/terrace/terrace/internal/ingest]
         worker:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/worker]
         exec:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/exec]
         bind:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/sql/bind]
         optimize:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain}/**"]
           deny:
             - pkg: github.com/terrace/terrace/internal/sql/optimize
             - pkg: github.com/terrace/terrace/internal/sql/explain
         storage:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/storage]
         eval:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/eval]
         plan:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/sql/plan]
         function:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/sql/function]
         tenant:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/tenant]
         catalog:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/catalog]
         parse:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse}/**"]
           deny: [pkg: github.com/terrace/terrace/internal/sql/parse]
         seams:
-          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,ingest,sql/system,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse,meta,blob,rpc}/**"]
+          files: [*all, "!$test", "!**/internal/{sqltest,cli,pgwire,httpapi,console,session,metrics,cluster,sql/system,subscription,feed,ingest,worker,exec,sql/bind,sql/optimize,sql/explain,storage,eval,sql/plan,sql/function,tenant,catalog,sql/parse,meta,blob,rpc}/**"]
           deny:
             - pkg: github.com/terrace/terrace/internal/meta
             - pkg: github.com/terrace/terrace/internal/blob

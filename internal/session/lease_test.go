@@ -3,7 +3,9 @@
 package session
 
 import (
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )
@@ -22,4 +24,26 @@ func TestNodeWithoutLeaseTakesNoOldPassword(t *testing.T) {
 		t.Errorf("a login by an old registry: %v", err)
 	}
 	other.Meta.SetCut(false)
+}
+
+// It waits for a lease to run out.
+func TestFeedOutlivesItsWriter(t *testing.T) {
+	k := newTopic(t)
+	writer, other := twoNodes(t)
+	c := connect(t, other.Engine, DefaultDatabase)
+	k.subscribe(c)
+	k.send(1)
+	c.await(received, "1")
+	writer.Meta.SetCut(true)
+	var sent int
+	eventually(t, "the other node runs the feed", func() bool {
+		k.send(1)
+		sent++
+		time.Sleep(20 * time.Millisecond)
+		return len(other.feeds.Live(c.database.ID)) == 1
+	})
+	k.send(2)
+	c.await("select count(*), max(n) from events", strconv.Itoa(sent+2)+"|2")
+	writer.Meta.SetCut(false)
+	c.must("drop subscription s")
 }

@@ -35,8 +35,8 @@ var (
 	firstWords = strings.Fields(`alter analyze backup begin check checkpoint comment commit copy create delete drop explain
 		grant insert reset restore revoke rollback select set show table truncate update vacuum values with`)
 	laterWords = strings.Fields(`add by cascade conflict database delete enable filter first index insert key last nothing
-		nulls over owner partition password policy recursive rename replace role schema sequence set stdin stdout system
-		tenant type update view`)
+		nulls over owner partition password policy recursive rename replace role schema sequence set stdin stdout
+		subscription system tenant type update view`)
 
 	// token matches a comment, a string, a quoted name, a word, or any other character.
 	// The first three may be open at the end of the text.

@@ -13,8 +13,8 @@ import (
 // so that it is seldom rewritten under another shell that appends to it.
 const historyEntries = 1000
 
-// secret matches what may hold a password: the word, or a URL with one.
-var secret = regexp.MustCompile(`(?i)password|://[^/\s]*:[^/\s]*@`)
+// secret matches what may hold a password: the word, a URL with one, or a subscription's connection.
+var secret = regexp.MustCompile(`(?is)password|://[^/\s]*:[^/\s]*@|\bsubscription\b.*\bconnection\b`)
 
 // history is the editor's list of past inputs. Its file has one on each line, quoted.
 type history struct {

@@ -19,7 +19,8 @@ func TestHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	kept := []string{"SELECT 'a\nb';", "SELECT 'postgres://u@h:1/d';"}
-	secrets := []string{"CREATE ROLE r\nPassWord 'x';", "CREATE SUBSCRIPTION s CONNECTION 'postgres://u:x@h/d';"}
+	secrets := []string{"CREATE ROLE r\nPassWord 'x';", "CREATE SUBSCRIPTION s CONNECTION 'postgres://u:x@h/d';",
+		"ALTER SUBSCRIPTION s\nCONNECTION 'kafka://u:a/b c@h:1';"}
 	for _, entry := range slices.Concat(secrets, kept) {
 		if _, err := h.Write(entry); err != nil {
 			t.Fatal(err)
