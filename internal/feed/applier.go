@@ -94,6 +94,8 @@ func (a *applier) apply(b batch) error {
 		}
 		rejections = append(rejections, refused...)
 	}
+	// A replay goes by their numbers, so those must follow each partition's order.
+	slices.SortStableFunc(rejections, func(x, y Rejection) int { return cmp.Compare(x.Offset, y.Offset) })
 	a.streaks.note(b.tables, rejections)
 	if err := a.keep(rejections); err != nil {
 		return err

@@ -73,6 +73,13 @@ func TestOthersEndARun(t *testing.T) {
 				return d.DropSubscription(h.Subscription.ID), nil
 			})
 		},
+		"name": func(h *harness, id catalog.TableID) {
+			h.alter(func(d *catalog.Database) (*catalog.Database, error) {
+				def := d.Table(id).Clone()
+				def.Columns[1].Name = "other"
+				return d.AlterTable(def)
+			})
+		},
 		"column": func(h *harness, id catalog.TableID) {
 			h.alter(func(d *catalog.Database) (*catalog.Database, error) {
 				def := d.Table(id).Clone()

@@ -107,7 +107,7 @@ func defaultsOf(put *bind.CopyFrom) []*eval.Expr {
 
 func sameShape(a, b *catalog.Table) bool {
 	return slices.Equal(a.Key, b.Key) && slices.EqualFunc(a.Columns, b.Columns, func(a, b catalog.Column) bool {
-		return a.ID == b.ID && a.Type.Kind == b.Type.Kind && a.Type.Mod == b.Type.Mod &&
+		return a.ID == b.ID && a.Name == b.Name && a.Type.Kind == b.Type.Kind && a.Type.Mod == b.Type.Mod &&
 			catalog.EnumOf(a.Type) == catalog.EnumOf(b.Type) && (a.Generated == "") == (b.Generated == "")
 	})
 }

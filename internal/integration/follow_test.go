@@ -23,7 +23,7 @@ func TestFollowPostgres(t *testing.T) {
 	for name, test := range map[string]func(*follower){
 		"types": followTypes, "identities": followIdentities, "publications": followPublications, "partitions": followPartitions,
 		"added": followAddedColumns, "backlog": followChangesInABacklog, "stale": followStaleTables, "adopted": followIntoOwnTables,
-		"slot": followSlot, "lost": followLostSlot, "unreadable": followUnreadableTable, "beside": followBesideACopy, "blocked": followWhileBlocked,
+		"altered": followIntoAlteredTables, "slot": followSlot, "lost": followLostSlot, "unreadable": followUnreadableTable, "beside": followBesideACopy, "blocked": followWhileBlocked,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -195,6 +195,18 @@ func followStaleTables(f *follower) {
 		f.states("other|following", "t|following")
 		f.change("UPDATE t SET b = b + 1")
 	}
+	f.equal("t")
+}
+
+func followIntoAlteredTables(f *follower) {
+	f.change("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 1); CREATE PUBLICATION p FOR ALL TABLES")
+	f.subscribe("50ms")
+	f.equal("t")
+	execute(f.t, f.own, "ALTER TABLE t DROP CONSTRAINT t_pkey")
+	f.change("UPDATE t SET n = 2")
+	f.states("t|stale")
+	f.await(f.own, "SELECT * FROM t", "1|1")
+	f.alter("REFRESH TABLE t")
 	f.equal("t")
 }
 

@@ -216,7 +216,7 @@ func TestBadRecords(t *testing.T) {
 	h.produce(0, "1", "junk", `{"b":"no key"}`, "2", `{"a":3,"new":1}`, `{"a":2,"new":1}`, "1 => -")
 	h.run()
 	h.reaches([]int64{7}, 2)
-	if _, _, rejected := h.state(); !slices.Equal(slices.Sorted(slices.Values(rejected)), []int64{1, 2, 4, 5}) {
+	if _, _, rejected := h.state(); !slices.Equal(rejected, []int64{1, 2, 4, 5}) {
 		t.Errorf("rejected %v", rejected)
 	}
 	h.cancel()

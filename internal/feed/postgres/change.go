@@ -99,6 +99,13 @@ func (r *run) aim(t *table, rel *relation) error {
 	if err != nil {
 		return r.refuse(t, err)
 	}
+	d, err := r.feed.Catalog()
+	if err != nil {
+		return err
+	}
+	if def := d.Table(t.id); !slices.Equal(slices.Sorted(slices.Values(keyIn(def, t.shape))), slices.Sorted(slices.Values(def.Key))) {
+		return r.set(t, stale("its primary key here is not the source's"), t.shape)
+	}
 	t.target = newTarget(into, rel, t.shape)
 	return nil
 }

@@ -11,16 +11,21 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// gulpPause is long enough for the source's congestion window to fill, after which its
-// messages share packets.
-const gulpPause = 20 * time.Millisecond
+// Under a backlog, reads pause for a quarter of its age, within these bounds. That is long enough
+// for the source's congestion window to fill, after which its messages share packets.
+const (
+	minGulpPause = 20 * time.Millisecond
+	maxGulpPause = 80 * time.Millisecond
+)
 
 // inlet is a connection's socket. It lies below TLS, which yields one message at a time.
 type inlet struct {
 	net.Conn
 	buffered *bufio.Reader
-	// streaming says that it carries changes, and backlog that the source has more to send.
-	streaming, backlog atomic.Bool
+	// streaming says that it carries changes.
+	streaming atomic.Bool
+	// age is how old, in microseconds, the latest change was when the source sent it.
+	age atomic.Int64
 	// drained says that the last read took all that there was.
 	drained bool
 }
@@ -49,8 +54,8 @@ func (in *inlet) Read(p []byte) (int, error) { return in.buffered.Read(p) }
 // gulp lets a backlog gather. The source writes each message by itself, and spends more on
 // a packet and a wake-up for each than on decoding it.
 func (in *inlet) gulp(p []byte) (int, error) {
-	if in.drained && in.backlog.Load() {
-		time.Sleep(gulpPause)
+	if age := time.Duration(in.age.Load()) * time.Microsecond; in.drained && age > backlogAge {
+		time.Sleep(min(max(age/4, minGulpPause), maxGulpPause))
 	}
 	if in.streaming.Load() {
 		if err := in.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {

@@ -127,7 +127,7 @@ func (r *run) follow(sender connection) error {
 			return err
 		}
 		if m.kind == beginMessage {
-			sender.inlet.backlog.Store(m.sent-m.time > backlogAge.Microseconds())
+			sender.inlet.age.Store(m.sent - m.time)
 		}
 		if err := r.handle(&m, frame); err != nil {
 			return err
