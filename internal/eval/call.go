@@ -43,7 +43,9 @@ type knownRows struct {
 func (c compiler) call(e *plan.Call) *call {
 	n := &call{fn: e.Fn, class: e.Of.Class(), where: e.Where, args: make([]*vector.Vector, len(e.Args))}
 	n.room.all = c.scratch
-	n.hopeful = e.Fn.Volatility != function.Volatile && !e.Fn.AsksSession && n.class != types.TextClass &&
+	// What lies under a NULL may be a value that a guard has kept out, so it must cost little.
+	isCheap := n.class != types.TextClass && (n.class != types.DecimalClass || slices.Contains([]string{"+", "-", "*", "/"}, e.Fn.Name))
+	n.hopeful = e.Fn.Volatility != function.Volatile && !e.Fn.AsksSession && isCheap &&
 		!slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return varies(arg) && arg.Type().Class() == types.TextClass })
 	argTypes := make([]types.Type, len(e.Args))
 	for i, arg := range e.Args {

@@ -46,3 +46,22 @@ INSERT INTO line SELECT 1, g, g FROM generate_series(1, 50000) g;
 --> INSERT 0 50000
 SELECT sum(x) FROM (VALUES (3), (5)) v (k) JOIN line ON line.k = v.k WHERE tenant = (SELECT k FROM few);
 --> ERROR 21000
+-- A guard holds where conditions move into a WITH, where groups come before a join, and under NULLs.
+CREATE TABLE kinds (id int PRIMARY KEY, name text, kind text);
+--> CREATE TABLE
+CREATE TABLE facts (of_kind int, n bigint);
+--> CREATE TABLE
+INSERT INTO kinds VALUES (0, 'even', 'there'), (1, 'odd', 'there');
+--> INSERT 0 2
+INSERT INTO facts SELECT i % 2, CASE WHEN i % 3 = 0 THEN 30000 ELSE 5 END FROM generate_series(1, 6000) i;
+--> INSERT 0 6000
+WITH w AS MATERIALIZED (SELECT n FROM facts) SELECT CASE WHEN 0 <> 0 THEN (SELECT count(*) FROM w WHERE n > 10 / 0) END, (SELECT count(*) FROM w WHERE n < 3 + 3);
+--> case int8 | count int8
+--> NULL | 4000
+SELECT name, sum(CASE WHEN kind = 'absent' THEN current_setting('app.unset')::int END), sum(n) FROM facts JOIN kinds ON id = of_kind GROUP BY name;
+--> name text | sum int8 | sum numeric
+--> even | NULL | 30010000
+--> odd | NULL | 30010000
+SELECT sum(factorial(CASE WHEN n <= 20 THEN n END)) FROM facts;
+--> sum numeric
+--> 480000

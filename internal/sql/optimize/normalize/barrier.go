@@ -2,7 +2,10 @@ package normalize
 
 import (
 	"slices"
+	"time"
 
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
@@ -112,6 +115,28 @@ func (f *Factory) risksOf(s sequence) []plan.Expr {
 		return s.always
 	}
 	return append(s.always, kept([]plan.Expr{firstOf(s.guarded)}, f.mayFail)...)
+}
+
+// hasFailingConstant reports whether a constant in e may fail. It tries those that
+// are computed from literals alone, which ties the plan to those.
+func (f *Factory) hasFailingConstant(e plan.Expr) bool {
+	isUnknown := func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Call:
+			return e.Fn.Volatility != function.Immutable
+		case *plan.Param:
+			_, ok := f.slots.Peek(e)
+			return !ok
+		}
+		return false
+	}
+	return slices.ContainsFunc(f.risks(e), func(constant plan.Expr) bool {
+		if plan.Contains(constant, isUnknown) {
+			return true
+		}
+		_, err := eval.Fold(constant, &function.Env{Context: f.ctx, Zone: time.UTC}, f.slots.Sample(constant))
+		return err != nil
+	})
 }
 
 func (f *Factory) mayFail(constant plan.Expr) bool {

@@ -53,7 +53,10 @@ func (f *Factory) aggregateTwice(op *plan.Aggregate, input *Rel, gain Gain) *Rel
 	}
 	aggregates := mapped(op.Aggregates, caseAsFilter)
 	best, ok := f.bestSite(op, aggregates, input, gain)
-	if !ok || slices.ContainsFunc(plan.Expressions(op), f.mayRaise) {
+	losesGuard := func(a plan.Aggregation) bool {
+		return a.Filter != nil && !plan.ColumnsOf(a.Filter).SubsetOf(best.rel.Columns) && slices.ContainsFunc(a.Args, f.hasFailingConstant)
+	}
+	if !ok || slices.ContainsFunc(aggregates, losesGuard) || slices.ContainsFunc(plan.Expressions(op), f.mayRaise) {
 		return nil
 	}
 	d := &division{Factory: f, late: input.Columns.Minus(best.rel.Columns)}

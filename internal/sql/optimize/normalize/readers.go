@@ -56,7 +56,9 @@ func (f *Factory) anyDemand(readers []demand, position int, id plan.ColumnID) pl
 	var terms []plan.Expr
 	for _, reader := range readers {
 		own := reader.columns[position : position+1]
-		usable := kept(reader.conditions, func(c plan.Expr) bool { return plan.ColumnsOf(c).Has(own[0]) && !plan.Contains(c, f.isFilledLate) })
+		usable := kept(reader.conditions, func(c plan.Expr) bool {
+			return plan.ColumnsOf(c).Has(own[0]) && !plan.Contains(c, f.isFilledLate) && !f.hasFailingConstant(c)
+		})
 		term := renaming(own, []plan.ColumnID{id})(f.Implied(and(usable...), plan.SetOf(own...)))
 		if isBool(term, true) {
 			return term
