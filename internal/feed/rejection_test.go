@@ -39,7 +39,7 @@ func TestReplay(t *testing.T) {
 	def.Checks = []catalog.Check{{Name: "small", SQL: "n < 10", Columns: []catalog.ColumnID{2}}}
 	id := h.create(def)
 	h.must(h.produce(id, "put 1 10", "put 1 1", "put 2 20", "put 2 21", "put 3 x", "delete - -"))
-	h.wantRejected("22P02 put 3 x", "23514 put 1 10", "23514 put 2 20", "23514 put 2 21", "23502 delete - -")
+	h.wantRejected("23514 put 1 10", "23514 put 2 20", "23514 put 2 21", "22P02 put 3 x", "23502 delete - -")
 	h.alter(func(d *catalog.Database) (*catalog.Database, error) {
 		def := d.Table(id).Clone()
 		def.Checks = nil
