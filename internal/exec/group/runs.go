@@ -24,7 +24,8 @@ func (f *runFinder) heads(keys []key, rows int) []uint32 {
 	if !f.findChanges(keys, min(rows, 65)) || rows > 65 && !f.findChanges(keys, rows) {
 		return nil
 	}
-	heads := append(f.rows.Make(rows)[:0], 0)
+	heads := f.rows.Make(rows)[:1]
+	heads[0] = 0
 	for row := range vector.Bitmap(f.changes[:vector.Words(rows-1)]).All() {
 		heads = append(heads, uint32(row)+1)
 	}
