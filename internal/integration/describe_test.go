@@ -97,7 +97,7 @@ func TestCatalogColumns(t *testing.T) {
 		WHERE attnum > 0 AND relnamespace IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace) ORDER BY 2, 3;`
 	oracle, _ := oracleDatabase(t)
 	// Terrace has text for the types that it lacks, and a view's oid depends on the build.
-	normal := strings.NewReplacer("|anyarray\n", "|text[]\n", "|inet\n", "|text\n")
+	normal := strings.NewReplacer("|anyarray\n", "|text[]\n", "|inet\n", "|text\n", "|pg_lsn\n", "|text\n")
 	viewOID := regexp.MustCompile(`\|1\d{4}\|`)
 	describe := func(address string) map[string]string {
 		relations := map[string]string{}

@@ -113,6 +113,10 @@ func (g *grouping) relieve(l *lane) error {
 func (g *grouping) setAside(l *lane) error {
 	if groups := l.table.Len(); l.passed == nil && groups >= l.rows/2 && l.rows >= groups {
 		l.passed = g.newPartitioner(l, g.spec.inputClasses(), 0)
+		if err := g.spill(l, 0); err != nil {
+			return err
+		}
+		return l.spilled.Flush()
 	}
 	return g.spill(l, 0)
 }

@@ -82,6 +82,9 @@ func (p *Partitioner) Write(in *vector.Batch) error {
 	return nil
 }
 
+// Flush frees the partitioner's memory until it is next written to.
+func (p *Partitioner) Flush() error { return p.writer.Flush() }
+
 // Finish adds all that was written to some partitions.
 func (p *Partitioner) Finish(all *Partitions) error {
 	written, err := p.writer.Finish()

@@ -71,19 +71,27 @@ func (w *Writer) put(rows *vector.Batch) (Extent, error) {
 	return w.file.Write(memory.Cast[byte](words))
 }
 
-// Finish returns the blocks of each sequence, and empties the writer.
-func (w *Writer) Finish() ([]Blocks, error) {
+// Flush writes the rows that wait for their blocks to fill, and frees their room.
+func (w *Writer) Flush() error {
 	for sequence, rows := range w.pending {
 		if err := w.flush(sequence); err != nil {
-			return nil, err
+			return err
 		}
 		if rows != nil {
 			rows.Free()
 		}
 	}
+	w.encoded.Free()
+	return nil
+}
+
+// Finish returns the blocks of each sequence, and empties the writer.
+func (w *Writer) Finish() ([]Blocks, error) {
+	if err := w.Flush(); err != nil {
+		return nil, err
+	}
 	written := w.written
 	w.pending, w.written = nil, nil
-	w.encoded.Free()
 	return written, nil
 }
 

@@ -20,7 +20,8 @@ func (s *Shelf) makeRoom(arena *memory.Arena, words int) bool {
 		return true
 	}
 	size := max(words, min(max(s.words/2, maxShelfWords/16), maxShelfWords))
-	if s.IsFull(8 * (s.words + size)) {
+	// The blocks that are still being filled need room too.
+	if s.IsFull(8*(s.words+size) + Fanout*blockBytes) {
 		return false
 	}
 	s.room, s.words = new(memory.Buffer[uint64]).Make(arena, size), s.words+size
