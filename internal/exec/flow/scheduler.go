@@ -74,7 +74,7 @@ type job struct {
 	// idle lists the lanes that wait for a turn; running counts those in one.
 	idle    []int
 	running int
-	// lanes is how many it may have, or one once it has them.
+	// lanes is one more than the number that it has yet to be given.
 	lanes int
 	err   error
 	done  chan struct{}

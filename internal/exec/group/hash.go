@@ -64,23 +64,13 @@ func hashTexts(dst []uint64, views []vector.View, bytes []byte) {
 		for row := range views {
 			dst[row] = views[row].Tail
 		}
-		touchTexts(dst, bytes)
+		vector.TouchTexts(dst, bytes)
 	}
 	for row := range views {
 		if view := &views[row]; view.Len() > vector.InlineBytes {
 			dst[row] = xxh3.HashString(view.Text(bytes))
 		} else {
 			dst[row] = kernel.HashOne(kernel.HashOne(view.Head) + view.Tail)
-		}
-	}
-}
-
-// touchTexts brings into the cache the texts that start at some offsets, and overwrites those.
-func touchTexts(offsets []uint64, bytes []byte) {
-	const usualBytes = 40
-	if last := uint64(len(bytes) - 1); len(bytes) > 0 {
-		for row, offset := range offsets {
-			offsets[row] = uint64(bytes[min(offset, last)] + bytes[min(offset+usualBytes, last)])
 		}
 	}
 }

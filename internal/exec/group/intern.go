@@ -84,7 +84,7 @@ func (t *interner) touch(hashes []uint64) {
 		for row, number := range found {
 			found[row] = views[number].Tail
 		}
-		touchTexts(found, t.bytes.Items())
+		vector.TouchTexts(found, t.bytes.Items())
 	}
 }
 

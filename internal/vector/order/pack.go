@@ -105,11 +105,7 @@ func touchTexts(scratch []uint64, v *vector.Vector, rows []uint32) {
 	for i, row := range rows {
 		scratch[i] = views[row].Tail
 	}
-	for i, offset := range scratch {
-		if offset < uint64(len(bytes)) {
-			scratch[i] = uint64(bytes[offset])
-		}
-	}
+	vector.TouchTexts(scratch, bytes)
 }
 
 // sharedBytes returns how many bytes from offset on all the texts have in common.
