@@ -342,6 +342,14 @@ func fastAddByTag[T Integer](sums *[256][4]int64, tags []int8, values []T) int {
 	return n * wordRows
 }
 
+func fastSetByTag(set []uint64, starts *[256]uint32, tags []int8, offsets []uint32) int {
+	n := fastWords(len(tags)) - 1
+	if n <= 0 || !setByTag(&set[0], len(set), starts, address(tags), &offsets[0], n) {
+		return 0
+	}
+	return n * wordRows
+}
+
 func fastOccurrences(values []int8, value int8) (found, done int) {
 	n := fastWords(len(values))
 	if n > 0 {

@@ -23,6 +23,7 @@ func fastOffsets[T Integer]([]uint32, []T, int64) int           { return 0 }
 func fastOccurrences([]int8, int8) (found, done int)            { return 0, 0 }
 func fastCount([]uint64) (rows, done int)                       { return 0, 0 }
 func fastAddByTag[T Integer](*[256][4]int64, []int8, []T) int   { return 0 }
+func fastSetByTag([]uint64, *[256]uint32, []int8, []uint32) int { return 0 }
 func fastHash(_, _ []uint64) int                                { return 0 }
 func fastHashMore(_, _ []uint64) int                            { return 0 }
 func fastCompress[T any](_, _ []T, _ []uint64) (rows, done int) { return 0, 0 }

@@ -259,3 +259,31 @@ func checkTagsAndOffsets[T Integer](t *testing.T, r *rand.Rand, n int) {
 	MulAddBytes(packed, values, int64(least), 10)
 	checkSlice(t, "MulAddBytes", packed, func(i int) int8 { return tags[i] + 10*int8(values[i]-least) })
 }
+
+func TestSetByTag(t *testing.T) {
+	eachTwin(t, func(t *testing.T, r *rand.Rand, n int) {
+		const span = 300
+		var starts [256]uint32
+		for tag, place := range r.Perm(len(starts)) {
+			starts[tag] = uint32(place * span)
+		}
+		got, want := make([]uint64, len(starts)*span/wordRows), make([]uint64, len(starts)*span/wordRows)
+		tags, offsets := randomValues[int8](r, n), make([]uint32, n)
+		for i, tag := range tags {
+			offsets[i] = r.Uint32N(span)
+			at := starts[uint8(tag)] + offsets[i]
+			want[at/wordRows] |= 1 << (at % wordRows)
+		}
+		SetByTag(got, &starts, tags, offsets)
+		checkSlice(t, "SetByTag", got, func(i int) uint64 { return want[i] })
+		if n > 0 {
+			offsets[0] = 1 << 30
+			defer func() {
+				if recover() == nil {
+					t.Error("a bit past the set was taken")
+				}
+			}()
+			SetByTag(got, &starts, tags, offsets)
+		}
+	})
+}

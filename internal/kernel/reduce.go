@@ -42,6 +42,15 @@ func AddByTag[T Integer](sums *TagSums, tags []int8, values []T) {
 	}
 }
 
+// SetByTag sets a bit for each row: that at its offset from the start of its tag.
+func SetByTag(set []uint64, starts *[256]uint32, tags []int8, offsets []uint32) {
+	offsets = offsets[:len(tags)]
+	for row := fastSetByTag(set, starts, tags, offsets); row < len(tags); row++ {
+		at := starts[uint8(tags[row])] + offsets[row]
+		set[at/wordRows] |= 1 << (at % wordRows)
+	}
+}
+
 // Occurrences returns how many of the values are the given one.
 func Occurrences(values []int8, value int8) int {
 	n, done := fastOccurrences(values, value)

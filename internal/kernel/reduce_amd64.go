@@ -29,6 +29,9 @@ func sum64(values *byte, words int) int64
 func addByTag64(sums *[256][4]int64, tags *byte, values *byte, words int)
 
 //go:noescape
+func setByTag(set *uint64, setWords int, starts *[256]uint32, tags *byte, offsets *uint32, words int) bool
+
+//go:noescape
 func occurrences(values *byte, words int, value int64) int
 
 //go:noescape

@@ -513,6 +513,143 @@ loop:
 	JNZ        loop
 	RET
 
+// func setByTag(set *uint64, setWords int, starts *[256]uint32, tags *byte, offsets *uint32, words int) bool
+// Requires: BMI2, MMX+
+TEXT ·setByTag(SB), NOSPLIT, $0-49
+	MOVQ   set+0(FP), AX
+	MOVQ   setWords+8(FP), CX
+	MOVQ   starts+16(FP), DX
+	MOVQ   tags+24(FP), BX
+	MOVQ   offsets+32(FP), SI
+	MOVQ   $0x00000006, DI
+	XORB   R8, R8
+	MOVQ   words+40(FP), R9
+	IMUL3Q $0x08, R9, R9
+
+loop:
+	MOVBLZX    64(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       256(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    (BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       (SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    65(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       260(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    1(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       4(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    66(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       264(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    2(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       8(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    67(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       268(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    3(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       12(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    68(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       272(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    4(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       16(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    69(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       276(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    5(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       20(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    70(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       280(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    6(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       24(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	MOVBLZX    71(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       284(SI), R10
+	SHRQ       $0x06, R10
+	PREFETCHT0 (AX)(R10*8)
+	MOVBLZX    7(BX), R10
+	MOVL       (DX)(R10*4), R10
+	ADDL       28(SI), R10
+	SHRXQ      DI, R10, R11
+	CMPQ       R11, CX
+	JAE        end
+	MOVQ       (AX)(R11*8), R12
+	BTSQ       R10, R12
+	MOVQ       R12, (AX)(R11*8)
+	PREFETCHT0 2048(BX)
+	ADDQ       $0x00000008, BX
+	ADDQ       $0x00000020, SI
+	DECQ       R9
+	JNZ        loop
+	INCB       R8
+
+end:
+	MOVB R8, ret+48(FP)
+	RET
+
 // func occurrences(values *byte, words int, value int64) int
 // Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·occurrences(SB), NOSPLIT, $0-32

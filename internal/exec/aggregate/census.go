@@ -24,13 +24,19 @@ type census struct {
 	first int64
 	words int
 	bits  memory.Buffer[uint64]
+	// The values so far lie within the words from lo to hi, which leaves out the margins.
+	lo, hi int64
 
 	known   group.Groups
 	values  vector.Vector
 	mask    vector.Mask
 	offsets vector.Selection
+	starts  [256]uint32
 	out     *vector.Batch
 }
+
+// untagged gives a block's rows one tag.
+var untagged [vector.BlockRows]int8
 
 func newCensus(of *grouping) *census {
 	spec, site := of.spec, of.site
@@ -43,7 +49,7 @@ func newCensus(of *grouping) *census {
 func (c *census) reset() {
 	c.roster.reset(0)
 	c.bits.Free()
-	c.words = 0
+	c.words, c.lo, c.hi = 0, 0, -1
 }
 
 // add takes some rows, unless it would then need over so many bytes. It takes their groups even so.
@@ -56,30 +62,30 @@ func (c *census) add(in *vector.Batch, mostBytes int) bool {
 		c.known.Narrow(g, mask)
 		c.values.Compress(v, mask)
 		if g, v = &c.known, &c.values; v.Len() == 0 {
-			return c.cover(c.first, c.first+int64(c.words)-1, mostBytes)
+			return c.cover(c.lo, c.hi, mostBytes)
 		}
 	}
-	if lo, hi := v.Bounds(); !c.cover(lo>>6, hi>>6, mostBytes) {
+	lo, hi := v.Bounds()
+	// Known bounds may be those of a whole block, of which other rows lie far off.
+	if c.words == 0 || lo>>6 < c.lo || hi>>6 > c.hi {
+		lo, hi = v.TightBounds()
+	}
+	if !c.cover(lo>>6, hi>>6, mostBytes) {
 		return false
 	}
-	offsets, all := c.offsets.Make(v.Len()), c.bits.Items()
+	offsets, all, starts := c.offsets.Make(v.Len()), c.bits.Items(), &c.starts
 	v.Offsets(offsets, c.first<<6)
 	switch {
 	case len(g.Runs) > 0:
 		for _, run := range g.Runs {
-			set := vector.Bitmap(c.of(int(run.ID)))
-			for _, offset := range offsets[run.From:run.To] {
-				set.Set(int(offset))
-			}
+			starts[0] = run.ID * uint32(64*c.words)
+			kernel.SetByTag(all, starts, untagged[run.From:run.To], offsets[run.From:])
 		}
 	case g.Tags != nil:
-		var starts [256]uint32
 		for _, t := range g.Tagged() {
-			starts[uint8(t.Tag)] = t.ID * uint32(c.words)
+			starts[uint8(t.Tag)] = t.ID * uint32(64*c.words)
 		}
-		for row, tag := range g.Tags[:len(offsets)] {
-			all[starts[uint8(tag)]+offsets[row]>>6] |= 1 << (offsets[row] & 63)
-		}
+		kernel.SetByTag(all, starts, g.Tags[:len(offsets)], offsets)
 	default:
 		for row, id := range g.IDs() {
 			all[id*uint32(c.words)+offsets[row]>>6] |= 1 << (offsets[row] & 63)
@@ -96,30 +102,30 @@ func (c *census) of(id int) []uint64 {
 	return nil
 }
 
-// maxCensusBytes lets 32 bits number the bits of a group, and the words of all.
+// maxCensusBytes lets 32 bits number the bits of all groups.
 const maxCensusBytes = 1 << 29
 
-// cover makes room for all groups, and for the words from first to last.
-func (c *census) cover(first, last int64, mostBytes int) bool {
-	if end := c.first + int64(c.words); c.words > 0 {
+// cover makes room for all groups, and for the words from lo to hi.
+func (c *census) cover(lo, hi int64, mostBytes int) bool {
+	// The first block's values span nearly all of those that are spread at random.
+	margin := (hi - lo) / 64
+	first, last := lo-margin, hi+margin
+	if c.words > 0 {
 		// It overshoots, so that steadily growing values are rarely moved.
 		slack := int64(c.words / 4)
-		if first = min(first, c.first); first < c.first {
-			first -= slack
+		if first, last = c.first, c.first+int64(c.words)-1; lo < first {
+			first = lo - slack
 		}
-		if last = max(last, end-1); last >= end {
-			last += slack
+		if hi > last {
+			last = hi + slack
 		}
-	} else {
-		// The first block's values span nearly all of those that are spread at random.
-		margin := (last - first) / 64
-		first, last = first-margin, last+margin
+		lo, hi = min(lo, c.lo), max(hi, c.hi)
 	}
 	words, groups := last-first+1, c.table.Len()
 	if words > int64(min(mostBytes, maxCensusBytes)/8/max(groups, c.expected, 1)) || c.site.MustSpill(8*groups*int(words)+c.size()) {
 		return false
 	}
-	if c.words == 0 || int(words) == c.words {
+	if c.lo, c.hi = lo, hi; c.words == 0 || int(words) == c.words {
 		c.first, c.words = first, int(words)
 		c.bits.Extend(c.site.Arena, groups*c.words)
 		return true
@@ -143,11 +149,13 @@ func (c *census) absorb(other *census, mostBytes int) bool {
 		if other.words == 0 {
 			continue
 		}
-		if !c.cover(other.first, other.first+int64(other.words)-1, mostBytes) {
+		if !c.cover(other.lo, other.hi, mostBytes) {
 			return false
 		}
 		for row, id := range g.IDs() {
-			vector.Bitmap(c.of(int(id))[other.first-c.first:]).Or(other.of(from + row))
+			if theirs := other.of(from + row); theirs != nil {
+				vector.Bitmap(c.of(int(id))[other.lo-c.first:]).Or(theirs[other.lo-other.first : other.hi-other.first+1])
+			}
 		}
 	}
 	return true

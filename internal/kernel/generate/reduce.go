@@ -16,6 +16,7 @@ func reduceFamily() {
 		sum(w)
 		addByTag(w)
 	}
+	setByTag()
 	occurrences()
 	minMax(int8s, folding(VPMINSB), folding(VPMAXSB))
 	minMax(int16s, folding(VPMINSW), folding(VPMAXSW))
@@ -121,5 +122,42 @@ func addByTag(w width) {
 			ADDQ(value, Mem{Base: sums, Index: at, Scale: 1, Disp: row % 4 * 8})
 		}
 	}, tags, in)
+	RET()
+}
+
+// setByTag asks for each bit's word early, and so reads a word of rows past its own.
+// It stops at a bit that the set lacks, and then reports false.
+func setByTag() {
+	function("setByTag", "func(set *uint64, setWords int, starts *[256]uint32, tags *byte, offsets *uint32, words int) bool")
+	set, setWords, starts := param("set"), param("setWords"), param("starts")
+	tags, offsets := values("tags", int8s), stream{param("offsets"), 32, false}
+	bitOf := func(row int) GPVirtual {
+		bit := GP64()
+		MOVBLZX(tags.at(row), bit.As32())
+		MOVL(Mem{Base: starts, Index: bit, Scale: 4}, bit.As32())
+		ADDL(offsets.at(row), bit.As32())
+		return bit
+	}
+	six, done := GP64(), GP8()
+	MOVQ(U32(6), six)
+	XORB(done, done)
+	const step = 8
+	loop(step, func() {
+		for row := range step {
+			later := bitOf(row + wordRows)
+			SHRQ(U8(6), later)
+			PREFETCHT0(Mem{Base: set, Index: later, Scale: 8})
+			bit, at, word := bitOf(row), GP64(), GP64()
+			SHRXQ(six, bit, at)
+			CMPQ(at, setWords)
+			JAE(LabelRef("end"))
+			MOVQ(Mem{Base: set, Index: at, Scale: 8}, word)
+			BTSQ(bit, word)
+			MOVQ(word, Mem{Base: set, Index: at, Scale: 8})
+		}
+	}, tags, offsets)
+	INCB(done)
+	Label("end")
+	Store(done, ReturnIndex(0))
 	RET()
 }
