@@ -5,7 +5,7 @@ import (
 )
 
 // turnBatches is how many batches a lane moves between looks at the clock.
-const turnBatches = 2
+const turnBatches = 4
 
 // Drain runs a stream into a sink, in no particular order if it is large.
 func (s *Site) Drain(stream *Stream, sink Sink) error {

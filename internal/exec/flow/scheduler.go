@@ -16,7 +16,7 @@ const (
 	// inlineTime is how long work may stay on its connection's goroutine.
 	inlineTime = 400 * time.Microsecond
 	// sliceTime is how long a worker stays with one job before it chooses again.
-	sliceTime = 100 * time.Microsecond
+	sliceTime = 250 * time.Microsecond
 	// shortTime is how much a statement may use before it gives way to other threads.
 	shortTime = time.Millisecond
 	// narrowTime is how long a statement in a crowded pool makes do with one lane.

@@ -76,7 +76,7 @@ func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Executio
 		t.rank(numbers)
 	}
 	t.arrange(numbers)
-	t.isVerified = !t.coding.isExact && t.keys > 0 && t.rows >= verifiedRepeats*t.keys && t.verify(keys)
+	t.isVerified = !t.coding.isExact && t.repeatsOften() && t.verify(keys)
 	t.numbers.Free()
 	return nil
 }

@@ -2,8 +2,21 @@ package join
 
 import "github.com/terrace/terrace/internal/vector"
 
-// verifiedRepeats is the number of rows to a hashed key from which it pays to verify a table.
+// verifiedRepeats is the number of rows with a row's hashed key from which it pays to verify a table.
 const verifiedRepeats = 4
+
+// repeatsOften takes the mean over rows, not keys, as probes tend to seek the common keys.
+func (t *table) repeatsOften() bool {
+	if t.isUnique() {
+		return false
+	}
+	starts, pairs := t.starts.Items(), 0
+	for number := range t.keys {
+		rows := int(starts[number+1] - starts[number])
+		pairs += rows * rows
+	}
+	return pairs >= verifiedRepeats*t.rows
+}
 
 // verify reports whether the rows that share a hash all have the same key. A probe
 // row then needs comparing with only one of them.

@@ -64,7 +64,7 @@ func parsing(from, to types.Kind) *Function {
 
 // spelling is the reverse of parsing.
 func spelling(from, to types.Kind) *Function {
-	return rowwise("", kinds(from), textShape(to), func(c *call) (string, error) {
+	f := rowwise("", kinds(from), textShape(to), func(c *call) (string, error) {
 		switch v, t := c.args[0], c.argTypes[0]; {
 		case v.IsNull(c.row):
 			return "", nil
@@ -77,6 +77,10 @@ func spelling(from, to types.Kind) *Function {
 		}
 		return types.TruncateText(vector.Borrow(c.buf), types.Of(to)), nil
 	})
+	if to == types.Text || to == types.Varchar {
+		return f.tryFirst(spellingLoop(from))
+	}
+	return f
 }
 
 func fromInteger(from, to types.Kind) *Function {

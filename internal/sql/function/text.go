@@ -22,7 +22,7 @@ var errTextTooLong error = pgerr.New(pgerr.ProgramLimitExceeded, "requested leng
 func textFunctions() []*Function {
 	char := textShape(types.Char)
 	return []*Function{
-		binary("||", text, text, text, func(c *call, a, b string) (string, error) { return c.join(a, b) }),
+		binary("||", text, text, text, func(c *call, a, b string) (string, error) { return c.join(a, b) }).tryFirst(joiningLoop),
 		concatenation("concat", kinds(types.Unknown)),
 		concatenation("concat_ws", kinds(types.Text, types.Unknown)),
 		total("length", text, integer, length),

@@ -82,6 +82,8 @@ type truncLoop struct {
 	zoned   bool
 	unit    namedField
 	scratch []int64
+	// same serves the batches that lie within one unit, as long as that is the same.
+	same vector.Vector
 }
 
 func newTruncLoop(result types.Type) shortcut {
@@ -99,19 +101,21 @@ func (t *truncLoop) run(env *Env, args []*vector.Vector, out *vector.Vector) boo
 	if t.zoned {
 		clock = types.NewClock(env.Zone)
 	}
-	src := args[1].Int64s(&t.scratch)
-	dst := vector.Make[int64](out, len(src))
 	// The margin covers the first day's start and any time that came twice.
 	const margin = 2 * types.MicrosPerDay
-	if !clock.Steady(span.lo-margin, span.hi+margin) {
+	isSteady, first, last := clock.Steady(span.lo-margin, span.hi+margin), truncate(span.lo, unit, &clock), truncate(span.hi, unit, &clock)
+	if isSteady && first == last {
+		t.repeat(out, first, args[1].Len())
+		return true
+	}
+	src := args[1].Int64s(&t.scratch)
+	dst := vector.Make[int64](out, len(src))
+	if !isSteady {
 		truncEach(dst, src, unit, &clock)
 		return true
 	}
-	first, last := truncate(span.lo, unit, &clock), truncate(span.hi, unit, &clock)
 	length := int64(unit.Span().Days)*types.MicrosPerDay + unit.Span().Micros
 	switch offset := clock.Offset(span.lo); {
-	case first == last:
-		vector.Repeat(dst, first)
 	case unit > types.Day:
 		truncEach(dst, src, unit, &clock)
 	case args[1].Ascends() && (last-first)/length < int64(len(src)/minStepRows):
@@ -129,6 +133,14 @@ func (t *truncLoop) run(env *Env, args []*vector.Vector, out *vector.Vector) boo
 		out.SetAscending()
 	}
 	return true
+}
+
+func (t *truncLoop) repeat(out *vector.Vector, start int64, rows int) {
+	if t.same.Len() < rows || t.same.Int(0) != start {
+		t.same.Init(types.IntegerClass, nil)
+		t.same.Fill(types.IntValue(start), rows)
+	}
+	out.Slice(&t.same, 0, rows)
 }
 
 // minStepRows is the mean number of rows in a unit from which searching beats dividing.

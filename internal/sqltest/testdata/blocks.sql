@@ -153,3 +153,20 @@ SELECT key FROM notes, jsonb_each(doc);
 SELECT count(*) FROM notes, regexp_split_to_table(line, NULL);
 --> count int8
 --> 0
+-- A block's bounds are wider than those of the rows that pass, and later blocks have values on either side.
+SELECT kind, count(DISTINCT CASE WHEN id % 2 = 0 THEN id * 40 ELSE -id END), count(DISTINCT id) FROM visits WHERE id % 2048 < 300 AND site = 1 GROUP BY kind;
+--> kind text | count int8 | count int8
+--> NULL | 12 | 12
+--> a rather long search | 305 | 305
+--> buy | 454 | 454
+--> leave | 456 | 456
+--> look | 452 | 452
+-- Texts that are built a batch at a time: repeated values, NULLs between them, and more than a strip holds.
+SELECT count(DISTINCT at::date::text || ':' || paid::text), min(paid::text || kind), max(guest::text || at::text), sum(length((id / 7)::text)), sum(length(repeat(kind, 20) || hour::text)) FROM visits;
+--> count int8 | min text | max text | sum int8 | sum int8
+--> 13284 | -0.13a rather long search | 992025-04-03 01:22:17+00 | 48200 | 1941090
+-- One common key makes a table worth verifying.
+SELECT count(*), sum(a.id - b.id) FROM (SELECT id, CASE WHEN id % 100 = 0 THEN 'the one common key' ELSE 'a rare key, ' || id END k FROM visits) a
+  JOIN (SELECT id, CASE WHEN id % 20 = 0 THEN 'the one common key' ELSE 'a rare key, ' || id - 1 END k FROM visits) b ON a.k = b.k AND a.id < b.id;
+--> count int8 | sum int8
+--> 61221 | -223648150
