@@ -72,7 +72,7 @@ func output(t *testing.T, command *exec.Cmd) []byte {
 func TestDuckDBReadsResultsAndSegments(t *testing.T) {
 	dir := t.TempDir()
 	binary, data := filepath.Join(dir, "terrace"), filepath.Join(dir, "data")
-	output(t, exec.Command("go", "build", "-C", "../..", "-o", binary, "./cmd/terrace"))
+	output(t, exec.Command("go", "build", "-C", "../..", "-pgo=off", "-o", binary, "./cmd/terrace"))
 	terrace := func(format, sql string) []byte {
 		return output(t, exec.Command(binary, "sql", "--data", data, "--format", format, "-c", sql))
 	}

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	binary = filepath.Join(dir, "terrace")
-	build := exec.Command("go", "build", "-o", binary, "../../cmd/terrace")
+	build := exec.Command("go", "build", "-pgo=off", "-o", binary, "../../cmd/terrace")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	if err = build.Run(); err == nil {
 		m.Run()
