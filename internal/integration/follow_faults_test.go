@@ -21,7 +21,7 @@ import (
 
 var (
 	followSeed   = flag.Uint64("follow.seed", 1, "chooses the order and the times of the faults")
-	followRounds = flag.Int("follow.rounds", 6, "how often a fault strikes a feed from PostgreSQL")
+	followRounds = flag.Int("follow.rounds", 7, "how often a fault strikes a feed from PostgreSQL")
 )
 
 var pgbenchTables = []string{"pgbench_accounts", "pgbench_branches", "pgbench_history", "pgbench_tellers"}
@@ -77,6 +77,13 @@ func TestFollowThroughFaults(t *testing.T) {
 		func() { link.BlackHole(); linger(); link.Cut(); link.Restore() },
 		func() { f.alter("REFRESH TABLE " + pgbenchTables[random.IntN(len(pgbenchTables))]) },
 		func() { f.alter("REFRESH TABLE pgbench_accounts, pgbench_history"); linger(); kill() },
+		func() { // A backlog that is read in bulk.
+			f.alter("DISABLE")
+			execute(t, connect(t, sourceURL), "UPDATE pgbench_accounts SET filler = filler WHERE aid <= 25000")
+			f.alter("ENABLE")
+			linger()
+			kill()
+		},
 	}
 	f.address = link.Address
 	f.subscribe("1s")

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -24,6 +25,7 @@ func TestFollowPostgres(t *testing.T) {
 		"types": followTypes, "identities": followIdentities, "publications": followPublications, "partitions": followPartitions,
 		"added": followAddedColumns, "backlog": followChangesInABacklog, "stale": followStaleTables, "adopted": followIntoOwnTables,
 		"altered": followIntoAlteredTables, "slot": followSlot, "lost": followLostSlot, "unreadable": followUnreadableTable, "beside": followBesideACopy, "blocked": followWhileBlocked,
+		"bulk": followALargeBacklog,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -175,6 +177,24 @@ func followChangesInABacklog(f *follower) {
 	f.change("ALTER TABLE u DROP n")
 	execute(f.t, open, "COMMIT")
 	f.states("keyless|following", "t|following", "u|stale")
+}
+
+// The source's temporary files show that it was read in bulk. Where it may have none, the stream does it all.
+func followALargeBacklog(f *follower) {
+	f.change(`CREATE TABLE t (id int PRIMARY KEY, n int, pad text); CREATE PUBLICATION p FOR ALL TABLES; ALTER DATABASE bulk SET work_mem = '64kB'`)
+	f.subscribe("1h")
+	f.states("t|following")
+	for round, limit := range []string{"-1", "0"} {
+		f.alter("DISABLE")
+		f.await(f.source, "SELECT active FROM pg_replication_slots WHERE slot_name = 'bulk'", "f")
+		f.change("ALTER DATABASE bulk SET temp_file_limit = " + limit)
+		f.change("TRUNCATE t; INSERT INTO t SELECT i, 0, repeat('x', 1000) FROM generate_series(1, 6000) i")
+		f.change(fmt.Sprintf("ALTER TABLE t ADD c%d int DEFAULT 7; UPDATE t SET id = -id, n = 1 WHERE id %% 9 = 0; DELETE FROM t WHERE id %% 5 = 0", round))
+		f.alter("ENABLE")
+		f.change("UPDATE t SET n = n + 1 WHERE id < 100")
+		f.equal("t")
+		f.await(f.source, "SELECT temp_bytes > 5e6 FROM pg_stat_database WHERE datname = 'bulk'", "t")
+	}
 }
 
 func followStaleTables(f *follower) {

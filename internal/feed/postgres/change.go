@@ -38,7 +38,7 @@ func (r *run) describe(m *message) {
 }
 
 // change takes one change from the stream. That of a table which is unknown so far will be in its copy.
-func (r *run) change(oid uint32, m *message, frame []byte) error {
+func (r *run) change(oid uint32, m *message) error {
 	r.described = nil
 	rel := r.relations[oid]
 	if rel == nil {
@@ -49,7 +49,7 @@ func (r *run) change(oid uint32, m *message, frame []byte) error {
 		rel.leaf = 0
 	}
 	if t := r.byOID[oid]; t != nil && t.copy != nil {
-		return r.hold(rel, frame)
+		return r.hold(rel, m.data)
 	}
 	return r.apply(rel, m)
 }

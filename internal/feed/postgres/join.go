@@ -12,7 +12,7 @@ import (
 const (
 	// heldLimit bounds the changes that are kept during a copy. Past it, the stream waits for the copy.
 	heldLimit = 64 << 20
-	// heldOverhead is what one of them takes besides its frame.
+	// heldOverhead is what one of them takes besides its data.
 	heldOverhead = 64
 )
 
@@ -20,7 +20,7 @@ const (
 type heldChange struct {
 	relation *relation
 	commit   lsn
-	frame    []byte
+	data     []byte
 }
 
 // copyAll makes the slot, and commits all tables together with the first position.
@@ -95,13 +95,13 @@ func (c *copier) hasFailed() bool {
 }
 
 // hold keeps a change until the copy of its table is done.
-func (r *run) hold(rel *relation, frame []byte) error {
+func (r *run) hold(rel *relation, data []byte) error {
 	c := r.copier
 	if c.isDone() && r.commit < c.at {
 		return nil
 	}
-	c.held = append(c.held, heldChange{rel, r.commit, bytes.Clone(frame)})
-	if c.heldBytes += len(frame) + heldOverhead; c.heldBytes < heldLimit {
+	c.held = append(c.held, heldChange{rel, r.commit, bytes.Clone(data)})
+	if c.heldBytes += len(data) + heldOverhead; c.heldBytes < heldLimit {
 		return nil
 	}
 	if err := r.awaitCopier(); err != nil || r.commit < c.at {
@@ -137,7 +137,7 @@ func (r *run) join() error {
 		if held.commit < c.at {
 			continue
 		}
-		if err := m.decode(held.frame); err != nil {
+		if err := m.decodeData(held.data); err != nil {
 			return err
 		}
 		if err := r.apply(held.relation, &m); err != nil {

@@ -39,6 +39,8 @@ var errMalformed error = pgerr.New(pgerr.ProtocolViolation, "the source sent a m
 // message is a decoded message. The next one reuses its lists, and the bytes of its values.
 type message struct {
 	kind byte
+	// data is pgoutput's message, without its frame.
+	data []byte
 	// at is where a beginning transaction's commit starts, where a commit ends, or how
 	// far the source had read its log at a keepalive.
 	at lsn
@@ -82,18 +84,17 @@ func (m *message) decode(frame []byte) error {
 	case logData:
 		r.take(16)
 		m.sent = int64(r.uint64())
-		m.decodeData(&r)
+		return m.decodeData(r.rest)
 	default:
 		r.failed = true
 	}
-	if r.failed || len(r.rest) > 0 {
-		return errMalformed
-	}
-	return nil
+	return r.end()
 }
 
-func (m *message) decodeData(r *reader) {
-	switch m.kind = r.byte(); m.kind {
+// decodeData reads one of pgoutput's messages.
+func (m *message) decodeData(data []byte) error {
+	r := reader{rest: data}
+	switch m.data, m.kind = data, r.byte(); m.kind {
 	case beginMessage:
 		m.at, m.time = lsn(r.uint64()), int64(r.uint64())
 		r.take(4)
@@ -101,7 +102,7 @@ func (m *message) decodeData(r *reader) {
 		r.take(9)
 		m.at, m.time = lsn(r.uint64()), int64(r.uint64())
 	case insertMessage, updateMessage, deleteMessage:
-		m.decodeChange(r)
+		m.decodeChange(&r)
 	case relationMessage:
 		m.relation, _, _, m.columns = r.uint32(), r.string(), r.string(), m.columns[:0]
 		r.take(1)
@@ -119,6 +120,7 @@ func (m *message) decodeData(r *reader) {
 	default:
 		r.failed = true
 	}
+	return r.end()
 }
 
 func (m *message) decodeChange(r *reader) {
@@ -138,6 +140,14 @@ func (m *message) decodeChange(r *reader) {
 type reader struct {
 	rest   []byte
 	failed bool
+}
+
+// end fails unless all of the message has been taken, and no more.
+func (r *reader) end() error {
+	if r.failed || len(r.rest) > 0 {
+		return errMalformed
+	}
+	return nil
 }
 
 var zeros [8]byte

@@ -42,7 +42,8 @@ var messages = []struct {
 func TestDecode(t *testing.T) {
 	for _, test := range messages {
 		var m message
-		if err := m.decode(test.frame); err != nil || !reflect.DeepEqual(m, test.want) {
+		err := m.decode(test.frame)
+		if m.data = nil; err != nil || !reflect.DeepEqual(m, test.want) {
 			t.Errorf("%q gave %+v, %v", test.frame, m, err)
 		}
 		for n := range test.frame {

@@ -76,6 +76,18 @@ func (r *run) run(sender connection) error {
 			return err
 		}
 	}
+	if err := r.watch.checkSlot(r.ctx, r.position.at); err != nil {
+		return err
+	}
+	if err := r.survey(true); err != nil {
+		return err
+	}
+	if err := r.watch.report(r.ctx, r.feed); err != nil {
+		return err
+	}
+	if err := r.catchUp(); err != nil {
+		return err
+	}
 	err := r.source.startStream(r.ctx, sender, r.position.at)
 	// Only now can nothing else move the slot. This also explains a failure to start.
 	if err := cmp.Or(r.watch.checkSlot(r.ctx, r.position.at), err); err != nil {
@@ -83,12 +95,6 @@ func (r *run) run(sender connection) error {
 	}
 	context.AfterFunc(r.ctx, func() { sender.Conn().Close() })
 	r.beside(func() error { return sender.confirm(r.ctx, r.feed.Durable, r.prompts) })
-	if err := r.survey(true); err != nil {
-		return err
-	}
-	if err := r.watch.report(r.ctx, r.feed); err != nil {
-		return err
-	}
 	return r.follow(sender)
 }
 
@@ -129,13 +135,13 @@ func (r *run) follow(sender connection) error {
 		if m.kind == beginMessage {
 			sender.inlet.age.Store(m.sent - m.time)
 		}
-		if err := r.handle(&m, frame); err != nil {
+		if err := r.handle(&m); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *run) handle(m *message, frame []byte) error {
+func (r *run) handle(m *message) error {
 	switch m.kind {
 	case beginMessage:
 		r.commit, r.open = m.at, true
@@ -152,10 +158,10 @@ func (r *run) handle(m *message, frame []byte) error {
 	case relationMessage:
 		r.describe(m)
 	case insertMessage, updateMessage, deleteMessage:
-		return r.change(m.relation, m, frame)
+		return r.change(m.relation, m)
 	case truncateMessage:
 		for _, oid := range m.truncated {
-			if err := r.change(oid, m, frame); err != nil {
+			if err := r.change(oid, m); err != nil {
 				return err
 			}
 		}

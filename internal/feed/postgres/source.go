@@ -100,6 +100,9 @@ func (s *Source) checkPublications(ctx context.Context, c connection) error {
 	return err
 }
 
+// publicationNames is the value of the option by which pgoutput takes them.
+func (s *Source) publicationNames() string { return parse.QuoteText(list(s.publications, quote)) }
+
 func (s *Source) publicationArray() string {
 	return "ARRAY[" + list(s.publications, parse.QuoteText) + "]::name[]"
 }

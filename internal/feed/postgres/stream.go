@@ -8,8 +8,6 @@ import (
 	"github.com/jackc/pglogrepl"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
-
-	"github.com/terrace/terrace/internal/sql/parse"
 )
 
 const (
@@ -23,7 +21,7 @@ const (
 // startStream makes a connection send the slot's changes. One goroutine may then receive, and another confirm.
 func (s *Source) startStream(ctx context.Context, c connection, from lsn) error {
 	// Version 1 sends each transaction whole, once it has committed.
-	options := []string{"proto_version '1'", "publication_names " + parse.QuoteText(list(s.publications, quote))}
+	options := []string{"proto_version '1'", "publication_names " + s.publicationNames()}
 	err := pglogrepl.StartReplication(ctx, c.PgConn, quote(s.slot), from, pglogrepl.StartReplicationOptions{PluginArgs: options})
 	c.inlet.streaming.Store(true)
 	return translate(err)
