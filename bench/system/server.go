@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -16,6 +17,7 @@ const (
 	duplicateDatabase = "42P04"
 	duplicateRole     = "42710"
 	QuotaExceeded     = "54T01"
+	QueryCanceled     = "57014"
 	OutcomeUnknown    = "08007"
 )
 
@@ -38,6 +40,12 @@ type TenantConn interface {
 	Conn
 	// SetTenant makes each later Query set terrace.tenant, in the same round trip.
 	SetTenant(tenant string)
+}
+
+// Abandoner is a connection by PostgreSQL's protocol.
+type Abandoner interface {
+	// Abandon sends statements, reads nothing, and after a while closes the socket without a word.
+	Abandon(sql string, after time.Duration) error
 }
 
 // Failed reports whether err is a Server's, with a SQLSTATE.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgproto3"
 )
 
 // wire is a system that speaks PostgreSQL's protocol.
@@ -64,6 +65,13 @@ type wireConn struct {
 }
 
 func (c *wireConn) Close() error { return c.conn.Close(context.Background()) }
+
+func (c *wireConn) Abandon(sql string, after time.Duration) error {
+	defer c.conn.Conn().Close()
+	defer time.Sleep(after)
+	c.conn.Frontend().SendQuery(&pgproto3.Query{String: sql})
+	return c.conn.Frontend().Flush()
+}
 
 func (c *wireConn) SetTenant(tenant string) { c.prefix = "SET terrace.tenant = " + Quote(tenant) + ";" }
 

@@ -24,7 +24,7 @@ func (b *Bench) Idle(ctx context.Context) error {
 	defer p.remove()
 	report := table{{"Idle databases", "When", "Start to first answer, ms", "Resident MB"}}
 	note := func(databases int, when string, startUp float64) error {
-		megabytes, err := p.resident()
+		megabytes, err := p.megabytes("VmRSS")
 		report.add(fmt.Sprint(databases), when, figure(startUp), figure(megabytes))
 		return err
 	}

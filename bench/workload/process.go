@@ -113,13 +113,14 @@ func (p *process) dropCache() error {
 // remove kills the process and deletes its directory.
 func (p *process) remove() { _ = errors.Join(p.stop(syscall.SIGKILL), os.RemoveAll(p.dir)) }
 
-func (p *process) resident() (megabytes float64, err error) {
+// megabytes returns a field of the process's status, as Linux has it.
+func (p *process) megabytes(field string) (float64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid))
 	if err != nil {
 		return 0, err
 	}
 	var kibibytes float64
-	_, rest, _ := strings.Cut(string(status), "VmRSS:")
+	_, rest, _ := strings.Cut(string(status), field+":")
 	_, err = fmt.Sscan(rest, &kibibytes)
 	return kibibytes * 1024 / 1e6, err
 }

@@ -68,6 +68,8 @@ func bytesIn(root string) (size int64, err error) {
 		info, err := entry.Info()
 		if err == nil {
 			size += info.Size()
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return nil // A server has deleted it meanwhile.
 		}
 		return err
 	})
