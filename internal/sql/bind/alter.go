@@ -55,7 +55,7 @@ type alteration struct {
 func (e *Env) alter(schema *catalog.Schema, old *catalog.Table, change func(*alteration)) *Alteration {
 	b, table := e.binder(), old.Clone()
 	a := &alteration{
-		definition: definition{binder: b, schema: schema, table: &table},
+		definition: definition{b: b, schema: schema, table: &table},
 		old:        b.tableRange(old, old.Name, nowhere),
 		values:     map[catalog.ColumnID]plan.Expr{},
 		result:     Alteration{Table: &table},
@@ -186,7 +186,7 @@ func (a *alteration) apply(action parse.TableAction) {
 			a.table.RowSecurity = action.On
 		}
 	case *parse.Rename:
-		a.checkSchema(a.schema, catalog.Create, nowhere)
+		a.b.checkSchema(a.schema, catalog.Create, nowhere)
 		a.checkRelationName(action.To)
 		a.table.Name = action.To
 	case *parse.SetSchema:
@@ -210,9 +210,9 @@ func (e *Env) destination(from *catalog.Schema, name string) *catalog.Schema {
 
 func (a *alteration) setSchema(name string) {
 	if s := a.table.Sequence; s != nil && s.OwnerTable != 0 {
-		panic(a.linked("cannot move an owned sequence into another schema", a.table))
+		panic(a.b.linked("cannot move an owned sequence into another schema", a.table))
 	}
-	to := a.destination(a.schema, name)
+	to := a.b.destination(a.schema, name)
 	if to == a.schema {
 		return
 	}

@@ -36,23 +36,23 @@ func (a *alteration) alterDefault(action *parse.SetDefault) {
 	if isGenerated(*column) {
 		panic(a.columnError(pgerr.SyntaxError, column.Name, "is a generated column"))
 	}
-	a.setDefault(column, action.Default)
+	a.b.setDefault(column, action.Default)
 }
 
 func (a *alteration) addColumn(action *parse.AddColumn) {
 	if name := action.Column.Name; columnIndex(a.table, name) >= 0 {
-		a.failOrSkip(a.columnError(pgerr.DuplicateColumn, name, "already exists"), action.IfNotExists)
+		a.b.failOrSkip(a.columnError(pgerr.DuplicateColumn, name, "already exists"), action.IfNotExists)
 		return
 	}
 	column := a.defineColumn(action.Column)
 	defer amendError(withoutPlace)
 	if action.Column.Default != nil {
-		a.setDefault(column, action.Column.Default)
+		a.b.setDefault(column, action.Column.Default)
 	}
 	if a.addGenerated([]parse.ColumnDef{action.Column}); isGenerated(*column) {
-		a.values[column.ID] = a.generatedOf(column, a.old.table, a.old.fields)
+		a.values[column.ID] = a.b.generatedOf(column, a.old.table, a.old.fields)
 	} else {
-		a.values[column.ID] = a.defaultOf(column)
+		a.values[column.ID] = a.b.defaultOf(column)
 	}
 	a.addConstraints(action.Constraints)
 	a.addForeignKeys(action.Constraints)
@@ -62,7 +62,7 @@ func (a *alteration) dropColumn(action *parse.DropColumn) {
 	table := a.table
 	i := columnIndex(table, action.Name)
 	if i < 0 {
-		a.failOrSkip(a.columnError(pgerr.UndefinedColumn, action.Name, "does not exist"), action.IfExists)
+		a.b.failOrSkip(a.columnError(pgerr.UndefinedColumn, action.Name, "does not exist"), action.IfExists)
 		return
 	}
 	id := table.Columns[i].ID
@@ -101,7 +101,7 @@ func (a *alteration) setNotNull(action *parse.SetNotNull) {
 }
 
 func (a *alteration) setType(change parse.SetType) {
-	i, to := a.position(change.Column), a.typeOf(change.Type)
+	i, to := a.position(change.Column), a.b.typeOf(change.Type)
 	column := &a.table.Columns[i]
 	if a.values[column.ID] != nil || column.Type != a.old.table.Columns[i].Type {
 		panic(pgerr.New(pgerr.FeatureNotSupported, `cannot alter type of column "%s" twice`, column.Name))
@@ -116,12 +116,12 @@ func (a *alteration) setType(change parse.SetType) {
 		a.values[column.ID] = a.converted(a.old.fields[i], to, change.Using)
 		column.Missing = types.Value{}
 	}
-	a.retypeDefault(column, to)
+	a.b.retypeDefault(column, to)
 	a.checkRetype(column)
 	if column.Type = to; column.IsIdentity() {
 		a.alterIdentity(column, new(parse.SequenceOptions))
 	} else if isGenerated(*column) {
-		a.values[column.ID] = a.generatedOf(column, a.old.table, a.old.fields)
+		a.values[column.ID] = a.b.generatedOf(column, a.old.table, a.old.fields)
 	}
 }
 
@@ -134,12 +134,12 @@ func holdsAsItIs(t, old types.Type) bool {
 }
 
 func (a *alteration) converted(old field, to types.Type, using parse.Expr) plan.Expr {
-	return a.bindStored(&storedExpr{row: a.old}, "transform expression", "transform expressions", func(s *scope) plan.Expr {
+	return a.b.bindStored(&storedExpr{row: a.old}, "transform expression", "transform expressions", func(s *scope) plan.Expr {
 		value := old.expr
 		if using != nil {
-			value = a.expr(s, using)
+			value = a.b.expr(s, using)
 		}
-		switch value = a.convert(value, to, function.Assignment); {
+		switch value = a.b.convert(value, to, function.Assignment); {
 		case value != nil:
 			return value
 		case using != nil:

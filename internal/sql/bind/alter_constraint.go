@@ -33,7 +33,7 @@ func (a *alteration) dropConstraint(action *parse.DropConstraint) {
 		a.touch(table.ForeignKeys[table.ForeignKey(name)].Table)
 		a.dropPart(catalog.Object{ForeignKey: name}, false)
 	default:
-		a.failOrSkip(a.missingConstraint(name), action.IfExists)
+		a.b.failOrSkip(a.missingConstraint(name), action.IfExists)
 	}
 }
 

@@ -25,11 +25,11 @@ func (a *alteration) planRows() {
 	for _, column := range a.table.Columns {
 		value := a.values[column.ID]
 		if value == nil {
-			value = a.coerce(a.old.fields[old.Position(column.ID)].expr, column.Type)
+			value = a.b.coerce(a.old.fields[old.Position(column.ID)].expr, column.Type)
 		}
 		r.fields = append(r.fields, field{name: column.Name, expr: value})
 	}
-	a.result.Rows = a.standalone(a.settled(r))
+	a.result.Rows = a.b.standalone(a.b.settled(r))
 }
 
 // standalone completes a plan that is one of several of a statement.
@@ -62,7 +62,7 @@ func (a *alteration) planViolations() {
 
 func (a *alteration) forbid(err *pgerr.Error, test func(*binder, *rangeVar) plan.Expr) {
 	defer amendError(withoutPlace)
-	b := a.Env.binder()
+	b := a.b.Env.binder()
 	row := b.tableRange(a.table, a.table.Name, nowhere)
 	first := plan.NewNode(&plan.Limit{Count: one}, b.filter(scanOf(row), test(b, row)))
 	err.Table = a.table.Name

@@ -33,10 +33,10 @@ func (w *writer) setList(s *scope, assignments []parse.Assignment) *setList {
 				if !slices.Contains(set.parts, i) {
 					set.parts = append(set.parts, set.open(w.table, a.Columns[0], false))
 				}
-				set.values[i] = w.assignedElement(s, a, cmp.Or(set.values[i], w.target.fields[i].expr))
+				set.values[i] = w.b.assignedElement(s, a, cmp.Or(set.values[i], w.target.fields[i].expr))
 			default:
 				i := set.open(w.table, a.Columns[0], isDefault(a.Value))
-				set.values[i] = w.assigned(s, a.Value, &w.table.Columns[i])
+				set.values[i] = w.b.assigned(s, a.Value, &w.table.Columns[i])
 			}
 		}
 		for i, value := range set.values {
@@ -49,14 +49,14 @@ func (w *writer) setList(s *scope, assignments []parse.Assignment) *setList {
 }
 
 func (w *writer) assignRow(s *scope, set *setList, columns []parse.Ident, value *parse.Subquery) {
-	r := w.subquery(s, value, value.Query)
+	r := w.b.subquery(s, value, value.Query)
 	if len(r.fields) != len(columns) {
 		panic(errorAt(value, pgerr.SyntaxError, "number of columns does not match number of values"))
 	}
 	set.rows = append(set.rows, r.node)
 	for n, name := range columns {
 		i := set.open(w.table, name, false)
-		set.values[i] = w.assign(r.fields[n].expr, &w.table.Columns[i], "expression", r.fields[n].at)
+		set.values[i] = w.b.assign(r.fields[n].expr, &w.table.Columns[i], "expression", r.fields[n].at)
 	}
 }
 
@@ -103,7 +103,7 @@ func (set *setList) assigned(table *catalog.Table, ids []catalog.ColumnID) []cat
 // nothing for a row that fails it, and so cannot yield too much.
 func (w *writer) joinRows(set *setList, guard plan.Expr) {
 	for _, row := range set.rows {
-		w.node = plan.NewNode(&plan.Join{Kind: plan.SingleJoin, Lateral: true}, w.node, w.filter(row, guard))
+		w.node = plan.NewNode(&plan.Join{Kind: plan.SingleJoin, Lateral: true}, w.node, w.b.filter(row, guard))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // reactions binds what foreign keys do to their children, each of them once. That
 // needs no privilege, and no policy applies.
 type reactions struct {
-	*binder
+	b *binder
 	// written is the statement's own table.
 	written *catalog.Table
 	bound   map[reactionKey]*plan.Reaction
@@ -36,7 +36,7 @@ func (e *Env) addReferences(w *plan.Write) {
 			}
 		}
 	}
-	reactions{binder: e.binder(), written: w.Table, bound: map[reactionKey]*plan.Reaction{}}.add(w)
+	reactions{b: e.binder(), written: w.Table, bound: map[reactionKey]*plan.Reaction{}}.add(w)
 }
 
 func (r reactions) add(w *plan.Write) {
@@ -50,7 +50,7 @@ func (r reactions) add(w *plan.Write) {
 			w.ForeignKeys = append(w.ForeignKeys, catalog.Referrer{Child: w.Table, ForeignKey: k})
 		}
 	}
-	for _, k := range r.Catalog.Referrers(w.Table.ID) {
+	for _, k := range r.b.Catalog.Referrers(w.Table.ID) {
 		referrer, updates := plan.Referrer{Referrer: k}, assigns(k.Referenced)
 		if k.NotEnforced || !deletes && !updates {
 			continue
@@ -70,7 +70,7 @@ func (r reactions) reaction(k catalog.Referrer, action catalog.Action, updated b
 	if action == catalog.NoAction || action == catalog.Restrict || r.bound[key] != nil {
 		return r.bound[key]
 	}
-	reaction := &plan.Reaction{Write: plan.Write{Command: plan.DeleteCommand, Table: k.Child, Hidden: r.isHidden(k.Child)}}
+	reaction := &plan.Reaction{Write: plan.Write{Command: plan.DeleteCommand, Table: k.Child, Hidden: r.b.isHidden(k.Child)}}
 	if r.bound[key] = reaction; updated || action != catalog.Cascade {
 		r.update(reaction, k, action, updated)
 	}
@@ -79,14 +79,14 @@ func (r reactions) reaction(k catalog.Referrer, action catalog.Action, updated b
 }
 
 func (r reactions) update(reaction *plan.Reaction, k catalog.Referrer, action catalog.Action, updated bool) {
-	child, parent := k.Child, r.Catalog.Table(k.Table)
-	row, set := r.tableRange(child, child.Name, nowhere), &setList{values: make([]plan.Expr, len(child.Columns))}
+	child, parent := k.Child, r.b.Catalog.Table(k.Table)
+	row, set := r.b.tableRange(child, child.Name, nowhere), &setList{values: make([]plan.Expr, len(child.Columns))}
 	input := idsOf(row.fields)
 	for n, id := range k.Columns {
 		i := child.Position(id)
 		var newKey field
 		if updated {
-			newKey = r.newField(parent.Name, "", parent.Columns[parent.Position(k.Referenced[n])].Type, nowhere)
+			newKey = r.b.newField(parent.Name, "", parent.Columns[parent.Position(k.Referenced[n])].Type, nowhere)
 			input = append(input, newKey.id())
 		}
 		switch column := &child.Columns[i]; {
@@ -94,15 +94,15 @@ func (r reactions) update(reaction *plan.Reaction, k catalog.Referrer, action ca
 		case action == catalog.SetNull:
 			set.values[i] = null(column.Type)
 		case action == catalog.SetDefault:
-			set.values[i] = r.defaultOf(column)
+			set.values[i] = r.b.defaultOf(column)
 		default:
-			set.values[i] = r.assign(newKey.expr, column, "expression", nowhere)
+			set.values[i] = r.b.assign(newKey.expr, column, "expression", nowhere)
 		}
 	}
 	reaction.Command, reaction.RowID, reaction.Assigned = plan.UpdateCommand, len(child.Columns), set.assigned(child, nil)
-	reaction.Set, reaction.Generated = &plan.Rewrite{Input: input, Values: set.orElse(row.fields)}, r.generation(child)
-	reaction.Checks = plan.Checks{Row: idsOf(row.fields), List: r.constraints(row)}
-	if owner := child.Owner; r.Role != nil && owner != r.Role.ID && owner != r.written.Owner {
+	reaction.Set, reaction.Generated = &plan.Rewrite{Input: input, Values: set.orElse(row.fields)}, r.b.generation(child)
+	reaction.Checks = plan.Checks{Row: idsOf(row.fields), List: r.b.constraints(row)}
+	if owner := child.Owner; r.b.Role != nil && owner != r.b.Role.ID && owner != r.written.Owner {
 		refuseActing(reaction, k)
 	}
 }

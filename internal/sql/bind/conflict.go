@@ -20,20 +20,20 @@ func (w *writer) onConflict(c *parse.OnConflict) {
 
 // doUpdate binds DO UPDATE, and the statement's RETURNING.
 func (w *writer) doUpdate(c *parse.OnConflict) {
-	excluded, conflict := w.target.access.expose("excluded", w.tableRange(w.table, "excluded", c).fields), w.plan.OnConflict
+	excluded, conflict := w.target.access.expose("excluded", w.b.tableRange(w.table, "excluded", c).fields), w.plan.OnConflict
 	conflict.Excluded = idsOf(excluded.fields)
 	s := w.scope.seeing([]*rangeVar{w.target, excluded})
 	s.level.ranges = s.ranges
-	set, where := w.setList(s, c.Set), w.clause(s, "WHERE", c.Where)
+	set, where := w.setList(s, c.Set), w.b.clause(s, "WHERE", c.Where)
 	var written, list []field
 	if w.head.Returning != nil {
-		written = w.copies(w.target.name, w.target.fields)
+		written = w.b.copies(w.target.name, w.target.fields)
 		list = w.returningList(states{old: w.target.fields, new: written}, nil, nil)
 	}
 	rules, checks := w.targetRules(w.target.row, rewriting, false), w.rowChecks(rewriting)
 	w.plan.Assigned = set.assigned(w.table, nil)
 	if set.rows != nil || slices.ContainsFunc(w.table.Columns, isGenerated) || w.hasSubquery(asChecks(rules)) || w.hasSubquery(checks.List) ||
-		slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.needsOperators) {
+		slices.ContainsFunc(slices.Concat(set.values, exprsOf(list), []plan.Expr{where}), w.b.needsOperators) {
 		w.result = w.renamedAs(excluded.fields, w.result)
 		row := w.updateInSource(set, where, rules)
 		w.plan.UpdateChecks = w.testInSource(checks, row)
@@ -47,7 +47,7 @@ func (w *writer) doUpdate(c *parse.OnConflict) {
 		w.result = w.renamedAs(written, w.result)
 	}
 	for _, f := range list {
-		w.plan.Returning = append(w.plan.Returning, plan.Returned{Name: f.name, Expr: w.settle(f.expr)})
+		w.plan.Returning = append(w.plan.Returning, plan.Returned{Name: f.name, Expr: w.b.settle(f.expr)})
 	}
 }
 
@@ -92,7 +92,7 @@ func (w *writer) joinStored(unique []catalog.ColumnID, rules []rule) (found plan
 		i := w.table.Position(id)
 		op.On = append(op.On, &plan.Compare{Op: plan.Eq, Left: w.result[i].expr, Right: w.target.fields[i].expr})
 	}
-	w.node = plan.NewNode(op, w.node, w.behind(scanOf(w.target), rules))
+	w.node = plan.NewNode(op, w.node, w.b.behind(scanOf(w.target), rules))
 	return notNull(w.target.fields[w.table.Position(unique[0])].expr)
 }
 
@@ -103,7 +103,7 @@ func (w *writer) arbiters(s *scope, c *parse.OnConflict) [][]catalog.ColumnID {
 	case c.Constraint != "":
 		ids := constraintColumns(w.table, c.Constraint)
 		for _, id := range ids {
-			w.read(w.target.fields[w.table.Position(id)])
+			w.b.read(w.target.fields[w.table.Position(id)])
 		}
 		return [][]catalog.ColumnID{ids}
 	case c.Columns == nil && c.Set != nil:
@@ -114,11 +114,11 @@ func (w *writer) arbiters(s *scope, c *parse.OnConflict) [][]catalog.ColumnID {
 	}
 	var named []catalog.ColumnID
 	for _, name := range c.Columns {
-		w.columnRef(s, &parse.ColumnRef{Pos: name.Pos, Name: name.Name})
+		w.b.columnRef(s, &parse.ColumnRef{Pos: name.Pos, Name: name.Name})
 		named = append(named, w.table.Columns[columnIndex(w.table, name.Name)].ID)
 	}
 	// No index is partial, so each satisfies any predicate.
-	w.withoutSubqueries("index predicate", func() { w.clause(s, "index predicates", c.Predicate) })
+	w.b.withoutSubqueries("index predicate", func() { w.b.clause(s, "index predicates", c.Predicate) })
 	i := slices.IndexFunc(all, func(ids []catalog.ColumnID) bool { return slices.Equal(asSet(ids), asSet(named)) })
 	if i < 0 {
 		panic(pgerr.New(pgerr.InvalidColumnReference, "there is no unique or exclusion constraint matching the ON CONFLICT specification"))

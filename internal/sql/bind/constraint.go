@@ -89,14 +89,14 @@ func checkKeyWidth(columns int) {
 
 // overRow begins an expression that may read the table's columns.
 func (d *definition) overRow(at place) *storedExpr {
-	stored := &storedExpr{row: d.tableRange(d.table, d.table.Name, at)}
+	stored := &storedExpr{row: d.b.tableRange(d.table, d.table.Name, at)}
 	stored.row.schema = d.schema.Name
 	return stored
 }
 
 func (d *definition) addCheck(c parse.Constraint) {
 	stored := d.overRow(c)
-	d.bindCheck(stored, c.Check.Expr)
+	d.b.bindCheck(stored, c.Check.Expr)
 	switch {
 	case c.Name != "" && d.isNew && checkIndex(d.table, c.Name) >= 0:
 		panic(pgerr.New(pgerr.DuplicateObject, `check constraint "%s" already exists`, c.Name))

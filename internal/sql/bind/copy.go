@@ -30,7 +30,7 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	in := w.insertion(&parse.NewRows{Columns: s.Columns})
 	in.positions = copiedColumns(w.table, s.Columns)
 	c := &CopyFrom{Write: w.plan, Columns: in.positions}
-	w.result = w.copies(w.table.Name, w.target.row)
+	w.result = w.b.copies(w.table.Name, w.target.row)
 	var given []plan.Expr
 	for _, i := range c.Columns {
 		given = append(given, w.result[i].expr)
@@ -40,16 +40,16 @@ func (e *Env) CopyFrom(s *parse.Copy) (_ *CopyFrom, err error) {
 	for n, i := range c.Columns {
 		c.Defaults[i] = nil
 		if column := &w.table.Columns[i]; column.IsIdentity() || column.Default != "" {
-			c.Fallbacks[n] = in.defaultOf(column)
+			c.Fallbacks[n] = in.b.defaultOf(column)
 		}
 	}
 	if w.table.Upsert {
 		w.replace(false)
 	}
 	c.Checks = w.newRowChecks(catalog.Insert)
-	c.Generated = w.generation(w.table)
+	c.Generated = w.b.generation(w.table)
 	e.addReferences(w.plan)
-	w.checkPrivileges()
+	w.b.checkPrivileges()
 	return c, nil
 }
 

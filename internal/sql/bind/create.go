@@ -13,7 +13,7 @@ const maxColumns = 1600
 
 // definition is a table's description while a statement makes or changes it.
 type definition struct {
-	*binder
+	b      *binder
 	schema *catalog.Schema
 	table  *catalog.Table
 	isNew  bool
@@ -22,7 +22,7 @@ type definition struct {
 // adopt goes on from a catalog in which something beside the table has changed.
 func (d *definition) adopt(next *catalog.Database, err error) {
 	check(nowhere, err)
-	d.Catalog, d.schema = next, next.Schema(d.schema.ID)
+	d.b.Catalog, d.schema = next, next.Schema(d.schema.ID)
 }
 
 // CreateTableAs returns the schema of a new table, its description, and the query, if
@@ -31,7 +31,7 @@ func (d *definition) adopt(next *catalog.Database, err error) {
 // is for the catalog to say.
 func (e *Env) CreateTableAs(s *parse.CreateTable) (_ *catalog.Schema, _ *catalog.Table, rows *plan.Query, err error) {
 	defer pgerr.Recover(&err)
-	d := definition{binder: e.binder(), schema: e.madeSchema(s.Table, s.Temporary), isNew: true}
+	d := definition{b: e.binder(), schema: e.madeSchema(s.Table, s.Temporary), isNew: true}
 	d.table = &catalog.Table{Name: s.Table.Name, Schema: d.schema.ID, Unlogged: s.Unlogged, Access: e.newOwner()}
 	if s.OnCommit != "" && !d.schema.Temporary {
 		panic(pgerr.New(pgerr.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables"))
@@ -104,7 +104,7 @@ func undefinedSchema(name string) *pgerr.Error {
 }
 
 func (d *definition) columnsOf(as *parse.TableAs) *plan.Query {
-	r := d.settled(d.query(nil, as.Query))
+	r := d.b.settled(d.b.query(nil, as.Query))
 	if len(as.Columns) > len(r.fields) {
 		panic(pgerr.New(pgerr.SyntaxError, "too many column names were specified"))
 	}
@@ -112,7 +112,7 @@ func (d *definition) columnsOf(as *parse.TableAs) *plan.Query {
 	for _, f := range r.fields {
 		d.addColumn(f.name, f.expr.Type())
 	}
-	return d.finish(r)
+	return d.b.finish(r)
 }
 
 // addColumn's result is valid until the next call.
@@ -148,14 +148,14 @@ func (d *definition) defineColumn(def parse.ColumnDef) *catalog.Column {
 	default:
 		def.Type.Name, def.NotNull = integer, true
 	}
-	column := d.addColumn(def.Name, d.typeOf(def.Type))
+	column := d.addColumn(def.Name, d.b.typeOf(def.Type))
 	switch column.NotNull = def.NotNull; {
 	case serial:
 		d.makeSerial(column)
 	case def.Identity != nil:
 		d.makeIdentity(column, def.Identity)
 	case d.isNew:
-		d.setDefault(column, def.Default)
+		d.b.setDefault(column, def.Default)
 	}
 	return column
 }

@@ -13,7 +13,7 @@ import (
 func (e *Env) CreateView(s *parse.CreateView) (_ *catalog.Database, err error) {
 	defer pgerr.Recover(&err)
 	e.checkViews()
-	d := definition{binder: e.binder(), table: &catalog.Table{Name: s.Name.Name, View: new(catalog.View), Access: e.newOwner()}}
+	d := definition{b: e.binder(), table: &catalog.Table{Name: s.Name.Name, View: new(catalog.View), Access: e.newOwner()}}
 	d.defineView(s)
 	temporary := s.Temporary
 	if !temporary && d.readsTemporary() {
@@ -32,9 +32,9 @@ func (e *Env) CreateView(s *parse.CreateView) (_ *catalog.Database, err error) {
 func (d *definition) defineView(s *parse.CreateView) {
 	var fields []field
 	view := d.table.View
-	view.Query = *d.draft(s.Text, s.Start, func() {
-		d.frame.nesting, d.expansions = 1, 1
-		fields = d.settled(d.query(nil, s.Query)).fields
+	view.Query = *d.b.draft(s.Text, s.Start, func() {
+		d.b.frame.nesting, d.b.expansions = 1, 1
+		fields = d.b.settled(d.b.query(nil, s.Query)).fields
 	})
 	if len(s.Columns) > len(fields) {
 		panic(pgerr.New(pgerr.SyntaxError, "CREATE VIEW specifies more column names than columns"))
@@ -46,8 +46,8 @@ func (d *definition) defineView(s *parse.CreateView) {
 }
 
 func (d *definition) readsTemporary() bool {
-	own := d.Catalog.Schemas[d.Temporary]
-	return own != nil && slices.ContainsFunc(d.accesses, func(a *access) bool { return a.table.Schema == own.ID })
+	own := d.b.Catalog.Schemas[d.b.Temporary]
+	return own != nil && slices.ContainsFunc(d.b.accesses, func(a *access) bool { return a.table.Schema == own.ID })
 }
 
 // replacement returns a view with the new query, which may only add columns.
@@ -55,7 +55,7 @@ func (d *definition) replacement(old *catalog.Table) catalog.Table {
 	if old == nil || old.View == nil {
 		panic(notA("view", d.table.Name))
 	}
-	d.mustOwn(old.Access, "view", old.Name)
+	d.b.mustOwn(old.Access, "view", old.Name)
 	columns := d.table.Columns
 	if len(columns) < len(old.Columns) {
 		panic(pgerr.New(pgerr.InvalidTableDefinition, "cannot drop columns from view"))
@@ -69,8 +69,8 @@ func (d *definition) replacement(old *catalog.Table) catalog.Table {
 			panic(pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`, was.Name, was.Type, now.Type))
 		}
 	}
-	if i := slices.IndexFunc(d.accesses, func(a *access) bool { return a.table == old }); i >= 0 {
-		panic(viewCycle(old).WithWhere("%s", d.accesses[i].frame.where))
+	if i := slices.IndexFunc(d.b.accesses, func(a *access) bool { return a.table == old }); i >= 0 {
+		panic(viewCycle(old).WithWhere("%s", d.b.accesses[i].frame.where))
 	}
 	view := old.Clone()
 	view.View, view.Columns = d.table.View, append(view.Columns, columns[len(old.Columns):]...)

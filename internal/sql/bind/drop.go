@@ -180,15 +180,15 @@ func listed(list []catalog.Dependency, line func(catalog.Dependency) string) str
 // dropPart drops a part of the table, with what depends on it.
 func (a *alteration) dropPart(part catalog.Object, cascade bool) {
 	part.Table = a.table.ID
-	a.adopt(a.without(cascade, part), nil)
-	*a.table = a.Catalog.Table(a.table.ID).Clone()
+	a.adopt(a.b.without(cascade, part), nil)
+	*a.table = a.b.Catalog.Table(a.table.ID).Clone()
 }
 
 // checkRetype refuses a new type for a column that a view, a policy or a generated column reads.
 func (a *alteration) checkRetype(column *catalog.Column) {
 	read := catalog.Object{Table: a.table.ID, Column: column.ID}
-	for _, d := range a.Catalog.Dependents(read) {
-		user, dependent := "in a policy definition", a.describe(d.Dependent)
+	for _, d := range a.b.Catalog.Dependents(read) {
+		user, dependent := "in a policy definition", a.b.describe(d.Dependent)
 		switch {
 		case d.On != read || d.Dependent.ForeignKey != "":
 			continue

@@ -44,15 +44,15 @@ func (d *definition) addForeignKey(c parse.Constraint) {
 // touch gives another table a new description, so that its writers wait, and bind again.
 func (d *definition) touch(id catalog.TableID) {
 	if id != d.table.ID {
-		d.adopt(d.Catalog.AlterTable(d.Catalog.Table(id).Clone()))
+		d.adopt(d.b.Catalog.AlterTable(d.b.Catalog.Table(id).Clone()))
 	}
 }
 
 func (d *definition) referencedTable(name parse.TableName) *catalog.Table {
-	if d.isNew && name.Name == d.table.Name && (name.Schema == "" || d.Env.schema(name.Schema) == d.schema) {
+	if d.isNew && name.Name == d.table.Name && (name.Schema == "" || d.b.Env.schema(name.Schema) == d.schema) {
 		return d.table
 	}
-	schema, parent := d.definedTable(name)
+	schema, parent := d.b.definedTable(name)
 	switch {
 	case !parent.IsTable():
 		panic(pgerr.New(pgerr.WrongObjectType, `referenced relation "%s" is not a table`, parent.Name))
@@ -94,7 +94,7 @@ func (d *definition) referencedColumns(parent *catalog.Table, names []parse.Iden
 		panic(pgerr.New(pgerr.InvalidForeignKey, `there is no unique constraint matching given keys for referenced table "%s"`, parent.Name))
 	}
 	for _, id := range ids {
-		if d.Role != nil && !d.Role.CanColumn(parent, &parent.Columns[parent.Position(id)], catalog.References) {
+		if d.b.Role != nil && !d.b.Role.CanColumn(parent, &parent.Columns[parent.Position(id)], catalog.References) {
 			panic(pgerr.New(pgerr.InsufficientPrivilege, "permission denied for table %s", parent.Name))
 		}
 	}
@@ -141,11 +141,11 @@ func (a *alteration) planValidations() {
 	}
 	validate := func(r catalog.Referrer, parent *catalog.Table) {
 		if checkKeyTypes(r, parent); !r.NotValid {
-			a.result.Validations = append(a.result.Validations, Validation{Table: r.Child.ID, ForeignKey: r.Name, Hidden: a.isHidden(r.Child)})
+			a.result.Validations = append(a.result.Validations, Validation{Table: r.Child.ID, ForeignKey: r.Name, Hidden: a.b.isHidden(r.Child)})
 		}
 	}
 	for _, k := range a.table.ForeignKeys {
-		parent := a.Catalog.Table(k.Table)
+		parent := a.b.Catalog.Table(k.Table)
 		if k.Table == a.table.ID {
 			parent = a.table
 		}
@@ -156,7 +156,7 @@ func (a *alteration) planValidations() {
 			validate(catalog.Referrer{Child: a.table, ForeignKey: &k}, parent)
 		}
 	}
-	for _, r := range a.Catalog.Referrers(a.table.ID) {
+	for _, r := range a.b.Catalog.Referrers(a.table.ID) {
 		if r.Child.ID != a.table.ID && changes(r.Referenced) {
 			a.touch(r.Child.ID)
 			validate(r, a.table)

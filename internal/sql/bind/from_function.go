@@ -38,7 +38,7 @@ func (b *binder) functionTable(s *scope, item *parse.FunctionTable) (relation, s
 		panic(pgerr.New(pgerr.TooManyColumns, "functions in FROM can return at most %d columns", maxFields))
 	}
 	if call := op.Calls[0]; len(r.fields) == 1 && call.Fn == function.Once {
-		p := projection{binder: b, computed: []plan.Assignment{{ID: call.Columns[0], Expr: call.Args[0]}}}
+		p := projection{b: b, computed: []plan.Assignment{{ID: call.Columns[0], Expr: call.Args[0]}}}
 		r.node = p.over(unit())
 	} else {
 		r.node = b.expandOver(op, unit())

@@ -24,7 +24,7 @@ func (d *definition) addGenerated(columns []parse.ColumnDef) {
 
 func (d *definition) setGenerated(column *catalog.Column, source *parse.Source) {
 	stored := d.overRow(source)
-	value := d.bindGenerated(stored, column, source.Expr)
+	value := d.b.bindGenerated(stored, column, source.Expr)
 	for _, id := range stored.reads {
 		if read := d.table.Columns[d.table.Position(id)]; isGenerated(read) {
 			panic(pgerr.New(pgerr.InvalidObjectDefinition, `cannot use generated column "%s" in column generation expression`, read.Name).
@@ -74,12 +74,12 @@ func (b *binder) generation(table *catalog.Table) *plan.Rewrite {
 func (a *alteration) setExpression(action *parse.SetExpression) {
 	switch column := a.column(action.Column); {
 	case !isGenerated(*column):
-		a.failOrSkip(a.columnError(pgerr.ObjectNotInPrerequisiteState, column.Name, "is not a generated column"), action.IfExists)
+		a.b.failOrSkip(a.columnError(pgerr.ObjectNotInPrerequisiteState, column.Name, "is not a generated column"), action.IfExists)
 	case action.Expression == nil:
 		column.Generated, column.Reads, column.Needs = "", nil, nil
 	default:
 		a.setGenerated(column, action.Expression)
-		a.values[column.ID] = a.generatedOf(column, a.old.table, a.old.fields)
+		a.values[column.ID] = a.b.generatedOf(column, a.old.table, a.old.fields)
 	}
 }
 

@@ -13,18 +13,18 @@ import (
 func (l *selectList) groupKey(by *groupBy, e parse.Expr) int {
 	key := field{at: start(e)}
 	if i := l.byNameOrPosition("GROUP BY", e); i >= 0 {
-		l.fields[i].expr = l.settle(l.fields[i].expr)
+		l.fields[i].expr = l.b.settle(l.fields[i].expr)
 		key = l.fields[i]
 	} else {
-		key.expr = l.settle(l.expr(l.scope, e))
+		key.expr = l.b.settle(l.b.expr(l.scope, e))
 	}
 	for id := range plan.ColumnsOf(key.expr).All() {
-		if l.aggregates[id] == l.scope.level {
-			panic(errorAt(l.placeOf(id), pgerr.GroupingError, "aggregate functions are not allowed in GROUP BY"))
+		if l.b.aggregates[id] == l.scope.level {
+			panic(errorAt(l.b.placeOf(id), pgerr.GroupingError, "aggregate functions are not allowed in GROUP BY"))
 		}
 	}
-	l.refuseWindows(l.scope.level, []plan.Expr{key.expr}, pgerr.WindowingError, "window functions are not allowed in GROUP BY")
-	if i := slices.IndexFunc(by.keys, func(k field) bool { return plan.Equal(k.expr, key.expr, l.Slots) }); i >= 0 {
+	l.b.refuseWindows(l.scope.level, []plan.Expr{key.expr}, pgerr.WindowingError, "window functions are not allowed in GROUP BY")
+	if i := slices.IndexFunc(by.keys, func(k field) bool { return plan.Equal(k.expr, key.expr, l.b.Slots) }); i >= 0 {
 		return i
 	}
 	if by.keys = append(by.keys, key); len(by.keys) > maxFields {
@@ -44,7 +44,7 @@ func (b *binder) placeOf(id plan.ColumnID) place {
 
 // grouping rewrites expressions over a query's rows into ones over its groups.
 type grouping struct {
-	*binder
+	b     *binder
 	level *level
 	groupBy
 	// outputs holds the column for each of keys.
@@ -58,12 +58,12 @@ func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
 	if by.sets == nil && l.having == nil && owner.groupings == nil && owner.aggregations == nil {
 		return input
 	}
-	g := grouping{binder: l.binder, level: owner, groupBy: by, op: &plan.Aggregate{Aggregates: owner.aggregations}}
-	p := projection{binder: l.binder}
-	input = l.supplySets(input, exprsOf(keys))
+	g := grouping{b: l.b, level: owner, groupBy: by, op: &plan.Aggregate{Aggregates: owner.aggregations}}
+	p := projection{b: l.b}
+	input = l.b.supplySets(input, exprsOf(keys))
 	for _, key := range keys {
-		input = l.supply(input, key.expr)
-		if c, ok := key.expr.(*plan.Column); ok && l.isLocal(owner, c.ID) {
+		input = l.b.supply(input, key.expr)
+		if c, ok := key.expr.(*plan.Column); ok && l.b.isLocal(owner, c.ID) {
 			g.outputs = append(g.outputs, p.column(key))
 		} else {
 			g.outputs = append(g.outputs, p.compute(key))
@@ -71,10 +71,10 @@ func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
 	}
 	for _, a := range owner.aggregations {
 		for _, e := range append(slices.Clip(a.Args), a.Filter) {
-			input = l.supply(input, e)
+			input = l.b.supply(input, e)
 		}
 	}
-	input, g.outputs = l.groupOn(g.op, p.over(input), g.outputs)
+	input, g.outputs = l.b.groupOn(g.op, p.over(input), g.outputs)
 	g.hideAbsent()
 	for i, f := range l.fields {
 		l.fields[i].expr = g.rewrite(f.expr)
@@ -86,13 +86,13 @@ func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
 		l.having = g.rewrite(l.having)
 	}
 	owner.windows.rewrite(g.rewrite)
-	return l.filter(plan.NewNode(g.operator(), input), l.having)
+	return l.b.filter(plan.NewNode(g.operator(), input), l.having)
 }
 
 func (g *grouping) rewrite(e plan.Expr) plan.Expr {
 	for i, key := range g.keys {
 		// A constant is left as it is: to match it would tie the plan to literals.
-		if e == key.expr || !isConstantLeaf(e) && plan.Equal(e, key.expr, g.Slots) {
+		if e == key.expr || !isConstantLeaf(e) && plan.Equal(e, key.expr, g.b.Slots) {
 			return g.outputs[i].expr
 		}
 	}
@@ -100,7 +100,7 @@ func (g *grouping) rewrite(e plan.Expr) plan.Expr {
 	case *plan.Column:
 		g.checkColumn(e)
 	case *plan.Subquery:
-		for _, ref := range g.captures[e.Input] {
+		for _, ref := range g.b.captures[e.Input] {
 			if ref.from != nil && !g.keeps(ref.column.ID) {
 				panic(errorAt(ref.at, pgerr.GroupingError, `subquery uses ungrouped column "%s" from outer query`, g.nameOf(ref)))
 			}
@@ -118,24 +118,24 @@ func isConstantLeaf(e plan.Expr) bool {
 }
 
 func (g *grouping) checkColumn(c *plan.Column) {
-	if s := g.steps[c.ID]; s != nil {
+	if s := g.b.steps[c.ID]; s != nil {
 		for _, operand := range s.operands() {
 			*operand = g.rewrite(*operand)
 		}
 		return
 	}
-	if g.aggregates[c.ID] == g.level || g.keeps(c.ID) {
+	if g.b.aggregates[c.ID] == g.level || g.keeps(c.ID) {
 		return
 	}
 	// What no reference at this level names is the column of a query around it,
 	// or of a subquery whose value is being rewritten.
-	i := slices.IndexFunc(g.refs, func(r reference) bool { return r.column == c })
+	i := slices.IndexFunc(g.b.refs, func(r reference) bool { return r.column == c })
 	if i < 0 {
-		i = slices.IndexFunc(g.refs, func(r reference) bool { return r.column.ID == c.ID })
+		i = slices.IndexFunc(g.b.refs, func(r reference) bool { return r.column.ID == c.ID })
 	}
-	if i >= 0 && g.refs[i].level == g.level {
-		panic(errorAt(g.refs[i].at, pgerr.GroupingError,
-			`column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, g.nameOf(g.refs[i])))
+	if i >= 0 && g.b.refs[i].level == g.level {
+		panic(errorAt(g.b.refs[i].at, pgerr.GroupingError,
+			`column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, g.nameOf(g.b.refs[i])))
 	}
 }
 
@@ -174,5 +174,5 @@ func (g *grouping) nameOf(ref reference) string {
 	if r, name := g.level.source(ref.column.ID); r != nil {
 		return cmp.Or(r.name, "unnamed_subquery") + "." + name
 	}
-	return g.columns.Info(ref.column.ID).Name
+	return g.b.columns.Info(ref.column.ID).Name
 }

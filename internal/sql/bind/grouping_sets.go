@@ -30,7 +30,7 @@ func (l *selectList) groupClause(body *parse.Select) (by groupBy) {
 	}
 	by.sets = [][]int{nil}
 	for _, item := range body.GroupBy {
-		by.sets = l.product(by.sets, l.groupingSets(&by, item), item)
+		by.sets = l.b.product(by.sets, l.groupingSets(&by, item), item)
 	}
 	if body.GroupDistinct {
 		slices.SortFunc(by.sets, slices.Compare)
@@ -58,7 +58,7 @@ func (l *selectList) groupingSets(by *groupBy, item parse.GroupItem) [][]int {
 			panic(errorAt(item, pgerr.TooManyColumns, "CUBE is limited to %d elements", maxCube))
 		}
 		for _, inner := range item.Items {
-			sets = l.product(sets, append(l.groupingSets(by, inner), nil), item)
+			sets = l.b.product(sets, append(l.groupingSets(by, inner), nil), item)
 		}
 	case parse.GroupingSets:
 		sets = nil
@@ -138,7 +138,7 @@ func (g *grouping) operator() plan.Operator {
 	for _, c := range g.level.groupings {
 		var keys []int
 		for _, arg := range c.args {
-			i := slices.IndexFunc(g.keys, func(key field) bool { return g.same(key.expr, arg.expr) })
+			i := slices.IndexFunc(g.keys, func(key field) bool { return g.b.same(key.expr, arg.expr) })
 			if keys = append(keys, i); i < 0 {
 				panic(errorAt(arg.at, pgerr.GroupingError, "arguments to GROUPING must be grouping expressions of the associated query level"))
 			}
@@ -148,7 +148,7 @@ func (g *grouping) operator() plan.Operator {
 	for _, set := range g.sets {
 		op.Sets = append(op.Sets, append(g.columnsOf(set), op.Carried...))
 	}
-	g.repeat((len(op.Sets)-1)*(len(op.Columns())+len(op.Groupings)), nowhere)
+	g.b.repeat((len(op.Sets)-1)*(len(op.Columns())+len(op.Groupings)), nowhere)
 	return op
 }
 
@@ -164,7 +164,7 @@ func (g *grouping) columnsOf(keys []int) []plan.ColumnID {
 func (g *grouping) hideAbsent() {
 	for i, shown := range g.outputs {
 		if key, t := g.op.Keys[i], shown.expr.Type(); shown.id() != key && !g.inEverySet(key) {
-			absent := plan.Arm{When: &plan.IsNull{Input: g.columns.Ref(key)}, Then: &plan.Const{Of: t}}
+			absent := plan.Arm{When: &plan.IsNull{Input: g.b.columns.Ref(key)}, Then: &plan.Const{Of: t}}
 			g.outputs[i].expr = &plan.Case{Arms: []plan.Arm{absent}, Else: shown.expr, Of: t}
 		}
 	}

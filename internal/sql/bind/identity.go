@@ -21,12 +21,12 @@ func (d *definition) addSequence(column *catalog.Column, name string, s catalog.
 	s.OwnerTable, s.OwnerColumn = d.table.ID, column.ID
 	table := catalog.NewSequence(name, s, catalog.Access{Owner: d.table.Owner})
 	table.Unlogged = d.table.Unlogged
-	d.adopt(d.Catalog.CreateTable(d.schema.Name, table))
+	d.adopt(d.b.Catalog.CreateTable(d.schema.Name, table))
 	return d.schema.Tables[name].ID
 }
 
 func (d *definition) makeSerial(column *catalog.Column) {
-	sequence := catalog.Object{Table: d.addSequence(column, "", d.sequence(nil, column.Type.Kind, new(parse.SequenceOptions)))}
+	sequence := catalog.Object{Table: d.addSequence(column, "", d.b.sequence(nil, column.Type.Kind, new(parse.SequenceOptions)))}
 	column.Default, column.Needs = "nextval("+keptName(sequence)+"::regclass)", []catalog.Object{sequence}
 }
 
@@ -45,7 +45,7 @@ func (d *definition) identitySequence(old *catalog.Sequence, column *catalog.Col
 	if !column.Type.Kind.IsInteger() {
 		panic(pgerr.New(pgerr.InvalidParameterValue, "identity column type must be smallint, integer, or bigint"))
 	}
-	return d.sequence(old, column.Type.Kind, syntax)
+	return d.b.sequence(old, column.Type.Kind, syntax)
 }
 
 func (a *alteration) addIdentity(action *parse.AddIdentity) {
@@ -75,19 +75,19 @@ func (a *alteration) setIdentity(action *parse.SetIdentity) {
 
 // alterIdentity applies some options, and the column's type, to its sequence.
 func (a *alteration) alterIdentity(column *catalog.Column, syntax *parse.SequenceOptions) {
-	table := a.Catalog.Table(column.Identity.Sequence).Clone()
+	table := a.b.Catalog.Table(column.Identity.Sequence).Clone()
 	table.Sequence = new(a.identitySequence(table.Sequence, column, syntax))
-	a.adopt(a.Catalog.AlterTable(table))
+	a.adopt(a.b.Catalog.AlterTable(table))
 	a.result.Bounded = &table
 }
 
 func (a *alteration) dropIdentity(action *parse.DropIdentity) {
 	column := a.column(action.Column)
 	if !column.IsIdentity() {
-		a.failOrSkip(a.notIdentity(column), action.IfExists)
+		a.b.failOrSkip(a.notIdentity(column), action.IfExists)
 		return
 	}
-	a.adopt(a.without(false, catalog.Object{Table: column.Identity.Sequence}), nil)
+	a.adopt(a.b.without(false, catalog.Object{Table: column.Identity.Sequence}), nil)
 	column.Identity = catalog.Identity{}
 }
 

@@ -53,7 +53,7 @@ func (d *definition) defineIndex(s *parse.CreateIndex) catalog.Index {
 		x.Include, names = append(x.Include, d.indexedColumn(&x, name.Name)), append(names, name.Name)
 	}
 	if s.Where != nil {
-		x.Where = d.indexExpression(&x, s.Where, "index predicate", func(in *scope) plan.Expr { return d.condition(in, "WHERE", s.Where.Expr) })
+		x.Where = d.indexExpression(&x, s.Where, "index predicate", func(in *scope) plan.Expr { return d.b.condition(in, "WHERE", s.Where.Expr) })
 	}
 	switch {
 	case s.Unique && !orders:
@@ -87,7 +87,7 @@ func (d *definition) indexKey(x *catalog.Index, syntax parse.IndexKey) (k catalo
 	case *parse.Call:
 		name = e.Name
 	}
-	k.SQL = d.indexExpression(x, syntax.Source, "index expression", func(s *scope) plan.Expr { return d.settle(d.expr(s, syntax.Source.Expr)) })
+	k.SQL = d.indexExpression(x, syntax.Source, "index expression", func(s *scope) plan.Expr { return d.b.settle(d.b.expr(s, syntax.Source.Expr)) })
 	return k, cmp.Or(name, "expr")
 }
 
@@ -102,7 +102,7 @@ func (d *definition) indexedColumn(x *catalog.Index, name string) catalog.Column
 
 func (d *definition) indexExpression(x *catalog.Index, source *parse.Source, what string, bind func(*scope) plan.Expr) string {
 	stored := d.overRow(source)
-	checkImmutable(d.bindStored(stored, what, what+"s", bind), "functions in "+what+" must be marked IMMUTABLE")
+	checkImmutable(d.b.bindStored(stored, what, what+"s", bind), "functions in "+what+" must be marked IMMUTABLE")
 	x.Reads, x.Needs = asSet(append(x.Reads, stored.reads...)), append(x.Needs, stored.needs...)
 	return stored.text(source)
 }

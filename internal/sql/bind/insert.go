@@ -32,15 +32,15 @@ func (w *writer) insert(s *parse.Insert) {
 
 // returnUpserted looks up the rows to be replaced only if RETURNING reads them.
 func (w *writer) returnUpserted() {
-	mark, old := len(w.refs), idsOf(w.target.fields)
+	mark, old := len(w.b.refs), idsOf(w.target.fields)
 	list := w.returningList(states{old: w.target.fields, new: w.newRow()}, nil, nil)
-	w.replace(slices.ContainsFunc(w.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }))
+	w.replace(slices.ContainsFunc(w.b.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }))
 	w.deliver(list)
 }
 
 // insertion binds the rows of an INSERT, or of such a clause of a MERGE.
 type insertion struct {
-	*binder
+	b      *binder
 	syntax *parse.NewRows
 	table  *catalog.Table
 	record *access
@@ -49,7 +49,7 @@ type insertion struct {
 }
 
 func (w *writer) insertion(rows *parse.NewRows) *insertion {
-	return &insertion{binder: w.binder, syntax: rows, table: w.table, record: w.target.access, positions: positions(w.table, rows.Columns)}
+	return &insertion{b: w.b, syntax: rows, table: w.table, record: w.target.access, positions: positions(w.table, rows.Columns)}
 }
 
 func (in *insertion) target(i int) *catalog.Column { return &in.table.Columns[in.positions[i]] }
@@ -61,12 +61,12 @@ func (in *insertion) source(outer *scope) relation {
 		return relation{node: unit()}
 	}
 	if values, ok := q.Body.(*parse.Values); ok && q.With == nil && q.OrderBy == nil && q.Limit == nil && q.Skip == nil {
-		return in.values(in.open(outer), values)
+		return in.values(in.b.open(outer), values)
 	}
-	r := in.query(outer, q)
+	r := in.b.query(outer, q)
 	in.checkWidth(len(r.fields), func(i int) place { return r.fields[i].at })
-	return in.mapped(r, func(i int, f field) plan.Expr {
-		return in.given(i, in.assign(f.expr, in.target(i), "expression", f.at))
+	return in.b.mapped(r, func(i int, f field) plan.Expr {
+		return in.given(i, in.b.assign(f.expr, in.target(i), "expression", f.at))
 	})
 }
 
@@ -74,7 +74,7 @@ func (in *insertion) source(outer *scope) relation {
 func (in *insertion) given(i int, value plan.Expr) plan.Expr {
 	switch column := in.target(i); {
 	case column.IsIdentity() && in.syntax.Overriding == "user":
-		return in.defaultOf(column)
+		return in.b.defaultOf(column)
 	case isGenerated(*column):
 		panic(alwaysGenerated(`cannot insert a non-DEFAULT value into column "%s"`, column))
 	case column.Identity.Always && in.syntax.Overriding == "":
@@ -94,13 +94,13 @@ func (in *insertion) checkWidth(width int, at func(i int) place) {
 }
 
 func (in *insertion) values(s *scope, values *parse.Values) relation {
-	before := in.tally
+	before := in.b.tally
 	rows := in.valueRows(s, values, len(values.Rows) == 1)
 	fields := make([]field, len(rows[0]))
 	for i := range fields {
-		fields[i] = in.newField("", in.target(i).Name, in.target(i).Type, values.Rows[0][i])
+		fields[i] = in.b.newField("", in.target(i).Name, in.target(i).Type, values.Rows[0][i])
 	}
-	return in.rows(fields, rows, before)
+	return in.b.rows(fields, rows, before)
 }
 
 // valueRows converts each value by itself, with no common type for its column.
@@ -116,7 +116,7 @@ func (in *insertion) valueRows(s *scope, values *parse.Values, allowSeries bool)
 		for n, row := range values.Rows {
 			rows[n] = make([]plan.Expr, len(row))
 			for i, e := range row {
-				if rows[n][i] = in.assigned(s, e, in.target(i)); !isDefault(e) {
+				if rows[n][i] = in.b.assigned(s, e, in.target(i)); !isDefault(e) {
 					rows[n][i] = in.given(i, rows[n][i])
 				}
 			}
@@ -143,7 +143,7 @@ func (in *insertion) complete(values []plan.Expr) []plan.Expr {
 	}
 	for i := range all {
 		if all[i] == nil {
-			all[i] = in.defaultOf(&in.table.Columns[i])
+			all[i] = in.b.defaultOf(&in.table.Columns[i])
 		}
 	}
 	return all

@@ -32,7 +32,7 @@ func (b *binder) join(s *scope, j *parse.Join) source {
 
 	op := &plan.Join{Kind: joinKinds[j.Kind], Lateral: lateral != nil}
 	both := slices.Concat(left.ranges, right.ranges)
-	p := projection{binder: b}
+	p := projection{b: b}
 	merged, rest := b.using(&p, op, usingNames(j, left.fields(), right.fields()), left.fields(), right.fields())
 	if j.On != nil {
 		on := s.seeing(both)

@@ -50,7 +50,7 @@ func (b *binder) comparison(at place, op plan.CompareOp, left, right plan.Expr) 
 // needs and the column that shows each. Where equal values may differ, that is
 // any one of them.
 func (b *binder) groupOn(op *plan.Aggregate, input *plan.Node, columns []field) (*plan.Node, []field) {
-	p, keys, shown := projection{binder: b}, slices.Clone(columns), slices.Clone(columns)
+	p, keys, shown := projection{b: b}, slices.Clone(columns), slices.Clone(columns)
 	for i, f := range columns {
 		if keys[i].expr = b.equalityKeyed(cmp.Or[place](f.at, nowhere), f.expr); keys[i].expr != f.expr {
 			keys[i], shown[i] = p.compute(keys[i]), b.newField("", f.name, f.expr.Type(), f.at)

@@ -17,12 +17,12 @@ type likeness struct {
 }
 
 func (d *definition) copyColumns(syntax *parse.Like) *likeness {
-	_, source := d.relation(syntax.Table)
+	_, source := d.b.relation(syntax.Table)
 	if source.Sequence != nil {
 		panic(notFor(`relation "%s" is invalid in LIKE clause`, source).At(syntax.Table.Offset()))
 	}
-	if d.Role != nil {
-		check(nowhere, d.Role.CheckCan(source.Access, catalog.Select, parse.ObjectKind(source.Kind()), source.Name))
+	if d.b.Role != nil {
+		check(nowhere, d.b.Role.CheckCan(source.Access, catalog.Select, parse.ObjectKind(source.Kind()), source.Name))
 	}
 	l := &likeness{definition: d, including: syntax.Including, source: source, ids: map[catalog.ColumnID]catalog.ColumnID{}}
 	for _, old := range source.Columns {
@@ -41,7 +41,7 @@ func (l *likeness) copyColumn(column *catalog.Column, old catalog.Column) {
 	case isGenerated(old) && l.including["generated"]:
 		column.Generated, column.Reads, column.Needs = l.sql(old.Generated), l.columns(old.Reads), old.Needs
 	case old.IsIdentity() && l.including["identity"]:
-		s := *l.Catalog.Table(old.Identity.Sequence).Sequence
+		s := *l.b.Catalog.Table(old.Identity.Sequence).Sequence
 		s.Restart(s.Start)
 		column.Identity = catalog.Identity{Sequence: l.addSequence(column, "", s), Always: old.Identity.Always}
 	}

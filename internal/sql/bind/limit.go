@@ -43,7 +43,7 @@ func (b *binder) limitByRank(input *plan.Node, order []plan.SortKey, count, offs
 	}
 	var null plan.Expr = &plan.Const{Of: of}
 	var conditions []plan.Expr
-	p := projection{binder: b}
+	p := projection{b: b}
 	if offset != nil {
 		if offset = (&plan.Coalesce{Args: []plan.Expr{offset, bigint(0)}, Of: of}); !plan.IsConstant(offset) {
 			offset = p.compute(field{name: "offset", expr: offset}).expr

@@ -28,7 +28,7 @@ func (w *writer) merge(s *parse.Merge) {
 	checkReachable(s.Whens)
 	rowID, others := m.join(s)
 	m.taken = w.compute("clause", m.choice()).expr
-	w.node = w.filter(w.node, notNull(m.taken))
+	w.node = w.b.filter(w.node, notNull(m.taken))
 	w.result = w.row(m.values())
 	action := w.compute("action", m.byCommand(func(c plan.Command) plan.Expr { return bigint(int64(c)) }))
 	w.plan.RowID, w.plan.Action = w.yield(rowID), w.yield(action)
@@ -76,7 +76,7 @@ func (m *merger) actsOn(match parse.Match) bool {
 // join keeps the unmatched rows of each side on which some clause acts.
 func (m *merger) join(s *parse.Merge) (rowID field, others []*rangeVar) {
 	target, rowID := m.scanTarget()
-	m.node = m.from(m.scope, []parse.FromItem{s.Source})
+	m.node = m.b.from(m.scope, []parse.FromItem{s.Source})
 	others = m.scope.ranges
 	if slices.ContainsFunc(others, func(r *rangeVar) bool { return r.name == m.target.name }) {
 		panic(pgerr.New(pgerr.DuplicateAlias, `name "%s" specified more than once`, m.target.name).
@@ -86,7 +86,7 @@ func (m *merger) join(s *parse.Merge) (rowID field, others []*rangeVar) {
 	m.scopes = [...]*scope{
 		parse.Matched: both, parse.SourceOnly: m.scope.seeing(others), parse.TargetOnly: m.scope.seeing([]*rangeVar{m.target}),
 	}
-	op := &plan.Join{On: conjuncts(within(both, "JOIN conditions", func() plan.Expr { return m.condition(both, "JOIN/ON", s.On) }))}
+	op := &plan.Join{On: conjuncts(within(both, "JOIN conditions", func() plan.Expr { return m.b.condition(both, "JOIN/ON", s.On) }))}
 	if m.actsOn(parse.TargetOnly) {
 		op.Kind, m.matches[parse.TargetOnly] = plan.RightJoin, &plan.IsNull{Input: m.compute("present", plan.Bool(true)).expr}
 	}
@@ -110,8 +110,8 @@ func (m *merger) choice() plan.Expr {
 	for n, when := range m.whens {
 		s, arm := m.scopes[when.Match], plan.Arm{When: plan.Bool(true), Then: none}
 		if when.Condition != nil {
-			arm.When = within(s, "MERGE WHEN conditions", func() plan.Expr { return m.condition(s, "WHEN", when.Condition) })
-			m.node = m.supply(m.node, arm.When)
+			arm.When = within(s, "MERGE WHEN conditions", func() plan.Expr { return m.b.condition(s, "WHEN", when.Condition) })
+			m.node = m.b.supply(m.node, arm.When)
 		}
 		if _, acts := commandOf(when); acts {
 			arm.Then = bigint(int64(n))
@@ -185,7 +185,7 @@ func (m *merger) returning(action plan.Expr, others []*rangeVar) {
 		remaining[i] = ifElse(deleted, remaining[i], f.expr)
 	}
 	name := m.compute(mergeActionName, m.byCommand(func(c plan.Command) plan.Expr { return textConst(c.String()) }))
-	m.mergeAction = func(at place) plan.Expr { return m.refer(m.scope.level, m.target, name.id(), at) }
+	m.b.mergeAction = func(at place) plan.Expr { return m.b.refer(m.scope.level, m.target, name.id(), at) }
 	m.writer.returning(states{old: m.target.fields, new: m.project(remaining), last: m.newRow()}, others, nil)
 }
 

@@ -81,7 +81,7 @@ func isTuning(o parse.Option) bool {
 func (d *definition) withoutTuning(options []parse.Option) (rest []parse.Option) {
 	for _, o := range options {
 		if isTuning(o) && d.table.View == nil {
-			d.Notices = append(d.Notices, pgerr.New(pgerr.SuccessfulCompletion, `option "%s" has no effect, and is not kept`, o.Name))
+			d.b.Notices = append(d.b.Notices, pgerr.New(pgerr.SuccessfulCompletion, `option "%s" has no effect, and is not kept`, o.Name))
 		} else {
 			rest = append(rest, o)
 		}

@@ -28,7 +28,7 @@ func (b *binder) query(outer *scope, q *parse.Query) relation {
 	}
 	if q.OrderBy != nil {
 		s.ranges = []*rangeVar{newRange("", r.fields)}
-		list := &selectList{binder: b, scope: s, fields: slices.Clone(r.fields), shown: len(r.fields)}
+		list := &selectList{b: b, scope: s, fields: slices.Clone(r.fields), shown: len(r.fields)}
 		order := list.order(q.OrderBy)
 		if _, ok := q.Body.(*parse.SetOp); ok && len(list.fields) > list.shown {
 			panic(errorAt(list.fields[list.shown].at, pgerr.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").

@@ -37,7 +37,7 @@ func (b *binder) rowFields(s *scope, row *parse.Row) (fields []*operand) {
 			fields = append(fields, b.operand(s, e))
 		}
 		for _, f := range expanded {
-			fields = append(fields, &operand{binder: b, syntax: e, expr: f.expr, size: 1})
+			fields = append(fields, &operand{b: b, syntax: e, expr: f.expr, size: 1})
 		}
 		if len(fields) > maxFields {
 			panic(errorAt(row, pgerr.TooManyColumns, "ROW expressions can have at most %d entries", maxFields))
@@ -76,7 +76,7 @@ func (b *binder) wholeRow(l *level, r *rangeVar, at place) plan.Expr {
 		return row
 	}
 	if r.present == 0 {
-		p := projection{binder: b}
+		p := projection{b: b}
 		r.present = p.compute(field{name: "present", expr: plan.Bool(true)}).id()
 		r.padded.Computed = append(r.padded.Computed, p.computed...)
 	}

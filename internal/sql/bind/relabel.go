@@ -98,7 +98,7 @@ func (a *alteration) relabeled(column *catalog.Column, from, to string) plan.Exp
 	if column.Type.Kind.IsArray() {
 		sql = "array_replace(%s, %s, %s)"
 	}
-	return a.bindGenerated(&storedExpr{row: a.old, kept: true}, column, keptSyntax(fmt.Sprintf(sql, keptColumnName(column.ID), from, to)))
+	return a.b.bindGenerated(&storedExpr{row: a.old, kept: true}, column, keptSyntax(fmt.Sprintf(sql, keptColumnName(column.ID), from, to)))
 }
 
 // DropLabel returns the catalog without a renamed label, which no row has any more.

@@ -79,21 +79,21 @@ func (b *binder) copies(table string, fields []field) []field {
 
 // projection gathers the columns of one Project.
 type projection struct {
-	*binder
+	b        *binder
 	computed []plan.Assignment
 }
 
 // compute returns f as a new column.
 func (p *projection) compute(f field) field {
-	column := p.newField("", f.name, f.expr.Type(), f.at)
-	p.noteShape(column, f.expr)
+	column := p.b.newField("", f.name, f.expr.Type(), f.at)
+	p.b.noteShape(column, f.expr)
 	p.computed = append(p.computed, plan.Assignment{ID: column.id(), Expr: f.expr})
 	return column
 }
 
 // column returns f as a column, which is new unless f is one as it stands.
 func (p *projection) column(f field) field {
-	if c, ok := f.expr.(*plan.Column); ok && c.Of == p.columns.Type(c.ID) {
+	if c, ok := f.expr.(*plan.Column); ok && c.Of == p.b.columns.Type(c.ID) {
 		return f
 	}
 	return p.compute(f)
@@ -104,14 +104,14 @@ func (p *projection) over(input *plan.Node) *plan.Node {
 		return input
 	}
 	for _, a := range p.computed {
-		input = p.supply(input, a.Expr)
+		input = p.b.supply(input, a.Expr)
 	}
 	return plan.NewNode(&plan.Project{Computed: p.computed}, input)
 }
 
 // mapped returns the settled relation whose fields are f of those of r.
 func (b *binder) mapped(r relation, f func(i int, old field) plan.Expr) relation {
-	p := projection{binder: b}
+	p := projection{b: b}
 	fields := slices.Clone(r.fields)
 	for i := range fields {
 		fields[i].expr = f(i, fields[i])

@@ -39,7 +39,7 @@ func (w *writer) returningList(row states, before, after []*rangeVar) []field {
 	w.addState(s, r.Old, "old", row.old, r.New)
 	w.addState(s, r.New, "new", row.new, r.Old)
 	s.level.ranges = append(s.level.ranges, s.ranges[len(before)+1+len(after):]...)
-	list := within(s, "RETURNING", func() *selectList { return w.selectList(s, r.Targets) })
+	list := within(s, "RETURNING", func() *selectList { return w.b.selectList(s, r.Targets) })
 	if len(list.fields) == 0 {
 		panic(errorAt(r.Targets[0].Expr, pgerr.SyntaxError, "RETURNING must have at least one column"))
 	}
@@ -79,17 +79,17 @@ func (w *writer) nulls() []plan.Expr {
 // deliver makes the source yield what a RETURNING list reads.
 func (w *writer) deliver(list []field) {
 	for _, f := range list {
-		w.plan.Returning = append(w.plan.Returning, plan.Returned{Name: f.name, Expr: w.overResult(w.settle(f.expr))})
+		w.plan.Returning = append(w.plan.Returning, plan.Returned{Name: f.name, Expr: w.overResult(w.b.settle(f.expr))})
 	}
 }
 
 // overResult returns e as an expression over the source's result.
 func (w *writer) overResult(e plan.Expr) plan.Expr {
-	if w.needsOperators(e) {
+	if w.b.needsOperators(e) {
 		e = w.compute("", e).expr
 	}
 	for id := range plan.ColumnsOf(e).All() {
-		w.yield(field{name: w.columns.Info(id).Name, expr: w.columns.Ref(id)})
+		w.yield(field{name: w.b.columns.Info(id).Name, expr: w.b.columns.Ref(id)})
 	}
 	return e
 }

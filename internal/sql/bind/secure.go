@@ -17,7 +17,7 @@ func (w *writer) commands(own catalog.Privilege) catalog.Privilege {
 // targetRules returns the rules for a row of the table; none if it is not secured.
 func (w *writer) targetRules(row []field, commands catalog.Privilege, isNew bool) []rule {
 	if a := w.target.access; a.isSecured() {
-		return w.policies(a, row, commands, isNew)
+		return w.b.policies(a, row, commands, isNew)
 	}
 	return nil
 }
@@ -25,7 +25,7 @@ func (w *writer) targetRules(row []field, commands catalog.Privilege, isNew bool
 // hideStored keeps the rows that some commands may not touch from the statement.
 func (w *writer) hideStored(commands catalog.Privilege) {
 	if rules := w.targetRules(w.target.row, commands, false); rules != nil {
-		*w.storedRows = *w.behind(plan.NewNode(w.storedRows.Op), rules)
+		*w.storedRows = *w.b.behind(plan.NewNode(w.storedRows.Op), rules)
 	}
 }
 
@@ -34,12 +34,12 @@ func (w *writer) rowChecks(commands catalog.Privilege) plan.Checks {
 	if len(w.table.Checks) == 0 && !w.target.access.isSecured() {
 		return plan.Checks{}
 	}
-	row := w.tableRange(w.table, w.table.Name, nowhere)
-	return plan.Checks{Row: idsOf(row.fields), List: append(asChecks(w.targetRules(row.fields, commands, true)), w.constraints(row)...)}
+	row := w.b.tableRange(w.table, w.table.Name, nowhere)
+	return plan.Checks{Row: idsOf(row.fields), List: append(asChecks(w.targetRules(row.fields, commands, true)), w.b.constraints(row)...)}
 }
 
 func (w *writer) hasSubquery(checks []plan.Check) bool {
-	return slices.ContainsFunc(checks, func(c plan.Check) bool { return w.needsOperators(c.Violated) })
+	return slices.ContainsFunc(checks, func(c plan.Check) bool { return w.b.needsOperators(c.Violated) })
 }
 
 // testInSource leaves to the source, which holds the row, the checks that only
@@ -51,7 +51,7 @@ func (w *writer) testInSource(checks plan.Checks, row []field) plan.Checks {
 	w.needSource()
 	w.node = plan.NewNode(renaming(checks.Row, row), w.node)
 	for i, c := range checks.List {
-		if w.needsOperators(c.Violated) {
+		if w.b.needsOperators(c.Violated) {
 			checks.List[i].Violated = w.overResult(c.Violated)
 		}
 	}
@@ -78,7 +78,7 @@ func (w *writer) guards(rules []rule, found plan.Expr) (existing []field, guards
 	if found == nil {
 		return w.target.row, asChecks(rules)
 	}
-	existing = w.copies(w.target.name, w.target.row)
+	existing = w.b.copies(w.target.name, w.target.row)
 	if w.hasSubquery(asChecks(rules)) {
 		return existing, []plan.Check{{Policy: true, Violated: w.overResult(&plan.Not{Input: found})}}
 	}
@@ -105,7 +105,7 @@ func (w *writer) replace(lookUp bool) {
 
 // replacing returns the access that sets each column but the key's to EXCLUDED's.
 func (w *writer) replacing() *access {
-	a := &access{table: w.table, frame: w.frame, role: w.Role, needs: rewriting}
+	a := &access{table: w.table, frame: w.b.frame, role: w.b.Role, needs: rewriting}
 	for i, c := range w.table.Columns {
 		u := use{position: i, needs: rewriting}
 		if slices.Contains(w.table.Key, c.ID) {

@@ -13,7 +13,7 @@ import (
 // selectList holds what a query computes for each of its rows: the fields that
 // it shows, and after them those by which it only sorts.
 type selectList struct {
-	*binder
+	b       *binder
 	scope   *scope
 	fields  []field
 	shown   int
@@ -28,7 +28,7 @@ type orderKey struct {
 }
 
 func (b *binder) selectList(s *scope, targets []parse.Target) *selectList {
-	l := &selectList{binder: b, scope: s}
+	l := &selectList{b: b, scope: s}
 	for _, t := range targets {
 		if fields, isStar := b.starFields(s, t.Expr); isStar {
 			l.add(fields...)
@@ -95,13 +95,13 @@ func (b *binder) label(e parse.Expr) (name string, own bool) {
 func (l *selectList) find(clause string, e parse.Expr) int {
 	i := l.byNameOrPosition(clause, e)
 	if i < 0 {
-		value := l.settle(l.expr(l.scope, e))
-		if i = slices.IndexFunc(l.fields, func(f field) bool { return plan.Equal(f.expr, value, l.Slots) }); i < 0 {
+		value := l.b.settle(l.b.expr(l.scope, e))
+		if i = slices.IndexFunc(l.fields, func(f field) bool { return plan.Equal(f.expr, value, l.b.Slots) }); i < 0 {
 			i = len(l.fields)
 			l.add(field{expr: value, at: start(e)})
 		}
 	}
-	l.fields[i].expr = l.settle(l.fields[i].expr)
+	l.fields[i].expr = l.b.settle(l.fields[i].expr)
 	return i
 }
 
@@ -113,7 +113,7 @@ func (l *selectList) byNameOrPosition(clause string, e parse.Expr) int {
 		}
 	case *parse.Const:
 		if e.Class == parse.Int4 {
-			n := l.integer(e)
+			n := l.b.integer(e)
 			if n < 1 || n > l.shown {
 				panic(errorAt(e, pgerr.InvalidColumnReference, "%s position %d is not in select list", clause, n))
 			}
@@ -138,12 +138,12 @@ func (l *selectList) byName(clause string, ref *parse.ColumnRef) int {
 		case f.name != ref.Name:
 		case found < 0:
 			found = i
-		case !plan.Equal(l.settle(f.expr), l.settle(l.fields[found].expr), l.Slots):
+		case !plan.Equal(l.b.settle(f.expr), l.b.settle(l.fields[found].expr), l.b.Slots):
 			panic(errorAt(ref, pgerr.AmbiguousColumn, `%s "%s" is ambiguous`, clause, ref.Name))
 		}
 	}
 	if found >= 0 {
-		l.trace.note(uint32(found))
+		l.b.trace.note(uint32(found))
 	}
 	return found
 }
@@ -167,7 +167,7 @@ func (l *selectList) checkDistinct() {
 		if i >= l.shown {
 			panic(errorAt(f.at, pgerr.InvalidColumnReference, "for SELECT DISTINCT, ORDER BY expressions must appear in select list"))
 		}
-		l.fields[i].expr = l.settle(f.expr)
+		l.fields[i].expr = l.b.settle(f.expr)
 	}
 }
 
@@ -187,17 +187,17 @@ func (l *selectList) distinctOn(exprs []parse.Expr, order []orderKey) (indexes [
 
 // project turns each field but a literal into a column of its own.
 func (l *selectList) project(input *plan.Node) *plan.Node {
-	input = l.supplySets(l.windowed(input), exprsOf(l.fields))
-	p := projection{binder: l.binder}
+	input = l.b.supplySets(l.windowed(input), exprsOf(l.fields))
+	p := projection{b: l.b}
 	taken := make(map[plan.ColumnID]bool, len(l.fields))
 	for i, f := range l.fields {
 		switch e := f.expr.(type) {
 		case *literal:
 		case *plan.Column:
-			if taken[e.ID] || !l.isLocal(l.scope.level, e.ID) {
+			if taken[e.ID] || !l.b.isLocal(l.scope.level, e.ID) {
 				f = p.compute(f)
 			} else {
-				input = l.supplyColumn(input, e.ID)
+				input = l.b.supplyColumn(input, e.ID)
 				f = p.column(f)
 			}
 			taken[f.id()] = true
@@ -213,10 +213,10 @@ func (l *selectList) sort(input *plan.Node, order []orderKey) *plan.Node {
 	if len(order) == 0 {
 		return input
 	}
-	sort, p := &plan.Sort{}, projection{binder: l.binder}
+	sort, p := &plan.Sort{}, projection{b: l.b}
 	for _, k := range order {
 		f := l.fields[k.index]
-		f.expr = l.keyed(f.at, f.expr)
+		f.expr = l.b.keyed(f.at, f.expr)
 		sort.Keys = append(sort.Keys, plan.SortKey{Column: p.column(f).id(), Descending: k.desc, NullsFirst: k.nullsFirst})
 	}
 	l.scope.level.order = sort.Keys[:len(l.orderBy)]

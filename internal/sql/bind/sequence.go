@@ -14,14 +14,14 @@ import (
 func (e *Env) CreateSequence(s *parse.CreateSequence) (_ *catalog.Database, err error) {
 	defer pgerr.Recover(&err)
 	s.Name.Pos = nowhere
-	d := definition{binder: e.binder(), schema: e.madeSchema(s.Name, s.Temporary)}
+	d := definition{b: e.binder(), schema: e.madeSchema(s.Name, s.Temporary)}
 	if d.schema.Has(s.Name.Name) {
 		e.failOrSkip(duplicateRelation(s.Name.Name), s.IfNotExists)
 		return e.Catalog, nil
 	}
-	table := catalog.NewSequence(s.Name.Name, d.sequence(nil, types.Int8, &s.SequenceOptions), e.newOwner())
+	table := catalog.NewSequence(s.Name.Name, d.b.sequence(nil, types.Int8, &s.SequenceOptions), e.newOwner())
 	table.Schema, table.Unlogged = d.schema.ID, s.Unlogged
-	d.setSequenceOwner(&table, &s.SequenceOptions)
+	d.b.setSequenceOwner(&table, &s.SequenceOptions)
 	return e.Catalog.CreateTable(d.schema.Name, table)
 }
 
@@ -155,7 +155,7 @@ func (e *Env) linked(message string, sequence *catalog.Table) *pgerr.Error {
 
 // alterSequence changes the sequence that the statement names.
 func (a *alteration) alterSequence(syntax *parse.SequenceOptions) {
-	a.table.Sequence = new(a.sequence(a.table.Sequence, a.table.Sequence.Kind, syntax))
-	a.setSequenceOwner(a.table, syntax)
+	a.table.Sequence = new(a.b.sequence(a.table.Sequence, a.table.Sequence.Kind, syntax))
+	a.b.setSequenceOwner(a.table, syntax)
 	a.result.Bounded = a.table
 }

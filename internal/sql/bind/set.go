@@ -129,13 +129,13 @@ func (b *binder) expandOver(op *plan.Expand, input *plan.Node) *plan.Node {
 // expandsLast reports whether the list has calls, on none of which its order depends.
 // They then run after the sort, so that the rows of each stay in their own order.
 func (l *selectList) expandsLast(order []orderKey) bool {
-	return len(order) > 0 && l.pendingSets(nil, exprsOf(l.fields)) != nil &&
-		!slices.ContainsFunc(order, func(k orderKey) bool { return l.pendingSets(nil, []plan.Expr{l.fields[k.index].expr}) != nil })
+	return len(order) > 0 && l.b.pendingSets(nil, exprsOf(l.fields)) != nil &&
+		!slices.ContainsFunc(order, func(k orderKey) bool { return l.b.pendingSets(nil, []plan.Expr{l.fields[k.index].expr}) != nil })
 }
 
 // sortAhead sorts rows before any field is computed but those of the order.
 func (l *selectList) sortAhead(input *plan.Node, order []orderKey) *plan.Node {
-	p := projection{binder: l.binder}
+	p := projection{b: l.b}
 	for _, k := range order {
 		l.fields[k.index] = p.compute(l.fields[k.index])
 	}

@@ -77,7 +77,7 @@ func tooComplex(detail string, limit int) *pgerr.Error {
 
 // operand is an expression that the plan may read several times.
 type operand struct {
-	*binder
+	b      *binder
 	scope  *scope
 	syntax parse.Expr
 	expr   plan.Expr
@@ -91,7 +91,7 @@ func (b *binder) operand(s *scope, e parse.Expr) *operand { return b.operandBy(s
 
 func (b *binder) operandBy(s *scope, e parse.Expr, bind func(*scope, parse.Expr) plan.Expr) *operand {
 	before := b.tally
-	o := &operand{binder: b, scope: s, syntax: e, expr: bind(s, e)}
+	o := &operand{b: b, scope: s, syntax: e, expr: bind(s, e)}
 	o.size, o.fresh = b.tally.exprs-before.exprs, b.tally.subqueries > before.subqueries
 	return o
 }
@@ -99,8 +99,8 @@ func (b *binder) operandBy(s *scope, e parse.Expr, bind func(*scope, parse.Expr)
 // once makes all uses of a volatile operand see one value for a row.
 func (o *operand) once() *operand {
 	if plan.IsVolatile(o.expr) {
-		column := o.newField("", "", o.expr.Type(), o.syntax)
-		o.steps[column.id()] = &step{value: o.expr, at: o.syntax}
+		column := o.b.newField("", "", o.expr.Type(), o.syntax)
+		o.b.steps[column.id()] = &step{value: o.expr, at: o.syntax}
 		o.expr, o.size, o.fresh = column.expr, 1, false
 	}
 	return o
@@ -112,10 +112,10 @@ func (o *operand) use() plan.Expr {
 		return o.expr
 	}
 	// A lone column or constant cannot multiply, so it is free.
-	o.repeat(o.size-1, o.syntax)
+	o.b.repeat(o.size-1, o.syntax)
 	if o.fresh {
-		return o.binder.expr(o.scope, o.syntax)
+		return o.b.expr(o.scope, o.syntax)
 	}
-	o.tally.exprs += o.size
+	o.b.tally.exprs += o.size
 	return o.expr
 }

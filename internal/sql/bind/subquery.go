@@ -75,7 +75,7 @@ func (b *binder) rowOf(at parse.Expr, r relation, width int) (row []*operand) {
 		panic(errorAt(at, pgerr.SyntaxError, "subquery has too few columns"))
 	}
 	for _, f := range r.fields {
-		row = append(row, &operand{binder: b, syntax: at, expr: f.expr})
+		row = append(row, &operand{b: b, syntax: at, expr: f.expr})
 	}
 	return row
 }

@@ -53,7 +53,7 @@ func (b *binder) rows(fields []field, rows [][]plan.Expr, before tally) relation
 	}
 	queries := make([]relation, len(rows))
 	for n, row := range rows {
-		p := projection{binder: b}
+		p := projection{b: b}
 		for i, e := range row {
 			queries[n].fields = append(queries[n].fields, p.compute(field{name: fields[i].name, expr: e, at: fields[i].at}))
 		}

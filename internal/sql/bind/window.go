@@ -140,12 +140,12 @@ func (l *selectList) windowed(input *plan.Node) *plan.Node {
 	if len(w.calls) == 0 {
 		return input
 	}
-	p := projection{binder: l.binder}
+	p := projection{b: l.b}
 	columns := make([]plan.ColumnID, len(w.keys))
-	input = l.supplySets(input, exprsOf(w.keys))
+	input = l.b.supplySets(input, exprsOf(w.keys))
 	for i, key := range w.keys {
-		if c, ok := key.expr.(*plan.Column); ok && l.isLocal(l.scope.level, c.ID) {
-			input, columns[i] = l.supply(input, c), c.ID
+		if c, ok := key.expr.(*plan.Column); ok && l.b.isLocal(l.scope.level, c.ID) {
+			input, columns[i] = l.b.supply(input, c), c.ID
 		} else {
 			columns[i] = p.compute(key).id()
 		}
@@ -155,7 +155,7 @@ func (l *selectList) windowed(input *plan.Node) *plan.Node {
 	var ops []*plan.Window
 	for _, c := range w.calls {
 		for _, e := range c.Exprs() {
-			input = l.supply(input, e)
+			input = l.b.supply(input, e)
 		}
 		op := c.over.operator(columns)
 		if i := slices.IndexFunc(ops, func(old *plan.Window) bool {
@@ -176,7 +176,7 @@ func (l *selectList) windowed(input *plan.Node) *plan.Node {
 // leadingOrder returns the query's ORDER BY, as far as it is by keys of windows.
 func (l *selectList) leadingOrder(keys []field, columns []plan.ColumnID) (order []plan.SortKey) {
 	for _, k := range l.orderBy {
-		i := slices.IndexFunc(keys, func(key field) bool { return l.same(key.expr, l.fields[k.index].expr) })
+		i := slices.IndexFunc(keys, func(key field) bool { return l.b.same(key.expr, l.fields[k.index].expr) })
 		if i < 0 {
 			break
 		}

@@ -13,7 +13,7 @@ import (
 
 // writer binds a statement that writes, by building up its source.
 type writer struct {
-	*binder
+	b     *binder
 	head  *parse.WriteHead
 	scope *scope
 	table *catalog.Table
@@ -55,14 +55,14 @@ func (e *Env) Write(s parse.Write) (_ *plan.Write, err error) {
 }
 
 func (b *binder) writer(head *parse.WriteHead) *writer {
-	w := &writer{binder: b, head: head, scope: b.open(b.with(nil, head.With))}
+	w := &writer{b: b, head: head, scope: b.open(b.with(nil, head.With))}
 	schema, table := b.relation(head.Table)
 	name := cmp.Or(head.Alias, table.Name)
 	w.table, w.target = table, b.access(table, nil).expose(name, b.tableRange(table, name, head.Table).fields)
 	if head.Alias == "" {
 		w.target.schema = schema.Name
 	}
-	w.plan = &plan.Write{Table: table, Hidden: w.isHidden(table)}
+	w.plan = &plan.Write{Table: table, Hidden: w.b.isHidden(table)}
 	return w
 }
 
@@ -93,13 +93,13 @@ func (w *writer) delete(s *parse.Delete) {
 func (w *writer) choose(from []parse.FromItem, where parse.Expr) (others []*rangeVar, rowID field) {
 	w.node, rowID = w.scanTarget()
 	if from != nil {
-		joined := w.from(w.scope, from)
+		joined := w.b.from(w.scope, from)
 		others = w.scope.ranges
 		checkNames([]*rangeVar{w.target}, others)
 		w.node = plan.NewNode(&plan.Join{}, w.node, joined)
 	}
 	w.scope.ranges = append([]*rangeVar{w.target}, others...)
-	w.node = w.filter(w.node, w.clause(w.scope, "WHERE", where))
+	w.node = w.b.filter(w.node, w.b.clause(w.scope, "WHERE", where))
 	if from != nil {
 		w.node = plan.NewNode(&plan.Limit{Count: one, PartitionBy: []plan.ColumnID{rowID.id()}}, w.node)
 	}
@@ -111,10 +111,10 @@ func (w *writer) scanTarget() (node *plan.Node, rowID field) {
 	column := catalog.Column{ID: catalog.RowID, Name: "row id", Type: types.Of(types.Int8), NotNull: true}
 	table := w.table.Clone()
 	table.Columns = append(table.Columns, column)
-	rowID = w.newField(w.target.name, column.Name, column.Type, nowhere)
+	rowID = w.b.newField(w.target.name, column.Name, column.Type, nowhere)
 	node = plan.NewNode(&plan.Scan{Table: &table, Alias: w.target.name, Columns: append(idsOf(w.target.fields), rowID.id())})
 	w.scope.level.ranges = append(w.scope.level.ranges, w.target)
-	w.addRelation(w.scope, w.target.name, node)
+	w.b.addRelation(w.scope, w.target.name, node)
 	w.storedRows = node
 	return node, rowID
 }
@@ -122,7 +122,7 @@ func (w *writer) scanTarget() (node *plan.Node, rowID field) {
 // row is project for a row that is to be stored, whose generated columns it computes.
 func (w *writer) row(values []plan.Expr) []field {
 	row := w.project(values)
-	if values = w.generate(w.table, row); values != nil {
+	if values = w.b.generate(w.table, row); values != nil {
 		return w.project(values)
 	}
 	return row
@@ -130,7 +130,7 @@ func (w *writer) row(values []plan.Expr) []field {
 
 // project adds to the source a value for each of the table's columns.
 func (w *writer) project(values []plan.Expr) []field {
-	r := w.mapped(relation{node: w.node, fields: w.target.fields}, func(i int, _ field) plan.Expr { return values[i] })
+	r := w.b.mapped(relation{node: w.node, fields: w.target.fields}, func(i int, _ field) plan.Expr { return values[i] })
 	w.node = r.node
 	return r.fields
 }
@@ -140,9 +140,9 @@ func (w *writer) newRow() []field { return slices.Clip(w.result[:len(w.table.Col
 
 // compute adds a column to the source.
 func (w *writer) compute(name string, e plan.Expr) field {
-	p := projection{binder: w.binder}
+	p := projection{b: w.b}
 	f := p.column(field{name: name, expr: e, at: nowhere})
-	w.node = p.over(w.supply(w.node, e))
+	w.node = p.over(w.b.supply(w.node, e))
 	return f
 }
 
