@@ -1,14 +1,11 @@
 // Package catalog owns the immutable description of one database. A change
-// makes a new Database, so a reader may keep one for as long as it likes.
+// makes a new Database, so a reader may keep one for as long as it likes. The two
+// share what has not changed, so a change costs about the same among many relations as among few.
 package catalog
 
 import (
-	"cmp"
-	"iter"
-	"maps"
 	"math"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/terrace/terrace/internal/types"
@@ -36,19 +33,21 @@ type Database struct {
 
 	// lastID is the highest id that a schema, a relation, a type or a subscription has had.
 	lastID uint32
-	lookup atomic.Pointer[lookup]
+	lookup
 }
 
 // Schema is a name space of relations, and one of types.
 type Schema struct {
 	ID      SchemaID
 	Name    string
-	Tables  map[string]*Table
-	Enums   map[string]*Enum
 	Comment string
 	// Temporary marks the schema of one session's temporary tables.
 	Temporary bool
 	Access
+
+	// Indexed gives the table for the name of each index and primary key.
+	tables, indexed *tree[string, *Table]
+	enums           *tree[string, *Enum]
 }
 
 // Table describes one relation: a table, a view or a sequence.
@@ -132,21 +131,6 @@ type ColumnStats struct {
 	Min, Max types.Value
 }
 
-// Tables returns the Relations that hold rows.
-func (d *Database) Tables() []*Table {
-	return slices.DeleteFunc(d.Relations(), func(t *Table) bool { return !t.IsTable() })
-}
-
-// Relations returns those of all schemas, in the order of their ids.
-func (d *Database) Relations() []*Table {
-	var tables []*Table
-	for _, schema := range d.Schemas {
-		tables = slices.AppendSeq(tables, maps.Values(schema.Tables))
-	}
-	slices.SortFunc(tables, func(a, b *Table) int { return cmp.Compare(a.ID, b.ID) })
-	return tables
-}
-
 // Position returns the index in Columns of the column with an id, or -1.
 func (t *Table) Position(id ColumnID) int {
 	for i := range t.Columns {
@@ -173,50 +157,4 @@ func (t *Table) Clone() Table {
 	c.Indexes, c.Checks, c.Policies = slices.Clone(t.Indexes), slices.Clone(t.Checks), slices.Clone(t.Policies)
 	c.ForeignKeys = slices.Clone(t.ForeignKeys)
 	return c
-}
-
-// Index returns the table that has an index, or a primary key, of some name, and
-// the index's position there: -1 for the primary key. The table is nil if none has.
-func (s *Schema) Index(name string) (*Table, int) {
-	for _, t := range s.Tables {
-		i := slices.IndexFunc(t.Indexes, func(x Index) bool { return x.Name == name })
-		if i >= 0 || len(t.Key) > 0 && t.KeyName == name {
-			return t, i
-		}
-	}
-	return nil, 0
-}
-
-// Has reports whether a table, an index or a primary key has a name.
-func (s *Schema) Has(name string) bool {
-	t, _ := s.Index(name)
-	return t != nil || s.Tables[name] != nil
-}
-
-// Schema returns the schema with an id, or nil.
-func (d *Database) Schema(id SchemaID) *Schema {
-	for _, schema := range d.Schemas {
-		if schema.ID == id {
-			return schema
-		}
-	}
-	return nil
-}
-
-// ChangedTables yields each table of d that next has changed or lacks, with what
-// next has in its place, and then nil with each table that only next has. It leaves
-// out views and sequences.
-func (d *Database) ChangedTables(next *Database) iter.Seq2[*Table, *Table] {
-	return func(yield func(before, after *Table) bool) {
-		for _, t := range d.Tables() {
-			if now := next.Table(t.ID); now != t && !yield(t, now) {
-				return
-			}
-		}
-		for _, t := range next.Tables() {
-			if d.Table(t.ID) == nil && !yield(nil, t) {
-				return
-			}
-		}
-	}
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"reflect"
+	"strconv"
 	"testing"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -113,7 +114,7 @@ func TestEncodedChangesLeadFromAnyDescriptionToAnyOther(t *testing.T) {
 				t.Fatal(err)
 			}
 			got, err := old.Apply(encoded)
-			if err != nil || got.lastID != want.lastID || !reflect.DeepEqual(got.Schemas, want.Schemas) {
+			if err != nil || got.lastID != want.lastID || !reflect.DeepEqual(got.Schemas, want.Schemas) || !reflect.DeepEqual(got.lookup, want.lookup) {
 				t.Fatalf("%s gave %+v, %v", encoded, got, err)
 			}
 		}
@@ -121,17 +122,52 @@ func TestEncodedChangesLeadFromAnyDescriptionToAnyOther(t *testing.T) {
 }
 
 func FuzzApply(f *testing.F) {
-	encoded, _ := history(f)[3].EncodeChanges(New())
-	f.Add(encoded)
-	f.Fuzz(func(t *testing.T, encoded []byte) {
-		d, err := New().Apply(encoded)
-		if err != nil {
-			return
+	all := history(f)
+	for _, d := range all {
+		for _, old := range []*Database{{}, all[3]} {
+			encoded, _ := d.EncodeChanges(old)
+			f.Add(encoded)
 		}
-		for _, table := range d.Tables() {
-			if !table.hasKeyColumns() {
-				t.Fatalf("accepted %+v", table)
+	}
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		for _, old := range []*Database{{}, all[3]} {
+			d, err := old.Apply(encoded)
+			if err != nil {
+				continue
+			}
+			for _, table := range d.Relations() {
+				if !table.hasKeyColumns() || d.Schema(table.Schema).Table(table.Name) != table {
+					t.Fatalf("accepted %+v", table)
+				}
+			}
+			if _, err := d.EncodeChanges(old); err != nil {
+				t.Fatal(err)
 			}
 		}
 	})
+}
+
+func TestAChangeCostsLittleMoreAmongManyRelations(t *testing.T) {
+	cost := func(tables int) float64 {
+		d := New()
+		for i := range tables {
+			table := orders
+			table.Name, table.KeyName = "t"+strconv.Itoa(i), "k"+strconv.Itoa(i)
+			d, _ = d.CreateTable("public", table)
+			d, _ = d.CreateTable("public", viewOf("v"+strconv.Itoa(i), d.Schemas["public"].Table(table.Name)))
+		}
+		i := 0
+		return testing.AllocsPerRun(50, func() {
+			i++
+			next, _ := d.CreateTable("public", orders)
+			next = next.Drop(Object{Table: d.Schemas["public"].Table("t" + strconv.Itoa(i)).ID})
+			encoded, _ := next.EncodeChanges(d)
+			if got, err := d.Apply(encoded); err != nil || got.Schemas["public"].Has("v"+strconv.Itoa(i)) {
+				t.Fatal(string(encoded), err)
+			}
+		})
+	}
+	if few, many := cost(100), cost(5000); many > 4*few {
+		t.Errorf("%v allocations among 200 relations, and %v among 10,000", few, many)
+	}
 }

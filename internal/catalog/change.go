@@ -52,15 +52,15 @@ func (d *Database) RenameSchema(schema *Schema, name string) (*Database, error) 
 		return nil, err
 	}
 	next, renamed := d.next(), *schema
-	delete(next.Schemas, schema.Name)
-	renamed.Name, next.Schemas[name] = name, &renamed
+	renamed.Name = name
+	next.putSchema(&renamed)
 	return next, nil
 }
 
 // SetSchemaComment returns d with another comment on one of its schemas.
 func (d *Database) SetSchemaComment(schema *Schema, comment string) *Database {
 	next := d.next()
-	next.edit(schema).Comment = comment
+	next.edit(schema.ID).Comment = comment
 	return next
 }
 
@@ -81,7 +81,7 @@ func (d *Database) DropSchema(name string) (*Database, error) {
 		return nil, undefinedSchema(name)
 	}
 	next := d.Drop(schema.Contents()...).next()
-	delete(next.Schemas, name)
+	next.removeSchema(schema.ID)
 	next.Defaults = slices.DeleteFunc(slices.Clone(d.Defaults), func(x Defaults) bool { return x.Schema == schema.ID })
 	return next, nil
 }
@@ -110,7 +110,7 @@ func (d *Database) CreateTable(schemaName string, table Table) (*Database, error
 		table.Columns[i].ID, table.Columns[i].Missing = ColumnID(i+1), types.Value{}
 	}
 	table.lastColumn = 0
-	if err := cmp.Or(d.checkEnumsLast(&table), next.edit(schema).add(&table)); err != nil {
+	if err := next.add(&table); err != nil {
 		return nil, err
 	}
 	return next, nil
@@ -125,10 +125,10 @@ func (d *Database) AlterTable(table Table) (*Database, error) {
 		return nil, undefinedTable(table.ID)
 	}
 	next := d.next()
-	delete(next.edit(d.Schema(old.Schema)).Tables, old.Name)
+	next.put(old, nil)
 	table = table.Clone()
 	table.lastColumn = old.NextColumnID() - 1
-	if err := cmp.Or(d.checkEnumsLast(&table), next.own(d, table.Schema).add(&table)); err != nil {
+	if err := next.add(&table); err != nil {
 		return nil, err
 	}
 	for _, owned := range d.SequencesOf(table.ID) {
@@ -137,8 +137,8 @@ func (d *Database) AlterTable(table Table) (*Database, error) {
 		}
 		sequence := owned.Clone()
 		sequence.Schema, sequence.Access = table.Schema, owned.OwnedBy(table.Owner)
-		delete(next.own(d, owned.Schema).Tables, owned.Name)
-		if err := next.own(d, table.Schema).add(&sequence); err != nil {
+		next.put(owned, nil)
+		if err := next.add(&sequence); err != nil {
 			return nil, err
 		}
 	}
@@ -159,11 +159,14 @@ func undefinedTable(id TableID) error {
 
 // add adds a table, unless one of its names is taken. A primary key yields its
 // name, as that is seldom the user's choice.
-func (s *Schema) add(table *Table) error {
+func (d *Database) add(table *Table) error {
+	if err := d.checkEnumsLast(table); err != nil {
+		return err
+	}
 	if !table.hasKeyColumns() {
 		return pgerr.Internal("table %q refers to a column that it lacks", table.Name)
 	}
-	names := []string{table.Name}
+	s, names := d.Schema(table.Schema), []string{table.Name}
 	for _, index := range table.Indexes {
 		names = append(names, index.Name)
 	}
@@ -172,7 +175,7 @@ func (s *Schema) add(table *Table) error {
 			return pgerr.New(pgerr.DuplicateTable, "relation \"%s\" already exists", name)
 		}
 	}
-	if s.Enums[table.Name] != nil {
+	if s.Enum(table.Name) != nil {
 		return duplicateType(table.Name).
 			WithHint("A relation has an associated type of the same name, so you must use a name that doesn't conflict with any existing type.")
 	}
@@ -180,35 +183,21 @@ func (s *Schema) add(table *Table) error {
 		table.KeyName = wanted + strconv.Itoa(n)
 	}
 	table.lastColumn = table.NextColumnID() - 1
-	s.Tables[table.Name] = table
+	d.put(nil, table)
 	return nil
 }
 
 // next returns a copy of d that shares its schemas.
 func (d *Database) next() *Database {
-	return &Database{Version: lastVersion.Add(1), Schemas: maps.Clone(d.Schemas), Defaults: d.Defaults, Subscriptions: d.Subscriptions, lastID: d.lastID}
+	next := *d
+	next.Version, next.Schemas = lastVersion.Add(1), make(map[string]*Schema, len(d.Schemas))
+	maps.Copy(next.Schemas, d.Schemas)
+	return &next
 }
 
 func (d *Database) addSchema(name string, access Access) {
 	d.lastID++
-	d.Schemas[name] = &Schema{ID: SchemaID(d.lastID), Name: name, Tables: map[string]*Table{}, Enums: map[string]*Enum{}, Access: access}
-}
-
-// edit gives d its own copy of a schema.
-func (d *Database) edit(schema *Schema) *Schema {
-	own := *schema
-	own.Tables, own.Enums = maps.Clone(schema.Tables), maps.Clone(schema.Enums)
-	d.Schemas[own.Name] = &own
-	return &own
-}
-
-// own is edit for a schema that d may no longer share with its predecessor.
-func (d *Database) own(predecessor *Database, id SchemaID) *Schema {
-	schema := d.Schema(id)
-	if schema == predecessor.Schemas[schema.Name] {
-		return d.edit(schema)
-	}
-	return schema
+	d.putSchema(&Schema{ID: SchemaID(d.lastID), Name: name, Access: access})
 }
 
 func (t *Table) hasKeyColumns() bool {

@@ -116,7 +116,16 @@ type Referrer struct {
 }
 
 // Referrers returns the foreign keys that refer to a table, its own among them.
-func (d *Database) Referrers(id TableID) []Referrer { return d.indexed().referrers[id] }
+func (d *Database) Referrers(id TableID) (referrers []Referrer) {
+	for child := range d.children.of(uint32(id)) {
+		for i := range child.ForeignKeys {
+			if k := &child.ForeignKeys[i]; k.Table == id {
+				referrers = append(referrers, Referrer{Child: child, ForeignKey: k})
+			}
+		}
+	}
+	return referrers
+}
 
 // ForeignKey returns the index in ForeignKeys of the one with a name, or -1.
 func (t *Table) ForeignKey(name string) int {

@@ -52,6 +52,6 @@ func (d *Database) tableAccess(t *Table, schema SchemaID) Access {
 // SetSchemaAccess returns d with other privileges on one of its schemas.
 func (d *Database) SetSchemaAccess(schema *Schema, access Access) *Database {
 	next := d.next()
-	next.edit(d.Schemas[schema.Name]).Access = access
+	next.edit(schema.ID).Access = access
 	return next
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -18,6 +19,9 @@ type Object struct {
 // IsRelation reports whether the object is a whole relation.
 func (o Object) IsRelation() bool { return o == Object{Table: o.Table} }
 
+// ID returns that of the relation or the type. The two draw on one range of ids.
+func (o Object) ID() uint32 { return uint32(o.Table) + uint32(o.Enum) }
+
 // Dependency says that one object needs another.
 type Dependency struct{ Dependent, On Object }
 
@@ -25,7 +29,7 @@ type Dependency struct{ Dependent, On Object }
 // directly or not. Each comes before those that need it. It leaves out what merely
 // belongs to them, such as a column's sequence.
 func (d *Database) Dependents(objects ...Object) (found []Dependency) {
-	needers, gone := d.needers(), map[Object]bool{}
+	needers, gone := map[uint32]map[Object][]Object{}, map[Object]bool{}
 	take := func(objects ...Object) []Object {
 		objects = d.withSequences(objects)
 		for _, o := range objects {
@@ -36,7 +40,10 @@ func (d *Database) Dependents(objects ...Object) (found []Dependency) {
 	var visit func([]Object)
 	visit = func(objects []Object) {
 		for _, on := range objects {
-			for _, o := range needers[on] {
+			if needers[on.ID()] == nil {
+				needers[on.ID()] = d.needers(on.ID())
+			}
+			for _, o := range needers[on.ID()][on] {
 				if !gone[o] && !gone[Object{Table: o.Table}] && !d.goesWithColumn(o, gone) {
 					found = append(found, Dependency{Dependent: o, On: on})
 					visit(take(o))
@@ -75,34 +82,45 @@ func (d *Database) goesWithColumn(o Object, gone map[Object]bool) bool {
 	return slices.ContainsFunc(columns, func(id ColumnID) bool { return gone[Object{Table: o.Table, Column: id}] })
 }
 
-// needers returns, for each object, those that name it.
-func (d *Database) needers() map[Object][]Object {
+// needers returns, for a relation or a type and for each of its parts, the objects that name it.
+func (d *Database) needers(id uint32) map[Object][]Object {
 	needers := map[Object][]Object{}
 	add := func(dependent Object, needs ...Object) {
 		for _, on := range needs {
-			needers[on] = append(needers[on], dependent)
+			if on.ID() == id {
+				needers[on] = append(needers[on], dependent)
+			}
 		}
 	}
-	for _, t := range d.Relations() {
-		t.addColumnNeeds(add)
-		if t.View != nil {
-			add(Object{Table: t.ID}, t.View.Query.needs()...)
-		}
-		for _, p := range t.Policies {
-			add(Object{Table: t.ID, Policy: p.Name}, append(p.Using.needs(), p.Check.needs()...)...)
-		}
-		for _, c := range t.Checks {
-			add(Object{Table: t.ID, Check: c.Name}, c.Needs...)
-		}
-		for _, x := range t.Indexes {
-			add(Object{Table: t.ID, Index: x.Name}, x.Needs...)
-		}
+	for t := range d.users.of(id) {
+		t.eachNeed(add)
 		for _, k := range t.ForeignKeys {
 			unique, _ := d.Table(k.Table).UniqueOn(k.Referenced)
-			add(Object{Table: t.ID, ForeignKey: k.Name}, append(columnsOf(k.Table, k.Referenced), Object{Table: k.Table}, unique)...)
+			add(Object{Table: t.ID, ForeignKey: k.Name}, unique)
 		}
 	}
 	return needers
+}
+
+// eachNeed tells add what the relation and its parts name. A foreign key also needs a
+// unique key, which only the other table can tell.
+func (t *Table) eachNeed(add func(dependent Object, needs ...Object)) {
+	t.addColumnNeeds(add)
+	if t.View != nil {
+		add(Object{Table: t.ID}, t.View.Query.needs()...)
+	}
+	for _, p := range t.Policies {
+		add(Object{Table: t.ID, Policy: p.Name}, append(p.Using.needs(), p.Check.needs()...)...)
+	}
+	for _, c := range t.Checks {
+		add(Object{Table: t.ID, Check: c.Name}, c.Needs...)
+	}
+	for _, x := range t.Indexes {
+		add(Object{Table: t.ID, Index: x.Name}, x.Needs...)
+	}
+	for _, k := range t.ForeignKeys {
+		add(Object{Table: t.ID, ForeignKey: k.Name}, append(columnsOf(k.Table, k.Referenced), Object{Table: k.Table})...)
+	}
 }
 
 func (t *Table) addColumnNeeds(add func(dependent Object, needs ...Object)) {
@@ -147,15 +165,15 @@ func (text *Definition) needs() (objects []Object) {
 // Contents returns the relations and types of a schema, in the order of their ids,
 // but for the sequences that belong to a column.
 func (s *Schema) Contents() []Object {
-	objects := make([]Object, 0, len(s.Tables))
-	for _, table := range s.Tables {
+	var objects []Object
+	for table := range s.Relations() {
 		if table.Sequence == nil || table.Sequence.OwnerTable == 0 {
 			objects = append(objects, Object{Table: table.ID})
 		}
 	}
-	for _, e := range s.Enums {
+	for e := range s.enums.values() {
 		objects = append(objects, Object{Enum: e.ID})
 	}
-	slices.SortFunc(objects, func(a, b Object) int { return int(a.Table) + int(a.Enum) - int(b.Table) - int(b.Enum) })
+	slices.SortFunc(objects, func(a, b Object) int { return cmp.Compare(a.ID(), b.ID()) })
 	return objects
 }

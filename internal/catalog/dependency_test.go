@@ -26,7 +26,7 @@ func TestDependents(t *testing.T) {
 		if d, err = d.CreateTable("public", table); err != nil {
 			t.Fatal(err)
 		}
-		made := d.Schemas["public"].Tables[table.Name]
+		made := d.Schemas["public"].Table(table.Name)
 		return made, Object{Table: made.ID}
 	}
 	base, table := create(orders)

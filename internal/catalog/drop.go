@@ -13,22 +13,16 @@ func (d *Database) Drop(objects ...Object) *Database {
 	}
 	next := d.next()
 	for _, o := range d.withSequences(objects) {
-		if o.Enum != 0 {
-			e := d.Enum(o.Enum)
-			delete(next.own(d, e.Schema).Enums, e.Name)
-			continue
-		}
-		old := d.Table(o.Table)
-		if old == nil {
-			continue
-		}
-		tables := next.own(d, old.Schema).Tables
-		if o.IsRelation() {
-			delete(tables, old.Name)
-		} else if tables[old.Name] != nil {
-			table := tables[old.Name].Clone()
+		switch old := next.Table(o.Table); {
+		case next.Enum(o.Enum) != nil:
+			next.enterEnum(next.Enum(o.Enum), nil)
+		case old == nil:
+		case o.IsRelation():
+			next.put(old, nil)
+		default:
+			table := old.Clone()
 			table.drop(o)
-			tables[old.Name] = &table
+			next.put(old, &table)
 		}
 	}
 	return next

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -16,12 +15,14 @@ const formatVersion = 1
 type changes struct {
 	Format int    `json:"format"`
 	LastID uint32 `json:"lastId"`
-	// Schemas lists all of them; Tables only the new and the changed.
-	Schemas []storedSchema `json:"schemas"`
-	Tables  []storedTable  `json:"tables,omitempty"`
-	Dropped []TableID      `json:"dropped,omitempty"`
-	// Enums, Defaults and Subscriptions list all of theirs.
-	Enums         []*Enum         `json:"enums,omitempty"`
+	// Schemas, Enums and Tables list only the new and the changed.
+	Schemas        []storedSchema `json:"schemas,omitempty"`
+	Enums          []*Enum        `json:"enums,omitempty"`
+	Tables         []storedTable  `json:"tables,omitempty"`
+	DroppedSchemas []SchemaID     `json:"droppedSchemas,omitempty"`
+	DroppedEnums   []EnumID       `json:"droppedEnums,omitempty"`
+	DroppedTables  []TableID      `json:"dropped,omitempty"`
+	// Defaults and Subscriptions list all of theirs.
 	Defaults      []Defaults      `json:"defaults,omitempty"`
 	Subscriptions []*Subscription `json:"subscriptions,omitempty"`
 }
@@ -36,24 +37,28 @@ type storedSchema struct {
 
 // EncodeChanges returns what Apply needs to turn old into d.
 func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
-	c := changes{Format: formatVersion, LastID: d.lastID, Enums: d.Enums(), Defaults: d.Defaults, Subscriptions: d.Subscriptions}
-	for _, schema := range d.Schemas {
-		c.Schemas = append(c.Schemas, storedSchema{
-			ID: schema.ID, Name: schema.Name, Temporary: schema.Temporary, Comment: schema.Comment, Access: schema.Access,
-		})
-	}
-	slices.SortFunc(c.Schemas, func(a, b storedSchema) int { return cmp.Compare(a.ID, b.ID) })
-	before := old.tablesByID()
-	for _, table := range d.Relations() {
-		if before[table.ID] != table {
-			c.Tables = append(c.Tables, storeTable(table))
+	c := changes{Format: formatVersion, LastID: d.lastID, Defaults: d.Defaults, Subscriptions: d.Subscriptions}
+	for before, s := range old.schemas.changes(d.schemas) {
+		if s == nil {
+			c.DroppedSchemas = append(c.DroppedSchemas, before.ID)
+		} else {
+			c.Schemas = append(c.Schemas, storedSchema{ID: s.ID, Name: s.Name, Temporary: s.Temporary, Comment: s.Comment, Access: s.Access})
 		}
-		delete(before, table.ID)
 	}
-	for id := range before {
-		c.Dropped = append(c.Dropped, id)
+	for before, e := range old.enums.changes(d.enums) {
+		if e == nil {
+			c.DroppedEnums = append(c.DroppedEnums, before.ID)
+		} else {
+			c.Enums = append(c.Enums, e)
+		}
 	}
-	slices.Sort(c.Dropped)
+	for before, t := range old.relations.changes(d.relations) {
+		if t == nil {
+			c.DroppedTables = append(c.DroppedTables, before.ID)
+		} else {
+			c.Tables = append(c.Tables, storeTable(t))
+		}
+	}
 	return json.Marshal(c)
 }
 
@@ -66,44 +71,64 @@ func (d *Database) Apply(encoded []byte) (*Database, error) {
 	if c.Format != formatVersion {
 		return nil, fmt.Errorf("the catalog has format %d, and this release reads only format %d", c.Format, formatVersion)
 	}
-	if slices.Contains(c.Subscriptions, nil) {
-		return nil, errors.New("the catalog has an empty subscription")
+	if slices.Contains(c.Subscriptions, nil) || slices.Contains(c.Enums, nil) {
+		return nil, errors.New("the catalog has an empty subscription or type")
 	}
-	next := &Database{Version: lastVersion.Add(1), Schemas: map[string]*Schema{}, Defaults: c.Defaults, Subscriptions: c.Subscriptions, lastID: c.LastID}
-	schemas := map[SchemaID]*Schema{}
-	for _, s := range c.Schemas {
-		schemas[s.ID] = &Schema{
-			ID: s.ID, Name: s.Name, Temporary: s.Temporary, Comment: s.Comment, Access: s.Access,
-			Tables: map[string]*Table{}, Enums: map[string]*Enum{},
-		}
-		next.Schemas[s.Name] = schemas[s.ID]
-	}
-	for _, e := range c.Enums {
-		if e == nil || schemas[e.Schema] == nil {
-			return nil, errors.New("the catalog has no schema for a type")
-		}
-		schemas[e.Schema].Enums[e.Name] = e
-	}
-	tables := d.tablesByID()
-	for _, id := range c.Dropped {
-		delete(tables, id)
-	}
-	for _, stored := range c.Tables {
-		table, err := stored.table(next)
-		if err != nil {
-			return nil, err
-		}
-		tables[table.ID] = table
-	}
-	for _, table := range tables {
-		schema := schemas[table.Schema]
-		if schema == nil {
-			return nil, fmt.Errorf("the catalog has no schema for table %q", table.Name)
-		}
-		schema.Tables[table.Name] = table
+	next := d.next()
+	next.Defaults, next.Subscriptions, next.lastID = c.Defaults, c.Subscriptions, c.LastID
+	c.vacate(next)
+	if err := c.enter(next); err != nil {
+		return nil, err
 	}
 	return next, nil
 }
 
-// tablesByID returns a map that the caller may change.
-func (d *Database) tablesByID() map[TableID]*Table { return maps.Clone(d.indexed().relations) }
+// vacate removes all that is dropped or changed, so that its names are free for others.
+func (c *changes) vacate(d *Database) {
+	tables, enums := c.DroppedTables, c.DroppedEnums
+	for i := range c.Tables {
+		tables = append(tables, c.Tables[i].ID)
+	}
+	for _, e := range c.Enums {
+		enums = append(enums, e.ID)
+	}
+	for _, id := range tables {
+		d.put(d.Table(id), nil)
+	}
+	for _, id := range enums {
+		if e := d.Enum(id); e != nil {
+			d.enterEnum(e, nil)
+		}
+	}
+}
+
+func (c *changes) enter(d *Database) error {
+	for _, id := range c.DroppedSchemas {
+		if s := d.Schema(id); s != nil && (s.tables != nil || s.enums != nil) {
+			return fmt.Errorf("the catalog drops schema %q, but not its contents", s.Name)
+		}
+		d.removeSchema(id)
+	}
+	for _, stored := range c.Schemas {
+		s := *cmp.Or(d.Schema(stored.ID), &Schema{ID: stored.ID})
+		s.Name, s.Temporary, s.Comment, s.Access = stored.Name, stored.Temporary, stored.Comment, stored.Access
+		d.putSchema(&s)
+	}
+	for _, e := range c.Enums {
+		if s := d.Schema(e.Schema); s == nil || s.Enum(e.Name) != nil || d.Enum(e.ID) != nil {
+			return fmt.Errorf("the catalog has no place for type %q", e.Name)
+		}
+		d.enterEnum(e, e)
+	}
+	for _, stored := range c.Tables {
+		if s := d.Schema(stored.Schema); s == nil || s.Table(stored.Name) != nil || d.Table(stored.ID) != nil {
+			return fmt.Errorf("the catalog has no place for table %q", stored.Name)
+		}
+		table, err := stored.table(d)
+		if err != nil {
+			return err
+		}
+		d.put(nil, table)
+	}
+	return nil
+}

@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -34,25 +32,15 @@ func EnumOf(t types.Type) EnumID {
 }
 
 // Enums returns those of all schemas, in the order of their ids.
-func (d *Database) Enums() []*Enum {
-	var enums []*Enum
-	for _, schema := range d.Schemas {
-		enums = slices.AppendSeq(enums, maps.Values(schema.Enums))
-	}
-	slices.SortFunc(enums, func(a, b *Enum) int { return cmp.Compare(a.ID, b.ID) })
-	return enums
-}
+func (d *Database) Enums() []*Enum { return slices.Collect(d.enums.values()) }
 
 // Enum returns the one with an id, or nil.
-func (d *Database) Enum(id EnumID) *Enum {
-	for _, schema := range d.Schemas {
-		for _, e := range schema.Enums {
-			if e.ID == id {
-				return e
-			}
-		}
-	}
-	return nil
+func (d *Database) Enum(id EnumID) *Enum { return d.enums.get(id) }
+
+// enterEnum makes all that leads to e lead to entry, which is e or nil.
+func (d *Database) enterEnum(e, entry *Enum) {
+	schema := d.edit(e.Schema)
+	d.enums, schema.enums = d.enums.with(e.ID, entry), schema.enums.with(e.Name, entry)
 }
 
 // Current returns a copy of some types, in which each enum has its present definition.
@@ -74,18 +62,18 @@ func (d *Database) Current(list []types.Type) []types.Type {
 func (d *Database) PutEnum(e Enum) (*Database, error) {
 	next := d.next()
 	if old := d.Enum(e.ID); old != nil {
-		delete(next.edit(d.Schema(old.Schema)).Enums, old.Name)
+		next.enterEnum(old, nil)
 	} else {
 		e.ID, next.lastID = EnumID(d.lastID+1), d.lastID+2
 	}
-	schema := next.edit(next.Schema(e.Schema))
-	if t := schema.Tables[e.Name]; schema.Enums[e.Name] != nil || t != nil && t.Sequence == nil {
+	schema := next.Schema(e.Schema)
+	if t := schema.Table(e.Name); schema.Enum(e.Name) != nil || t != nil && t.Sequence == nil {
 		return nil, duplicateType(e.Name)
 	}
-	schema.Enums[e.Name] = &e
+	next.enterEnum(&e, &e)
 	now := e.Type().Enum
 	isOutdated := func(c Column) bool { return EnumOf(c.Type) == e.ID && c.Type.Enum != now }
-	for _, old := range d.Relations() {
+	for old := range d.users.of(uint32(e.ID)) {
 		if !slices.ContainsFunc(old.Columns, isOutdated) {
 			continue
 		}
@@ -95,7 +83,7 @@ func (d *Database) PutEnum(e Enum) (*Database, error) {
 				table.Columns[i].Type.Enum = now
 			}
 		}
-		next.own(d, table.Schema).Tables[table.Name] = &table
+		next.put(old, &table)
 	}
 	return next, nil
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -87,7 +88,9 @@ func (s *Sequence) Origin() int64 {
 }
 
 // SequencesOf returns those that belong to a table's columns, in the order of their ids.
-func (d *Database) SequencesOf(table TableID) []*Table { return d.indexed().sequences[table] }
+func (d *Database) SequencesOf(table TableID) []*Table {
+	return slices.Collect(d.sequences.of(uint32(table)))
+}
 
 // SequenceOf returns the first that belongs to a column, or nil.
 func (d *Database) SequenceOf(table TableID, column ColumnID) *Table {
@@ -100,4 +103,4 @@ func (d *Database) SequenceOf(table TableID, column ColumnID) *Table {
 }
 
 // HasCounter reports whether any sequence counts with a counter.
-func (d *Database) HasCounter(counter uint64) bool { return d.indexed().counters[counter] }
+func (d *Database) HasCounter(counter uint64) bool { return d.counters.get(counter) }

@@ -97,7 +97,7 @@ func define(name string, keys int, columns ...string) catalog.Table {
 
 func (h *harness) create(def catalog.Table) catalog.TableID {
 	h.alter(func(d *catalog.Database) (*catalog.Database, error) { return d.CreateTable(catalog.DefaultSchema, def) })
-	return h.catalog().Schemas[catalog.DefaultSchema].Tables[def.Name].ID
+	return h.catalog().Schemas[catalog.DefaultSchema].Table(def.Name).ID
 }
 
 type sourceFunc func(*Feed) error

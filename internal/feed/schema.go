@@ -47,7 +47,7 @@ func (f *Feed) Create(schema string, def catalog.Table) (created *catalog.Table,
 			}
 		}
 		if d, err = d.CreateTable(schema, def); err == nil {
-			created = d.Schemas[schema].Tables[def.Name]
+			created = d.Schemas[schema].Table(def.Name)
 		}
 		return d, err
 	})

@@ -167,7 +167,7 @@ func (p *Portal) addTable(create *parse.CreateTable) (*catalog.Table, *plan.Quer
 	if err != nil {
 		return nil, nil, err
 	}
-	table = next.Schemas[schema.Name].Tables[table.Name]
+	table = next.Schemas[schema.Name].Table(table.Name)
 	p.session.temporary.schema = env.Temporary
 	p.session.temporary.remember(table.ID, create.OnCommit)
 	return table, rows, nil

@@ -169,7 +169,7 @@ func (f *fixture) create(name string) *catalog.Table {
 
 // def returns the present description of a table.
 func (f *fixture) def(name string) *catalog.Table {
-	return f.durable.Load().catalog.Schemas[catalog.DefaultSchema].Tables[name]
+	return f.durable.Load().catalog.Schemas[catalog.DefaultSchema].Table(name)
 }
 
 // altering returns the change of a table by edit.

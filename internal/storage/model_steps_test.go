@@ -22,7 +22,7 @@ func (h *history) statement(txn *Txn, m model) error {
 	if err != nil {
 		return err
 	}
-	def := s.Catalog().Schemas[catalog.DefaultSchema].Tables[name]
+	def := s.Catalog().Schemas[catalog.DefaultSchema].Table(name)
 	s.Release()
 	if txn.change(def.ID) == nil && h.random.IntN(6) == 0 {
 		if err := h.startMergeUnder(txn, def); err != nil {

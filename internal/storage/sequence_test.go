@@ -16,7 +16,7 @@ func withSequence(d *catalog.Database) (*catalog.Database, error) {
 }
 
 func restartSequence(d *catalog.Database) (*catalog.Database, error) {
-	table := d.Schemas["public"].Tables["s"].Clone()
+	table := d.Schemas["public"].Table("s").Clone()
 	table.Sequence = new(*table.Sequence)
 	table.Sequence.Restart(10)
 	return d.AlterTable(table)
@@ -25,7 +25,7 @@ func restartSequence(d *catalog.Database) (*catalog.Database, error) {
 // draw takes n values, and returns the last.
 func draw(t *testing.T, db *Database, n int) int64 {
 	t.Helper()
-	s, err := db.Sequence(nil, db.durable.Load().catalog.Schemas["public"].Tables["s"].ID)
+	s, err := db.Sequence(nil, db.durable.Load().catalog.Schemas["public"].Table("s").ID)
 	check(t, err)
 	values := make([]int64, n)
 	check(t, s.Next(values))

@@ -59,7 +59,7 @@ func newHarness(t *testing.T, cluster *kfake.Cluster, keys int, options map[stri
 			if d, err = d.CreateTable(catalog.DefaultSchema, def); err == nil {
 				d, err = d.PutSubscription(catalog.Subscription{
 					Name: "s", Connection: scheme + strings.Join(cluster.ListenAddrs(), ","), Publications: []string{"t"},
-					Options: options, Target: d.Schemas[catalog.DefaultSchema].Tables["t"].ID,
+					Options: options, Target: d.Schemas[catalog.DefaultSchema].Table("t").ID,
 				})
 			}
 			if err == nil {

@@ -25,7 +25,7 @@ func withEnums(d *catalog.Database, s *shape, owner catalog.RoleID) (_ *catalog.
 		}
 		schema := d.Schemas[c.Enum.Schema]
 		e := catalog.Enum{Schema: schema.ID, Name: c.Enum.Name, Access: catalog.Access{Owner: owner}}
-		if old := schema.Enums[e.Name]; old != nil {
+		if old := schema.Enum(e.Name); old != nil {
 			if e = *old; within(c.Enum.Labels, e.Labels) {
 				continue
 			}
@@ -43,7 +43,7 @@ func withEnums(d *catalog.Database, s *shape, owner catalog.RoleID) (_ *catalog.
 func typeIn(d *catalog.Database, c *column) types.Type {
 	var enum types.Type
 	if c.Enum != nil {
-		enum = d.Schemas[c.Enum.Schema].Enums[c.Enum.Name].Type()
+		enum = d.Schemas[c.Enum.Schema].Enum(c.Enum.Name).Type()
 	}
 	t, _ := c.localType(enum)
 	return t

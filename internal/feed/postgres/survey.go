@@ -86,8 +86,8 @@ func (r *run) admit(s *shape) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if schema := d.Schemas[s.Schema]; schema != nil && schema.Tables[s.Name] != nil {
-		return r.adopt(d, schema.Tables[s.Name], s.name)
+	if schema := d.Schemas[s.Schema]; schema != nil && schema.Table(s.Name) != nil {
+		return r.adopt(d, schema.Table(s.Name), s.name)
 	}
 	def, err := r.feed.Create(s.Schema, newTable(d, s))
 	if err != nil {

@@ -86,7 +86,7 @@ func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alte
 		e.skip(pgerr.New(pgerr.UndefinedTable, `relation "%s" does not exist`, s.Table.Name))
 		return nil, nil
 	}
-	if rename, ok := action.(*parse.Rename); ok && schema != nil && schema.Tables[s.Table.Name] == nil {
+	if rename, ok := action.(*parse.Rename); ok && schema != nil && schema.Table(s.Table.Name) == nil {
 		table, i := schema.Index(s.Table.Name)
 		e.mustOwn(table.Access, "index", s.Table.Name)
 		return e.alter(schema, table, func(a *alteration) { a.renameIndex(i, rename.To) }), nil
@@ -98,7 +98,7 @@ func (e *Env) AlterTable(s *parse.AlterTable, action parse.TableAction) (_ *Alte
 
 // kindIn returns that of the relation or the index that a schema has by some name.
 func kindIn(schema *catalog.Schema, name string) string {
-	if table := schema.Tables[name]; table != nil {
+	if table := schema.Table(name); table != nil {
 		return table.Kind()
 	}
 	return "index"

@@ -23,7 +23,7 @@ func (e *Env) CreateView(s *parse.CreateView) (_ *catalog.Database, err error) {
 	s.Name.Pos = nowhere
 	d.schema = e.madeSchema(s.Name, temporary)
 	d.setOptions(s.Options)
-	if old := d.schema.Tables[s.Name.Name]; s.Replace && d.schema.Has(s.Name.Name) {
+	if old := d.schema.Table(s.Name.Name); s.Replace && d.schema.Has(s.Name.Name) {
 		return e.Catalog.AlterTable(d.replacement(old))
 	}
 	return e.Catalog.CreateTable(d.schema.Name, *d.table)

@@ -238,7 +238,7 @@ func TestTemporaryTables(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	temporary, public := db.Schemas[name].Tables["t"], db.Schemas["public"].Tables["t"]
+	temporary, public := db.Schemas[name].Table("t"), db.Schemas["public"].Table("t")
 	for _, c := range []struct {
 		own, schema string
 		path        []string

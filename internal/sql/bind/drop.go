@@ -53,7 +53,7 @@ func (e *Env) droppable(kind string, name parse.TableName) catalog.Object {
 	if found := kindIn(schema, name.Name); found != kind {
 		panic(notA(kind, name.Name).WithHint("%s", dropHint(found)))
 	}
-	table := schema.Tables[name.Name]
+	table := schema.Table(name.Name)
 	if mustOwn(schema.ID, table.Access); e.isIdentity(table) {
 		panic(required("sequence "+e.spell(table, false), e.describe(catalog.Object{Table: table.Sequence.OwnerTable, Column: table.Sequence.OwnerColumn})))
 	}

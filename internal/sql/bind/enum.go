@@ -47,7 +47,7 @@ func (e *Env) undefinedType(name parse.TableName) *pgerr.Error {
 // findEnum returns the one with a name, or nil.
 func (e *Env) findEnum(name parse.TableName) *catalog.Enum {
 	for schema := range e.searchedSchemas(name) {
-		if enum := schema.Enums[name.Name]; enum != nil {
+		if enum := schema.Enum(name.Name); enum != nil {
 			return enum
 		}
 	}

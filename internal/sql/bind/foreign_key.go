@@ -185,7 +185,7 @@ func (e *Env) DeferrableKeys(s *parse.SetConstraints) (keys []catalog.Object, er
 // constrainedBy returns the tables of the first schema that has constraints with a name.
 func (e *Env) constrainedBy(name parse.TableName) (tables []*catalog.Table) {
 	for schema := range e.searchedSchemas(name) {
-		for _, table := range schema.Tables {
+		for table := range schema.Relations() {
 			if hasConstraint(table, name.Name) {
 				tables = append(tables, table)
 			}

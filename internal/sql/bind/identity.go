@@ -22,7 +22,7 @@ func (d *definition) addSequence(column *catalog.Column, name string, s catalog.
 	table := catalog.NewSequence(name, s, catalog.Access{Owner: d.table.Owner})
 	table.Unlogged = d.table.Unlogged
 	d.adopt(d.b.Catalog.CreateTable(d.schema.Name, table))
-	return d.schema.Tables[name].ID
+	return d.schema.Table(name).ID
 }
 
 func (d *definition) makeSerial(column *catalog.Column) {

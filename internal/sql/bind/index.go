@@ -113,7 +113,7 @@ func (e *Env) index(name parse.TableName, ifExists bool) (*catalog.Schema, *cata
 	switch {
 	case schema == nil:
 		e.failOrSkip(e.missing("index", name), ifExists)
-	case schema.Tables[name.Name] != nil:
+	case schema.Table(name.Name) != nil:
 		panic(notA("index", name.Name).WithHint("%s", dropHint(kindIn(schema, name.Name))))
 	default:
 		table, i := schema.Index(name.Name)

@@ -33,17 +33,14 @@ func (b *binder) named(start, end parse.Pos, find func() catalog.Object) (o cata
 		}
 	}
 	if b.trace != nil && o != (catalog.Object{}) {
-		b.trace.note(idOf(o))
+		b.trace.note(o.ID())
 		b.trace.namings = append(b.trace.namings, naming{start, end, o})
 	}
 	return o
 }
 
-// idOf tells relations and types apart, as they draw on one range of ids.
-func idOf(o catalog.Object) uint32 { return uint32(o.Table) + uint32(o.Enum) }
-
 // keptName is how a stored expression names a sequence or a type.
-func keptName(o catalog.Object) string { return `"#` + strconv.FormatUint(uint64(idOf(o)), 10) + `"` }
+func keptName(o catalog.Object) string { return `"#` + strconv.FormatUint(uint64(o.ID()), 10) + `"` }
 
 // keptObject undoes keptName, for a name without its quotes.
 func (e *Env) keptObject(name string) catalog.Object {

@@ -40,13 +40,13 @@ func (e *Env) relation(name parse.TableName) (*catalog.Schema, *catalog.Table) {
 		panic(unsupported(name, "the system catalog "+name.String()))
 	case schema == nil:
 		panic(errorAt(name, pgerr.UndefinedTable, `relation "%s" does not exist`, name))
-	case schema.Tables[name.Name] == nil:
+	case schema.Table(name.Name) == nil:
 		panic(errorAt(name, pgerr.WrongObjectType, `cannot open relation "%s"`, name.Name).
 			WithDetail("This operation is not supported for indexes."))
-	case schema.Tables[name.Name].View != nil:
+	case schema.Table(name.Name).View != nil:
 		e.checkViews()
 	}
-	return schema, schema.Tables[name.Name]
+	return schema, schema.Table(name.Name)
 }
 
 func notA(kind, name string) *pgerr.Error {
@@ -71,7 +71,7 @@ func (e *Env) missing(kind string, name parse.TableName) *pgerr.Error {
 // holder returns the schema of the relation or index with a name, or nil.
 func (e *Env) holder(name parse.TableName) *catalog.Schema {
 	for schema := range e.searchedSchemas(name) {
-		if schema.Tables[name.Name] != nil || schema.Has(name.Name) {
+		if schema.Table(name.Name) != nil || schema.Has(name.Name) {
 			return schema
 		}
 	}

@@ -54,7 +54,7 @@ func TestErrorsNameTheViews(t *testing.T) {
 		t.Errorf("the division stands in %q", where)
 	}
 	for _, name := range []string{"inner_v", "outer_v"} {
-		view := d.db.Schemas["public"].Tables[name].Clone()
+		view := d.db.Schemas["public"].Table(name).Clone()
 		view.ACL = catalog.ACL{{Grantee: catalog.Public, Privileges: catalog.Select}}
 		d.db, _ = d.db.AlterTable(view)
 	}
@@ -100,7 +100,7 @@ func TestViewsOffIsOneError(t *testing.T) {
 }
 
 func TestMaxQPS(t *testing.T) {
-	rate := func(d *definer) float64 { return d.db.Schemas["public"].Tables["t"].MaxQPS }
+	rate := func(d *definer) float64 { return d.db.Schemas["public"].Table("t").MaxQPS }
 	d := define(t, "alter table t set (max_qps = 0.5)")
 	for _, bad := range []string{"= 0", "= -1", "= 'NaN'", "= 'inf'", "= fast", ""} {
 		if err := d.run("alter table t set (max_qps " + bad + ")"); !pgerr.Is(err, pgerr.InvalidParameterValue) || rate(d) != 0.5 {

@@ -29,7 +29,7 @@ func definitionAfter(t *testing.T, query string, changes ...string) string {
 		}
 	}
 	env, _, _ := prepare(d.db, "")
-	text, err := env.ViewDefinition(d.db.Schemas["public"].Tables["v"])
+	text, err := env.ViewDefinition(d.db.Schemas["public"].Table("v"))
 	if err == nil {
 		err = d.run("create view again as " + text)
 	}

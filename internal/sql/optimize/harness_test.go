@@ -92,7 +92,7 @@ func newDatabase() *database {
 	var table *catalog.Table
 	for line := range strings.Lines(strings.TrimPrefix(shop, "\n")) {
 		if index, ok := strings.CutPrefix(line, "\tindex "); ok {
-			addIndex(db.catalog.Schemas["public"].Tables[table.Name], strings.Fields(index))
+			addIndex(db.catalog.Schemas["public"].Table(table.Name), strings.Fields(index))
 			continue
 		} else if line[0] == '\t' {
 			db.describeColumn(table, strings.Fields(line))

@@ -93,7 +93,7 @@ func (f *fixture) alter(change func(*catalog.Database) (*catalog.Database, error
 	f.check(txn.Alter(f.Context(), change), txn.Commit())
 	s := f.db.Snapshot()
 	defer s.Release()
-	f.def = s.Catalog().Schemas[catalog.DefaultSchema].Tables["t"]
+	f.def = s.Catalog().Schemas[catalog.DefaultSchema].Table("t")
 }
 
 // write replaces the rows of some ids. Each belongs to one of ten tenants.
