@@ -30,8 +30,8 @@ func Open(path string) (_ Store, err error) {
 	if err != nil {
 		return nil, blob.Error("open", path, err)
 	}
-	if err := db.View(verify); err != nil {
-		return nil, errors.Join(damaged(path, err), db.Close())
+	if err := db.View(func(tx *bbolt.Tx) error { return verify(tx, path) }); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	return boltStore{db}, nil
 }
@@ -40,20 +40,21 @@ func damaged(path string, fault any) error {
 	return pgerr.New(pgerr.DataCorrupted, "file %q is damaged: %v", path, fault)
 }
 
-func verify(tx *bbolt.Tx) error {
-	b := tx.Bucket(bucket)
-	if b == nil {
+func verify(tx *bbolt.Tx, path string) error {
+	return tx.ForEach(func(name []byte, b *bbolt.Bucket) error {
+		if !bytes.Equal(name, bucket) {
+			return pgerr.New(pgerr.FeatureNotSupported, "file %q has format %q, and this release reads only format %q", path, name, bucket)
+		}
+		var sum uint64
+		cursor := b.Cursor()
+		for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
+			sum += hash(key, value)
+		}
+		if sum != b.Sequence() {
+			return damaged(path, "its checksum is wrong")
+		}
 		return nil
-	}
-	var sum uint64
-	cursor := b.Cursor()
-	for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
-		sum += hash(key, value)
-	}
-	if sum != b.Sequence() {
-		return errors.New("its checksum is wrong")
-	}
-	return nil
+	})
 }
 
 // hash returns zero for a missing value.

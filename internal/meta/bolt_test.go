@@ -9,6 +9,10 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 func TestUpdatesAreAtomicAndDurable(t *testing.T) {
@@ -100,5 +104,27 @@ func TestDamageIsReportedOrHarmless(t *testing.T) {
 		if err := errors.Join(err, store.Close()); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestNewerFormatIsRefusedUntouched(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "meta")
+	db, err := bbolt.Open(path, 0o600, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = db.Update(func(tx *bbolt.Tx) error {
+		_, err := tx.CreateBucket([]byte("v2"))
+		return err
+	})
+	before, unread := os.ReadFile(path)
+	if err := errors.Join(err, unread, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(path); !pgerr.Is(err, pgerr.FeatureNotSupported) {
+		t.Errorf("got %v", err)
+	}
+	if after, err := os.ReadFile(path); !bytes.Equal(after, before) {
+		t.Errorf("the file has changed (%v)", err)
 	}
 }

@@ -9,14 +9,19 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
 
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/meta/etcd"
@@ -189,6 +194,23 @@ func TestEtcdWithTLSAndPassword(t *testing.T) {
 	check(t, put(store, "w/a", "1"))
 	expect("w/a=1")
 
+	lease, err := store.Grant(ctx, time.Minute)
+	before := logins(t, server)
+	check(t, err, store.Renew(ctx, lease), store.Renew(ctx, lease))
+	if after := logins(t, server); after != before {
+		t.Errorf("renewals took etcd from %s to %s", before, after)
+	}
+	// A change of the password ends all of a user's tokens.
+	root, err := clientv3.New(clientv3.Config{Endpoints: []string{server.Address}, Username: "root", Password: "secret"})
+	check(t, err)
+	defer root.Close()
+	_, err = root.UserChangePassword(ctx, "root", "secret")
+	check(t, err, store.Renew(ctx, lease))
+	expectAgain := watch(t, store)
+	expectAgain("reset w/a=1")
+	check(t, put(store, "w/b", "2"))
+	expectAgain("w/b=2")
+
 	for want, config := range map[string]etcd.Config{
 		"authentication failed": {Endpoints: []string{address}, CAFile: certificate, User: "root", Password: "wrong"},
 		"refuses":               {Endpoints: []string{address}, CAFile: certificate},
@@ -197,6 +219,55 @@ func TestEtcdWithTLSAndPassword(t *testing.T) {
 	} {
 		if _, err := etcd.Open(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// logins returns the line of etcd's metrics that counts them.
+func logins(t *testing.T, server *servicetest.Etcd) string {
+	response, err := http.Get("http://" + server.Address + "/metrics")
+	check(t, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	line := regexp.MustCompile(`grpc_server_started_total{grpc_method="Authenticate".*`).Find(page)
+	if check(t, err); line == nil {
+		t.Fatal("etcd does not count logins")
+	}
+	return string(line)
+}
+
+// serveBadMember returns the address of a member that answers nothing. If it is cut
+// off from its leader, and does not just hang, it declines those who ask for one.
+func serveBadMember(t *testing.T, isCutOff bool) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	member := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
+		if isCutOff && metadata.ValueFromIncomingContext(stream.Context(), rpctypes.MetadataRequireLeaderKey) != nil {
+			return rpctypes.ErrGRPCNoLeader
+		}
+		<-stream.Context().Done()
+		return stream.Context().Err()
+	}))
+	go func() { _ = member.Serve(listener) }() // It ends with Stop.
+	t.Cleanup(member.Stop)
+	return listener.Addr().String()
+}
+
+func TestEtcdOutlastsABadMember(t *testing.T) {
+	t.Parallel()
+	server := servicetest.StartEtcd(t)
+	for _, isCutOff := range []bool{true, false} {
+		store, err := etcd.Open(etcd.Config{Endpoints: []string{server.Address, serveBadMember(t, isCutOff)}})
+		check(t, err)
+		t.Cleanup(func() { check(t, store.Close()) })
+		lease, err := store.Grant(t.Context(), time.Minute)
+		check(t, err, store.Renew(t.Context(), lease), store.Revoke(t.Context(), lease))
+		// A write to a member that hangs has an unknown outcome.
+		if isCutOff {
+			check(t, put(store, "a", "1"))
+		}
+		if got := list(t, store, ""); len(got) != 1 {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package etcd
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -35,7 +36,9 @@ func (t *tx) commit() error {
 		return nil
 	}
 	guards := t.guards()
-	answer, err := t.store.client.Txn(t.ctx).If(guards...).Then(nest(t.operations(), len(guards))...).Commit()
+	answer, err := atMostOnce(t.ctx, func(ctx context.Context) (*clientv3.TxnResponse, error) {
+		return t.store.client.Txn(ctx).If(guards...).Then(nest(t.operations(), len(guards))...).Commit()
+	})
 	switch {
 	case refusal(err) != nil:
 		return refusal(err)

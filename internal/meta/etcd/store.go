@@ -45,11 +45,10 @@ func Open(config Config) (*Store, error) {
 	reconnect := backoff.DefaultConfig
 	reconnect.BaseDelay, reconnect.MaxDelay = 50*time.Millisecond, 500*time.Millisecond
 	client, err := clientv3.New(clientv3.Config{
-		Endpoints: config.Endpoints, TLS: secure, Username: config.User, Password: config.Password,
-		DialTimeout: patience, Logger: zap.NewNop(),
+		Endpoints: config.Endpoints, TLS: secure, DialTimeout: patience, Logger: zap.NewNop(),
 		// gRPC pings no more often than this.
 		DialKeepAliveTime: 10 * time.Second, DialKeepAliveTimeout: 2 * time.Second,
-		DialOptions: []grpc.DialOption{grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: patience})},
+		DialOptions: append(withLogin(config.User, config.Password), grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: patience})),
 	})
 	if err != nil {
 		return nil, failure(err)
@@ -70,7 +69,10 @@ func (s *Store) Close() error { return failure(s.client.Close()) }
 func (s *Store) Grant(ctx context.Context, ttl time.Duration) (meta.Lease, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	granted, err := s.client.Grant(ctx, int64(math.Ceil(ttl.Seconds())))
+	// A lease that is granted twice ends by itself.
+	granted, err := atLeastOnce(ctx, func(ctx context.Context) (*clientv3.LeaseGrantResponse, error) {
+		return s.client.Grant(ctx, int64(math.Ceil(ttl.Seconds())))
+	})
 	if err != nil {
 		return 0, failure(err)
 	}
@@ -81,7 +83,17 @@ func (s *Store) Grant(ctx context.Context, ttl time.Duration) (meta.Lease, error
 func (s *Store) Renew(ctx context.Context, lease meta.Lease) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	_, err := s.client.KeepAliveOnce(ctx, clientv3.LeaseID(lease))
+	renew := func(ctx context.Context) (*clientv3.LeaseKeepAliveResponse, error) {
+		return s.client.KeepAliveOnce(ctx, clientv3.LeaseID(lease))
+	}
+	_, err := atLeastOnce(ctx, renew)
+	if needsLogin(err) {
+		// A renewal is a stream, so another request must log in for it.
+		if _, _, err := s.begin(ctx).read(""); err != nil {
+			return err
+		}
+		_, err = atLeastOnce(ctx, renew)
+	}
 	return failure(err)
 }
 
@@ -89,40 +101,17 @@ func (s *Store) Renew(ctx context.Context, lease meta.Lease) error {
 func (s *Store) Revoke(ctx context.Context, lease meta.Lease) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if _, err := s.client.Revoke(ctx, clientv3.LeaseID(lease)); !errors.Is(err, rpctypes.ErrLeaseNotFound) {
-		return failure(err)
+	_, err := atLeastOnce(ctx, func(ctx context.Context) (*clientv3.LeaseRevokeResponse, error) {
+		return s.client.Revoke(ctx, clientv3.LeaseID(lease))
+	})
+	if errors.Is(err, rpctypes.ErrLeaseNotFound) {
+		return nil
 	}
-	return nil
+	return failure(err)
 }
 
 // record converts a key that exists.
 func (s *Store) record(kv *mvccpb.KeyValue) meta.Record {
 	entry := meta.Entry{Key: string(kv.Key[len(s.prefix):]), Value: append([]byte{}, kv.Value...)}
 	return meta.Record{Entry: entry, Created: meta.Revision(kv.CreateRevision), Modified: meta.Revision(kv.ModRevision), Lease: meta.Lease(kv.Lease)}
-}
-
-// refusal returns the error for an answer that says that nothing was done, and
-// nil for any other.
-func refusal(err error) error {
-	switch {
-	case errors.Is(err, rpctypes.ErrLeaseNotFound):
-		return meta.ErrLeaseLost
-	case errors.Is(err, rpctypes.ErrTooManyOps), errors.Is(err, rpctypes.ErrRequestTooLarge):
-		return pgerr.New(pgerr.ProgramLimitExceeded, "the change of the cluster's metadata is too large: %w", err)
-	case errors.Is(err, rpctypes.ErrPermissionDenied), errors.Is(err, rpctypes.ErrAuthFailed), errors.Is(err, rpctypes.ErrUserEmpty):
-		return pgerr.New(pgerr.ConnectionFailure, "etcd refuses this node: %w", err)
-	}
-	return nil
-}
-
-// failure gives a SQLSTATE to the error of a request that is safe to repeat. It
-// returns nil for nil.
-func failure(err error) error {
-	if refused := refusal(err); refused != nil || err == nil {
-		return refused
-	}
-	if errors.Is(err, rpctypes.ErrNoSpace) {
-		return pgerr.New(pgerr.DiskFull, "etcd is full: %w", err)
-	}
-	return pgerr.New(pgerr.ConnectionFailure, "could not reach etcd: %w", err)
 }

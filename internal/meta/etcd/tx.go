@@ -75,7 +75,9 @@ func (s *Store) begin(ctx context.Context) *tx {
 
 // read makes one request, at the transaction's revision.
 func (t *tx) read(key string, options ...clientv3.OpOption) (records []meta.Record, more bool, err error) {
-	answer, err := t.store.client.Get(t.ctx, t.store.prefix+key, append(options, clientv3.WithRev(t.revision))...)
+	answer, err := atLeastOnce(t.ctx, func(ctx context.Context) (*clientv3.GetResponse, error) {
+		return t.store.client.Get(ctx, t.store.prefix+key, append(options, clientv3.WithRev(t.revision))...)
+	})
 	if err != nil {
 		return nil, false, failure(err)
 	}
