@@ -7,31 +7,23 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"math"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/aws-sdk-go-v2/service/s3/types"
-	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-const (
-	// maxDeletes is S3's limit on the keys of one request.
-	maxDeletes      = 1000
-	idleConnections = 64
-)
+const idleConnections = 64
 
 // Bucket is a prefix of an S3 bucket.
 type Bucket struct {
@@ -43,7 +35,8 @@ type Bucket struct {
 }
 
 // Open returns the bucket at s3://BUCKET/PREFIX, with settings from where AWS's
-// tools take them. It refuses one that is unfit for a cluster.
+// tools take them. It refuses one that is unfit for a cluster, and discards the
+// uploads that killed nodes have left there.
 func Open(ctx context.Context, url string) (*Bucket, error) {
 	b, err := Connect(ctx, url)
 	if err != nil {
@@ -52,10 +45,13 @@ func Open(ctx context.Context, url string) (*Bucket, error) {
 	if err := b.probe(ctx); err != nil {
 		return nil, err
 	}
+	if err := b.abortAbandoned(ctx); err != nil {
+		slog.Warn("incomplete uploads may stay in the store", "store", b.String(), "error", err)
+	}
 	return b, nil
 }
 
-// Connect is Open without the check, for a process that only reads. It asks
+// Connect is Open without those steps, for a process that only reads. It asks
 // nothing of S3.
 func Connect(ctx context.Context, url string) (*Bucket, error) {
 	path, isS3 := strings.CutPrefix(url, "s3://")
@@ -74,7 +70,7 @@ func Connect(ctx context.Context, url string) (*Bucket, error) {
 		// Files carry checksums of their own, and not every store knows S3's.
 		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
-		o.Retryer = retry.NewStandard(func(r *retry.StandardOptions) { r.MaxBackoff, r.RateLimiter = 300*time.Millisecond, ratelimit.None })
+		o.Retryer = b.retryer()
 	})
 	return b, nil
 }
@@ -97,6 +93,9 @@ func (b *Bucket) List(dir string) (files []blob.Info, _ error) {
 	pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.bucket, Prefix: b.key(dir)})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(context.Background())
+		if err == nil && aws.ToBool(page.IsTruncated) && !pages.HasMorePages() {
+			err = errors.New("the store cut the list short, and did not say where it goes on")
+		}
 		if err != nil {
 			return nil, blob.Error("list", b.url(dir), err)
 		}
@@ -110,43 +109,6 @@ func (b *Bucket) List(dir string) (files []blob.Info, _ error) {
 	// A store that has real directories lists them in another order.
 	slices.SortFunc(files, func(a, b blob.Info) int { return strings.Compare(a.Name, b.Name) })
 	return files, nil
-}
-
-// Delete implements blob.Files.
-func (b *Bucket) Delete(names ...string) error {
-	for batch := range slices.Chunk(names, maxDeletes) {
-		request := &types.Delete{Quiet: new(true)}
-		for _, name := range batch {
-			request.Objects = append(request.Objects, types.ObjectIdentifier{Key: b.key(name)})
-		}
-		answer, err := b.client.DeleteObjects(context.Background(), &s3.DeleteObjectsInput{Bucket: &b.bucket, Delete: request})
-		if err != nil {
-			return blob.Error("remove", b.url(batch[0]), err)
-		}
-		// The request succeeds even if none of its deletions does.
-		if len(answer.Errors) > 0 {
-			first := answer.Errors[0]
-			name := strings.TrimPrefix(aws.ToString(first.Key), b.prefix)
-			return blob.Error("remove", b.url(name), &smithy.GenericAPIError{Code: aws.ToString(first.Code), Message: aws.ToString(first.Message)})
-		}
-	}
-	return nil
-}
-
-// Remove implements blob.Files.
-func (b *Bucket) Remove(name string) error {
-	files, err := b.List(name)
-	if err != nil {
-		return err
-	}
-	if len(files) == 0 && name != "" {
-		return b.Delete(name)
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = file.Name
-	}
-	return b.Delete(names...)
 }
 
 // status returns that of S3's answer, or zero if there was none.

@@ -1,7 +1,6 @@
 package s3
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -52,7 +52,6 @@ func TestURLs(t *testing.T) {
 }
 
 func TestPutIfAbsentLearnsItsOutcome(t *testing.T) {
-	// A script has a step for each request. Its last step is repeated.
 	for script, want := range map[string]string{
 		"ok":                      "written",
 		"412 mine":                "written",
@@ -65,6 +64,8 @@ func TestPutIfAbsentLearnsItsOutcome(t *testing.T) {
 		"hang none 412 mine":      "written",
 		"break none ok":           "written",
 		"break short mine":        "written",
+		"slow none ok":            "written",
+		"busy none busy none ok":  "written",
 		"403":                     "failed",
 		"409 none 403":            "failed",
 		"break none 403":          "unknown",
@@ -72,15 +73,7 @@ func TestPutIfAbsentLearnsItsOutcome(t *testing.T) {
 		"500 403 412 403 412 403": "unknown",
 	} {
 		t.Run(script, func(t *testing.T) {
-			var mu sync.Mutex
-			steps := strings.Fields(script)
-			b := serve(t, func(w http.ResponseWriter, r *http.Request) {
-				mu.Lock()
-				step := steps[0]
-				steps = steps[min(1, len(steps)-1):]
-				mu.Unlock()
-				act(w, r, step)
-			})
+			b := serve(t, play(script))
 			if strings.Contains(script, "hang") {
 				b.transport.patience = 250 * time.Millisecond
 			}
@@ -100,6 +93,19 @@ func TestPutIfAbsentLearnsItsOutcome(t *testing.T) {
 	}
 }
 
+// play answers by a script, which has a step for each request. Its last step is repeated.
+func play(script string) http.HandlerFunc {
+	var mu sync.Mutex
+	steps := strings.Fields(script)
+	return func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		step := steps[0]
+		steps = steps[min(1, len(steps)-1):]
+		mu.Unlock()
+		act(w, r, step)
+	}
+}
+
 func act(w http.ResponseWriter, r *http.Request, step string) {
 	switch step {
 	case "ok":
@@ -107,6 +113,10 @@ func act(w http.ResponseWriter, r *http.Request, step string) {
 		fmt.Fprint(w, step)
 	case "none":
 		fail(w, http.StatusNotFound, "NoSuchKey")
+	case "slow":
+		fail(w, http.StatusBadRequest, "RequestTimeout")
+	case "busy":
+		fail(w, http.StatusServiceUnavailable, "SlowDown")
 	case "hang":
 		<-r.Context().Done()
 	case "break":
@@ -121,14 +131,16 @@ func act(w http.ResponseWriter, r *http.Request, step string) {
 	}
 }
 
-func TestStalledReadIsRetried(t *testing.T) {
-	steps := make(chan string, 1)
-	steps <- "hang"
-	close(steps)
-	b := serve(t, func(w http.ResponseWriter, r *http.Request) { act(w, r, cmp.Or(<-steps, "mine")) })
-	b.transport.patience = 250 * time.Millisecond
-	if got, err := blob.Get(b, "file"); string(got) != "mine" {
-		t.Errorf("got %q, %v", got, err)
+func TestReadsAreRetried(t *testing.T) {
+	for script, succeeds := range map[string]bool{
+		"hang mine": true, "short mine": true, "500 break mine": true, "500 500 500 mine": false, "403 mine": false,
+		strings.Repeat("busy ", throttledAttempts-1) + "mine": true, "busy": false,
+	} {
+		b := serve(t, play(script))
+		b.transport.patience = 250 * time.Millisecond
+		if got, err := blob.Get(b, "file"); (string(got) == "mine") != succeeds || (err == nil) != succeeds {
+			t.Errorf("%s: got %q, %v", script, got, err)
+		}
 	}
 }
 
@@ -146,11 +158,45 @@ func TestMissingBucketIsNoMissingFile(t *testing.T) {
 	}
 }
 
-func TestDeleteReportsAKeyThatStays(t *testing.T) {
+func TestDeleteRetriesOrReportsEachKey(t *testing.T) {
+	for codes, succeeds := range map[string]bool{
+		"AccessDenied": false, "NoSuchKey": true, "InternalError SlowDown SlowDown SlowDown": true, "InternalError InternalError InternalError": false,
+	} {
+		var requests atomic.Int64
+		b := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			if codes, n := strings.Fields(codes), int(requests.Add(1)); n <= len(codes) {
+				fmt.Fprintf(w, "<DeleteResult><Error><Key>prefix/b</Key><Code>%s</Code></Error></DeleteResult>", codes[n-1])
+			}
+		})
+		b.transport.patience = 250 * time.Millisecond
+		if err := b.Delete("a", "b"); (err == nil) != succeeds || err != nil && !strings.Contains(err.Error(), "s3://bucket/prefix/b") {
+			t.Errorf("%s: got %v", codes, err)
+		}
+	}
+}
+
+func TestListThatIsCutShortFails(t *testing.T) {
 	b := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, "<DeleteResult><Error><Key>prefix/b</Key><Code>AccessDenied</Code></Error></DeleteResult>")
+		fmt.Fprint(w, "<ListBucketResult><IsTruncated>true</IsTruncated><Contents><Key>prefix/a</Key></Contents></ListBucketResult>")
 	})
-	if err := b.Delete("a", "b"); err == nil || !strings.Contains(err.Error(), "s3://bucket/prefix/b") {
+	if files, err := b.List(""); !pgerr.Is(err, pgerr.IOError) {
+		t.Errorf("got %v, %v", files, err)
+	}
+}
+
+func TestOnlyOldUploadsAreAborted(t *testing.T) {
+	aborted := make(chan string, 2)
+	b := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodDelete {
+			aborted <- r.URL.Path
+			return
+		}
+		const upload = "<Upload><Key>%s</Key><UploadId>1</UploadId><Initiated>%s</Initiated></Upload>"
+		prefix, now := r.URL.Query().Get("prefix"), time.Now().UTC()
+		fmt.Fprintf(w, "<ListMultipartUploadsResult>"+upload+upload+"</ListMultipartUploadsResult>",
+			prefix+"new", now.Format(time.RFC3339), prefix+"old", now.Add(-abandonTime).Format(time.RFC3339))
+	})
+	if err := b.abortAbandoned(t.Context()); err != nil || len(aborted) != 1 || <-aborted != "/bucket/prefix/old" {
 		t.Errorf("got %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/terrace/terrace/internal/blob"
@@ -88,6 +89,10 @@ func (b *Bucket) tryPut(ctx context.Context, name string, data []byte) (outcome,
 func outcomeOf(err error) outcome {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
 		return unsent
+	}
+	// S3 says so with status 400 when a body comes too slowly.
+	if answer, ok := errors.AsType[smithy.APIError](err); ok && answer.ErrorCode() == "RequestTimeout" {
+		return declined
 	}
 	switch code := status(err); {
 	case code == http.StatusPreconditionFailed, code == http.StatusConflict, code == http.StatusTooManyRequests:

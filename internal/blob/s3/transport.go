@@ -98,7 +98,7 @@ func transferTime(bytes int64) time.Duration {
 
 func kindOf(request *http.Request) int {
 	switch query := request.URL.Query(); {
-	case query.Has("list-type"):
+	case query.Has("list-type"), query.Has("uploads") && request.Method == http.MethodGet:
 		return listKind
 	case query.Has("delete"), request.Method == http.MethodDelete:
 		return deleteKind

@@ -3,6 +3,8 @@ package s3
 import (
 	"bytes"
 	"context"
+	"net/http"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
@@ -10,8 +12,12 @@ import (
 	"github.com/terrace/terrace/internal/blob"
 )
 
-// partBytes is the most that a writer holds. S3 takes 10,000 parts of at least 5 MiB.
-const partBytes = 8 << 20
+const (
+	// partBytes is the most that a writer holds. S3 takes 10,000 parts of at least 5 MiB.
+	partBytes = 8 << 20
+	// abandonTime is the age at which an upload counts as that of a killed node.
+	abandonTime = 24 * time.Hour
+)
 
 // Create implements blob.Files. A file of one part costs one request.
 func (b *Bucket) Create(name string) (blob.Writer, error) {
@@ -87,9 +93,41 @@ func (w *writer) commit() error {
 }
 
 func (w *writer) Abort() {
-	if b := w.bucket; w.upload != nil {
-		// Parts that cannot be discarded now are left to the bucket's lifecycle rule.
-		_, _ = b.client.AbortMultipartUpload(context.Background(), &s3.AbortMultipartUploadInput{Bucket: &b.bucket, Key: b.key(w.name), UploadId: w.upload})
+	if w.upload != nil {
+		// Parts that cannot be discarded now are left to abortAbandoned.
+		_ = w.bucket.abort(context.Background(), w.bucket.key(w.name), w.upload)
 		w.upload = nil
 	}
+}
+
+func (b *Bucket) abort(ctx context.Context, key, upload *string) error {
+	_, err := b.client.AbortMultipartUpload(ctx, &s3.AbortMultipartUploadInput{Bucket: &b.bucket, Key: key, UploadId: upload})
+	if status(err) == http.StatusNotFound {
+		return nil
+	}
+	return err
+}
+
+// abortAbandoned discards old uploads, whose parts S3 would keep and bill for ever,
+// though no list of files shows them. Without a prefix they may be another program's.
+func (b *Bucket) abortAbandoned(ctx context.Context) error {
+	if b.prefix == "" {
+		return nil
+	}
+	pages := s3.NewListMultipartUploadsPaginator(b.client, &s3.ListMultipartUploadsInput{Bucket: &b.bucket, Prefix: &b.prefix})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return err
+		}
+		for _, upload := range page.Uploads {
+			if upload.Initiated == nil || time.Since(*upload.Initiated) < abandonTime {
+				continue
+			}
+			if err := b.abort(ctx, upload.Key, upload.UploadId); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
