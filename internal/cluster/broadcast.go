@@ -55,7 +55,8 @@ func (n *Node) withGuests(members []Member) []Member {
 	return members
 }
 
-func (n *Node) insist(ctx context.Context, m Member, call func(context.Context, Member) error) error {
+func (n *Node) insist(ctx context.Context, m Member, call func(context.Context, Member) error) (err error) {
+	defer pgerr.Recover(&err)
 	for {
 		err := call(ctx, m)
 		if !rpc.IsLost(err) && !pgerr.Is(err, errMisdirected.Code) && !pgerr.Is(err, pgerr.AdminShutdown) {

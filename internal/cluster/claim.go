@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/meta"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage"
 )
 
@@ -88,6 +89,7 @@ func (c *claim) holder(tx meta.Reader) (uint64, error) {
 }
 
 func (c *claim) take() (err error) {
+	defer pgerr.Recover(&err)
 	n, self := c.node, c.node.Self().ID
 	if c.value, err = json.Marshal(claimRecord{self, rand.Text()}); err != nil {
 		return err
@@ -113,7 +115,8 @@ func (c *claim) take() (err error) {
 // delete ends with the lease, or is claimed again.
 func (c *claim) giveBack() {
 	n := c.node
-	n.store.Resign(c.database)
+	// A store that fails to stop is still fenced, as the claim is no longer valid.
+	_ = survive(func() { n.store.Resign(c.database) })
 	c.ended.Store(true)
 	if c.term.ctx.Err() == nil {
 		_, _ = n.config.Meta.Transact(c.term.ctx, func(tx meta.SharedTx) error {

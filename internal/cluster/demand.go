@@ -21,7 +21,7 @@ func (n *Node) shareQuotas() {
 		}
 		if len(demand.Quotas) > 0 {
 			for _, m := range others {
-				n.tasks.Go(func() { n.want(m, demand) })
+				n.start(func() { n.want(m, demand) })
 			}
 		}
 	}

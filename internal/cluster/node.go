@@ -118,22 +118,20 @@ func (n *Node) Join(store Store, registry *tenant.Registry) error {
 		return fmt.Errorf("cannot join the cluster: %w", err)
 	}
 	registry.AfterEdit(n.publish)
-	n.tasks.Go(func() { registry.Follow(n.ctx, n.config.Meta) })
-	n.tasks.Go(func() { n.config.Meta.Watch(n.ctx, prefix, n.apply) })
-	n.tasks.Go(n.keepTerm)
-	n.tasks.Go(n.adoptOrphans)
-	n.tasks.Go(n.shareQuotas)
-	n.tasks.Go(n.serve)
+	n.startDuty("follow roles and databases", func() { registry.Follow(n.ctx, n.config.Meta) })
+	n.startDuty("follow the members", func() { n.config.Meta.Watch(n.ctx, prefix, n.apply) })
+	n.startDuty("renew its lease", n.keepTerm)
+	n.startDuty("take databases over", n.adoptOrphans)
+	n.startDuty("share quotas", n.shareQuotas)
+	n.startDuty("accept peers", n.serve)
 	ctx, cancel := context.WithTimeoutCause(n.ctx, Patience, errors.New("cannot join the cluster: etcd reports no changes"))
 	defer cancel()
 	return n.await(ctx, func() bool { return n.view.revision >= n.term.Load().since })
 }
 
-// serve closes a node that peers can no longer reach, so that it holds no claim.
 func (n *Node) serve() {
 	if err := n.rpc.Serve(n.config.Listener); n.ctx.Err() == nil {
-		n.config.Logger.Error("the node cannot accept peers, and leaves the cluster", "error", err)
-		n.cancel(errClosed)
+		n.config.Logger.Error("the listener for peers has failed", "error", err)
 	}
 }
 
@@ -193,13 +191,4 @@ func (n *Node) Stats() Stats {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return Stats{Traffic: n.rpc.Traffic(), Claimed: n.claimed.Load(), Written: int64(len(n.claims))}
-}
-
-// After runs task after a while, unless the node closes first. Close waits for it.
-func (n *Node) After(wait time.Duration, task func()) {
-	n.tasks.Go(func() {
-		if pause(n.ctx, nil, wait) == nil {
-			task()
-		}
-	})
 }

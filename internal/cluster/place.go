@@ -88,7 +88,7 @@ func noWriter(cause error) error {
 	return errNoWriter.WithDetail("The last attempt failed: %v.", cause)
 }
 
-// The caller holds mu for all methods from here to adoptOrphans.
+// The caller holds mu for all methods from here to adopt, which takes it.
 
 func (n *Node) findWriter(database uint64) (Member, bool) {
 	self := n.Self()
@@ -141,8 +141,10 @@ func (n *Node) noteAttempt(c *claim, err error) {
 }
 
 // adopt claims the orphans that are this node's to claim, and forgets the
-// databases that have a writer or were dropped.
-func (n *Node) adopt() {
+// databases that have a writer or were dropped. It returns the next change.
+func (n *Node) adopt() <-chan struct{} {
+	n.mu.Lock()
+	defer n.mu.Unlock()
 	maps.DeleteFunc(n.failures, func(_ uint64, f failure) bool { return time.Since(f.at) > Patience })
 	self, state, adopting := n.Self(), n.registry.State(), 0
 	var due []uint64
@@ -160,16 +162,11 @@ func (n *Node) adopt() {
 	for _, database := range due[:min(max(maxAdoptions-adopting, 0), len(due))] {
 		n.claim(database)
 	}
+	return n.changed
 }
 
 func (n *Node) adoptOrphans() {
-	for {
-		n.mu.Lock()
-		n.adopt()
-		changed := n.changed
-		n.mu.Unlock()
-		if pause(n.ctx, changed, heirTime/2) != nil {
-			return
-		}
+	for n.ctx.Err() == nil {
+		_ = pause(n.ctx, n.adopt(), heirTime/2)
 	}
 }

@@ -17,8 +17,12 @@ import (
 	"google.golang.org/grpc/keepalive"
 )
 
-// MinSecret is the fewest bytes of a secret.
-const MinSecret = 16
+const (
+	// MinSecret is the fewest bytes of a secret.
+	MinSecret = 16
+	// MaxMessage is the most bytes of a message, which is all that protobuf allows.
+	MaxMessage = math.MaxInt32
+)
 
 const (
 	// beat is how often each end hears from the other, and silence the time
@@ -77,7 +81,7 @@ func New(config Config) (*Endpoint, error) {
 func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		grpc.ChainUnaryInterceptor(serveCall), grpc.ChainStreamInterceptor(serveStream),
-		grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.MaxRecvMsgSize(MaxMessage),
 		grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(connectionWindow),
 	}
 }
@@ -87,7 +91,7 @@ func ServerOptions() []grpc.ServerOption {
 func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{
 		grpc.WithChainUnaryInterceptor(makeCall), grpc.WithChainStreamInterceptor(openStream),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessage)),
 		grpc.WithStaticStreamWindowSize(streamWindow), grpc.WithStaticConnWindowSize(connectionWindow),
 		grpc.WithNoProxy(), grpc.WithIdleTimeout(0),
 	}

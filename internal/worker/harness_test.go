@@ -31,7 +31,7 @@ func TestMain(m *testing.M) { workertest.Main(m) }
 
 // server is an engine behind PostgreSQL's protocol.
 type server struct {
-	t       *testing.T
+	t       testing.TB
 	address string
 }
 
@@ -53,7 +53,7 @@ func startServer(t *testing.T, workers worker.Config) (*server, *pgx.Conn) {
 	return s, conn
 }
 
-func serve(t *testing.T, engine *session.Engine) *server {
+func serve(t testing.TB, engine *session.Engine) *server {
 	t.Helper()
 	if err := engine.InitPassword(func() (string, error) { return password, nil }); err != nil {
 		t.Fatal(err)
@@ -78,7 +78,7 @@ func (s *server) connect(role string) *pgx.Conn {
 	return conn
 }
 
-func execute(t *testing.T, conn *pgx.Conn, sql string) {
+func execute(t testing.TB, conn *pgx.Conn, sql string) {
 	t.Helper()
 	if _, err := conn.Exec(t.Context(), sql); err != nil {
 		t.Fatalf("%s: %v", sql, err)

@@ -50,7 +50,8 @@ type workerEnd interface {
 // Run implements WorkerServer.
 func (s *service) Run(stream grpc.BidiStreamingServer[Request, Reply]) error { return s.serve(stream) }
 
-func (s *service) serve(stream workerEnd) error {
+func (s *service) serve(stream workerEnd) (err error) {
+	defer pgerr.Recover(&err)
 	r := &runner{service: s, receiver: ship.NewReceiver(s.borrower), shipped: s.pool.NewArena(), arena: s.pool.NewArena()}
 	r.replier.stream = stream
 	defer r.dropShipment()

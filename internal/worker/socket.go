@@ -47,7 +47,7 @@ func (s socket) send(message proto.Message) error {
 }
 
 func (s socket) receive(message proto.Message) error {
-	return protodelim.UnmarshalOptions{MaxSize: -1}.UnmarshalFrom(s.in, message)
+	return protodelim.UnmarshalOptions{MaxSize: rpc.MaxMessage}.UnmarshalFrom(s.in, message)
 }
 
 type brokerSocket struct{ socket }
