@@ -27,6 +27,7 @@ type applier struct {
 	streaks streaks
 	// hasEvicted says that the run has deleted rejected records to make room.
 	hasEvicted bool
+	replaying  bool
 	// replayed is nil unless stored rows are to be spared. See job.spare.
 	replayed map[string]bool
 	transaction
@@ -97,7 +98,11 @@ func (a *applier) apply(b batch) error {
 	// A replay goes by their numbers, so those must follow each partition's order.
 	slices.SortStableFunc(rejections, func(x, y Rejection) int { return cmp.Compare(x.Offset, y.Offset) })
 	a.streaks.note(b.tables, rejections)
-	if err := a.keep(rejections); err != nil {
+	kept, err := a.outdate(b.tables, rejections)
+	if err != nil {
+		return err
+	}
+	if err := a.keep(kept); err != nil {
 		return err
 	}
 	a.changes, a.rejected = a.changes+int64(b.rows-len(rejections)), a.rejected+int64(len(rejections))

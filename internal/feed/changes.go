@@ -71,12 +71,12 @@ func (c *changes) appendGaps(gaps []Gap, shift int) {
 	}
 }
 
-func (c *changes) isPut(row int) bool { return c.ops[row] == Put || c.ops[row] == move }
+func (c *changes) isPut(row int) bool { return c.ops[row] == Put || c.ops[row] == Move }
 
 // continues reports whether a change must be written together with the one before it.
 func (c *changes) continues(row int) bool {
 	if row == 0 || len(c.records) == 0 {
-		return c.ops[row] == move
+		return c.ops[row] == Move
 	}
 	a, b := &c.records[row-1], &c.records[row]
 	return a.Offset == b.Offset && a.Partition == b.Partition && a.Topic == b.Topic

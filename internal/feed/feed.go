@@ -63,9 +63,7 @@ func (f *Feed) Mark(position []byte, at time.Time) error {
 
 // Flush waits until all that is marked is durable.
 func (f *Feed) Flush() error {
-	f.turn.Lock()
-	defer f.turn.Unlock()
-	f.step(takeMarked)
+	f.stepInTurn(takeMarked)
 	return f.failure()
 }
 
@@ -110,7 +108,7 @@ func (f *Feed) inOrder(work func(*applier) error) error {
 	}
 	a := f.applier
 	savepoint := a.txn.Savepoint()
-	err := guard(func() error { return work(a) })
+	err := Guard(func() error { return work(a) })
 	if err != nil {
 		a.txn.RollbackTo(savepoint)
 	}

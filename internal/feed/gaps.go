@@ -133,7 +133,7 @@ func (j *job) inheritColumn(s span, position int, heirs []uint32) (pool *vector.
 
 // replaced returns the change that has the key of the row which a put replaces.
 func (j *job) replaced(put uint32) uint32 {
-	if j.queued.ops[put] == move {
+	if j.queued.ops[put] == Move {
 		return put - 1
 	}
 	return put

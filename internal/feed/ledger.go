@@ -99,19 +99,27 @@ type ledgerRow struct {
 
 func (r ledgerRow) int(id catalog.ColumnID) int64 { return r.columns[id-1].Int(r.row) }
 
-func (r ledgerRow) text(id catalog.ColumnID) string {
-	return strings.Clone(r.columns[id-1].Text(r.row))
+func (r ledgerRow) isNull(id catalog.ColumnID) bool { return r.columns[id-1].IsNull(r.row) }
+
+// borrowed is empty for NULL.
+func (r ledgerRow) borrowed(id catalog.ColumnID) string {
+	if r.isNull(id) {
+		return ""
+	}
+	return r.columns[id-1].Text(r.row)
 }
 
+func (r ledgerRow) text(id catalog.ColumnID) string { return strings.Clone(r.borrowed(id)) }
+
 func (r ledgerRow) bytes(id catalog.ColumnID) []byte {
-	if r.columns[id-1].IsNull(r.row) {
+	if r.isNull(id) {
 		return nil
 	}
-	return append([]byte{}, r.columns[id-1].Text(r.row)...)
+	return append([]byte{}, r.borrowed(id)...)
 }
 
 func (r ledgerRow) time(id catalog.ColumnID) time.Time {
-	if r.columns[id-1].IsNull(r.row) {
+	if r.isNull(id) {
 		return time.Time{}
 	}
 	return time.UnixMicro(r.int(id) - types.TimestampFrom(time.Unix(0, 0)))

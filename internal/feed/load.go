@@ -37,7 +37,7 @@ func (f *Feed) Load(ctx context.Context, def *catalog.Table, columns []string, t
 	}
 	l, stream := &Load{def: d.Table(def.ID)}, &watchedReader{Reader: text}
 	l.stage = f.config.Database.Stage(l.def)
-	err = guard(func() (err error) {
+	err = Guard(func() (err error) {
 		l.rows, err = newApplier(ctx, &f.config, l.stage).load(d, def.ID, columns, stream)
 		return err
 	})

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"testing"
@@ -67,7 +68,7 @@ func TestARecordIsRejectedWhole(t *testing.T) {
 	id := h.create(def)
 	h.must(h.produce(id, "put 1 1", "put 2 2", "delete 1 1;put 2 3", "delete 2 2;put 2 4"))
 	h.wantRows(id, "1 1", "2 4")
-	h.wantRejected("23505 delete 1 1;put 2 3")
+	h.wantRejected("55000 delete 1 1;put 2 3")
 }
 
 func TestRecordsAroundTruncations(t *testing.T) {
@@ -78,7 +79,7 @@ func TestRecordsAroundTruncations(t *testing.T) {
 		return cmp.Or(t.Truncate(), addRecords(t, records[:1]), t.Truncate(), addRecords(t, records[1:]))
 	}))
 	h.wantRows(id, "2", "3")
-	h.wantRejected("23502 put -")
+	h.wantRejected("55000 put -")
 }
 
 func TestNothingIsRejectedForAnOldDefinition(t *testing.T) {
@@ -122,4 +123,51 @@ func TestTheOldestRejectionsMakeRoom(t *testing.T) {
 	if kept := h.rejections(); len(kept) != mostRejections || kept[0].Offset != 5 || kept[0].Key != nil || notices != 1 {
 		t.Errorf("%d are kept after %d notices, from %+v on", len(kept), notices, kept[0])
 	}
+}
+
+func TestReplayBringsNoDeletedRowBack(t *testing.T) {
+	h := newHarness(t)
+	def := define("t", 1, "id", "n")
+	def.Checks = []catalog.Check{{Name: "small", SQL: "n < 10", Columns: []catalog.ColumnID{2}}}
+	id := h.create(def)
+	records := recordsOf("put 1 10", "put 2 20", "put 3 30", "delete 3 -", "delete 4 -", "put 4 40", "delete 1 -", "put 5 50", "delete 5 -")
+	for i := range records {
+		records[i].Key = bytes.Fields(records[i].Value)[1]
+	}
+	records[7].Key = nil
+	for _, batch := range [][]Record{records[:6], records[6:8], records[8:]} {
+		h.must(h.change(id, nil, func(t *Table) error { return addRecords(t, batch) }))
+	}
+	h.wantRejected("23514 put 2 20", "55000 put 3 30", "23514 put 4 40", "55000 put 1 10", "55000 put 5 50")
+	h.alter(func(d *catalog.Database) (*catalog.Database, error) {
+		def := d.Table(id).Clone()
+		def.Checks = nil
+		return d.AlterTable(def)
+	})
+	h.replay(id, 2, 3)
+	h.wantRows(id, "2 20", "4 40")
+	h.Overwrite = true
+	h.replay(id, 3, 0)
+
+	h.must(h.produce(id, "put 6 x"))
+	h.must(h.change(id, nil, (*Table).Truncate))
+	h.wantRejected("55000 put 6 x")
+}
+
+func TestTheSourceWinsOverLocalWrites(t *testing.T) {
+	h := newHarness(t)
+	keyed, keyless, notices := h.create(define("keyed", 1, "id", "n")), h.create(define("keyless", 0, "id", "n")), 0
+	h.Notice = func(*pgerr.Error) { notices++ }
+	// Here row 1 has another value than on the source, and row 2 is gone.
+	for _, id := range []catalog.TableID{keyed, keyless} {
+		h.must(h.change(id, nil, func(t *Table) error { return t.Put(fields("1 9")) }))
+		h.must(h.change(id, nil, func(t *Table) error {
+			return cmp.Or(t.Update(fields("1 1"), fields("1 2")), t.Update(fields("2 1"), fields("2 2")))
+		}))
+	}
+	h.wantRows(keyed, "1 2", "2 2")
+	if h.wantRows(keyless, "1 9", "1 2", "2 2"); notices != 1 {
+		t.Errorf("%d notices", notices)
+	}
+	h.wantFailure(h.change(keyed, nil, func(t *Table) error { return t.Put(fields("3 =")) }), pgerr.DataException, true)
 }

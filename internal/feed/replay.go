@@ -11,7 +11,7 @@ import (
 )
 
 // Replay applies a subscription's rejected records, oldest first, within a transaction. It
-// returns how many went in, and how many are kept again, with their new reasons.
+// returns how many went in, and how many stay or are kept again, with their new reasons.
 func Replay(ctx context.Context, config Config, txn *storage.Txn, decoder Decoder) (applied, left int64, err error) {
 	defer pgerr.Recover(&err)
 	// A run locks its target before its rejections, too.
@@ -27,11 +27,15 @@ func Replay(ctx context.Context, config Config, txn *storage.Txn, decoder Decode
 	defer snapshot.Release()
 	r := &replay{Feed: newFeed(ctx, config, txn), ledger: l, decoder: decoder}
 	defer r.fail(nil)
-	if !config.Overwrite {
+	if r.applier.replaying = true; !config.Overwrite {
 		r.applier.replayed = map[string]bool{}
 	}
 	for rejection, err := range Rejections(snapshot, config.Subscription.ID) {
-		if err == nil {
+		switch {
+		case err != nil:
+		case rejection.Code == outdatedCode && !config.Overwrite:
+			left++
+		default:
 			err = r.add(rejection)
 		}
 		if err != nil {
@@ -41,7 +45,7 @@ func Replay(ctx context.Context, config Config, txn *storage.Txn, decoder Decode
 	if err := r.decode(); err != nil {
 		return 0, 0, err
 	}
-	left = r.applier.rejected
+	left += r.applier.rejected
 	return CountRejections(snapshot, config.Subscription.ID) - left, left, nil
 }
 

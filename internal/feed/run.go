@@ -61,15 +61,19 @@ func Run(ctx context.Context, config Config, source Source) error {
 
 	var applying sync.WaitGroup
 	stop := make(chan struct{})
-	applying.Go(func() { f.applyUntil(stop) })
-	err := guard(func() error { return source.Run(f.ctx, f) })
+	applying.Go(func() {
+		if err := Guard(func() error { return f.applyUntil(stop) }); err != nil {
+			f.fail(err)
+		}
+	})
+	err := Guard(func() error { return source.Run(f.ctx, f) })
 	close(stop)
 	applying.Wait()
 	return cmp.Or(f.Flush(), err)
 }
 
 // applyUntil applies each batch when it is due, while the source gathers the next.
-func (f *Feed) applyUntil(stop <-chan struct{}) {
+func (f *Feed) applyUntil(stop <-chan struct{}) error {
 	var last time.Time
 	var pause time.Duration
 	timer := time.NewTimer(0)
@@ -78,9 +82,7 @@ func (f *Feed) applyUntil(stop <-chan struct{}) {
 		wait, due := f.queue.due(pause)
 		if wait -= time.Since(last); due && wait <= 0 {
 			last = time.Now()
-			f.turn.Lock()
-			pause = min(longPause, shortPause+pausePerRow*time.Duration(f.step(takeDue)))
-			f.turn.Unlock()
+			pause = min(longPause, shortPause+pausePerRow*time.Duration(f.stepInTurn(takeDue)))
 			continue
 		}
 		if timer.Stop(); due {
@@ -90,9 +92,16 @@ func (f *Feed) applyUntil(stop <-chan struct{}) {
 		case <-timer.C:
 		case <-f.wake:
 		case <-stop:
-			return
+			return nil
 		}
 	}
+	return f.failure()
+}
+
+func (f *Feed) stepInTurn(which take) (rows int) {
+	f.turn.Lock()
+	defer f.turn.Unlock()
+	return f.step(which)
 }
 
 // step applies a batch, commits if that ends at a mark, and returns the number of its
@@ -103,7 +112,7 @@ func (f *Feed) step(which take) (rows int) {
 	}
 	b := f.queue.take(which)
 	signal(f.room)
-	if err := guard(func() error { return f.applier.apply(b) }); err != nil {
+	if err := Guard(func() error { return f.applier.apply(b) }); err != nil {
 		f.fail(f.applier.explain(err))
 	}
 	return b.rows
@@ -116,8 +125,8 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// guard runs work that may panic, as that which draws on the memory pool does.
-func guard(work func() error) (err error) {
+// Guard runs work that may panic, as that which draws on the memory pool does.
+func Guard(work func() error) (err error) {
 	defer pgerr.Recover(&err)
 	return work()
 }

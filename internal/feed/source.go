@@ -34,8 +34,8 @@ const (
 	// Delete removes the row with the same primary key, or in a table without one, one
 	// equal row. There need be none.
 	Delete
-	// move is a Put that takes the place of the row which the change before it deletes.
-	move
+	// Move is a Put that takes the place of the row which the change before it deletes.
+	Move
 	// truncate removes all rows.
 	truncate
 )

@@ -99,7 +99,7 @@ func (t *Table) Update(old, fields []Field) error {
 	}
 	return t.push(size{1, t.old.bytes + t.new.bytes}, func(c *changes) {
 		c.appendRow(Delete, &t.old)
-		c.appendRow(move, &t.new)
+		c.appendRow(Move, &t.new)
 	})
 }
 

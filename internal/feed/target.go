@@ -28,6 +28,8 @@ type target struct {
 	defaults []*eval.Expr
 	// stride is how many rows with Unchanged values to write at once.
 	stride int
+	// hasMissed says that a delete has found no row, and that this was told.
+	hasMissed bool
 }
 
 func newTarget(d *catalog.Database, id catalog.TableID, names []string) (*target, error) {

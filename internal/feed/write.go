@@ -161,8 +161,16 @@ func (j *job) delete(rows []uint32) (err error) {
 	} else {
 		found, err = j.txn.Find(j.ctx, j.def, keys)
 	}
-	if err != nil || len(found.Rows()) == 0 {
+	if err != nil {
 		return err
+	}
+	// With a key, a row that a span both adds and deletes is not found either.
+	if len(j.def.Key) == 0 && len(found.Rows()) < len(rows) && !j.hasMissed {
+		j.hasMissed = true
+		j.notify(pgerr.New(pgerr.Warning, `table "%s" differs from its source: it lacks a row that was updated or deleted there`, j.def.Name))
+	}
+	if len(found.Rows()) == 0 {
+		return nil
 	}
 	ids, err := found.Fetch(catalog.RowID)
 	if err == nil {

@@ -47,14 +47,17 @@ type shift struct {
 	done         chan struct{}
 }
 
-func (s *shift) work(ctx context.Context) {
+// work goes on until ctx ends. Only an internal error makes it return one.
+func (s *shift) work(ctx context.Context) (err error) {
+	defer pgerr.Recover(&err)
 	if s.subscription.Enabled {
 		s.follow(ctx)
-		return
+		return nil
 	}
 	for ok := true; ok; ok = sleep(ctx, probeEvery) {
 		s.probe(ctx)
 	}
+	return nil
 }
 
 func sleep(ctx context.Context, d time.Duration) (whole bool) {

@@ -118,7 +118,11 @@ func (s *Supervisor) begin(r *runner) {
 	current := &shift{runner: r, data: r.data, subscription: r.wanted, cancel: cancel, done: make(chan struct{})}
 	r.current, r.failure = current, ""
 	s.running.Go(func() {
-		current.work(ctx)
+		for err := current.work(ctx); err != nil; err = current.work(ctx) {
+			if current.failed(describe(err)); !sleep(ctx, lastBackoff) {
+				break
+			}
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		r.current = nil

@@ -14,7 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/feed"
@@ -120,4 +122,22 @@ func TestTLSAndSASL(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Kafka answers a wrong password with an error, where kfake only closes the connection.
+func TestAWrongPasswordPauses(t *testing.T) {
+	t.Parallel()
+	cluster := newCluster(t, 1, kfake.EnableSASL(), kfake.Superuser("PLAIN", "u", "right"))
+	cluster.ControlKey(int16(kmsg.SASLAuthenticate), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		cluster.KeepControl()
+		response := request.ResponseKind().(*kmsg.SASLAuthenticateResponse)
+		response.ErrorCode = kerr.SaslAuthenticationFailed.Code
+		return response, nil, true
+	})
+	h := newHarness(t, cluster, 0, nil)
+	sub := *h.config.Subscription
+	sub.Connection = "kafka://u:wrong@" + cluster.ListenAddrs()[0] + "?sasl=plain"
+	h.config.Subscription = &sub
+	h.run()
+	h.fails(true, "SASL_AUTHENTICATION_FAILED")
 }

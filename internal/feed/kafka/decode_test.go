@@ -33,7 +33,7 @@ func (s *transcript) Add(c feed.Changes) error {
 				words[gap.Column] = map[feed.Kind]string{feed.Unchanged: "=", feed.Default: "?"}[gap.Kind]
 			}
 		}
-		s.lines = append(s.lines, []string{feed.Put: "put ", feed.Delete: "delete "}[c.Ops[row]]+strings.Join(words, "|"))
+		s.lines = append(s.lines, []string{feed.Put: "put ", feed.Delete: "delete ", feed.Move: "put "}[c.Ops[row]]+strings.Join(words, "|"))
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -23,6 +25,8 @@ const (
 	partitionBytes = 1 << 20
 	// idleMillis is how long a broker waits for a record, before it answers that it has none.
 	idleMillis = 500
+	// stallPause is how long a fetcher rests while all its partitions are stalled.
+	stallPause = 10 * time.Millisecond
 	// A delivery is full at deliveryBytes, and at mostDeliveryBytes no further batch is decompressed for it.
 	deliveryBytes     = 2 << 20
 	mostDeliveryBytes = 32 << 20
@@ -38,13 +42,29 @@ type cursor struct {
 	// epoch is as in progress, and end is the offset up to which all transactions have ended.
 	epoch int32
 	end   int64
+	// asked is a time before the broker gave that end.
+	asked time.Time
+	// stalled says that the partition is not to be fetched for now.
+	stalled *atomic.Bool
 }
 
 // delivery is some records, and the places that they lead to.
 type delivery struct {
 	records []feed.Record
-	cursors []cursor
-	size    int
+	// otherKeys has the result of otherKey, by the index of each record that has one.
+	otherKeys map[int][]byte
+	cursors   []cursor
+	size      int
+}
+
+func (d *delivery) add(r *kgo.Record) {
+	if key := otherKey(r); key != nil {
+		if d.otherKeys == nil {
+			d.otherKeys = map[int][]byte{}
+		}
+		d.otherKeys[len(d.records)] = key
+	}
+	d.records = append(d.records, feed.Record{Topic: r.Topic, Partition: r.Partition, Offset: r.Offset, Time: r.Timestamp, Key: r.Key, Value: r.Value})
 }
 
 // outlet passes on the deliveries of all fetchers. Only the one that holds the lock
@@ -63,23 +83,37 @@ type fetcher struct {
 	broker  int32
 	cursors []*cursor
 	outlet  *outlet
+	// asked is when the latest request was sent.
+	asked time.Time
 	// pending is the delivery being filled.
 	pending delivery
 }
 
 func (f *fetcher) run(ctx context.Context) error {
 	for {
-		response, err := f.client.Broker(int(f.broker)).RetriableRequest(ctx, f.request())
-		if err == nil {
-			err = kerr.ErrorForCode(response.(*kmsg.FetchResponse).ErrorCode)
-		}
+		response, err := f.fetch(ctx)
 		if err != nil {
 			return failure(err, "fetch from broker %d", f.broker)
 		}
-		if err := f.deliverAll(ctx, response.(*kmsg.FetchResponse)); err != nil {
+		if err := f.deliverAll(ctx, response); err != nil {
 			return err
 		}
 	}
+}
+
+func (f *fetcher) fetch(ctx context.Context) (*kmsg.FetchResponse, error) {
+	cursors := slices.DeleteFunc(slices.Clone(f.cursors), func(c *cursor) bool { return c.stalled.Load() })
+	if len(cursors) == 0 {
+		time.Sleep(stallPause)
+		return new(kmsg.FetchResponse), nil
+	}
+	f.asked = time.Now()
+	response, err := f.client.Broker(int(f.broker)).RetriableRequest(ctx, requestFor(cursors))
+	if err != nil {
+		return nil, err
+	}
+	fetched := response.(*kmsg.FetchResponse)
+	return fetched, kerr.ErrorForCode(fetched.ErrorCode)
 }
 
 // byName is a request in the last version that needs no ids of topics.
@@ -87,12 +121,12 @@ type byName struct{ *kmsg.FetchRequest }
 
 func (byName) MaxVersion() int16 { return 12 }
 
-func (f *fetcher) request() kmsg.Request {
+func requestFor(cursors []*cursor) kmsg.Request {
 	request := kmsg.NewPtrFetchRequest()
 	request.IsolationLevel, request.MaxWaitMillis, request.MinBytes, request.MaxBytes = readCommitted, idleMillis, 1, fetchBytes
 	hasIDs := true
-	for i, c := range f.cursors {
-		if i == 0 || c.topic != f.cursors[i-1].topic {
+	for i, c := range cursors {
+		if i == 0 || c.topic != cursors[i-1].topic {
 			request.Topics = append(request.Topics, kmsg.FetchRequestTopic{Topic: c.topic.name, TopicID: c.topic.id})
 			hasIDs = hasIDs && c.topic.id != [16]byte{}
 		}
@@ -191,10 +225,10 @@ func (f *fetcher) unpack(ctx context.Context, c *cursor, answer *kmsg.FetchRespo
 			c.epoch = r.LeaderEpoch
 		}
 		if !r.Attrs.IsControl() {
-			d.records = append(d.records, feed.Record{Topic: r.Topic, Partition: r.Partition, Offset: r.Offset, Time: r.Timestamp, Key: r.Key, Value: r.Value})
+			d.add(r)
 		}
 	}
-	c.end = answer.LastStableOffset
+	c.end, c.asked = answer.LastStableOffset, f.asked
 	d.cursors = append(d.cursors, *c)
 	return nil
 }

@@ -34,7 +34,7 @@ func (d *decoder) add(r *feed.Record) (truncates bool, err error) {
 	case r.Value == nil:
 		return false, d.deleteByKey(r)
 	case !d.format.debezium:
-		return false, d.put(r, vector.Borrow(r.Value), nil)
+		return false, d.put(r, feed.Put, vector.Borrow(r.Value), nil)
 	}
 	e, err := d.events.Event(vector.Borrow(r.Value))
 	switch {
@@ -46,18 +46,16 @@ func (d *decoder) add(r *feed.Record) (truncates bool, err error) {
 		return false, d.deleteByKey(r)
 	case e.Op == debezium.Delete:
 		return false, d.deleteBefore(r, e)
-	// A record with a key never changes it: that is a delete and a create.
+	// A record with a key never changes it: that is a delete and a create, which the pairer joins.
 	case e.Op == debezium.Update && (len(d.key) == 0 || r.Key == nil && e.Before != ""):
-		if err := d.deleteReplaced(r, e); err != nil {
-			return false, err
-		}
+		return false, d.update(r, e)
 	}
-	return false, d.put(r, e.After, e.Coding)
+	return false, d.put(r, feed.Put, e.After, e.Coding)
 }
 
-func (d *decoder) put(r *feed.Record, object string, coding *debezium.Coding) error {
+func (d *decoder) put(r *feed.Record, op feed.Op, object string, coding *debezium.Coding) error {
 	row := int32(d.objects.Rows())
-	gaps, err := d.addRow(r, feed.Put, object, coding)
+	gaps, err := d.addRow(r, op, object, coding)
 	for _, gap := range gaps {
 		d.changes.Gaps = append(d.changes.Gaps, feed.Gap{Row: row, Column: gap.Column, Kind: feed.Default})
 	}
@@ -70,8 +68,8 @@ func (d *decoder) put(r *feed.Record, object string, coding *debezium.Coding) er
 	return err
 }
 
-// deleteReplaced deletes the old row of an update, unless the new one takes its place by the key.
-func (d *decoder) deleteReplaced(r *feed.Record, e debezium.Event) error {
+// update also deletes the old row, unless the new one takes its place by the key.
+func (d *decoder) update(r *feed.Record, e debezium.Event) error {
 	keepsKey := len(d.key) > 0
 	for _, column := range d.key {
 		name := d.columns[column].Name
@@ -79,9 +77,12 @@ func (d *decoder) deleteReplaced(r *feed.Record, e debezium.Event) error {
 		keepsKey = keepsKey && old != "" && old == jsondoc.Member(e.After, name, false)
 	}
 	if keepsKey {
-		return nil
+		return d.put(r, feed.Put, e.After, e.Coding)
 	}
-	return d.deleteBefore(r, e)
+	if err := d.deleteBefore(r, e); err != nil {
+		return err
+	}
+	return d.put(r, feed.Move, e.After, e.Coding)
 }
 
 // deleteBefore deletes an event's old row. Where the source has a key, that row may

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,9 @@ type run struct {
 	position position
 	// ends has, for each partition of each topic, the offset up to which it can be read.
 	ends map[string][]int64
+	// fetched has how far each partition is delivered, which is past the position while it waits in the pairer.
+	fetched map[partition]cursor
+	pairer  pairer
 }
 
 // Run implements feed.Source. It goes on by itself when partitions come or leaders change.
@@ -90,13 +94,11 @@ func (r *run) follow(ctx context.Context, topics []topic) (ended, err error) {
 	defer cancel()
 	out := &outlet{deliveries: make(chan delivery), spare: make(chan []feed.Record, 2)}
 	group, ctx := errgroup.WithContext(ctx)
+	beside := func(work func() error) { group.Go(func() error { return feed.Guard(work) }) }
 	for _, f := range r.fetchers(topics, out) {
-		group.Go(func() (err error) {
-			defer pgerr.Recover(&err)
-			return f.run(ctx)
-		})
+		beside(func() error { return f.run(ctx) })
 	}
-	group.Go(func() error { return r.watch(ctx, topics) })
+	beside(func() error { return r.watch(ctx, topics) })
 	go func() {
 		ended = group.Wait()
 		close(out.deliveries)
@@ -113,7 +115,12 @@ func (r *run) follow(ctx context.Context, topics []topic) (ended, err error) {
 	return ended, err
 }
 
+// fetchers returns one for each broker. They start at the position, so what waited is fetched again.
 func (r *run) fetchers(topics []topic, out *outlet) map[int32]*fetcher {
+	r.fetched, r.pairer = map[partition]cursor{}, pairer{lanes: map[partition][]held{}}
+	if r.format.debezium && len(r.decoder.key) > 0 {
+		r.pairer.events = r.decoder.events
+	}
 	fetchers := map[int32]*fetcher{}
 	for i, t := range topics {
 		read := r.position.Topics[t.name]
@@ -121,8 +128,8 @@ func (r *run) fetchers(topics []topic, out *outlet) map[int32]*fetcher {
 			if fetchers[l.broker] == nil {
 				fetchers[l.broker] = &fetcher{source: r.Source, client: r.client, broker: l.broker, outlet: out}
 			}
-			f := fetchers[l.broker]
-			f.cursors = append(f.cursors, &cursor{topic: &topics[i], partition: int32(p), next: read.Offsets[p], epoch: read.Epochs[p]})
+			c := cursor{topic: &topics[i], partition: int32(p), next: read.Offsets[p], epoch: read.Epochs[p], end: r.ends[t.name][p], stalled: new(atomic.Bool)}
+			fetchers[l.broker].cursors, r.fetched[partition{t.name, c.partition}] = append(fetchers[l.broker].cursors, &c), c
 		}
 	}
 	return fetchers
@@ -145,22 +152,44 @@ func (r *run) watch(ctx context.Context, followed []topic) error {
 
 func (r *run) take(d delivery) (err error) {
 	defer pgerr.Recover(&err)
-	if err := r.decoder.decode(d.records); err != nil {
+	for _, c := range d.cursors {
+		r.fetched[partition{c.topic.name, c.partition}] = c
+	}
+	records := r.pairer.admit(d, time.Now(), r.isDrained)
+	if err := r.decoder.decode(records); err != nil {
 		return err
 	}
-	moved := false
-	for _, c := range d.cursors {
-		read := r.position.Topics[c.topic.name]
-		moved = moved || read.Offsets[c.partition] != c.next
-		read.Offsets[c.partition], read.Epochs[c.partition], r.ends[c.topic.name][c.partition] = c.next, c.epoch, c.end
-	}
-	switch {
-	case len(d.records) > 0:
-		err = r.mark(d.records[len(d.records)-1].Time)
+	switch moved := r.advance(); {
+	case len(records) > 0:
+		err = r.mark(records[len(records)-1].Time)
 	case moved:
 		err = r.mark(time.Time{})
 	}
 	return cmp.Or(err, r.report())
+}
+
+// isDrained reports whether each partition was fetched to its end after a time, or is of no use for now.
+func (r *run) isDrained(after time.Time) bool {
+	for at, c := range r.fetched {
+		if (c.next < c.end || !c.asked.After(after)) && !r.pairer.isFull(at) {
+			return false
+		}
+	}
+	return true
+}
+
+// advance takes the position past all that is fetched and does not wait.
+func (r *run) advance() (moved bool) {
+	for at, c := range r.fetched {
+		if lane := r.pairer.lanes[at]; lane != nil {
+			c.next, c.epoch = lane[0].Offset, noEpoch
+		}
+		c.stalled.Store(r.pairer.isFull(at))
+		read := r.position.Topics[at.topic]
+		moved = moved || read.Offsets[at.number] != c.next
+		read.Offsets[at.number], read.Epochs[at.number], r.ends[at.topic][at.number] = c.next, c.epoch, c.end
+	}
+	return moved
 }
 
 func (r *run) mark(at time.Time) error {

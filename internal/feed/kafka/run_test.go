@@ -213,7 +213,7 @@ func TestCompression(t *testing.T) {
 func TestBadRecords(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, newCluster(t, 1), 1, nil)
-	h.produce(0, "1", "junk", `{"b":"no key"}`, "2", `{"a":3,"new":1}`, `{"a":2,"new":1}`, "1 => -")
+	h.produce(0, "1", "junk", `{"b":"no key"}`, "2", `3 => {"a":3,"new":1}`, `2 => {"a":2,"new":1}`, "1 => -")
 	h.run()
 	h.reaches([]int64{7}, 2)
 	if _, _, rejected := h.state(); !slices.Equal(rejected, []int64{1, 2, 4, 5}) {

@@ -47,7 +47,8 @@ func (r *run) readBulk() error {
 	}
 	slot, _, err := r.source.slotState(r.ctx, c)
 	to := min(slot.End, slot.Restart+maxBulk)
-	if err != nil || to < from+minBacklog {
+	// The function starts at the slot, which a standby advances only as far as it has replayed.
+	if err != nil || slot.Confirmed != from || to < from+minBacklog {
 		return err
 	}
 	rows := &bulk{run: r}

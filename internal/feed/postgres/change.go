@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/feed"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -103,8 +104,13 @@ func (r *run) aim(t *table, rel *relation) error {
 	if err != nil {
 		return err
 	}
-	if def := d.Table(t.id); !slices.Equal(slices.Sorted(slices.Values(keyIn(def, t.shape))), slices.Sorted(slices.Values(def.Key))) {
+	def := d.Table(t.id)
+	if !slices.Equal(slices.Sorted(slices.Values(keyIn(def, t.shape))), slices.Sorted(slices.Values(def.Key))) {
 		return r.set(t, stale("its primary key here is not the source's"), t.shape)
+	}
+	if def.VersionColumn != 0 && !t.toldOfVersions {
+		t.toldOfVersions = true
+		r.feed.Notice(pgerr.New(pgerr.Warning, "table %s has a version_column, so it ignores the source's changes that have a lower version", t.shape.name))
 	}
 	t.target = newTarget(into, rel, t.shape)
 	return nil

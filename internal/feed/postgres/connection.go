@@ -1,9 +1,11 @@
 package postgres
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +43,13 @@ func (s *Source) connect(ctx context.Context, m mode) (connection, error) {
 	if err != nil {
 		return connection{}, translate(err)
 	}
-	return connection{conn, inletOf(conn.Conn())}, nil
+	c := connection{conn, inletOf(conn.Conn())}
+	// This is one more of the settings, which a source before version 17 would refuse.
+	if err := c.execute(ctx, "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'"); err != nil {
+		c.close()
+		return connection{}, err
+	}
+	return c, nil
 }
 
 func (c connection) close() {
@@ -52,6 +60,15 @@ func (c connection) close() {
 
 func (c connection) execute(ctx context.Context, sql string) error {
 	return translate(c.Exec(ctx, sql).Close())
+}
+
+// copyTo runs a COPY TO STDOUT, and writes its rows in large pieces.
+func (c connection) copyTo(ctx context.Context, w io.Writer, sql string) error {
+	buffered := bufio.NewWriterSize(w, readBuffer)
+	if _, err := c.CopyTo(ctx, buffered, sql); err != nil {
+		return translate(err)
+	}
+	return translate(buffered.Flush())
 }
 
 // query returns the rows of a statement whose one column is JSON.

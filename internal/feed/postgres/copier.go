@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -118,12 +117,7 @@ func (t *tableCopy) load(ctx context.Context, c connection, f *feed.Feed) (err e
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		buffered := bufio.NewWriterSize(sent, readBuffer)
-		_, err := c.CopyTo(ctx, buffered, sql)
-		if err == nil {
-			err = buffered.Flush()
-		}
-		sent.CloseWithError(translate(err))
+		sent.CloseWithError(feed.Guard(func() error { return c.copyTo(ctx, sent, sql) }))
 	}()
 	t.rows, err = f.Load(ctx, t.def, names, text)
 	text.Close()

@@ -76,7 +76,7 @@ func (r *run) startCopier(copies []*tableCopy) {
 	r.copier = c
 	r.helpers.Go(func() {
 		defer close(c.ended)
-		if err := c.read(r.ctx, r.source, r.feed); err != nil {
+		if err := feed.Guard(func() error { return c.read(r.ctx, r.source, r.feed) }); err != nil {
 			r.fail(err)
 			return
 		}

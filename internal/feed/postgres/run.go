@@ -57,7 +57,7 @@ func (s *Source) Run(ctx context.Context, f *feed.Feed) error {
 
 	r := &run{source: s, feed: f, watch: &watch{source: s, connection: c}, relations: map[uint32]*relation{}, prompts: make(chan struct{}, 1)}
 	r.ctx, r.fail = context.WithCancelCause(ctx)
-	r.fail(r.run(sender))
+	r.fail(feed.Guard(func() error { return r.run(sender) }))
 	r.helpers.Wait()
 	r.copier.close()
 	return context.Cause(r.ctx)
@@ -99,7 +99,7 @@ func (r *run) run(sender connection) error {
 }
 
 // beside runs work on another goroutine. If that fails, so does the run.
-func (r *run) beside(work func() error) { r.helpers.Go(func() { r.fail(work()) }) }
+func (r *run) beside(work func() error) { r.helpers.Go(func() { r.fail(feed.Guard(work)) }) }
 
 // prompt makes the source say how far it has read, and so wakes follow. Any goroutine may call it.
 func (r *run) prompt() {

@@ -23,6 +23,8 @@ type table struct {
 	copy *tableCopy
 	// target is nil until a change needs it.
 	target *target
+	// toldOfVersions says that the run has given its notice of a version column.
+	toldOfVersions bool
 }
 
 // loadTables reads the stored states.
