@@ -57,12 +57,18 @@ func spellingKind(kind types.Kind) spelling.Kind {
 	}
 }
 
+// prefer chooses between what a user has stated and what a field's values show, either of
+// which may be zero. The user's word counts only where it can change the reading of a value.
+func prefer[T spelling.Mark | spelling.Order](stated, shown T, hasOpenValue bool) T {
+	if hasOpenValue {
+		return cmp.Or(stated, shown)
+	}
+	return cmp.Or(shown, stated)
+}
+
 // mark returns the decimal mark of a field, or AnyMark if nothing settles it.
 func (e evidence) mark(s *sheet, f *field) spelling.Mark {
-	own := markOf(f.traits)
-	switch {
-	case s.given.mark != spelling.AnyMark && (own == spelling.AnyMark || f.traits.Any(spelling.OpenMark)):
-		return s.given.mark
+	switch own := prefer(s.given.mark, markOf(f.traits), f.traits.Any(spelling.OpenMark)); {
 	case own != spelling.AnyMark:
 		return own
 	case e.ofSheet[s].Any(spelling.NeedsPoint | spelling.NeedsComma):
@@ -92,14 +98,8 @@ func markOf(t spelling.Traits) spelling.Mark {
 
 // order returns the order of a field's dates, or AnyOrder if nothing settles it.
 func (e evidence) order(s *sheet, f *field) spelling.Order {
-	own := orderOf(f.traits)
-	switch {
-	case s.given.order != spelling.AnyOrder && (own == spelling.AnyOrder || f.traits.Has(spelling.OpenOrder)):
-		return s.given.order
-	case own != spelling.AnyOrder:
-		return own
-	}
-	if order := cmp.Or(orderOf(e.ofSheet[s]), orderOf(e.ofDialect[s.options.Delimiter])); order != spelling.AnyOrder {
+	own := prefer(s.given.order, orderOf(f.traits), f.traits.Has(spelling.OpenOrder))
+	if order := cmp.Or(own, orderOf(e.ofSheet[s]), orderOf(e.ofDialect[s.options.Delimiter])); order != spelling.AnyOrder {
 		return order
 	}
 	// Nobody who puts the month first writes dots.

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,22 +160,6 @@ func (g *grid) countHeader(top int) (int, error) {
 		return 0, nil
 	}
 	return 0, errHeaderOrData(r)
-}
-
-// valueMarks matches what values have and labels do not: an address, or a code such as A-1001.
-var valueMarks = regexp.MustCompile(`\w@\w+\.\w|://|^[[:upper:]]{1,4}-?\d{3,}$`)
-
-// resemblesData reports whether a row of words has a cell like those below it.
-func (g *grid) resemblesData(top int) bool {
-	for i, c := range g.rows[top].cells {
-		marked := valueMarks.MatchString(c.text)
-		if !c.isBlank() && slices.ContainsFunc(g.rows[top+1:], func(r row) bool {
-			return r.at(i).text == c.text && r.shown() != g.rows[top].shown() || marked && valueMarks.MatchString(r.at(i).text)
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 // mayTitleLoneColumn reports whether the row below a lone column's first could be its label.

@@ -48,7 +48,7 @@ func (s *sheet) checkHeader(g *grid, top, headerRows int, named bool) error {
 	case headerRows == 0 && s.table != nil && !s.given.header.ok && g.width < len(s.table):
 		return at(int64(first.first), badFile("the file has no header, and fewer fields than the table has columns").
 			WithHint("Add a header, or set the option header to 0 to fill the first columns."))
-	case guessed && s.table == nil && g.typed == 0 && g.resemblesData(top):
+	case guessed && s.table == nil && g.typed == 0 && !g.isHeaderOfText(top):
 		return errHeaderOrData(first)
 	}
 	if guessed && s.table == nil {

@@ -28,6 +28,7 @@ func (s *sheet) layOut(h head) error {
 		return err
 	}
 	first := g.rows[top]
+	s.startsTyped = len(g.rows) > 2 && contentOf(g.rows[min(top+headerRows, len(g.rows)-1):len(g.rows)-1], 0) > word
 	if s.headless = headerRows == 0; s.headless {
 		s.options.Skip = first.first - 1
 	} else {

@@ -128,6 +128,17 @@ func TestHeaders(t *testing.T) {
 		{name: "repeated", file: "a,b\n1,2\n3,4\na,b\n5,6\n", want: "ERROR line 4: the row repeats the header"},
 		{name: "totals", file: "name,n\nAnn,1\nBob,2\nTotal,3\n", want: "ERROR line 4...keep-totals"},
 		{name: "totals, kept", options: "keep-totals=true", file: "name,n\nAnn,1\nTotal,1\n", want: "name text, n bigint / Ann|1 / Total|1"},
+		{name: "none, all text", file: "Ann,Rome\nBob,Oslo\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, one column of text", file: "apple\npear\nplum\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "over text, by its case", file: "wer,wo\nAnn,Rome\nBob,Oslo\n", want: "wer text, wo text / Ann|Rome / Bob|Oslo"},
+		{name: "over text, by a word", file: "Who,Home City\nAnn,Rome\n", want: "who text, home_city text / Ann|Rome"},
+		{name: "over text, by digits", file: "Seat\nRow 1\nRow 2\n", want: "seat text / Row 1 / Row 2"},
+		{name: "a footer", file: "name,n\nAnn,1\nBob,2\n\nAll figures are in euros,\nPage 1,\n", want: "ERROR line 5...footer"},
+		{name: "a footer under numbers", file: "id,name\n1,Ann\n2,Bob\nUnaudited,\n", want: "ERROR line 4...footer"},
+		{name: "a footer as wide as the table", file: "name,city\nAnn,Rome\nExported on,2024-03-01\n", want: "ERROR line 3...footer"},
+		{name: "a count under one column", file: "name\nAnn\nBob\n(2 rows)\n", want: "ERROR line 4...footer"},
+		{name: "a sparse last row", file: "name,n\nAnn,1\nMary Ann Lee,\n", want: "name text, n bigint / Ann|1 / Mary Ann Lee|~"},
+		{name: "a sparse last number", file: "id,n\n1,1\n2,1\n-3,\n", want: "id bigint, n bigint / 1|1 / 2|1 / -3|~"},
 		{name: "too wide", file: strings.Repeat("a,", maxFields) + "a\n", want: "ERROR at most 1600 columns"},
 	})
 }
@@ -163,7 +174,7 @@ func TestNotices(t *testing.T) {
 		want string
 	}{
 		{loading{"id int4, name text", "ignore-unknown=true", []string{",name,Remarks,id\n0,Ann,x,1\n"}}, `left out what the table has no column for: "column1", "Remarks"`},
-		{loading{files: []string{"Ann,Rome\nBob,Oslo\n"}}, `took line 1, "Ann, Rome", for the header; if it is data, drop the table and set the option header to 0`},
+		{loading{files: []string{"name,city\nBob,Oslo\n"}}, `took line 1, "name, city", for the header; if it is data, drop the table and set the option header to 0`},
 		{loading{files: []string{"Ages\nname,age\nBob,7\n"}}, `left out the lines above line 2, from "Ages" on, as a title`},
 		{loading{files: []string{"", "name,age\nBob,7\n"}}, "the file is empty"},
 		{loading{options: "header=1", files: []string{"name,city\nBob,Oslo\n"}}, ""},
@@ -178,7 +189,7 @@ func TestNotices(t *testing.T) {
 func TestTotalsFarFromTheHead(t *testing.T) {
 	rows := "name,kind,n\n" + strings.Repeat(strings.Repeat("x", 100)+",a,1\n", 15_000)
 	for _, file := range []string{
-		rows + "Total,,15000", rows + ",\"Grand total:\",15000\r\n,,\r\n", gzipped(t, rows+"Total,,15000\n"), utf16(rows + "Total,,15000\n"),
+		rows + "Total,,15000", rows + "Source: our shop,,\n", rows + ",\"Grand total:\",15000\r\n,,\r\n", gzipped(t, rows+"Total,,15000\n"), utf16(rows + "Total,,15000\n"),
 	} {
 		expect(t, loading{table: "name text, kind text, n int4", files: []string{file}}, "ERROR line 15002...keep-totals")
 	}

@@ -35,9 +35,9 @@ type rowBlock struct {
 	tallies []tally
 	// fault is that of the last row, if it has one.
 	fault *pgerr.Error
-	// last is the line of the last row, and totals that of the last of the
-	// totalsSeen rows that look like totals.
-	last, totals, totalsSeen int64
+	// last is the line of the last row.
+	last   int64
+	footer footer
 }
 
 // scanRows tallies the fields of a delimited file.
@@ -47,7 +47,7 @@ func (s *sheet) scanRows(ctx context.Context) error {
 	for least > 1 && !s.headless && columnName(s.fields[least-1].label) == "" {
 		least--
 	}
-	var last, totals, totalsSeen int64
+	var end footer
 	look := func(rows *ingest.Rows) rowBlock { return s.lookAtRows(rows, least) }
 	ended, err := scan(ctx, s, look, func(b rowBlock, linesBefore int64) error {
 		if b.fault != nil {
@@ -56,17 +56,11 @@ func (s *sheet) scanRows(ctx context.Context) error {
 		for i, f := range s.fields {
 			f.merge(&b.tallies[i], linesBefore)
 		}
-		if b.last > 0 {
-			last = linesBefore + b.last
-		}
-		if b.totalsSeen > 0 {
-			totals, totalsSeen = linesBefore+b.totals, totalsSeen+b.totalsSeen
-		}
+		end.merge(b.footer, linesBefore)
 		return nil
 	})
-	if err == nil && ended && totalsSeen == 1 && totals == last && !s.given.keepTotals {
-		return at(last, badFile("the last row looks like totals rather than data").
-			WithHint("Remove it, or set the option keep-totals to load it."))
+	if err == nil && ended && !s.given.keepTotals {
+		return end.check()
 	}
 	return err
 }
@@ -85,9 +79,7 @@ func (s *sheet) lookAtRows(rows *ingest.Rows, least int) rowBlock {
 		for i := range fields {
 			b.tallies[i].add(&fields[i], rows)
 		}
-		if isTotals(fields) {
-			b.totals, b.totalsSeen = b.last, b.totalsSeen+1
-		}
+		b.footer.add(b.last, s.isFooter(fields))
 	}
 	return b
 }
@@ -110,7 +102,7 @@ func (s *sheet) checkRow(fields []ingest.Field, least int) *pgerr.Error {
 
 // isSettled reports whether the rest of the file can change nothing of how it is read.
 func (s *sheet) isSettled() bool {
-	if s.table == nil || s.mayEndInTotals {
+	if s.table == nil || s.mayHaveFooter {
 		return false
 	}
 	known := gather([]*sheet{s}, kindIn(s.table))

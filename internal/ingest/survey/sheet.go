@@ -25,9 +25,11 @@ type sheet struct {
 	headless bool
 	// presumedHeader is the header if neither an option nor a table's names say so.
 	presumedHeader *row
-	// mayEndInTotals says that the last line starts as a row of totals does.
-	mayEndInTotals bool
-	notices        []string
+	// startsTyped says that the first field of a delimited file holds more than words.
+	startsTyped bool
+	// mayHaveFooter says that the last line starts as totals or a remark do.
+	mayHaveFooter bool
+	notices       []string
 }
 
 // field is a file's column.
