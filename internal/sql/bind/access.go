@@ -23,6 +23,8 @@ type access struct {
 	row []field
 	// key says that a GROUP BY relies on the primary key.
 	key bool
+	// whole says that a stored text reads whole rows, with columns newer than itself.
+	whole bool
 	// syntax is set for an item of a FROM, and reference for one in the catalog's text.
 	syntax    *parse.TableRef
 	reference *catalog.Reference
@@ -116,6 +118,9 @@ func (a *access) check() *pgerr.Error {
 func (a *access) columnsPermit(p catalog.Privilege) bool {
 	has := func(c catalog.Column) bool { return a.role.CanColumn(a.table, &c, p) }
 	lacks := func(u use) bool { return u.needs&p != 0 && !has(a.table.Columns[u.position]) }
+	if a.whole && p == catalog.Select && slices.ContainsFunc(a.table.Columns, func(c catalog.Column) bool { return !has(c) }) {
+		return false
+	}
 	return !slices.ContainsFunc(a.uses, lacks) && slices.ContainsFunc(a.table.Columns, has)
 }
 

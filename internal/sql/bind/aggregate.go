@@ -49,6 +49,9 @@ func (b *binder) register(owner *level, call *parse.Call, a plan.Aggregation, re
 		panic(errorAt(call, pgerr.ProgramLimitExceeded, "a query can have at most %d aggregates", maxAggregates))
 	}
 	a.ID = b.newField("", call.Name, result, call).id()
+	if result.Kind.Elem() == types.Record {
+		b.shapes[a.ID] = b.passedShape(a.Args)
+	}
 	owner.aggregations = append(owner.aggregations, a)
 	b.aggregates[a.ID] = owner
 	return b.refer(owner, nil, a.ID, call)

@@ -55,6 +55,7 @@ func (b *binder) arraySubquery(s *scope, e *parse.ArraySubquery) plan.Expr {
 	check(e, err)
 	all := b.newField("", "array", t, e)
 	node := plan.NewNode(&plan.Aggregate{Aggregates: []plan.Aggregation{{ID: all.id(), Fn: fn, Args: args}}}, r.node)
+	b.noteShape(all, args[0])
 	b.captures[node] = b.captures[r.node]
 	value := &plan.Subquery{Kind: plan.ScalarSubquery, Input: node, Value: all.expr}
 	return &plan.Coalesce{Args: []plan.Expr{value, &plan.Const{Value: types.ArrayValue(t.Kind.Elem()), Of: t}}, Of: t}
@@ -142,6 +143,7 @@ func (b *binder) quantifiedArray(s *scope, e *parse.QuantifiedArray) plan.Expr {
 	if kind := array.Type().Kind; kind != types.Unknown && !kind.IsArray() {
 		panic(errorAt(e, pgerr.WrongObjectType, "op ANY/ALL (array) requires array on right side"))
 	}
+	b.checkAlike(left, array)
 	operator, given, err := function.ResolveQuantified(e.Operator, left.Type(), array.Type().Elem())
 	check(e, err)
 	if given[1].Kind.IsArray() {

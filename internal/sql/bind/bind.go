@@ -8,6 +8,7 @@
 package bind
 
 import (
+	"context"
 	"time"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -20,6 +21,8 @@ import (
 
 // Env is what the meaning of one statement depends on.
 type Env struct {
+	// Context, if set, stops binding once it is done.
+	Context  context.Context
 	Database string
 	Catalog  *catalog.Database
 	// Latest, if set, is a newer catalog, whose privileges and guards must hold too.
@@ -100,6 +103,8 @@ type binder struct {
 	tally   tally
 	// repeated counts the expressions that stand in the plan more than once.
 	repeated int
+	// width counts the columns that have been made or expanded from a star.
+	width int
 }
 
 // tally counts what has been bound; two of them tell what lies between.

@@ -28,7 +28,9 @@ func (w *writer) doUpdate(c *parse.OnConflict) {
 	var written, list []field
 	if w.head.Returning != nil {
 		written = w.b.copies(w.target.name, w.target.fields)
-		list = w.returningList(states{old: w.target.fields, new: written}, nil, nil)
+		// No column of the arbiter is NULL in a row that conflicts.
+		old := state{fields: w.target.fields, present: w.target.fields[w.table.Position(conflict.Arbiters[0][0])].id()}
+		list = w.returningList(states{old: old, new: state{fields: written}}, nil, nil)
 	}
 	rules, checks := w.targetRules(w.target.row, rewriting, false), w.rowChecks(rewriting)
 	w.plan.Assigned = set.assigned(w.table, nil)

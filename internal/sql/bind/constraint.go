@@ -89,9 +89,13 @@ func checkKeyWidth(columns int) {
 
 // overRow begins an expression that may read the table's columns.
 func (d *definition) overRow(at place) *storedExpr {
-	stored := &storedExpr{row: d.b.tableRange(d.table, d.table.Name, at)}
-	stored.row.schema = d.schema.Name
-	return stored
+	if d.row == nil || !slices.EqualFunc(d.row.fields, d.table.Columns, func(f field, c catalog.Column) bool {
+		return f.name == c.Name && f.expr.Type() == c.Type
+	}) {
+		d.row = d.b.tableRange(d.table, d.table.Name, at)
+	}
+	d.row.table, d.row.name, d.row.schema = d.table, d.table.Name, d.schema.Name
+	return &storedExpr{row: d.row}
 }
 
 func (d *definition) addCheck(c parse.Constraint) {

@@ -13,6 +13,7 @@ import (
 
 // convert returns e as a value of another type, or nil if context has no such cast.
 func (b *binder) convert(e plan.Expr, to types.Type, context function.Context) plan.Expr {
+	b.poll()
 	if _, ok := function.Cast(e.Type(), to, context); !ok {
 		return nil
 	}
@@ -39,6 +40,11 @@ func (b *binder) cast(s *scope, c *parse.Cast) plan.Expr {
 	to := b.typeOf(c.Type)
 	if array, ok := c.Arg.(*parse.Array); ok {
 		return b.explicit(c, b.array(s, array, to), to)
+	}
+	if name, ok := c.Arg.(*parse.Const); ok && to.Kind == types.RegClass {
+		if table := b.keptRelation(name); table != 0 {
+			return b.explicit(c, oidText(table), to)
+		}
 	}
 	return b.explicit(c, b.expr(s, c.Arg), to)
 }
@@ -67,8 +73,26 @@ func (b *binder) commonType(construct string, branches []field) types.Type {
 		common, err = function.CommonType(construct, pair)
 		check(f.at, err)
 	}
+	if common.Kind == types.Char {
+		return paddedType(branches)
+	}
 	common.Kind = cmp.Or(common.Kind, types.Text)
 	return common
+}
+
+// paddedType returns the char(n) of all branches but NULLs, if they have one length.
+// Only a type's length pads its values.
+func paddedType(branches []field) (t types.Type) {
+	for _, f := range branches {
+		if l, ok := f.expr.(*literal); ok && l.isNull() {
+			continue
+		}
+		if f.expr.Type().Kind != types.Char || t.Kind == types.Char && t != f.expr.Type() {
+			return types.Of(types.Char)
+		}
+		t = f.expr.Type()
+	}
+	return t
 }
 
 // unify converts the branches of a construct to their common type.

@@ -17,6 +17,8 @@ type definition struct {
 	schema *catalog.Schema
 	table  *catalog.Table
 	isNew  bool
+	// row serves all expressions over the same columns.
+	row *rangeVar
 }
 
 // adopt goes on from a catalog in which something beside the table has changed.

@@ -13,7 +13,7 @@ import (
 func (b *binder) defaultOf(column *catalog.Column) plan.Expr {
 	switch {
 	case column.IsIdentity():
-		args := []plan.Expr{sequenceConst(column.Identity.Sequence)}
+		args := []plan.Expr{oidText(column.Identity.Sequence)}
 		return b.coerce(b.invoke(function.NextIdentity, args, one.Of), column.Type)
 	case column.Default == "":
 		return null(column.Type)

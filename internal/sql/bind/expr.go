@@ -11,6 +11,7 @@ import (
 // expr binds an expression. The result may be a *literal, which must pass
 // through settle or a conversion before it stands in a plan.
 func (b *binder) expr(s *scope, e parse.Expr) plan.Expr {
+	b.poll()
 	b.tally.exprs++
 	switch e := e.(type) {
 	case *parse.Const, *parse.Null:

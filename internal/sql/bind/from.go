@@ -74,6 +74,9 @@ func (b *binder) fromItem(s *scope, item parse.FromItem) source {
 		v, alias = newRange(name, r.fields), item.Alias
 		v.scalar = len(r.fields) == 1 && item.Calls[0].Definitions == nil
 	}
+	if len(s.level.ranges) == maxJoined {
+		panic(tooComplex("A query can join at most %d tables.", maxJoined))
+	}
 	v.rename(alias)
 	b.addRelation(s, v.name, r.node)
 	s.level.ranges = append(s.level.ranges, v)

@@ -90,6 +90,7 @@ func (l *selectList) group(input *plan.Node, by groupBy) *plan.Node {
 }
 
 func (g *grouping) rewrite(e plan.Expr) plan.Expr {
+	g.b.poll()
 	for i, key := range g.keys {
 		// A constant is left as it is: to match it would tie the plan to literals.
 		if e == key.expr || !isConstantLeaf(e) && plan.Equal(e, key.expr, g.b.Slots) {

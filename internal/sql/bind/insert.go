@@ -25,16 +25,17 @@ func (w *writer) insert(s *parse.Insert) {
 	case s.OnConflict == nil && w.table.Upsert:
 		w.replace(false)
 	default:
-		w.returning(states{new: w.newRow()}, nil, nil)
+		w.returning(states{new: state{fields: w.newRow()}}, nil, nil)
 	}
 	w.plan.Checks = w.newRowChecks(w.commands(catalog.Insert))
 }
 
 // returnUpserted looks up the rows to be replaced only if RETURNING reads them.
 func (w *writer) returnUpserted() {
-	mark, old := len(w.b.refs), idsOf(w.target.fields)
-	list := w.returningList(states{old: w.target.fields, new: w.newRow()}, nil, nil)
-	w.replace(slices.ContainsFunc(w.b.refs[mark:], func(r reference) bool { return slices.Contains(old, r.column.ID) }))
+	mark, stored := len(w.b.refs), idsOf(w.target.fields)
+	old := state{fields: w.target.fields, present: w.target.fields[w.table.Position(w.table.Key[0])].id()}
+	list := w.returningList(states{old: old, new: state{fields: w.newRow()}}, nil, nil)
+	w.replace(slices.ContainsFunc(w.b.refs[mark:], func(r reference) bool { return slices.Contains(stored, r.column.ID) }))
 	w.deliver(list)
 }
 

@@ -26,6 +26,11 @@ func (l *literal) Type() types.Type {
 	}[c.Class])
 }
 
+func (l *literal) isNull() bool {
+	_, ok := l.syntax.(*parse.Null)
+	return ok
+}
+
 // settle gives a literal the type that it has when nothing asks for another.
 func (b *binder) settle(e plan.Expr) plan.Expr {
 	if l, ok := e.(*literal); ok {

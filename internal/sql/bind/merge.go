@@ -33,7 +33,7 @@ func (w *writer) merge(s *parse.Merge) {
 	action := w.compute("action", m.byCommand(func(c plan.Command) plan.Expr { return bigint(int64(c)) }))
 	w.plan.RowID, w.plan.Action = w.yield(rowID), w.yield(action)
 	if s.Returning != nil {
-		m.returning(action.expr, others)
+		m.returning(action.expr, rowID, others)
 	}
 	for _, when := range s.Whens {
 		if command, acts := commandOf(when); !acts {
@@ -178,7 +178,7 @@ func isCommand(action plan.Expr, c plan.Command) plan.Expr {
 	return &plan.Compare{Op: plan.Eq, Left: action, Right: bigint(int64(c))}
 }
 
-func (m *merger) returning(action plan.Expr, others []*rangeVar) {
+func (m *merger) returning(action plan.Expr, rowID field, others []*rangeVar) {
 	deleted := isCommand(action, plan.DeleteCommand)
 	remaining := m.nulls()
 	for i, f := range m.newRow() {
@@ -186,7 +186,9 @@ func (m *merger) returning(action plan.Expr, others []*rangeVar) {
 	}
 	name := m.compute(mergeActionName, m.byCommand(func(c plan.Command) plan.Expr { return textConst(c.String()) }))
 	m.b.mergeAction = func(at place) plan.Expr { return m.b.refer(m.scope.level, m.target, name.id(), at) }
-	m.writer.returning(states{old: m.target.fields, new: m.project(remaining), last: m.newRow()}, others, nil)
+	old := state{fields: m.target.fields, present: rowID.id()}
+	present := m.compute("present", ifElse(deleted, null(plan.Boolean), plan.Bool(true)))
+	m.writer.returning(states{old: old, new: state{fields: m.project(remaining), present: present.id()}, last: m.newRow()}, others, nil)
 }
 
 const mergeActionName = "merge_action"

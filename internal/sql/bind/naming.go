@@ -8,7 +8,7 @@ import (
 	"github.com/terrace/terrace/internal/sql/parse"
 )
 
-// naming is a name of a sequence or a type in a text.
+// naming is a name of a relation or a type in a text.
 type naming struct {
 	start, end parse.Pos
 	object     catalog.Object
@@ -39,7 +39,22 @@ func (b *binder) named(start, end parse.Pos, find func() catalog.Object) (o cata
 	return o
 }
 
-// keptName is how a stored expression names a sequence or a type.
+// keptRelation returns the relation that a string in a view or a policy stood for when
+// that was defined. It is zero for any other text, and for an index or a relation of the
+// server's, whose name is looked up when the statement runs.
+func (b *binder) keptRelation(name *parse.Const) catalog.TableID {
+	if name.Class != parse.String || b.stored != nil || b.frame.isStatement() {
+		return 0
+	}
+	return b.named(name.Pos, name.End, func() catalog.Object {
+		if table, err := b.RelationNamed(name.Text); err == nil && b.Catalog.Table(table.ID) != nil {
+			return catalog.Object{Table: table.ID}
+		}
+		return catalog.Object{}
+	}).Table
+}
+
+// keptName is how a stored expression names a relation or a type.
 func keptName(o catalog.Object) string { return `"#` + strconv.FormatUint(uint64(o.ID()), 10) + `"` }
 
 // keptObject undoes keptName, for a name without its quotes.
@@ -55,7 +70,7 @@ func (e *Env) keptObject(name string) catalog.Object {
 	}
 }
 
-// spellNamed returns how a statement would now name a sequence or a type.
+// spellNamed returns how a statement would now name a relation or a type.
 func (e *Env) spellNamed(o catalog.Object) string {
 	if o.Enum != 0 {
 		return e.spellEnum(e.Catalog.Enum(o.Enum))

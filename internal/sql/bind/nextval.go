@@ -28,7 +28,7 @@ func (b *binder) sequenceArgument(s *scope, arg parse.Expr) plan.Expr {
 		name = cast.Arg
 	}
 	if ref, ok := name.(*parse.ColumnRef); ok && b.stored != nil && b.stored.kept {
-		return sequenceConst(b.keptObject(ref.Name).Table)
+		return oidText(b.keptObject(ref.Name).Table)
 	}
 	c, ok := name.(*parse.Const)
 	if !ok || c.Class != parse.String {
@@ -46,10 +46,10 @@ func (b *binder) sequenceArgument(s *scope, arg parse.Expr) plan.Expr {
 	if b.stored != nil && name == arg {
 		b.stored.edits[c.Pos] = edit{end: c.End, text: keptName(o) + "::regclass"}
 	}
-	return sequenceConst(o.Table)
+	return oidText(o.Table)
 }
 
-func sequenceConst(id catalog.TableID) plan.Expr {
+func oidText(id catalog.TableID) plan.Expr {
 	return textConst(strconv.FormatUint(uint64(id.OID()), 10))
 }
 
@@ -84,7 +84,7 @@ func (e *Env) SerialSequence(tableName, column string) (_ string, err error) {
 func (b *binder) sequenceRow(row *rangeVar) *plan.Node {
 	b.NeedsWriter = true
 	read := func(fn *function.Function) field {
-		return field{expr: b.invoke(fn, []plan.Expr{sequenceConst(row.table.ID)}, types.Of(fn.Result))}
+		return field{expr: b.invoke(fn, []plan.Expr{oidText(row.table.ID)}, types.Of(fn.Result))}
 	}
 	return plan.NewNode(renaming(idsOf(row.row), []field{read(function.SequenceLast), {expr: bigint(0)}, read(function.SequenceCalled)}), unit())
 }

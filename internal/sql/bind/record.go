@@ -63,9 +63,9 @@ func (b *binder) starFields(s *scope, e parse.Expr) ([]field, bool) {
 
 // wholeRow binds the name of a FROM item of a level as a value.
 func (b *binder) wholeRow(l *level, r *rangeVar, at place) plan.Expr {
-	fields := slices.Clone(r.fields)
+	fields := r.wholeFields()
 	for i, f := range fields {
-		fields[i].expr = b.refer(l, r.origin, b.read(f), at)
+		fields[i].expr = b.value(l, r, f, at)
 	}
 	if r.scalar {
 		return fields[0].expr
@@ -81,6 +81,22 @@ func (b *binder) wholeRow(l *level, r *rangeVar, at place) plan.Expr {
 		r.padded.Computed = append(r.padded.Computed, p.computed...)
 	}
 	return ifElse(notNull(b.refer(l, r, r.present, at)), row, &plan.Const{Of: row.Type()})
+}
+
+// wholeFields returns the fields of the item's row. Those of a table are all that it
+// has now, under its own names, whatever an alias or a stored text knows of them.
+func (r *rangeVar) wholeFields() []field {
+	fields := slices.Clone(r.fields)
+	if r.access == nil {
+		return fields
+	}
+	if r.access.reference != nil {
+		r.access.whole, fields = true, append(fields, r.row[len(fields):]...)
+	}
+	for i := range fields {
+		fields[i].name = r.table.Columns[i].Name
+	}
+	return fields
 }
 
 // padded returns the side of an outer join that may be filled with NULLs. Its items

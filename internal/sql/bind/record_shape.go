@@ -11,9 +11,12 @@ import (
 
 // A record's type does not tell its fields, so the binder traces it to where it was made.
 
+// isRecords reports whether e is a record or an array of them.
+func isRecords(e plan.Expr) bool { return e.Type().Kind.Elem() == types.Record }
+
 // noteShape remembers the fields of a column that holds the records of an expression.
 func (b *binder) noteShape(column field, e plan.Expr) {
-	if e.Type().Kind == types.Record {
+	if isRecords(e) {
 		b.shapes[column.id()] = b.shapeOf(e)
 	}
 }
@@ -42,9 +45,17 @@ func (b *binder) shapeOf(e plan.Expr) (fields []field) {
 			}
 		case function.RecordField:
 			return b.shapeOf(b.shapeOf(e.Args[0])[e.Args[1].(*plan.Const).Value.Int()].expr)
+		default:
+			return b.passedShape(e.Args)
 		}
 	}
 	return fields
+}
+
+// passedShape returns the shape of what a function returns. Any but MakeRecord can only
+// pass on the records among its arguments.
+func (b *binder) passedShape(args []plan.Expr) []field {
+	return b.commonShape(slices.DeleteFunc(slices.Clone(args), func(e plan.Expr) bool { return !isRecords(e) }))
 }
 
 // commonShape returns the shape that all of some records have, apart from constants,
@@ -64,7 +75,7 @@ func (b *binder) commonShape(records []plan.Expr) (common []field) {
 
 // checkAlike refuses to compare records whose fields are known to differ.
 func (b *binder) checkAlike(left, right plan.Expr) {
-	if left.Type().Kind != types.Record || right.Type().Kind != types.Record {
+	if !isRecords(left) || !isRecords(right) {
 		return
 	}
 	x, y := b.shapeOf(left), b.shapeOf(right)

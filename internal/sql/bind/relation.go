@@ -63,6 +63,7 @@ var one = bigint(1)
 func unit() *plan.Node { return plan.NewNode(&plan.Values{Rows: [][]plan.Expr{{}}}) }
 
 func (b *binder) newField(table, name string, t types.Type, at place) field {
+	b.widen(1)
 	b.newest = b.columns.Add(plan.ColumnInfo{Table: table, Name: name, Type: t})
 	return field{name: name, expr: b.columns.Ref(b.newest), at: at}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
@@ -12,10 +11,17 @@ import (
 
 // states holds the columns of the source that RETURNING shows of a row.
 type states struct {
-	// old and new are nil if no row of the statement has that state.
-	old, new []field
+	old, new state
 	// last, if set, is for the table's own name in place of new.
 	last []field
+}
+
+// state is a row before or after it is written.
+type state struct {
+	// fields is nil if no row of the statement has the state.
+	fields []field
+	// present, if only some have it, is a column that is NULL for the others.
+	present plan.ColumnID
 }
 
 // returning binds the clause, if there is one. The other FROM items in view
@@ -32,8 +38,8 @@ func (w *writer) returningList(row states, before, after []*rangeVar) []field {
 	switch target.origin = &target; {
 	case row.last != nil:
 		target.fields = w.asTarget(row.last)
-	case row.new != nil:
-		target.fields = w.asTarget(row.new)
+	case row.new.fields != nil:
+		target.fields = w.asTarget(row.new.fields)
 	}
 	s := w.scope.seeing(slices.Concat(before, []*rangeVar{&target}, after))
 	w.addState(s, r.Old, "old", row.old, r.New)
@@ -47,8 +53,8 @@ func (w *writer) returningList(row states, before, after []*rangeVar) []field {
 }
 
 // addState brings a state of the row into view. Its usual name yields to any other.
-func (w *writer) addState(s *scope, given parse.Ident, usual string, fields []field, other parse.Ident) {
-	v := newRange(cmp.Or(given.Name, usual), fields)
+func (w *writer) addState(s *scope, given parse.Ident, usual string, row state, other parse.Ident) {
+	v := newRange(cmp.Or(given.Name, usual), row.fields)
 	taken := slices.ContainsFunc(s.ranges, func(r *rangeVar) bool { return r.name == v.name })
 	if taken && given.Name != "" {
 		panic(errorAt(given, pgerr.DuplicateAlias, `table name "%s" specified more than once`, v.name))
@@ -56,11 +62,11 @@ func (w *writer) addState(s *scope, given parse.Ident, usual string, fields []fi
 	if taken || given.Name == "" && other.Name == usual {
 		return
 	}
-	if v.qualified = true; fields == nil {
+	if v.qualified, v.present = true, row.present; row.fields == nil {
 		v.fields = w.row(w.nulls())
-	}
-	if i := slices.IndexFunc(w.table.Columns, func(c catalog.Column) bool { return c.NotNull || fields == nil }); i >= 0 {
-		v.present = v.fields[i].id()
+		if len(v.fields) > 0 {
+			v.present = v.fields[0].id()
+		}
 	}
 	v.fields, s.ranges = w.asTarget(v.fields), append(s.ranges, v)
 }

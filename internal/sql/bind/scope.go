@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
+	"github.com/terrace/terrace/internal/types"
 )
 
 // level is one SELECT, which owns FROM items and aggregates.
@@ -113,6 +114,20 @@ func (b *binder) refer(l *level, from *rangeVar, id plan.ColumnID, at place) *pl
 	return column
 }
 
+// value reads a field of a FROM item. A table holds a regclass and its kin with the
+// name that it had when written, so that is looked up again.
+func (b *binder) value(l *level, r *rangeVar, f field, at place) plan.Expr {
+	column := b.refer(l, r.origin, b.read(f), at)
+	if !column.Of.Kind.Elem().IsReg() || f.use == nil || !f.use.of.table.IsTable() || b.isSystem(f.use.of.table) {
+		return column
+	}
+	number := types.Of(types.OID)
+	if column.Of.Kind.IsArray() {
+		number = number.Array()
+	}
+	return b.coerce(b.coerce(column, number), column.Of)
+}
+
 // forget drops the references to a level that were made since mark.
 func (b *binder) forget(l *level, mark int) {
 	kept := slices.DeleteFunc(b.refs[mark:], func(r reference) bool { return r.level == l })
@@ -131,12 +146,12 @@ func (b *binder) columnRef(s *scope, ref *parse.ColumnRef) plan.Expr {
 			panic(undefinedColumn(s, ref))
 		}
 		b.trace.mention(ref, in, *f)
-		return b.refer(in.level, r.origin, b.read(*f), ref)
+		return b.value(in.level, r, *f, ref)
 	}
 	for in := s; in != nil; in = in.parent {
 		if r, f := in.findColumn(ref); f != nil {
 			b.trace.mention(ref, in, *f)
-			return b.refer(in.level, r.origin, b.read(*f), ref)
+			return b.value(in.level, r, *f, ref)
 		}
 	}
 	for in := s; in != nil; in = in.parent {
@@ -208,9 +223,10 @@ func (b *binder) expand(s *scope, star *parse.ColumnRef) (fields []field) {
 	}
 	var shown []field
 	for _, r := range ranges {
+		b.widen(len(r.fields))
 		shown = append(shown, r.fields...)
 		for _, f := range r.fields {
-			fields = append(fields, field{name: f.name, expr: b.refer(s.level, r.origin, b.read(f), star), at: star})
+			fields = append(fields, field{name: f.name, expr: b.value(s.level, r, f, star), at: star})
 		}
 	}
 	b.trace.mention(star, s, shown...)

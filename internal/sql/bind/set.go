@@ -41,6 +41,9 @@ func (b *binder) newSet(call *plan.Call, columns []function.Column, table, name 
 	c := &set{SetCall: plan.SetCall{Fn: call.Fn, Args: call.Args}}
 	for _, column := range columns {
 		f := b.newField(table, cmp.Or(column.Name, name), column.Type, at)
+		if isRecords(f.expr) && len(columns) == 1 {
+			b.shapes[f.id()] = b.passedShape(call.Args)
+		}
 		c.fields, c.Columns, c.Names = append(c.fields, f), append(c.Columns, f.id()), append(c.Names, column.Name)
 	}
 	return c

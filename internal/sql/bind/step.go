@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/sql/plan"
 )
@@ -59,20 +58,6 @@ func (b *binder) checkSteps() {
 		first := slices.Min(slices.Collect(maps.Keys(b.steps)))
 		panic(unsupported(b.steps[first].at, "comparing a volatile value more than once in this clause"))
 	}
-}
-
-// maxRepeated bounds the growth of a plan over its text, which nested forms
-// such as BETWEEN and NULLIF would otherwise make exponential.
-const maxRepeated = 1 << 18
-
-func (b *binder) repeat(exprs int, at place) {
-	if b.repeated += exprs; b.repeated > maxRepeated {
-		panic(tooComplex("Its expansion repeats more than %d expressions.", maxRepeated).At(at.Offset()))
-	}
-}
-
-func tooComplex(detail string, limit int) *pgerr.Error {
-	return pgerr.New(pgerr.StatementTooComplex, "statement is too complex").WithDetail(detail, limit)
 }
 
 // operand is an expression that the plan may read several times.

@@ -52,7 +52,9 @@ func (b *binder) windowCall(s *scope, call *parse.Call) plan.Expr {
 		panic(errorAt(call, pgerr.ProgramLimitExceeded, "a query can have at most %d window functions", maxFields))
 	}
 	column := b.newField("", call.Name, result, call)
-	c.ID = column.id()
+	if c.ID = column.id(); isRecords(column.expr) {
+		b.shapes[c.ID] = b.passedShape(c.Args)
+	}
 	w.calls = append(w.calls, windowCall{WindowCall: c, over: over, at: call})
 	return column.expr
 }

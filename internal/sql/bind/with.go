@@ -34,6 +34,9 @@ func (b *binder) with(outer *scope, entries []*parse.CTE) *scope {
 	if len(entries) == 0 {
 		return outer
 	}
+	if len(b.ctes)+len(entries) > maxCTEs {
+		panic(tooComplex("A statement can have at most %d WITH queries.", maxCTEs))
+	}
 	s, seen := b.open(outer), map[string]bool{}
 	ctes := make([]*cte, len(entries))
 	for i, entry := range entries {

@@ -74,7 +74,7 @@ func (w *writer) update(s *parse.Update) {
 	w.result = w.row(set.orElse(w.target.fields))
 	w.plan.Assigned = set.assigned(w.table, nil)
 	w.plan.RowID = w.yield(rowID)
-	w.returning(states{old: w.target.fields, new: w.newRow()}, nil, others)
+	w.returning(states{old: state{fields: w.target.fields}, new: state{fields: w.newRow()}}, nil, others)
 	w.hideStored(w.commands(catalog.Update))
 	w.plan.Checks = w.newRowChecks(w.commands(catalog.Update))
 }
@@ -83,7 +83,7 @@ func (w *writer) delete(s *parse.Delete) {
 	w.plan.Command = plan.DeleteCommand
 	others, rowID := w.choose(s.Using, s.Where)
 	w.plan.RowID = w.yield(rowID)
-	w.returning(states{old: w.target.fields}, nil, others)
+	w.returning(states{old: state{fields: w.target.fields}}, nil, others)
 	w.target.access.needs |= catalog.Delete
 	w.hideStored(w.commands(catalog.Delete))
 }

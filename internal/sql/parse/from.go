@@ -95,6 +95,7 @@ func (p *parser) tableRef() *TableRef {
 		p.acceptOperator("*")
 	}
 	ref.End = p.end()
+	p.reach(p.depth + p.heights[ref.Table.Name])
 	return ref
 }
 

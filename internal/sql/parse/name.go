@@ -3,10 +3,10 @@ package parse
 import "strings"
 
 // Name reads the name of a relation, as a function is given it in a string.
-func Name(text string) (TableName, error) { return run(text, 0, (*parser).tableName) }
+func Name(text string) (TableName, error) { return run(text, (*parser).tableName) }
 
 // Type reads the name of a type, given likewise.
-func Type(text string) (TypeName, error) { return run(text, 0, (*parser).typeName) }
+func Type(text string) (TypeName, error) { return run(text, (*parser).typeName) }
 
 // Substitute returns a valid expression with some of its tokens replaced. Replace is
 // given each parameter, quoted name and string as it is spelled.

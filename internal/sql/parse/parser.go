@@ -1,18 +1,16 @@
 package parse
 
 import (
+	"context"
 	"strings"
 	"sync"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-// MaxDepth limits nesting. Each link of a chain of operators, joins, set
-// operations or CTEs is a level; AND, OR, IN lists and VALUES are flat.
-const MaxDepth = 5000
-
 // parser reports an error by panicking with a *pgerr.Error, which run returns.
 type parser struct {
+	ctx    context.Context
 	text   string
 	tokens []token
 	at     int
@@ -23,6 +21,8 @@ type parser struct {
 	// depth is the level being parsed, and deepest the lowest one that the
 	// innermost open construct has reached.
 	depth, deepest int
+	// heights gives, by name, the most levels that an entry of a WITH has had.
+	heights map[string]int
 	// locks says that a locking clause has been read.
 	locks bool
 	// into is where a SELECT INTO goes, and intoAt the place of the one SELECT that may have that.
@@ -33,38 +33,25 @@ type parser struct {
 // parsers saves growing a list of tokens for each large statement.
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-func run[T any](text string, start int, rule func(*parser) T) (result T, err error) {
+const maxPooledTokens = 1 << 18
+
+// run parses a text that is no statement of a client's, and so is not cancelled.
+func run[T any](text string, rule func(*parser) T) (T, error) {
+	return runAt(context.Background(), text, 0, rule)
+}
+
+func runAt[T any](ctx context.Context, text string, start int, rule func(*parser) T) (result T, err error) {
 	defer pgerr.Recover(&err)
 	p := parsers.Get().(*parser)
+	p.ctx = ctx
 	p.tokenize(text, start)
 	tree := rule(p)
 	p.expect(tokenEnd)
 	clear(p.tokens)
-	*p = parser{tokens: p.tokens[:0]}
-	parsers.Put(p)
-	return tree, nil
-}
-
-// enter opens a nested construct, and returns what leave needs to close it.
-func (p *parser) enter() (outer int) {
-	outer = p.deepest
-	p.deepest = p.depth
-	p.depth++
-	p.link()
-	return outer
-}
-
-func (p *parser) leave(outer int) {
-	p.depth--
-	p.deepest = max(p.deepest, outer)
-}
-
-// link notes that all of the open construct so far becomes a new node's child.
-func (p *parser) link() {
-	if p.deepest++; p.deepest > MaxDepth {
-		panic(pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
-			WithHint("A statement can be nested at most %d levels deep.", MaxDepth).At(p.peek().start))
+	if *p = (parser{tokens: p.tokens[:0]}); cap(p.tokens) <= maxPooledTokens {
+		parsers.Put(p)
 	}
+	return tree, nil
 }
 
 func (p *parser) peek() *token { return &p.tokens[p.at] }
@@ -80,6 +67,7 @@ func (p *parser) next() *token {
 	t := p.peek()
 	if t.kind != tokenEnd {
 		p.at++
+		p.poll(p.at)
 	}
 	return t
 }

@@ -158,17 +158,16 @@ func TestDepth(t *testing.T) {
 	const n = 4 * MaxDepth
 	half := strings.Repeat("+1", MaxDepth*2/3)
 	for text, deep := range map[string]bool{
-		"select 1" + half:                                                 false,
-		"select (1" + half + ")" + half:                                   true,
-		"select a" + strings.Repeat(" and a = 1", n):                      false,
-		"select a in (1" + strings.Repeat(",1", n) + ")":                  false,
-		"values (1)" + strings.Repeat(",(1)", n):                          false,
-		"select " + strings.Repeat("(", n) + "1":                          true,
-		"select " + strings.Repeat("not ", n) + "a":                       true,
-		"select" + strings.Repeat(" union select", n):                     true,
-		"select from a" + strings.Repeat(", a", n):                        true,
-		"select from a" + strings.Repeat(" cross join a", n):              true,
-		"with a as (select)" + strings.Repeat(", a as (select)", n) + "x": true,
+		"select 1" + half:                                    false,
+		"select (1" + half + ")" + half:                      true,
+		"select a" + strings.Repeat(" and a = 1", n):         false,
+		"select a in (1" + strings.Repeat(",1", n) + ")":     false,
+		"values (1)" + strings.Repeat(",(1)", n):             false,
+		"select " + strings.Repeat("(", n) + "1":             true,
+		"select " + strings.Repeat("not ", n) + "a":          true,
+		"select" + strings.Repeat(" union select", n):        true,
+		"select from a" + strings.Repeat(", a", n):           true,
+		"select from a" + strings.Repeat(" cross join a", n): true,
 	} {
 		if _, err := Parse(text, 0); pgerr.Is(err, pgerr.StatementTooComplex) != deep || !deep && err != nil {
 			t.Errorf("%.40s: got %v", text, err)

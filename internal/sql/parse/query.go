@@ -17,8 +17,9 @@ func (p *parser) subquery() *Query {
 	return q
 }
 
-// with reads a WITH clause, if there is one. Since whatever follows a CTE may
-// read it, the depth rises past each one's; the caller restores it.
+// with reads a WITH clause, if there is one. Whatever reads an entry is deeper by the
+// entry's height. With RECURSIVE the reader may come first, so the depth rises past
+// each entry's; the caller restores it.
 func (p *parser) with() []*CTE {
 	if !p.take("with") {
 		return nil
@@ -32,11 +33,25 @@ func (p *parser) with() []*CTE {
 		if p.ahead(1).is("insert", "update", "delete", "merge") {
 			panic(p.unsupported("a data-modifying statement in WITH"))
 		}
+		outer := p.deepest
+		p.deepest = p.depth
 		c.Query = p.subquery()
 		c.Search, c.Cycle = p.search(), p.cycle()
-		p.depth = p.deepest
+		if recursive {
+			p.depth = p.deepest
+		} else {
+			p.noteHeight(c.Name, p.deepest-p.depth)
+		}
+		p.reach(outer)
 		return c
 	})
+}
+
+func (p *parser) noteHeight(entry string, height int) {
+	if p.heights == nil {
+		p.heights = map[string]int{}
+	}
+	p.heights[entry] = max(p.heights[entry], height)
 }
 
 // queryAfter reads the rest of a query whose WITH clause has been read.

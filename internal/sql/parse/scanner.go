@@ -5,6 +5,8 @@
 // No tree is deeper than MaxDepth, so its readers may recurse.
 package parse
 
+import "context"
+
 // Scanner splits text into statements. It is meant to be reused: once its
 // buffers have grown, it allocates only for a literal that has escapes.
 //
@@ -28,24 +30,27 @@ type Scanner struct {
 func (s *Scanner) Reset(text string) { s.lexer = lexer{text: text, rows: s.lexer.rows} }
 
 // Next moves to the next statement that is not empty, and reports whether there
-// is one. It fails only on a token that is malformed.
+// is one. It fails only on a token that is malformed, or past MaxTokens.
 func (s *Scanner) Next() (bool, error) {
 	s.Head = 0
 	l := &s.lexer
 	l.rows = rowState{classes: l.rows.classes[:0]}
 	fingerprint, literals := s.Fingerprint[:0], s.Literals[:0]
 	empty := true
-	for {
+	for tokens := 0; ; tokens++ {
 		kind := l.next()
 		if len(fingerprint) == 0 {
 			s.Start = l.start
+		}
+		if tokens >= MaxTokens && kind != tokenEnd && kind != ';' {
+			return false, tooManyTokens(l.start)
 		}
 		switch kind {
 		case tokenError:
 			return false, l.err
 		case tokenEnd, ';':
 			if empty && kind == ';' {
-				fingerprint, s.Head = fingerprint[:0], 0
+				fingerprint, s.Head, tokens = fingerprint[:0], 0, -1
 				continue
 			}
 			s.End, s.Fingerprint, s.Literals = l.start, fingerprint, literals
@@ -77,17 +82,22 @@ func (s *Scanner) Parse() (Statement, error) {
 // Parse returns the syntax tree of the statement that begins at an offset of
 // text, and runs to a semicolon or to the end.
 func Parse(text string, start int) (Statement, error) {
-	return run(text, start, (*parser).statement)
+	return ParseContext(context.Background(), text, start)
+}
+
+// ParseContext is Parse that stops once ctx is done.
+func ParseContext(ctx context.Context, text string, start int) (Statement, error) { //nolint:revive // The standard library's name for such a twin.
+	return runAt(ctx, text, start, (*parser).statement)
 }
 
 // Expression returns the syntax tree of text that holds one expression.
 func Expression(text string) (Expr, error) {
-	return run(text, 0, (*parser).expr)
+	return run(text, (*parser).expr)
 }
 
 // Names returns the names in a list with commas, such as a sort key.
 func Names(text string) ([]Ident, error) {
-	return run(text, 0, func(p *parser) []Ident { return list(p, p.ident) })
+	return run(text, func(p *parser) []Ident { return list(p, p.ident) })
 }
 
 func appendLower(b []byte, word string) []byte {

@@ -26,9 +26,12 @@ func (p *parser) tokenize(text string, start int) {
 	p.text = text
 	l := lexer{text: text, pos: start}
 	var literals int32
-	for {
+	for tokens := 0; ; tokens++ {
 		t := token{kind: l.next()}
 		t.start, t.end = l.start, l.pos
+		if p.poll(tokens); tokens >= MaxTokens && t.kind != tokenEnd && t.kind != ';' {
+			panic(tooManyTokens(t.start))
+		}
 		switch t.kind {
 		case tokenError:
 			panic(l.err)

@@ -26,7 +26,7 @@ func (p *parser) extent() Extent { return Extent{Tokens: len(p.tokens), Depth: p
 
 // ViewQuery returns the syntax tree of a view's text.
 func ViewQuery(text string) (q *Query, size Extent, err error) {
-	q, err = run(text, 0, func(p *parser) *Query {
+	q, err = run(text, func(p *parser) *Query {
 		q := p.query()
 		q.Hints, size = p.hints, p.extent()
 		return q
@@ -36,7 +36,7 @@ func ViewQuery(text string) (q *Query, size Extent, err error) {
 
 // Condition returns the syntax tree of a policy's text.
 func Condition(text string) (e Expr, size Extent, err error) {
-	e, err = run(text, 0, func(p *parser) Expr {
+	e, err = run(text, func(p *parser) Expr {
 		e := p.expr()
 		size = p.extent()
 		return e
