@@ -36,6 +36,7 @@ func TestCluster(t *testing.T) {
 		"RollingRestart":         testRollingRestart,
 		"WorkerNodeDies":         testWorkerNodeDies,
 		"BackgroundWorkMoves":    testBackgroundWorkMoves,
+		"FeedMovesWithItsWriter": testFeedMovesWithItsWriter,
 		"SnapshotKeepsFiles":     testSnapshotKeepsFiles,
 		"DataIsOnlyACache":       testDataIsOnlyACache,
 		"BackupsGoBothWays":      testBackupsGoBothWays,

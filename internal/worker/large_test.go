@@ -1,6 +1,8 @@
 package worker_test
 
 import (
+	"bytes"
+	"log/slog"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,6 +16,16 @@ import (
 	"github.com/terrace/terrace/internal/worker/workertest"
 )
 
+// noRetries is a log that fails a test if a broker makes up for another node.
+type noRetries struct{ t *testing.T }
+
+func (l noRetries) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("another node has failed")) {
+		l.t.Errorf("%.300s", line)
+	}
+	return len(line), nil
+}
+
 func TestLargestFragmentsTravel(t *testing.T) {
 	const count, depth = "SELECT count(*) FROM few WHERE ", parse.MaxDepth - 10
 	list := make([]string, 100_000)
@@ -25,7 +37,8 @@ func TestLargestFragmentsTravel(t *testing.T) {
 		count + "n" + strings.Repeat(" + n", depth) + " > 5 * " + strconv.Itoa(depth+1),
 		count + "n > 5 AND n::text <> '" + strings.Repeat("x", 5<<20) + "'",
 	}
-	cluster, config := nodetest.New(t), session.Config{Workers: worker.Config{SpreadAll: true}}
+	logger := slog.New(slog.NewTextHandler(noRetries{t}, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	cluster, config := nodetest.New(t), session.Config{Workers: worker.Config{SpreadAll: true}, Logger: logger}
 	onNode := serve(t, cluster.Start(config).Engine).connect(session.Superuser)
 	cluster.Start(config)
 	eventually(t, "the other node has joined", func() (joined bool) {
