@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	minMemory    = 64 << 20
+	minSize      = 64 << 20
+	minMemory    = minSize
 	maxHeapFloor = 128 << 20
 	// spareThreads answer sockets while every core runs a query. Without them
 	// Go would poll the network only every 10 ms.
@@ -29,24 +30,27 @@ var cores = runtime.GOMAXPROCS(0)
 // which keeps collections rare while the heap is small.
 var heapFloor []byte
 
-// memoryFlag is the value of --memory in bytes, or zero for the default.
-type memoryFlag int64
+// sizeFlag is a number of bytes, or zero for the default.
+type sizeFlag int64
 
-func (m *memoryFlag) register(command *cobra.Command) {
-	command.Flags().Var(m, "memory", "most memory to use, such as 8GiB (default 3/4 of the machine's or container's)")
+func (s *sizeFlag) Type() string { return "size" }
+
+func (s *sizeFlag) String() string { return fmt.Sprint(int64(*s)) }
+
+func (s *sizeFlag) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || int64(bytes) < minSize {
+		return fmt.Errorf("give a size of at least %s, such as 8GiB", humanize.IBytes(minSize))
+	}
+	*s = sizeFlag(bytes)
+	return nil
 }
 
-func (m *memoryFlag) Type() string { return "size" }
+// memoryFlag is the value of --memory.
+type memoryFlag sizeFlag
 
-func (m *memoryFlag) String() string { return fmt.Sprint(int64(*m)) }
-
-func (m *memoryFlag) Set(text string) error {
-	bytes, err := humanize.ParseBytes(text)
-	if err != nil || int64(bytes) < minMemory {
-		return fmt.Errorf("give a size of at least %s, such as 8GiB", humanize.IBytes(minMemory))
-	}
-	*m = memoryFlag(bytes)
-	return nil
+func (m *memoryFlag) register(command *cobra.Command) {
+	command.Flags().Var((*sizeFlag)(m), "memory", "most memory to use, such as 8GiB (default 3/4 of the machine's or container's)")
 }
 
 func (m *memoryFlag) bytes() (int64, error) {

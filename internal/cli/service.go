@@ -37,6 +37,7 @@ type serviceFlags struct {
 	maxConnections  uint16
 	workers         uint8
 	memory          memoryFlag
+	maxSpill        sizeFlag
 	log             logFormat
 	slowQuery       time.Duration
 	chunkRows       uint32
@@ -60,6 +61,7 @@ func (f *serviceFlags) register(command *cobra.Command, slowQuery time.Duration)
 	flags.DurationVar(&f.slowQuery, "slow-query", slowQuery, "log each statement that takes this `time` or more; 0 logs none")
 	flags.Uint32Var(&f.chunkRows, "chunk-rows", 0, "the most `rows` of a chunk in memory (default 65536, or fewer with little memory)")
 	f.memory.register(command)
+	flags.Var(&f.maxSpill, "max-spill", "most disk space for rows that do not fit in memory (default half of what is free)")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 }
 
@@ -131,7 +133,7 @@ func (s *service) open(ctx context.Context, f *serviceFlags, config session.Conf
 		}
 		config.Workers.StoreURL = f.node.store
 	}
-	config.Workers.Processes = int(f.workers)
+	config.Workers.Processes, config.MaxSpill = int(f.workers), int64(f.maxSpill)
 	if s.engine, err = openEngine(config, f.memory); err == nil && f.node != nil {
 		s.shared.report(s.engine.Figures())
 	}

@@ -48,6 +48,8 @@ type Config struct {
 	Dir string
 	// Memory limits the bytes that statements and merges hold; the default is 2 GiB.
 	Memory int64
+	// MaxSpill limits the bytes of spill files; the default is half of the free disk space.
+	MaxSpill int64
 	// Cores is how many run large queries; the default is all.
 	Cores int
 	// Eager sends even small queries to those cores, for tests to reach that path.
@@ -142,7 +144,7 @@ func (e *Engine) open(config Config) (err error) {
 	if e.spill, err = spill.OpenDir(filepath.Join(config.Dir, "spill")); err != nil {
 		return err
 	}
-	e.spill.Eager = config.Spill
+	e.spill.Limit, e.spill.Subprocesses, e.spill.Eager = config.MaxSpill, config.Workers.Processes, config.Spill
 	if err := e.startWorkers(config.Dir, config.Workers); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func New(config Config) (b *Broker, err error) {
 		return b, nil
 	}
 	settings := settings{
-		Memory: config.ProcessMemory, Cores: config.Scheduler.Lanes(), Eager: config.Scheduler.Eager, Spill: *config.Spill,
+		Memory: config.ProcessMemory, Cores: config.Scheduler.Lanes(), Eager: config.Scheduler.Eager, Spill: config.Spill,
 		Dir: config.Dir, StoreURL: config.StoreURL, CacheDir: config.Store.CacheDir(),
 	}
 	start := func(ctx context.Context) *process { return startProcess(ctx, config.Command, settings) }

@@ -30,7 +30,7 @@ type settings struct {
 	Memory                  int64
 	Cores                   int
 	Eager                   bool
-	Spill                   spill.Dir
+	Spill                   *spill.Dir
 	Dir, StoreURL, CacheDir string
 }
 
@@ -54,7 +54,7 @@ func RunProcess(ctx context.Context, argument string, fit func(total int64) (sla
 	}
 	service := &service{
 		borrower: storage.NewBorrower(files, s.CacheDir), pool: memory.NewPool(fit(s.Memory)),
-		scheduler: exec.NewScheduler(s.Cores), spill: &s.Spill,
+		scheduler: exec.NewScheduler(s.Cores), spill: s.Spill,
 	}
 	service.scheduler.Eager = s.Eager
 	go enforce(s.Memory, service.pool)

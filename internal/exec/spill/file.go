@@ -11,22 +11,6 @@ import (
 	"github.com/terrace/terrace/internal/blob"
 )
 
-// Dir is where a process spills.
-type Dir struct {
-	// Path may be shared with the subprocesses of the process that has opened it.
-	Path string
-	// Eager makes every operator spill at once, for tests.
-	Eager bool
-}
-
-// OpenDir empties a directory that no other process uses, for spilling.
-func OpenDir(path string) (*Dir, error) {
-	if err := os.RemoveAll(path); err != nil {
-		return nil, blob.Error("remove", path, err)
-	}
-	return &Dir{Path: path}, blob.Error("create", path, os.Mkdir(path, 0o700))
-}
-
 // File is the scratch file of one execution, made when first written. It is
 // safe for concurrent use.
 type File struct {
@@ -36,6 +20,8 @@ type File struct {
 	mu   sync.Mutex
 	file *os.File
 	size atomic.Int64
+	// reserved is what counts against the limit of Dir.
+	reserved atomic.Int64
 }
 
 // Extent is the place of one block.
@@ -60,8 +46,16 @@ func (f *File) open() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
-// Write adds a block.
+// Write adds a block, if the limit of Dir has room for it.
 func (f *File) Write(block []byte) (Extent, error) {
+	if err := f.Dir.reserve(int64(len(block))); err != nil {
+		return Extent{}, err
+	}
+	f.reserved.Add(int64(len(block)))
+	return f.add(block)
+}
+
+func (f *File) add(block []byte) (Extent, error) {
 	at := Extent{offset: f.size.Add(int64(len(block))) - int64(len(block)), Size: len(block)}
 	file, err := f.open()
 	if err == nil {
@@ -84,6 +78,9 @@ func (f *File) Close() {
 	if f.file != nil {
 		_ = f.file.Close() // Nothing in it is wanted any more.
 		f.file = nil
+	}
+	if f.size.Load() > 0 {
 		f.size.Store(0)
+		f.Dir.held.Add(-f.reserved.Swap(0))
 	}
 }

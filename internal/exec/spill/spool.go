@@ -4,9 +4,7 @@ import (
 	"errors"
 	"io"
 	"sync/atomic"
-	"syscall"
 
-	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -71,17 +69,14 @@ func (s *Spool) fill(src io.Reader, limit int64) error {
 
 func (s *Spool) write(piece []byte) error {
 	held := s.share.bytes.Add(int64(len(piece)))
-	if _, err := s.file.Write(piece); err != nil {
+	if _, err := s.file.add(piece); err != nil {
 		return err
 	}
-	var disk syscall.Statfs_t
-	if err := syscall.Statfs(s.file.Dir.Path, &disk); err != nil {
-		return blob.Error("measure", s.file.Dir.Path, err)
-	}
-	if uint64(held) > disk.Bavail*uint64(disk.Bsize) {
+	free, err := s.file.Dir.free()
+	if err == nil && held > free {
 		return errShareFull
 	}
-	return nil
+	return err
 }
 
 // Close drops the bytes.
