@@ -22,7 +22,7 @@ func (s *Session) storeCommand(syntax parse.Statement) (Tag, error) {
 	case *parse.Comment:
 		return s.register("COMMENT", func(e *tenant.Edit) error { return e.Comment(syntax) })
 	case *parse.CreateRole:
-		return s.withRoleOptions("CREATE ROLE", syntax.RoleOptions, func(e *tenant.Edit, o tenant.Options) error { return e.CreateRole(syntax, o) })
+		return s.withRoleOptions("CREATE ROLE", syntax.RoleOptions, func(e *tenant.Edit, o tenant.Options) error { return s.createRole(e, syntax, o) })
 	case *parse.AlterRole:
 		if syntax.NewName != "" {
 			return s.register("ALTER ROLE", func(e *tenant.Edit) error { return e.RenameRole(syntax.Role, syntax.NewName) })

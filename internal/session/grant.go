@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -20,6 +22,7 @@ func (p *Portal) grant(statement *parse.Grant) (Tag, error) {
 		return s.register(command, func(e *tenant.Edit) error { return grantOnDatabases(e, statement) })
 	}
 	return p.change(command, func(database *catalog.Database) (*catalog.Database, error) {
+		statement := p.withImpliedKind(database, statement)
 		g, err := s.standing.roles.Granting(statement)
 		if err != nil {
 			return nil, err
@@ -34,6 +37,20 @@ func (p *Portal) grant(statement *parse.Grant) (Tag, error) {
 		}
 		return database, err
 	})
+}
+
+// withImpliedKind supplies the word SEQUENCE to a grant of USAGE that names only sequences.
+func (p *Portal) withImpliedKind(database *catalog.Database, statement *parse.Grant) *parse.Grant {
+	isUsage := func(spec parse.PrivilegeSpec) bool { return catalog.PrivilegeNamed(spec.Name) == catalog.Usage }
+	if statement.Kind != parse.TableObject || statement.Tables == nil || !slices.ContainsFunc(statement.Privileges, isUsage) {
+		return statement
+	}
+	implied := *statement
+	implied.Kind = parse.SequenceObject
+	if _, err := p.grantedTables(database, &implied); pgerr.Is(err, pgerr.WrongObjectType) {
+		return statement
+	}
+	return &implied
 }
 
 func grantOnDatabases(e *tenant.Edit, statement *parse.Grant) error {

@@ -14,6 +14,39 @@ import (
 // shownDependents is the most objects that an error lists.
 const shownDependents = 100
 
+// createRole gives a new role the pins of its maker, which could otherwise log in
+// as that role and name any tenant.
+func (s *Session) createRole(e *tenant.Edit, create *parse.CreateRole, options tenant.Options) error {
+	if err := e.CreateRole(create, options); err != nil || e.Roles.Current.Superuser {
+		return err
+	}
+	for database, pin := range s.standing.pins() {
+		role, err := e.Roles.Resolve(parse.RoleSpec{Name: create.Name})
+		if err != nil {
+			return err
+		}
+		e.PutRole(role.WithSettings(database, tenant.Settings{tenant.PinSetting: pin}))
+	}
+	return nil
+}
+
+// pins returns the tenant that the session's roles are tied to in each database, or
+// under zero in all others.
+func (st *standing) pins() map[uint64]string {
+	pins, roles := map[uint64]string{}, [...]*tenant.Role{st.roles.Current, st.roles.Session, st.login}
+	for _, configured := range roles {
+		for database := range configured.Settings {
+			// As in facts, the login role has the last word.
+			for _, role := range roles {
+				if pin, pinned := role.Pin(database); pinned {
+					pins[database] = pin
+				}
+			}
+		}
+	}
+	return pins
+}
+
 // dropRoles drops roles that no object needs. One that a transaction yet to commit
 // gives to such a role is then nobody's, since ids are never reused.
 func (s *Session) dropRoles(drop *parse.DropRole) error {
