@@ -45,7 +45,7 @@ func (s *Source) connect(ctx context.Context, m mode) (connection, error) {
 	}
 	c := connection{conn, inletOf(conn.Conn())}
 	// This is one more of the settings, which a source before version 17 would refuse.
-	if err := c.execute(ctx, "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout'"); err != nil {
+	if err := c.execute(ctx, "SELECT set_config('transaction_timeout', '0', false) WHERE current_setting('transaction_timeout', true) <> '0'"); err != nil {
 		c.close()
 		return connection{}, err
 	}

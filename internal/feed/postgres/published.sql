@@ -1,7 +1,7 @@
 -- One JSON document for each published table: see the type shape.
 WITH RECURSIVE listed AS MATERIALIZED (
-    SELECT c.oid, t.attnames, t.rowfilter, p.oid AS publication,
-        concat(p.oid, p.pubinsert, p.pubupdate, p.pubdelete, p.pubtruncate) AS terms
+    -- A publication that was renamed or given other options has a new xmin, even if that was undone since.
+    SELECT c.oid, t.attnames, t.rowfilter, p.oid AS publication, concat(p.oid, '@', p.xmin) AS terms
     FROM pg_publication_tables t
     JOIN pg_publication p USING (pubname)
     JOIN pg_namespace n ON n.nspname = t.schemaname
