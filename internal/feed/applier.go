@@ -25,9 +25,9 @@ type applier struct {
 	// opened has each table as the source last saw it.
 	opened  map[catalog.TableID]*catalog.Table
 	streaks streaks
-	// hasEvicted says that the run has deleted rejected records to make room.
-	hasEvicted bool
-	replaying  bool
+	// fault ends the run once the rejections that have caused it are committed.
+	fault     error
+	replaying bool
 	// replayed is nil unless stored rows are to be spared. See job.spare.
 	replayed map[string]bool
 	transaction
@@ -97,7 +97,7 @@ func (a *applier) apply(b batch) error {
 	}
 	// A replay goes by their numbers, so those must follow each partition's order.
 	slices.SortStableFunc(rejections, func(x, y Rejection) int { return cmp.Compare(x.Offset, y.Offset) })
-	a.streaks.note(b.tables, rejections)
+	a.fault = cmp.Or(a.fault, a.streaks.note(b.tables, rejections))
 	kept, err := a.outdate(b.tables, rejections)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (a *applier) apply(b batch) error {
 	if err := a.commit(b.end); err != nil {
 		return err
 	}
-	return a.streaks.fault
+	return a.fault
 }
 
 // commit ends the transaction and begins the next.

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -12,11 +13,14 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
-// A subscription keeps its newest rejected records, up to this many and this many bytes.
+// A feed stops at a rejected record that makes them more than this many, or this many bytes.
 const (
 	mostRejections     = 100_000
 	mostRejectionBytes = 256 << 20
 )
+
+var errNoRoom = Lasting(pgerr.New(pgerr.ProgramLimitExceeded, "the subscription has over %d rejected records, or %d MiB of them", mostRejections, mostRejectionBytes>>20).
+	WithHint("Run ALTER SUBSCRIPTION ... REPLAY REJECTED or DISCARD REJECTED, and then ENABLE."))
 
 // Rejection is a record that a feed could not apply.
 type Rejection struct {
@@ -102,7 +106,7 @@ func lockRejections(ctx context.Context, txn *storage.Txn, id catalog.Subscripti
 	return l, snapshot, err
 }
 
-// keep stores some rejections, and deletes as many of the oldest as they need room for.
+// keep stores some rejections. If they pass the limits, the run ends after its next commit.
 func (a *applier) keep(rejections []Rejection) error {
 	if len(rejections) == 0 {
 		return nil
@@ -132,28 +136,8 @@ func (a *applier) keep(rejections []Rejection) error {
 		r.Number = last + 1 + int64(i)
 		rows[i], bytes = r.values(), bytes+int64(r.bytes())
 	}
-	if err := a.evict(l, stored, stored.Rows()+int64(len(rows)), bytes); err != nil {
-		return err
+	if stored.Rows()+int64(len(rows)) > mostRejections || bytes > mostRejectionBytes {
+		a.fault = cmp.Or(a.fault, errNoRoom)
 	}
 	return l.put(rows)
-}
-
-// evict deletes the oldest of the stored rejections, until a count and a size are within bounds.
-func (a *applier) evict(l ledger, stored *storage.Table, count, bytes int64) error {
-	var oldest []int64
-	err := scan(stored, storage.RejectionBytes, func(r ledgerRow) bool {
-		if count <= mostRejections && bytes <= mostRejectionBytes {
-			return false
-		}
-		oldest, count, bytes = append(oldest, r.int(storage.RejectionNumber)), count-1, bytes-r.int(storage.RejectionBytes)
-		return true
-	})
-	if err != nil || len(oldest) == 0 {
-		return err
-	}
-	if !a.hasEvicted {
-		a.hasEvicted = true
-		a.notify(pgerr.New(pgerr.Warning, "the oldest rejected records are being deleted to make room for new ones"))
-	}
-	return l.delete(oldest)
 }

@@ -109,19 +109,21 @@ func TestOnlyAStreakStopsAFeed(t *testing.T) {
 	}
 }
 
-func TestTheOldestRejectionsMakeRoom(t *testing.T) {
+func TestTooManyRejectionsStopAFeed(t *testing.T) {
 	h := newHarness(t)
-	id, notices := h.create(define("t", 1, "id")), 0
-	h.Notice = func(*pgerr.Error) { notices++ }
-	records := recordsOf(slices.Repeat([]string{"put x", "put x", "put x", "put x", "put 1"}, mostRejections/4+1)...)
+	id := h.create(define("t", 1, "id"))
+	records := recordsOf(slices.Repeat([]string{"put x", "put x", "put x", "put x", "put 1"}, mostRejections/4)...)
 	h.must(h.change(id, nil, func(t *Table) (err error) {
 		for some := range slices.Chunk(records, 500) {
 			err = cmp.Or(err, addRecords(t, some))
 		}
 		return err
 	}))
-	if kept := h.rejections(); len(kept) != mostRejections || kept[0].Offset != 5 || kept[0].Key != nil || notices != 1 {
-		t.Errorf("%d are kept after %d notices, from %+v on", len(kept), notices, kept[0])
+	h.wantFailure(h.produce(id, "put y", "put 2"), pgerr.ProgramLimitExceeded, true)
+	h.must(h.produce(id, "put 3"))
+	h.wantRows(id, "1", "2", "3")
+	if kept := h.rejections(); len(kept) != mostRejections+1 || kept[0].Offset != 0 || kept[0].Key != nil {
+		t.Errorf("%d are kept, from %+v on", len(kept), kept[0])
 	}
 }
 

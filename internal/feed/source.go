@@ -70,7 +70,7 @@ type Changes struct {
 	// Gaps is in the order of the rows.
 	Gaps []Gap
 	// Records has the origin of each row, or is nil if no row may be rejected. Adjacent
-	// rows with the same origin are rejected together.
+	// rows with the same place are rejected together, as the record of the last.
 	Records []Record
 }
 

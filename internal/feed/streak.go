@@ -15,11 +15,7 @@ type partition struct {
 }
 
 // streaks counts the records that were rejected since their partitions last had a good one.
-type streaks struct {
-	open map[partition]int
-	// fault is set once there have been too many.
-	fault error
-}
+type streaks struct{ open map[partition]int }
 
 // A tally is a partition's rejected records in one batch.
 type tally struct {
@@ -28,10 +24,11 @@ type tally struct {
 	broken  []bool
 }
 
-// note takes the records of a batch, and the rejections among and beside them.
-func (s *streaks) note(tables []*changes, rejections []Rejection) {
+// note takes the records of a batch, and the rejections among and beside them. It fails
+// if they make a streak too long.
+func (s *streaks) note(tables []*changes, rejections []Rejection) error {
 	if len(rejections)+len(s.open) == 0 {
-		return
+		return nil
 	}
 	tallies := s.tally(rejections)
 	for _, c := range tables {
@@ -60,9 +57,10 @@ func (s *streaks) note(tables []*changes, rejections []Rejection) {
 			open[p] = length
 		}
 	}
-	if s.open = open; max(longest, total) >= longestStreak && s.fault == nil {
-		s.fault = Lasting(pgerr.New(pgerr.DataException, "%d records in a row were rejected, the last because: %s", max(longest, total), rejections[len(rejections)-1].Reason))
+	if s.open = open; max(longest, total) >= longestStreak && len(rejections) > 0 {
+		return Lasting(pgerr.New(pgerr.DataException, "%d records in a row were rejected, the last because: %s", max(longest, total), rejections[len(rejections)-1].Reason))
 	}
+	return nil
 }
 
 // tally returns one for each partition that has a streak or a rejection.

@@ -131,7 +131,7 @@ func (j *job) try(s span) error {
 		middle++
 	}
 	if middle == s.to {
-		j.rejections = append(j.rejections, newRejection(j.queued.records[s.from], err))
+		j.rejections = append(j.rejections, newRejection(j.queued.records[s.to-1], err))
 		return nil
 	}
 	if err := j.try(span{s.from, middle}); err != nil {

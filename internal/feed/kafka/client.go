@@ -26,6 +26,8 @@ const (
 	readCommitted = 1
 	// consumer is the replica id of what is no broker.
 	consumer = -1
+	// Before this version of Metadata, from Kafka 2.4, a leader's epoch may be stale, and would be fenced.
+	trueEpochsVersion = 9
 )
 
 // client asks a cluster about its topics.
@@ -95,19 +97,22 @@ func (c client) describe(ctx context.Context, names []string) ([]topic, error) {
 		if at < 0 || response.Topics[at].ErrorCode == kerr.UnknownTopicOrPartition.Code {
 			return nil, pgerr.New(pgerr.UndefinedObject, `topic "%s" does not exist`, name)
 		}
-		if topics[i], err = topicOf(&response.Topics[at]); err != nil {
+		if topics[i], err = topicOf(&response.Topics[at], response.Version); err != nil {
 			return nil, failure(err, `find topic "%s"`, name)
 		}
 	}
 	return topics, nil
 }
 
-func topicOf(described *kmsg.MetadataResponseTopic) (topic, error) {
+func topicOf(described *kmsg.MetadataResponseTopic, version int16) (topic, error) {
 	t := topic{name: *described.Topic, id: described.TopicID}
 	slices.SortFunc(described.Partitions, func(a, b kmsg.MetadataResponseTopicPartition) int { return cmp.Compare(a.Partition, b.Partition) })
 	for i, p := range described.Partitions {
 		if p.Leader < 0 || int(p.Partition) != i {
 			return t, fmt.Errorf("partition %d has no leader", i)
+		}
+		if version < trueEpochsVersion {
+			p.LeaderEpoch = noEpoch
 		}
 		t.leaders = append(t.leaders, leader{p.Leader, p.LeaderEpoch})
 	}

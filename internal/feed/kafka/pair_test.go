@@ -9,7 +9,9 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/terrace/terrace/internal/feed"
 	"github.com/terrace/terrace/internal/feed/kafka/debezium"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 const unavailable = "__debezium_unavailable_value"
@@ -129,4 +131,27 @@ func TestAnOverdueHalfGoesAlone(t *testing.T) {
 	h.send(c.records[0], c.records[1], c.records[2], c.records[6])
 	h.run()
 	h.reaches([]int64{3, 1}, 3)
+}
+
+func TestAChangeOfKeyOutdatesOnlyItsOwnRejections(t *testing.T) {
+	t.Parallel()
+	h, c := newHarness(t, newCluster(t, 1), 1, map[string]string{"format": "debezium"}), connector{partitions: 1, header: `{"a":%d}`}
+	c.put(0, "long")
+	c.add(0, "{}")
+	c.add(5, "{}")
+	c.rekey(0, 1, unavailable)
+	c.rekey(2, 3, unavailable)
+	h.send(c.records...)
+	h.run()
+	h.reaches([]int64{9}, 1)
+	snapshot, got := h.config.Database.Snapshot(), map[string]pgerr.Code{}
+	defer snapshot.Release()
+	for r, err := range feed.Rejections(snapshot, h.config.Subscription.ID) {
+		must(t, err)
+		got[string(r.Key)] = r.Code
+	}
+	want := map[string]pgerr.Code{`{"a":0}`: pgerr.ObjectNotInPrerequisiteState, `{"a":5}`: pgerr.InvalidTextRepresentation, "": pgerr.DataException}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

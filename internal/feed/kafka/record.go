@@ -82,6 +82,8 @@ func (d *decoder) update(r *feed.Record, e debezium.Event) error {
 	if err := d.deleteBefore(r, e); err != nil {
 		return err
 	}
+	// With no key, the delete would outdate the rejected records of every row.
+	d.changes.Records[len(d.changes.Records)-1].Key = e.OldKey()
 	return d.put(r, feed.Move, e.After, e.Coding)
 }
 

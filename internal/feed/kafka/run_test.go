@@ -40,6 +40,18 @@ func TestFollow(t *testing.T) {
 	}
 }
 
+func TestEpochsOfOldBrokersAreIgnored(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, newCluster(t, 1, kfake.MaxVersions(kversion.V2_3_0())), 0, nil)
+	topics, err := client{h.producer}.describe(t.Context(), []string{"t"})
+	if must(t, err); topics[0].leaders[0].epoch != noEpoch {
+		t.Errorf("the leader is %+v", topics[0].leaders[0])
+	}
+	h.produce(0, "1")
+	h.run()
+	h.reaches([]int64{1}, 1)
+}
+
 func TestNewPartitionsAreReadFromTheirStart(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, newCluster(t, 1), 0, map[string]string{"start": "latest"})

@@ -27,6 +27,7 @@ type Event struct {
 	// Before and After are rows in JSON, or empty.
 	Before, After string
 	Coding        *Coding
+	oldKey        string
 }
 
 // Table is what events are read for.
@@ -71,6 +72,8 @@ func (r *Reader) Event(value string) (e Event, err error) {
 			e.Before = member.Value
 		case member.Key == `"after"`:
 			e.After = member.Value
+		case member.Key == oldKeyMember:
+			e.oldKey = member.Value
 		}
 	}
 	switch op {

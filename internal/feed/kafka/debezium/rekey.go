@@ -1,6 +1,11 @@
 package debezium
 
-import "github.com/terrace/terrace/internal/jsondoc"
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/terrace/terrace/internal/jsondoc"
+)
 
 // A change of a row's key is a delete and a create. Each has the other's key in a header.
 const (
@@ -8,12 +13,26 @@ const (
 	OldKeyHeader = "__debezium.oldkey"
 )
 
+// oldKeyMember has, in an update that Join has made, the key of the delete's record in base64.
+const oldKeyMember = `"old_record_key"`
+
+// OldKey returns the key of the delete that an update was joined from, or nil.
+func (e Event) OldKey() []byte {
+	key, err := base64.StdEncoding.DecodeString(strings.Trim(e.oldKey, `"`))
+	if err != nil || len(key) == 0 {
+		return nil
+	}
+	return key
+}
+
 // Half is the delete or the create of a change of key.
 type Half struct {
 	// Deletes tells the one from the other.
 	Deletes bool
 	// keys has the old key and the new one, in a normal form.
 	keys [2]string
+	// recordKey is the key of its record, as it was sent.
+	recordKey string
 	// source is empty unless it has a place in PostgreSQL's log, which no other change has.
 	source string
 	// schema, which may be empty, describes row: the old one or the new one.
@@ -24,7 +43,7 @@ type Half struct {
 // which repeats the headers of its delete, and for anything else that is no half.
 func (r *Reader) HalfOf(key, value, header string) *Half {
 	e, err := r.Event(value)
-	h := &Half{Deletes: e.Op == Delete, keys: [2]string{r.normalKey(header), r.normalKey(key)}, row: e.After}
+	h := &Half{Deletes: e.Op == Delete, keys: [2]string{r.normalKey(header), r.normalKey(key)}, recordKey: key, row: e.After}
 	if h.Deletes {
 		h.keys[0], h.keys[1], h.row = h.keys[1], h.keys[0], e.Before
 	}
@@ -59,7 +78,8 @@ func (h *Half) Precedes(create *Half) bool {
 
 // Join returns the value of the one update that does what a delete and its create do.
 func (h *Half) Join(create *Half) []byte {
-	update := `{"op":"u","before":` + h.row + `,"after":` + create.row + `}`
+	oldKey := `"` + base64.StdEncoding.EncodeToString([]byte(h.recordKey)) + `"`
+	update := `{"op":"u","before":` + h.row + `,"after":` + create.row + `,` + oldKeyMember + `:` + oldKey + `}`
 	if create.schema != "" {
 		update = `{"schema":` + create.schema + `,"payload":` + update + `}`
 	}
