@@ -20,40 +20,49 @@ const (
 type footer struct {
 	// seen counts them. The last run rows are all such, from the line first on.
 	rows, seen, run, first int64
+	// totals is the line of the last totals in the run, or zero.
+	totals int64
 }
 
-func (f *footer) add(line int64, isFooter bool) {
-	if f.rows++; !isFooter {
-		f.run = 0
+func (f *footer) add(line int64, isTotals, isRemark bool) {
+	if f.rows++; !isTotals && !isRemark {
+		f.run, f.totals = 0, 0
 	} else if f.seen, f.run = f.seen+1, f.run+1; f.run == 1 {
 		f.first = line
+	}
+	if isTotals {
+		f.totals = line
 	}
 }
 
 // merge adds the rows of a later block.
 func (f *footer) merge(later footer, linesBefore int64) {
 	if later.run < later.rows || f.run == 0 {
-		f.run, f.first = 0, linesBefore+later.first
+		f.run, f.first, f.totals = 0, linesBefore+later.first, 0
+	}
+	if later.totals > 0 {
+		f.totals = linesBefore + later.totals
 	}
 	f.rows, f.seen, f.run = f.rows+later.rows, f.seen+later.seen, f.run+later.run
 }
 
-// check refuses a file that ends in such rows, and has none among its others.
+// check refuses a file that ends in totals, or in remarks of which it has none among its other rows.
 func (f *footer) check() error {
-	if f.run == 0 || f.run != f.seen || f.run > mostFooterRows || f.run == f.rows {
+	line := f.totals
+	if f.run > 0 && f.run == f.seen && f.run <= mostFooterRows {
+		line = f.first
+	}
+	if line == 0 || f.run == f.rows {
 		return nil
 	}
-	return at(f.first, badFile("from this row on, the file looks like totals or a footer rather than data").
+	return at(line, badFile("from this row on, the file looks like totals or a footer rather than data").
 		WithHint("Remove that, or set the option keep-totals to load it."))
 }
 
-// isFooter reports whether a row looks like totals or a remark.
-func (s *sheet) isFooter(fields []ingest.Field) bool {
-	if len(fields) == 0 {
-		return false
-	}
-	alone := len(s.fields) > 1 && !slices.ContainsFunc(fields[1:], func(f ingest.Field) bool { return f.Text != "" })
-	return isTotals(fields) || s.isRemark(fields[0].Text, alone)
+// isRemarkRow reports whether a row looks like a remark on the file.
+func (s *sheet) isRemarkRow(fields []ingest.Field) bool {
+	hasText := func(f ingest.Field) bool { return f.Text != "" }
+	return len(fields) > 0 && s.isRemark(fields[0].Text, len(s.fields) > 1 && !slices.ContainsFunc(fields[1:], hasText))
 }
 
 // isRemark reports whether the first field of a row reads as a remark on the file. It
@@ -102,8 +111,11 @@ func (s *sheet) lookAtTail(h head) error {
 	tail = strings.TrimRight(tail, "\r\n")
 	alone := s.given.ragged || strings.HasSuffix(strings.TrimRight(tail, around[1:]), around[:1])
 	tail = strings.TrimRight(tail, around+"\r\n")
-	row := strings.TrimLeft(tail[strings.LastIndexAny(tail, "\r\n")+1:], around)
-	label, _, _ := strings.Cut(row, string(s.options.Delimiter))
+	row, end := strings.TrimLeft(tail[strings.LastIndexAny(tail, "\r\n")+1:], around[:1]+" \t"), around[:1]
+	if quoted, ok := strings.CutPrefix(row, around[1:2]); ok {
+		row, end = strings.TrimLeft(quoted, around), around[1:2]
+	}
+	label, _, _ := strings.Cut(row, end)
 	label = strings.TrimRight(label, around)
 	s.mayHaveFooter = isTotalsLabel(label) || s.isRemark(label, alone)
 	return err

@@ -23,7 +23,7 @@ var labelWords = strings.Fields(`id key code name firstname lastname surname use
 // isHeaderOfText reports whether a row of words shows itself to be a header: one of
 // its cells is like a label, and none is like the values below it.
 func (g *grid) isHeaderOfText(top int) bool {
-	first, labelled := g.rows[top], top+1 == len(g.rows)
+	first, labelled := g.rows[top], false
 	for i, c := range first.cells {
 		var values []string
 		for _, r := range g.rows[top+1:] {
@@ -42,20 +42,20 @@ func (g *grid) isHeaderOfText(top int) bool {
 	return labelled
 }
 
-// isLabel reports whether a text reads as a label, where not all of the values do.
+// isLabel reports whether a text reads as a label, in a way that none of the values does.
 func isLabel(text string, values []string) bool {
 	hasWord := func(text string) bool {
 		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 		return len(words) > 0 && len(words) <= 3 && slices.Contains(labelWords, words[len(words)-1])
 	}
 	isIdentifier := func(text string) bool { return strings.Contains(text, "_") && !strings.ContainsAny(text, " @/") }
-	isPlaceholder := func(text string) bool { return isOneOf(text, "a", "k", "s", "t") }
-	for _, is := range []func(string) bool{hasWord, isIdentifier, isPlaceholder} {
-		if is(text) && (len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return !is(value) })) {
+	isLetter := func(text string) bool { return len(text) == 1 && unicode.IsLower(rune(text[0])) }
+	for _, is := range []func(string) bool{hasWord, isIdentifier, isLetter} {
+		if is(text) && !slices.ContainsFunc(values, is) {
 			return true
 		}
 	}
-	return false
+	return slices.Contains(labelWords, strings.ToLower(text))
 }
 
 // Fewer values than these may all differ from one more by chance.

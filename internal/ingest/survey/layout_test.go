@@ -117,19 +117,26 @@ func TestHeaders(t *testing.T) {
 		{name: "unclear", file: "id,1,2\n7,5,6\n8,5,6\n", want: "ERROR line 1...option header"},
 		{name: "names", file: ",Order ID,a,A,a_2,\"two\nlines\"\n0,1,2,3,4,5\n", want: "column1 bigint, order_id bigint, a bigint, a_3 bigint, a_2 bigint, two_lines bigint / 0|1|2|3|4|5"},
 		{name: "number sign", file: "#,name\n1,a\n", want: "# bigint, name text / 1|a"},
-		{name: "long names", file: strings.Repeat("é", 40) + "," + strings.Repeat("é", 41), want: strings.Repeat("é", 31) + " text, " + strings.Repeat("é", 30) + "_2 text"},
+		{name: "long names", options: "header=1", file: strings.Repeat("é", 40) + "," + strings.Repeat("é", 41), want: strings.Repeat("é", 31) + " text, " + strings.Repeat("é", 30) + "_2 text"},
 		{name: "one label short", file: "name,city\nr1,Ann,Rome\nr2,Bob,Oslo\n", want: "ERROR file1, line 1"},
 		{name: "units", file: "name,weight\n,kg\nAnn,60\nBob,70\n", want: "ERROR line 2...option header to 2"},
 		{name: "units, stated", options: "header=2", file: "name,weight\n,kg\nAnn,60\n", want: "name text, weight bigint / Ann|60"},
 		{name: "a word in the first row", file: "name,weight\nAnn,heavy\nBob,70\nCy,80\n", want: "name text, weight text / Ann|heavy / Bob|70 / Cy|80"},
 		{name: "a title of one word", file: "People\nname,city\nAnn,Rome\n", want: "name text, city text / Ann|Rome"},
 		{name: "a title or a label short", file: "name,\nAnn,x\nBob,y\n", want: "ERROR line 1...option skip"},
-		{name: "a comment as wide as the table", file: "# made today, at noon\n\na,b\nx,y\n", want: "a text, b text / x|y"},
+		{name: "a comment as wide as the table", file: "# made today, at noon\n\na,b\nAnn,Rome\n", want: "a text, b text / Ann|Rome"},
 		{name: "repeated", file: "a,b\n1,2\n3,4\na,b\n5,6\n", want: "ERROR line 4: the row repeats the header"},
 		{name: "totals", file: "name,n\nAnn,1\nBob,2\nTotal,3\n", want: "ERROR line 4...keep-totals"},
 		{name: "totals, kept", options: "keep-totals=true", file: "name,n\nAnn,1\nTotal,1\n", want: "name text, n bigint / Ann|1 / Total|1"},
 		{name: "none, all text", file: "Ann,Rome\nBob,Oslo\n", want: "ERROR line 1...option header to 1 or 0"},
 		{name: "none, one column of text", file: "apple\npear\nplum\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, one row of text", file: "Ann,Rome\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, letters", file: "a\nb\nc\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, values like labels", file: "Kansas City\nRome\nMexico City\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "none, values like identifiers", file: "ann_lee\nbob\ncid_orr\n", want: "ERROR line 1...option header to 1 or 0"},
+		{name: "over values like it", file: "City\nKansas City\nRome\n", want: "city text / Kansas City / Rome"},
+		{name: "totals under subtotals", file: "name,n\nAnn,1\nTotal,1\nBob,2\nTotal,2\n", want: "ERROR line 5...keep-totals"},
+		{name: "totals under a sparse row", file: "name,n\nAnn Lee of Rome,\nBob,2\nTotal,2\n", want: "ERROR line 4...keep-totals"},
 		{name: "over text, by its case", file: "wer,wo\nAnn,Rome\nBob,Oslo\n", want: "wer text, wo text / Ann|Rome / Bob|Oslo"},
 		{name: "over text, by a word", file: "Who,Home City\nAnn,Rome\n", want: "who text, home_city text / Ann|Rome"},
 		{name: "over text, by digits", file: "Seat\nRow 1\nRow 2\n", want: "seat text / Row 1 / Row 2"},
@@ -189,7 +196,8 @@ func TestNotices(t *testing.T) {
 func TestTotalsFarFromTheHead(t *testing.T) {
 	rows := "name,kind,n\n" + strings.Repeat(strings.Repeat("x", 100)+",a,1\n", 15_000)
 	for _, file := range []string{
-		rows + "Total,,15000", rows + "Source: our shop,,\n", rows + ",\"Grand total:\",15000\r\n,,\r\n", gzipped(t, rows+"Total,,15000\n"), utf16(rows + "Total,,15000\n"),
+		rows + "Total,,15000", rows + "Source: our shop,,\n", rows + "\"Figures, in euros, unaudited\",,\n",
+		rows + ",\"Grand total:\",15000\r\n,,\r\n", gzipped(t, rows+"Total,,15000\n"), utf16(rows + "Total,,15000\n"),
 	} {
 		expect(t, loading{table: "name text, kind text, n int4", files: []string{file}}, "ERROR line 15002...keep-totals")
 	}

@@ -79,7 +79,7 @@ func (s *sheet) lookAtRows(rows *ingest.Rows, least int) rowBlock {
 		for i := range fields {
 			b.tallies[i].add(&fields[i], rows)
 		}
-		b.footer.add(b.last, s.isFooter(fields))
+		b.footer.add(b.last, isTotals(fields), s.isRemarkRow(fields))
 	}
 	return b
 }
