@@ -44,7 +44,7 @@ func newColumn(f *File, node *parquetio.Node, target Column, env *eval.Env) (c *
 		}
 		decoded, err = leaf.Type.Array(), c.addReader(leaf)
 	default:
-		decoded, c.documents = types.Of(types.JSONB), &documents{root: node, zone: env.Zone}
+		decoded, c.documents = types.Of(types.JSONB), &documents{root: node, zone: env.Zone, arena: env.Arena}
 		for i := 0; i < len(node.Leaves) && err == nil; i++ {
 			err = c.addReader(forJSON(node.Leaves[i]))
 		}
@@ -104,4 +104,7 @@ func (c *column) free() {
 	}
 	c.results[0].documents.Free()
 	c.results[1].documents.Free()
+	if c.documents != nil {
+		c.documents.reserve.Free()
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/jsondoc"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/storage/parquetio"
 	"github.com/terrace/terrace/internal/types"
@@ -18,6 +19,9 @@ type documents struct {
 	// text is the row so far. A failure ends it, and is kept in err.
 	text, scratch []byte
 	err           error
+	// reserve covers the two in arena.
+	reserve parquetio.Reserve
+	arena   *memory.Arena
 }
 
 // cursor is a place in a leaf's entries, and among its values.
@@ -146,6 +150,7 @@ func (d *documents) node(n *parquetio.Node) {
 	default:
 		d.items(n, level, '[', ']')
 	}
+	d.reserve.Cover(d.arena, 2*cap(d.text))
 }
 
 func (d *documents) items(n *parquetio.Node, level uint8, opening, closing byte) {

@@ -39,6 +39,8 @@ type File struct {
 	// groups are the row groups that have rows.
 	groups []*format.RowGroup
 	rows   int64
+	// heapBytes is what the footer takes in memory.
+	heapBytes int
 }
 
 // Open reads the footer of a file of the given size.
@@ -89,10 +91,13 @@ func (f *File) readFooter() (*format.FileMetaData, error) {
 		return nil, err
 	}
 	meta, err := parquetio.ParseFooter(footer)
-	if err == nil && meta.EncryptionAlgorithm.Value != nil {
+	if err != nil {
+		return nil, err
+	} else if meta.EncryptionAlgorithm.Value != nil {
 		return nil, errEncrypted
 	}
-	return meta, err
+	f.heapBytes = len(footer) + parquetio.MetadataBytes(meta)
+	return meta, nil
 }
 
 func checkNames(n *parquetio.Node) error {

@@ -2,10 +2,13 @@ package parquet
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go/deprecated"
 
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
@@ -112,5 +115,34 @@ func TestLongTextsMakeShortGroups(t *testing.T) {
 	}
 	if f, err := Open(bytes.NewReader(file), int64(len(file))); err != nil || len(f.groups) != 3 || f.Rows() != 5 {
 		t.Fatal(f, err)
+	}
+}
+
+func TestRepeatedNamesAreNumbered(t *testing.T) {
+	var file bytes.Buffer
+	var columns []Column
+	for _, name := range []string{"a", "a", "a_2", "b", "a"} {
+		columns = append(columns, Column{Name: name, Type: types.Of(types.Int4)})
+	}
+	if err := NewWriter(&file, columns).Close(); err != nil {
+		t.Fatal(err)
+	}
+	f, err := Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
+	if err != nil || strings.Join(f.Names(), " ") != "a a_3 a_2 b a_4" {
+		t.Fatal(f, err)
+	}
+}
+
+func TestTimesHaveConvertedTypes(t *testing.T) {
+	for kind, want := range map[types.Kind]deprecated.ConvertedType{
+		types.Time: deprecated.TimeMicros, types.Timestamp: deprecated.TimestampMicros, types.TimestampTZ: deprecated.TimestampMicros,
+	} {
+		w := NewWriter(io.Discard, []Column{{Name: "c", Type: types.Of(kind)}})
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if got := w.file.Metadata().Schema[1].ConvertedType; !got.Valid || got.V != want {
+			t.Errorf("%s has %v", types.Of(kind), got)
+		}
 	}
 }

@@ -3,8 +3,7 @@ package parquetio
 import (
 	"encoding/binary"
 	"math"
-	"math/big"
-	"strconv"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -85,35 +84,18 @@ func (v *Values) wideDecimals(out *vector.Vector) (int, error) {
 
 func (v *Values) decimal(stored string, scale int) (types.Decimal, error) {
 	b := vector.BytesOf(stored)
-	var coefficient types.Int128
+	// An integer gets its highest byte first, after one for its sign.
+	var integer [9]byte
 	switch {
-	case v.leaf.physical == format.Int32:
-		coefficient = types.Int128From(int64(int32(binary.LittleEndian.Uint32(b))))
-	case v.leaf.unsigned:
-		coefficient.Lo = binary.LittleEndian.Uint64(b)
-	case v.leaf.physical == format.Int64:
-		coefficient = types.Int128From(int64(binary.LittleEndian.Uint64(b)))
+	case v.leaf.physical == format.Int32 || v.leaf.physical == format.Int64:
+		copy(integer[:], b)
+		if int8(b[len(b)-1]) < 0 && !v.leaf.unsigned {
+			integer[len(b)] = 0xff
+		}
+		b = integer[:len(b)+1]
+		slices.Reverse(b)
 	case len(b) == 0 || len(b) > maxPrecision:
 		return types.Decimal{}, Damaged("a decimal has %d bytes", len(b))
-	case len(b) > int128Bytes:
-		n := new(big.Int).SetBytes(b)
-		if int8(b[0]) < 0 {
-			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
-		}
-		return scaled(n, scale)
-	default:
-		coefficient = types.Int128From(int64(int8(b[0])))
-		for _, low := range b[1:] {
-			coefficient = types.Int128{Hi: coefficient.Hi<<8 | int64(coefficient.Lo>>56), Lo: coefficient.Lo<<8 | uint64(low)}
-		}
 	}
-	if scale > types.MaxDigits || !coefficient.Fits() {
-		n := new(big.Int).Lsh(big.NewInt(coefficient.Hi), 64)
-		return scaled(n.Add(n, new(big.Int).SetUint64(coefficient.Lo)), scale)
-	}
-	return types.Decimal{Coef: coefficient, Scale: int32(scale)}, nil
-}
-
-func scaled(coefficient *big.Int, scale int) (types.Decimal, error) {
-	return types.ParseDecimal(coefficient.String() + "e-" + strconv.Itoa(scale))
+	return types.DecimalFromBytes(b, scale)
 }

@@ -30,9 +30,9 @@ func chooseLayout(field Field, v *vector.Vector, aim Aim) layout {
 	var ok bool
 	switch t.Kind {
 	case types.Timestamp, types.TimestampTZ:
-		l.element = plain(format.Int64)
-		l.element.LogicalType.Value = &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampTZ, Unit: microseconds}
-		ok = timestamps.holds(values())
+		// The format asks for the converted type even on a local time, which that cannot express.
+		logical := &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampTZ, Unit: microseconds}
+		l.element, ok = annotated(plain(format.Int64), logical, deprecated.TimestampMicros), timestamps.holds(values())
 	case types.Interval:
 		l.element, ok = annotated(fixed(intervalBytes), nil, deprecated.Interval), holdsIntervals(values())
 	case types.Numeric:
@@ -76,9 +76,7 @@ func simpleElement(t types.Type, aim Aim) (_ format.SchemaElement, ok bool) {
 	case types.Date:
 		return annotated(plain(format.Int32), &format.DateType{}, deprecated.Date), true
 	case types.Time:
-		element := plain(format.Int64)
-		element.LogicalType.Value = &format.TimeType{Unit: microseconds}
-		return element, true
+		return annotated(plain(format.Int64), &format.TimeType{Unit: microseconds}, deprecated.TimeMicros), true
 	case types.UUID:
 		element := fixed(types.UUIDBytes)
 		element.LogicalType.Value = &format.UUIDType{}

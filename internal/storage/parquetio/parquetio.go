@@ -3,8 +3,9 @@
 //
 // It trusts nothing that it reads: every count and offset is checked, and what
 // grows with a file's claims is drawn from an arena. It uses parquet-go for the
-// metadata and for encoding. That library's reader and writer box each value,
-// and its decoders allocate whatever a page asks for.
+// metadata and for encoding, but has page decoders of its own. That library's reader
+// and writer box each value, and its decoders allocate on the heap whatever a page
+// asks for, which no memory limit could bound.
 package parquetio
 
 import (

@@ -73,6 +73,8 @@ func (v *Values) arrays(dense *vector.Vector, kind types.Kind, empty uint8) (*ve
 			if v.builder.Size() > maxArrayBytes {
 				return nil, &RowError{Row: v.rows.Len(), Err: errArrayBytes}
 			}
+			// Its bytes are there twice while it grows or finishes.
+			v.built.Cover(v.arena, 2*v.builder.Size())
 		}
 		if levels[0] < empty {
 			v.rows.AppendNull()

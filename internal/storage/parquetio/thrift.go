@@ -45,6 +45,15 @@ func ParseFooter(footer []byte) (*format.FileMetaData, error) {
 	return meta, err
 }
 
+// MetadataBytes returns about how much memory a file's metadata take.
+func MetadataBytes(meta *format.FileMetaData) int {
+	items := len(meta.Schema)
+	for i := range meta.RowGroups {
+		items += 1 + len(meta.RowGroups[i].Columns)
+	}
+	return items * chunkBytes
+}
+
 // decodeThrift decodes the struct that data starts with, and returns its length.
 func decodeThrift[T format.FileMetaData | format.PageHeader](data []byte, into *T) (int, error) {
 	check := thriftCheck{in: protocol.NewReaderFromBytes(data)}

@@ -26,7 +26,9 @@ type Values struct {
 	// dense has a row for each value, and rows for each row.
 	strings, dense, rows vector.Vector
 	builder              types.ArrayBuilder
-	own                  struct {
+	// built covers the builder.
+	built Reserve
+	own   struct {
 		// data holds values of one width, or the bytes of strings.
 		data, definitions, repetitions memory.Buffer[byte]
 		views                          memory.Buffer[vector.View]
@@ -47,6 +49,7 @@ func (v *Values) Free() {
 	v.strings.Free()
 	v.dense.Free()
 	v.rows.Free()
+	v.built.Free()
 	v.own.data.Free()
 	v.own.definitions.Free()
 	v.own.repetitions.Free()
