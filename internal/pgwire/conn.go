@@ -13,6 +13,7 @@ import (
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
+	"github.com/terrace/terrace/internal/socket"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -21,11 +22,12 @@ const farewellTime = time.Second
 
 // conn is one client's connection. Its goroutine runs the client's statements.
 type conn struct {
-	server  *Server
-	socket  net.Conn
-	trusted bool
-	in      input
-	out     output
+	server *Server
+	// socket is accepted, or TLS over it.
+	accepted, socket net.Conn
+	trusted          bool
+	in               input
+	out              output
 
 	session *session.Session
 	// life is the server's context, and after the login the session's.
@@ -41,22 +43,23 @@ type conn struct {
 	copying *copyReader
 }
 
-func newConn(server *Server, socket net.Conn, trusted bool) *conn {
-	c := &conn{server: server, life: server.ctx, trusted: trusted}
-	c.attach(socket)
+func newConn(server *Server, accepted net.Conn, trusted bool) *conn {
+	c := &conn{server: server, accepted: accepted, life: server.ctx, trusted: trusted}
+	c.attach(accepted)
 	return c
 }
 
-func (c *conn) attach(socket net.Conn) {
-	c.socket, c.out.socket = socket, socket
-	c.in = input{buffer: bufio.NewReaderSize(socket, inputSize)}
+func (c *conn) attach(to net.Conn) {
+	c.socket, c.out.socket = to, to
+	c.in = input{buffer: bufio.NewReaderSize(to, inputSize)}
 }
+
+func (c *conn) hungUp() bool { return socket.HungUp(c.accepted) }
 
 // serve runs the connection to its end, and tells the client why it ended.
 func (c *conn) serve() {
-	socket := c.socket
-	_ = socket.SetDeadline(time.Now().Add(c.server.config.LoginTimeout))
-	defer interrupt(c.life, socket)()
+	_ = c.accepted.SetDeadline(time.Now().Add(c.server.config.LoginTimeout))
+	defer c.interrupt()()
 
 	err := c.run()
 	if cause := context.Cause(c.life); cause != nil && !errors.Is(err, io.EOF) {
@@ -66,16 +69,16 @@ func (c *conn) serve() {
 		c.session.Close()
 	}
 	if e, ok := errors.AsType[*pgerr.Error](err); ok {
-		_ = socket.SetWriteDeadline(time.Now().Add(farewellTime))
+		_ = c.accepted.SetWriteDeadline(time.Now().Add(farewellTime))
 		_ = c.out.sendNow(report("FATAL", e, ""))
 	}
 }
 
-// interrupt ends all waits for a socket once life has ended.
-func interrupt(life context.Context, socket net.Conn) (stop func() bool) {
-	return context.AfterFunc(life, func() {
-		_ = socket.SetReadDeadline(time.Now())
-		_ = socket.SetWriteDeadline(time.Now().Add(farewellTime))
+// interrupt ends all waits for the client once the present life has ended.
+func (c *conn) interrupt() (stop func() bool) {
+	return context.AfterFunc(c.life, func() {
+		_ = c.accepted.SetReadDeadline(time.Now())
+		_ = c.accepted.SetWriteDeadline(time.Now().Add(farewellTime))
 	})
 }
 
@@ -84,7 +87,7 @@ func (c *conn) run() (err error) {
 	defer pgerr.Recover(&err)
 	if err = c.login(); c.session != nil {
 		c.life = c.session.Life()
-		defer interrupt(c.life, c.socket)()
+		defer c.interrupt()()
 	}
 	// The session's end is checked after each change of a deadline, and before
 	// the next read, since that change may have undone that of interrupt.

@@ -3,7 +3,6 @@ package pgwire
 import (
 	"cmp"
 	"crypto/rand"
-	"crypto/tls"
 	"encoding/binary"
 	"io"
 	"maps"
@@ -43,7 +42,7 @@ func (c *conn) login() error {
 	if err := c.out.send(&pgproto3.AuthenticationOk{}); err != nil {
 		return err
 	}
-	login.Client, login.Secret = c, make([]byte, 4)
+	login.Client, login.Secret, login.Gone = c, make([]byte, 4), c.hungUp
 	if startup.ProtocolVersion == pgproto3.ProtocolVersion32 {
 		login.Secret = make([]byte, 32)
 	}
@@ -67,6 +66,11 @@ func (c *conn) login() error {
 // message. After a cancel request it returns io.EOF.
 func (c *conn) startup() (*pgproto3.StartupMessage, error) {
 	var asked []uint32
+	if direct, err := c.encryptAtOnce(); err != nil {
+		return nil, err
+	} else if direct {
+		asked = []uint32{tlsRequest, gssRequest}
+	}
 	for {
 		if _, err := c.in.header(0); err != nil {
 			return nil, err
@@ -94,22 +98,6 @@ func (c *conn) startup() (*pgproto3.StartupMessage, error) {
 			return c.negotiate(code, packet)
 		}
 	}
-}
-
-// encrypt answers a request for encryption, and starts TLS if it is accepted.
-func (c *conn) encrypt(accept bool) error {
-	if !accept {
-		_, err := c.socket.Write([]byte{'N'})
-		return err
-	}
-	if c.in.buffer.Buffered() > 0 {
-		return violation("received unencrypted data after SSL request")
-	}
-	if _, err := c.socket.Write([]byte{'S'}); err != nil {
-		return err
-	}
-	c.attach(tls.Server(c.socket, c.server.config.TLS))
-	return nil
 }
 
 // negotiate decodes a start-up message. It tells a client that wants a later

@@ -63,9 +63,11 @@ func TestTLS(t *testing.T) {
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
 	f := newFixture(t, Config{TLS: &tls.Config{Certificates: lender.TLS.Certificates}, RequireTLS: true})
-	conn, err := f.dial("admin:secret", "main?sslmode=require")
-	check(t, err)
-	check(t, conn.Ping(t.Context()))
+	for _, negotiation := range []string{"postgres", "direct"} {
+		conn, err := f.dial("admin:secret", "main?sslmode=require&sslnegotiation="+negotiation)
+		check(t, err)
+		check(t, conn.Ping(t.Context()))
+	}
 	if _, err := f.dial("admin:secret", "main?sslmode=disable"); codeOf(err) != "28000" {
 		t.Errorf("without TLS: %v", err)
 	}

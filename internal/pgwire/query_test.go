@@ -122,6 +122,28 @@ func TestStalledClientHoldsNoLock(t *testing.T) {
 	stalled.exchange(`Ready I; RowDescription; ["2"]; SELECT 1; Ready I`, query("SELECT a FROM t"))
 }
 
+func TestHangingUpStopsTheStatement(t *testing.T) {
+	f := newFixture(t, Config{})
+	leaving, other := f.raw(), f.raw()
+	leaving.exchange("CREATE TABLE; Ready I; BEGIN; INSERT 0 1; Ready T", query("CREATE TABLE t (a int)"), query("BEGIN; INSERT INTO t VALUES (1)"))
+	// Bytes that are left unread do not hide the end.
+	leaving.Frontend.Send(&pgproto3.Parse{Query: endless})
+	leaving.exchange("ParseComplete; BindComplete", &pgproto3.Bind{}, &pgproto3.Flush{}, &pgproto3.Execute{})
+	leaving.write("X\x00\x00\x00\x04")
+	check(t, leaving.Conn.Close())
+	other.exchange(`INSERT 0 1; RowDescription; ["2"]; SELECT 1; Ready I`, query("INSERT INTO t VALUES (2); TABLE t"))
+}
+
+func TestUnreadAnswersHoldNoLock(t *testing.T) {
+	f := newFixture(t, Config{})
+	stalled, other := f.raw(), f.raw()
+	stalled.exchange("CREATE TABLE; Ready I", query("CREATE TABLE t (a int)"))
+	// These answers have no rows, and are more than the sockets hold.
+	stalled.exchange("SET; INSERT 0 1", query("SET terrace.lock_holder_timeout = '10ms'; INSERT INTO t VALUES (1);"+
+		strings.Repeat("SELECT "+strings.Repeat("a AS "+strings.Repeat("n", 63)+",", 100)+"a FROM t WHERE false;", 2000)))
+	other.exchange(`INSERT 0 1; RowDescription; ["2"]; SELECT 1; Ready I`, query("INSERT INTO t VALUES (2); TABLE t"))
+}
+
 func TestCopy(t *testing.T) {
 	f := newFixture(t, Config{})
 	r := f.raw()

@@ -64,6 +64,10 @@ func NewServer(engine *session.Engine, config Config) *Server {
 	config.LoginTimeout = cmp.Or(config.LoginTimeout, defaultLoginTimeout)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	config.Guard = cmp.Or(config.Guard, login.NewGuard(config.Logger))
+	if config.TLS != nil {
+		config.TLS = config.TLS.Clone()
+		config.TLS.NextProtos = []string{protocolName}
+	}
 	s := &Server{engine: engine, config: config, loggedIn: map[*conn]bool{}}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	return s

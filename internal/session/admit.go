@@ -29,9 +29,11 @@ type databaseUsage struct {
 	// users counts the sessions, twins and visits, and bars the drops that keep new ones
 	// out. The engine's lock guards both.
 	users, bars int
-	limiter     *quota.Limiter
-	traffic     quota.Traffic
-	budget      *memory.Arena
+	// erasures counts the runs of VACUUM FULL, which wait for older snapshots.
+	erasures atomic.Int32
+	limiter  *quota.Limiter
+	traffic  quota.Traffic
+	budget   *memory.Arena
 	// roleBudgets are each within budget.
 	roleBudgets map[catalog.RoleID]*memory.Arena
 }

@@ -129,7 +129,7 @@ func (e *execution) cache(st *Statement, stage stage, c *compiled) {
 // binder returns the surroundings in which a statement is bound to a catalog.
 func (e *execution) binder(st *Statement, database *catalog.Database) *bind.Env {
 	return &bind.Env{
-		Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.temporary, Zone: e.env.Zone,
+		Context: e.env.Context, Database: e.Database(), Catalog: database, SearchPath: e.searchPath(), Temporary: e.temporary, Zone: e.env.Zone,
 		Slots: plan.NewSlots(st.literals), Params: database.Current(st.Parameters), NoParams: true,
 		Roles: e.standing.roles, Role: e.standing.roles.Current, ViewsOff: e.standing.state.System.ViewsOff, System: system.Lookup,
 		NoPolicies: !e.settings.Current.RowSecurity,

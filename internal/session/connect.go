@@ -20,6 +20,9 @@ type Login struct {
 	// Secret is what Engine.Cancel must be given. Without one, it cannot reach the session.
 	Secret []byte
 	Client Client
+	// Gone, if set, reports whether the client has hung up, which ends the session. It is
+	// asked from another goroutine while a statement takes long, and must not block.
+	Gone func() bool
 }
 
 // Connect starts a session for a role that the caller has authenticated. Once
@@ -30,7 +33,7 @@ func (e *Engine) Connect(ctx context.Context, login Login) (*Session, error) {
 		return nil, pgerr.New(pgerr.InvalidAuthorization, "%w", err)
 	}
 	s, err := e.connect(ctx, login.Database, func(s *Session, state *tenant.State) error {
-		s.client, s.pid, s.secret = awaited{login.Client, s}, s.id, login.Secret
+		s.client, s.pid, s.secret, s.gone = awaited{login.Client, s}, s.id, login.Secret, login.Gone
 		if err := s.logIn(state, role); err != nil {
 			return err
 		}
@@ -86,6 +89,7 @@ func (e *Engine) connect(ctx context.Context, database string, logIn func(*Sessi
 	s.start(ctx)
 	s.databaseUsage.users++
 	e.sessions[s.id] = s
+	e.startPatrol()
 	return s, nil
 }
 

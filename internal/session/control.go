@@ -138,6 +138,10 @@ func (s *Session) savepoint(name string) error {
 	if s.txn.status == Idle {
 		return needsBlock("SAVEPOINT")
 	}
+	if len(s.txn.savepoints) >= maxSavepoints {
+		return pgerr.New(pgerr.ProgramLimitExceeded, "a transaction can have at most %d savepoints at a time", maxSavepoints).
+			WithHint("RELEASE those that are no longer needed.")
+	}
 	s.addSavepoint(name)
 	return nil
 }

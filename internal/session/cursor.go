@@ -1,14 +1,13 @@
 package session
 
 import (
+	"strings"
+
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/vector"
 )
-
-// maxPortals is the most cursors that a session can have open.
-const maxPortals = 1000
 
 // binaryFormat is the protocol's code for it.
 const binaryFormat = 1
@@ -28,17 +27,17 @@ type cursor struct {
 
 func (p *Portal) declare(declare *parse.Declare) error {
 	s := p.session
-	switch {
-	case !declare.Hold && !s.txn.isBlock():
+	if !declare.Hold && !s.txn.isBlock() {
 		return needsBlock("DECLARE CURSOR")
-	case len(s.portals) >= maxPortals:
-		return pgerr.New(pgerr.ProgramLimitExceeded, "a session can have at most %d open cursors", maxPortals)
 	}
 	query := p.Statement.inner(declare.Body)
 	if err := s.checkBind(declare.Name, query, len(p.arguments)); err != nil {
 		return err
 	}
-	c := s.namePortal(declare.Name)
+	c, err := s.namePortal(strings.Clone(declare.Name), query, p.arguments)
+	if err != nil {
+		return err
+	}
 	c.open(query, p.arguments, nil)
 	c.began, c.scroll, c.hold, c.binary = p.began, declare.Scroll, declare.Hold, declare.Binary
 	if err := c.start(); err != nil {
@@ -84,7 +83,7 @@ func (p *Portal) fetch(fetch *parse.Fetch) error {
 	if err != nil {
 		return err
 	}
-	if !c.Statement.HasRows || c.Statement.isIndirect() {
+	if !c.Statement.HasRows || c.Statement.isIndirect(p.session.Context()) {
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
 	}
 	if !c.started {

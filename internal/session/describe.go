@@ -25,7 +25,7 @@ func (s *Session) describe(st *Statement) error {
 	if denied != nil {
 		return denied
 	}
-	if st.isIndirect() {
+	if st.isIndirect(s.Context()) {
 		return s.describeIndirect(st)
 	}
 	if s.engine.cluster == nil {
@@ -50,7 +50,7 @@ func (s *Session) describeData(st *Statement) error {
 		st.adopt(c)
 		return nil
 	}
-	syntax, err := st.parse()
+	syntax, err := st.parse(s.Context())
 	if err != nil {
 		return err
 	}

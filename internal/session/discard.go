@@ -16,7 +16,7 @@ func (p *Portal) discard(discard *parse.Discard) error {
 		}
 		s.settings.Discard()
 		s.drawn.discard()
-		clear(s.statements)
+		s.closeStatements()
 		_, _ = s.closeCursor("")
 	} else if discard.What != "TEMP" {
 		return nil
@@ -40,7 +40,7 @@ func (p *Portal) discardAtWriter() error {
 
 func (s *Session) deallocate(deallocate *parse.Deallocate) (Tag, error) {
 	if deallocate.Name == "" {
-		clear(s.statements)
+		s.closeStatements()
 		return Tag{Command: "DEALLOCATE ALL"}, nil
 	}
 	if s.statements[deallocate.Name] == nil {

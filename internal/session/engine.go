@@ -100,8 +100,8 @@ type Engine struct {
 	databases   map[uint64]*databaseUsage
 	roles       map[catalog.RoleID]*usage
 	// left is signalled whenever a session closes.
-	left   sync.Cond
-	closed bool
+	left               sync.Cond
+	closed, patrolling bool
 }
 
 // Open opens a data directory, and recovers what it holds.

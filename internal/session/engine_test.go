@@ -1,6 +1,8 @@
 package session
 
 import (
+	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -79,9 +81,12 @@ func TestTimeout(t *testing.T) {
 func TestPanicFailsOnlyItsStatement(t *testing.T) {
 	c := newConn(t)
 	c.must("create table t (a int)")
-	c.onRows = func() { panic("in a test") }
-	c.expect("insert into t values (1); table t", "INSERT 0 1; XX000")
-	c.onRows = nil
+	var log lockedBuffer
+	c.engine.logger, c.onRows = slog.New(slog.NewTextHandler(&log, nil)), func() { panic("in a test") }
+	c.expect("insert into t values (1); select 'secret' from t", "INSERT 0 1; XX000")
+	if c.onRows = nil; !strings.Contains(log.String(), `in a test" database=main role=admin statement="select ? from t"`) {
+		t.Errorf("logged %s", log.String())
+	}
 	c.expect("table t", "SELECT 0")
 }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -14,11 +15,11 @@ var indirectWords = []string{"prepare", "execute", "explain", "declare", "fetch"
 
 // isIndirect reports whether st only leads to another statement, which decides
 // where it runs and what it may do.
-func (st *Statement) isIndirect() bool {
+func (st *Statement) isIndirect(ctx context.Context) bool {
 	if st.startsWith("select") || !slices.ContainsFunc(indirectWords, st.startsWith) {
 		return false
 	}
-	switch syntax, _ := st.parse(); syntax := syntax.(type) {
+	switch syntax, _ := st.parse(ctx); syntax := syntax.(type) {
 	case *parse.Prepare, *parse.Execute, *parse.Declare, *parse.Fetch:
 		return true
 	case *parse.Explain:
@@ -116,8 +117,7 @@ func (p *Portal) prepare(prepare *parse.Prepare) error {
 	if err := s.describe(st); err != nil {
 		return shift(err, int(prepare.Body))
 	}
-	s.statements[prepare.Name] = st
-	return nil
+	return s.nameStatement(prepare.Name, st)
 }
 
 // execute makes the portal that of a prepared statement, with some words before it.
@@ -126,7 +126,7 @@ func (p *Portal) execute(execute *parse.Execute, prefix string) error {
 	if target == nil {
 		return undefinedStatement(execute.Name)
 	}
-	if target.isEmpty() || target.isIndirect() {
+	if target.isEmpty() || target.isIndirect(p.session.Context()) {
 		return pgerr.Unsupported("EXECUTE of a statement that is empty, or runs another")
 	}
 	if target.takesEnum() {

@@ -31,6 +31,11 @@ type interrupt struct {
 	// idle is what an alarm rolls back between calls, and expired is its cause.
 	idle    holder
 	expired error
+
+	// steps counts the calls and the waits for the client. Hoard is zero but in such a wait.
+	steps uint64
+	hoard hoard
+	seen  sighting
 }
 
 // A holder is a storage transaction, or the link to a twin that has one.
@@ -56,18 +61,27 @@ func (i *interrupt) enter() (expired error) {
 	}
 	i.patience.clear()
 	i.running, i.idle, expired, i.expired = true, nil, i.expired, nil
+	i.steps, i.hoard = i.steps+1, hoard{}
 	return expired
 }
 
 // leave ends a call. If patience is positive and passes before the next, the
 // transaction expires.
-func (i *interrupt) leave(txn holder, patience time.Duration, cause error) {
+func (i *interrupt) leave(txn holder, h hoard, patience time.Duration, cause error) {
 	i.mu.Lock()
 	i.running, i.idle, i.query.Text = false, txn, ""
+	i.steps, i.hoard = i.steps+1, h
 	i.mu.Unlock()
 	if patience > 0 {
 		i.arm(&i.patience, patience, cause)
 	}
+}
+
+// step begins a wait for the client within a call or, with the zero hoard, ends it.
+func (i *interrupt) step(h hoard) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.steps, i.hoard = i.steps+1, h
 }
 
 // expire rolls a transaction back at once, as an alarm would between calls.

@@ -44,7 +44,7 @@ func (s *Session) observe(st *Statement, elapsed time.Duration, tag Tag, err err
 		return
 	}
 	// A password that lacks its quotes would not be taken for a literal.
-	if _, err := st.parse(); err != nil {
+	if st.peek() == nil {
 		return
 	}
 	state := pgerr.SuccessfulCompletion
@@ -53,6 +53,18 @@ func (s *Session) observe(st *Statement, elapsed time.Duration, tag Tag, err err
 	}
 	s.engine.logger.Warn("slow statement", "duration", elapsed, "database", s.database.Name, "role", s.role().Name,
 		"tenant", s.settings.Tenant(), "rows", tag.Rows, "sqlstate", state, "statement", st.shape())
+}
+
+// logFault logs an error that is Terrace's own, with the statement that has met it.
+func (s *Session) logFault(err *pgerr.Error) {
+	if err.Code != pgerr.InternalError {
+		return
+	}
+	var shape string
+	if st := s.running; st != nil && st.peek() != nil {
+		shape = st.shape()
+	}
+	s.engine.logger.Error("statement failed", "error", err, "database", s.database.Name, "role", s.role().Name, "statement", shape)
 }
 
 // shape returns the statement's tokens with "?" for each literal, since any of

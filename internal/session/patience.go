@@ -30,12 +30,17 @@ func (s *Session) holder() holder {
 }
 
 // lockPatience returns how long the session may wait for its client, given the
-// locks that it holds, or zero for as long as it likes. Locks hold up other roles,
-// and even a REVOKE, so only a superuser may be more patient than the server.
+// locks that it holds, or zero for as long as it likes.
 func (s *Session) lockPatience() time.Duration {
 	if !s.holdsLocks() {
 		return 0
 	}
+	return s.patience()
+}
+
+// patience is that of a session that holds what others need. That holds up other roles,
+// and even a REVOKE, so only a superuser may be more patient than the server.
+func (s *Session) patience() time.Duration {
 	patience := s.settings.Current.LockHolderTimeout
 	if !s.standing.login.Superuser {
 		patience = sooner(patience, s.engine.server.Load().base.LockHolderTimeout)
@@ -58,7 +63,7 @@ func (s *Session) leave() {
 	if s.isShutOut() {
 		s.interrupt.expire(s.holder(), s.standing.denied)
 	}
-	s.interrupt.leave(s.holder(), patience, cause)
+	s.interrupt.leave(s.holder(), s.hoard(), patience, cause)
 }
 
 // await makes a call that may block on the client. If that takes too long for a
@@ -68,6 +73,8 @@ func (s *Session) await(call func() error) error {
 		s.interrupt.arm(&s.interrupt.patience, patience, errLockHolder)
 		defer s.interrupt.disarm(&s.interrupt.patience)
 	}
+	s.interrupt.step(s.hoard())
+	defer s.interrupt.step(hoard{})
 	return call()
 }
 

@@ -32,7 +32,7 @@ func (st *Statement) need() need {
 		return theWriter
 	}
 	writes := true
-	switch syntax, _ := st.parse(); syntax := syntax.(type) {
+	switch syntax := st.peek().(type) {
 	case *parse.Query:
 		writes = syntax.Locks
 	case nil, *parse.Analyze:

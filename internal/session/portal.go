@@ -1,12 +1,9 @@
 package session
 
 import (
-	"math"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -22,6 +19,8 @@ type Portal struct {
 	name      string
 	arguments []types.Value
 	started   bool
+	// keptBytes is what it counts for in its session, while it has a name.
+	keptBytes int
 	// last says that an implicit transaction is to be committed next.
 	last bool
 	// fetched is the source of its rows, if it runs at the twin.
@@ -45,26 +44,21 @@ func (s *Session) newPortal() *Portal {
 	return p
 }
 
-func (s *Session) namePortal(name string) *Portal {
-	p := s.newPortal()
-	p.name = strings.Clone(name)
-	s.portals[p.name] = p
-	return p
-}
-
 // Bind makes a portal of a statement and its arguments, and copies both slices.
 // The empty name may be used again without being closed.
 func (s *Session) Bind(name string, statement *Statement, arguments []types.Value, formats []int16) error {
-	return s.call(func() error {
+	return s.call(func() (err error) {
 		if err := s.checkBind(name, statement, len(arguments)); err != nil {
 			return err
 		}
 		p := s.unnamed
 		if name != "" {
-			p = s.namePortal(name)
+			if p, err = s.namePortal(strings.Clone(name), statement, arguments); err != nil {
+				return err
+			}
 		}
 		// What such a statement leads to may have changed since it was prepared.
-		if len(arguments) == 0 && statement.isIndirect() {
+		if len(arguments) == 0 && statement.isIndirect(s.Context()) {
 			if err := s.describeIndirect(statement); err != nil {
 				return err
 			}
@@ -126,16 +120,6 @@ func (s *Session) Execute(p *Portal, limit int64) (suspended bool, err error) {
 	return suspended, err
 }
 
-// ClosePortal closes a portal, if there is one of that name.
-func (s *Session) ClosePortal(name string) {
-	if name == "" {
-		s.unnamed.close()
-	} else if p := s.portals[name]; p != nil {
-		p.close()
-		delete(s.portals, name)
-	}
-}
-
 // outlasting stands for the marks of a cursor whose transaction has committed.
 const outlasting = -1
 
@@ -167,110 +151,4 @@ func (p *Portal) close() {
 	p.draft.view, p.draft.changes, p.fetched, p.cursor = nil, nil, nil, cursor{}
 	clear(p.arguments)
 	p.Statement, p.arguments = nil, p.arguments[:0]
-}
-
-// run starts or resumes the statement. If it starts one that has rows, and
-// announce is set, it tells the client their columns.
-func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err error) {
-	s, statement := p.session, p.Statement
-	if statement.isEmpty() {
-		return Tag{}, false, nil
-	}
-	if err := s.catchUp(); err != nil && !statement.isControl() {
-		return Tag{}, false, err
-	}
-	if !p.started {
-		p.began = time.Now()
-	}
-	s.announce(statement, p.began)
-	if timeout := s.capped(s.settings.Current.Timeout); timeout > 0 {
-		s.interrupt.arm(&s.interrupt.timeout, timeout, errTimeout)
-		defer s.interrupt.disarm(&s.interrupt.timeout)
-	}
-	switch {
-	case !p.started:
-		if err := p.start(); err != nil {
-			return Tag{}, false, err
-		}
-	case s.txn.status == Failed:
-		return Tag{}, false, s.txn.refusal()
-	case !statement.HasRows:
-		return Tag{}, false, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", p.name)
-	}
-	tag = p.tag
-	if p.source != nil {
-		if err := p.introduce(statement, announce); err != nil {
-			return Tag{}, false, err
-		}
-		if tag.Rows, suspended, err = p.deliver(limit); err != nil {
-			return Tag{}, false, err
-		}
-		if suspended {
-			s.running = nil
-			return Tag{}, true, p.adoptDraft()
-		}
-	}
-	p.stop()
-	p.vacate()
-	return tag, false, p.adoptDraft()
-}
-
-// deliver sends the client rows: all, or as many as a positive limit.
-func (p *Portal) deliver(limit int64) (rows int64, suspended bool, err error) {
-	if limit <= 0 {
-		limit = math.MaxInt64
-	}
-	for rows < limit {
-		from, to, err := p.take(limit - rows)
-		if err != nil || from == to {
-			return rows, false, err
-		}
-		if err := p.session.client.Rows(p.batch, from, to); err != nil {
-			return 0, false, err
-		}
-		rows += int64(to - from)
-	}
-	if f, ok := p.source.(*fetching); ok {
-		f.giveBack(p.batch.Rows - p.sent)
-		p.batch = nil
-	}
-	return rows, true, nil
-}
-
-// take passes up to so many rows, and returns where they are in batch. There are
-// none only at the end.
-func (p *Portal) take(most int64) (from, to int, err error) {
-	for p.batch == nil || p.sent == p.batch.Rows {
-		if p.batch, p.sent = nil, 0; p.source != nil {
-			p.batch, err = p.source.Next()
-		}
-		if err != nil {
-			return 0, 0, err
-		}
-		if p.past = p.batch == nil; p.past {
-			if p.programs != nil {
-				p.programs.sound = true
-			}
-			return 0, 0, nil
-		}
-	}
-	from = p.sent
-	p.sent += int(min(int64(p.batch.Rows-from), most))
-	p.at += int64(p.sent - from)
-	return from, p.sent, nil
-}
-
-// introduce makes sure that the client knows the result's columns.
-func (p *Portal) introduce(statement *Statement, announce bool) error {
-	if announce {
-		return p.session.client.Columns(p.columns)
-	}
-	// An enum stays the same type when its labels change.
-	same := func(a, b Column) bool {
-		return a.Name == b.Name && a.Type.Kind == b.Type.Kind && a.Type.Mod == b.Type.Mod && catalog.EnumOf(a.Type) == catalog.EnumOf(b.Type)
-	}
-	if !slices.EqualFunc(p.columns, statement.Columns, same) {
-		return pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"hash/maphash"
 	"strings"
 	"sync/atomic"
@@ -61,7 +62,10 @@ func (s *Session) scan(text string) (count int, err error) {
 		return 1, nil
 	}
 	for ; more; count++ {
-		if err := s.engine.parsed.check(&s.scanner); pgerr.Is(err, pgerr.SyntaxError) {
+		if err := s.engine.parsed.check(s.Context(), &s.scanner, text); pgerr.Is(err, pgerr.SyntaxError) {
+			return 0, err
+		}
+		if err := s.interrupt.err(); err != nil {
 			return 0, err
 		}
 		if more, err = s.scanner.Next(); err != nil {
@@ -80,13 +84,13 @@ type parsedSet [4096]atomic.Uint64
 var parsedSeed = maphash.MakeSeed()
 
 // check parses the statement that a scanner is on, unless its like is in the set.
-func (p *parsedSet) check(scanner *parse.Scanner) error {
+func (p *parsedSet) check(ctx context.Context, scanner *parse.Scanner, text string) error {
 	hash := maphash.Bytes(parsedSeed, scanner.Fingerprint)
 	slot := &p[hash%uint64(len(p))]
 	if slot.Load() == hash {
 		return nil
 	}
-	_, err := scanner.Parse()
+	_, err := parse.ParseContext(ctx, text, scanner.Start)
 	if err == nil {
 		slot.Store(hash)
 	}

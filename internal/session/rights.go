@@ -21,7 +21,7 @@ func (p *Portal) checkLatestRights() error {
 	if latest.Version == p.snapshot.Catalog().Version {
 		return nil
 	}
-	syntax, err := p.Statement.parse()
+	syntax, err := p.Statement.parse(s.Context())
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,7 @@ type Session struct {
 	// session for which it stands.
 	id, pid int32
 	secret  []byte
+	gone    func() bool
 	// link leads to the session's twin, if it has had need of one.
 	link *link
 	// database is as it was at the start, and so good only for its id and name.
@@ -61,6 +62,8 @@ type Session struct {
 	// its buffers last; Query uses it too.
 	portals map[string]*Portal
 	unnamed *Portal
+	// keptBytes sums those of the statements and portals.
+	keptBytes int
 
 	// The rest is scratch space.
 	scanner   parse.Scanner
@@ -141,9 +144,11 @@ func (s *Session) call(work func() error) error {
 		s.txn.expired = expired
 	}
 	if err := protect(work); err != nil {
+		failure := pgerr.From(err)
+		s.logFault(failure)
 		s.ended(Tag{}, err)
 		s.fail()
-		return pgerr.From(err)
+		return failure
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (p *Portal) start() error {
 		return err
 	}
 	s.txn.startStatement(p.began)
-	if st.isIndirect() {
+	if st.isIndirect(s.Context()) {
 		return p.startIndirect()
 	}
 	return p.startOwn()
@@ -54,7 +54,7 @@ func (p *Portal) attempt() error {
 	if c := p.cached(st, optimized); c != nil && p.fill(c) == nil {
 		return p.startPlan(c)
 	}
-	syntax, err := st.parse()
+	syntax, err := st.parse(p.env.Context)
 	if err != nil {
 		return err
 	}
@@ -65,6 +65,7 @@ func (p *Portal) attempt() error {
 			return err
 		}
 		p.cache(st, optimized, c)
+		st.shed()
 		return p.startPlan(c)
 	}
 	p.tag, err = p.command(syntax)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type Statement struct {
 	literals    []string
 	// syntax is nil until it is needed.
 	syntax parse.Statement
+	// keptBytes is what it counts for in its session, while it has a name.
+	keptBytes int
 }
 
 // take makes st the statement that a scanner of text is on. It borrows the
@@ -58,7 +61,7 @@ func (st *Statement) isControl() bool {
 	if st.startsWith("select") || !slices.ContainsFunc(controlWords, st.startsWith) {
 		return false
 	}
-	switch syntax, _ := st.parse(); syntax.(type) {
+	switch st.peek().(type) {
 	case *parse.Begin, *parse.Commit, *parse.Rollback, *parse.Savepoint, *parse.Release, *parse.RollbackTo,
 		*parse.SetTransaction, *parse.Set, *parse.Reset, *parse.Show, *parse.Discard, *parse.Deallocate, *parse.Close, *parse.Unlisten:
 		return true
@@ -66,11 +69,17 @@ func (st *Statement) isControl() bool {
 	return false
 }
 
+// peek returns the syntax tree, or nil for a statement that will fail when it is parsed to run.
+func (st *Statement) peek() parse.Statement {
+	syntax, _ := st.parse(context.Background())
+	return syntax
+}
+
 // parse returns the syntax tree. It reads a copy of the statement alone, since
 // the names in plans and catalogs keep what it read alive.
-func (st *Statement) parse() (syntax parse.Statement, err error) {
+func (st *Statement) parse(ctx context.Context) (syntax parse.Statement, err error) {
 	if st.syntax == nil {
-		if syntax, err = parse.Parse(strings.Clone(st.own()), 0); err != nil {
+		if syntax, err = parse.ParseContext(ctx, strings.Clone(st.own()), 0); err != nil {
 			return nil, err
 		}
 		st.syntax = syntax
@@ -92,6 +101,9 @@ func (s *Session) Prepare(name, text string, parameters []types.Type) error {
 		} else if err := s.checkNewStatement(name); err != nil {
 			return err
 		}
+		if s.startTimeout() {
+			defer s.stopTimeout()
+		}
 		count, err := s.scan(text)
 		if err != nil {
 			return err
@@ -103,16 +115,8 @@ func (s *Session) Prepare(name, text string, parameters []types.Type) error {
 		if err := s.describe(st); err != nil {
 			return st.locate(err)
 		}
-		s.statements[strings.Clone(name)] = st
-		return nil
+		return s.nameStatement(strings.Clone(name), st)
 	})
-}
-
-func (s *Session) checkNewStatement(name string) error {
-	if s.statements[name] != nil {
-		return pgerr.New(pgerr.DuplicatePreparedStatement, "prepared statement \"%s\" already exists", name)
-	}
-	return nil
 }
 
 // preparedOf returns the statement that a scanner of text is on, to be kept.
@@ -154,6 +158,3 @@ func undefinedStatement(name string) error {
 	}
 	return pgerr.New(pgerr.InvalidSQLStatementName, "prepared statement \"%s\" does not exist", name)
 }
-
-// CloseStatement forgets a prepared statement, if there is one of that name.
-func (s *Session) CloseStatement(name string) { delete(s.statements, name) }

@@ -239,7 +239,7 @@ func (s *Session) checkNotFailed(statement *Statement) error {
 	if s.txn.status != Failed || statement.isEmpty() {
 		return nil
 	}
-	syntax, err := statement.parse()
+	syntax, err := statement.parse(s.Context())
 	if pgerr.Is(err, pgerr.SyntaxError) {
 		return err
 	}

@@ -133,7 +133,7 @@ func (t *twin) call(work func(*peer.Done) error) error {
 		// Even an error may tell of a commit that is only queued.
 		err = cmp.Or(s.txn.data.Settle(), err)
 	}
-	s.interrupt.leave(nil, 0, nil)
+	s.interrupt.leave(nil, hoard{}, 0, nil)
 	done.Temporaries, done.Drawn = s.encodeTemporaries(), s.drawn.encode()
 	return t.send(answer(done, err))
 }

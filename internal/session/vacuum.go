@@ -24,6 +24,10 @@ func (p *Portal) vacuum(vacuum *parse.Vacuum) error {
 		s.txn.data.Rollback()
 		s.txn.data = nil
 	}
+	if vacuum.Full {
+		s.databaseUsage.erasures.Add(1)
+		defer s.databaseUsage.erasures.Add(-1)
+	}
 	return s.data.Vacuum(s.Context(), ids, vacuum.Full)
 }
 

@@ -1,8 +1,15 @@
 package socket
 
-import "syscall"
+import (
+	"syscall"
 
-const canPoll = true
+	"golang.org/x/sys/unix"
+)
+
+const (
+	canPoll = true
+	hangUp  = unix.POLLRDHUP
+)
 
 // mute keeps a short request from waking the thread that waits for all sockets.
 // A read that does not block still gets it.

@@ -2,7 +2,12 @@
 
 package socket
 
-const canPoll = false
+import "golang.org/x/sys/unix"
+
+const (
+	canPoll = false
+	hangUp  = unix.POLLHUP
+)
 
 func mute(uintptr) bool { return false }
 

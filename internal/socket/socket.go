@@ -1,4 +1,5 @@
-// Package socket shortens the round trips of a client that has the server to itself.
+// Package socket notices a client that has hung up, and shortens the round trips of
+// one that has the server to itself.
 //
 // Such a client finds the server asleep each time, and waking its threads takes
 // longer than a short query. So after an answer its connection polls briefly for
@@ -57,6 +58,7 @@ func (l listener) Accept() (net.Conn, error) {
 // stream leaves out the methods of a TCP connection that would read past conn.
 type stream interface {
 	net.Conn
+	syscall.Conn
 	CloseWrite() error
 }
 
