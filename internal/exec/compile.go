@@ -57,7 +57,13 @@ func (c *compiler) site(n *plan.Node) *flow.Site {
 }
 
 // stream returns the rows of a node, with exactly its output columns.
-func (c *compiler) stream(n *plan.Node) *flow.Stream { return c.operator(n, c.site(n)).Pick(n.Output) }
+func (c *compiler) stream(n *plan.Node) *flow.Stream {
+	// Half of the work comes before the inputs are compiled, and half after.
+	c.program.run.Env.CheckCancel()
+	stream := c.operator(n, c.site(n))
+	c.program.run.Env.CheckCancel()
+	return stream.Pick(n.Output)
+}
 
 func (c *compiler) operator(n *plan.Node, site *flow.Site) *flow.Stream {
 	switch op := n.Op.(type) {

@@ -57,6 +57,10 @@ type Limits struct {
 // pipelines and their small buffers for the next.
 type Program struct {
 	resources
+	query   *plan.Query
+	analyze bool
+	// err is set if building the pipelines has failed.
+	err       error
 	run       Run
 	nested    []*nested
 	sites     map[*plan.Node]*flow.Site
@@ -64,26 +68,33 @@ type Program struct {
 	cursor    *flow.Cursor
 }
 
-// Compile compiles a physical plan. With analyze, each node is measured.
-func Compile(q *plan.Query, analyze bool) *Program {
-	p := new(Program)
-	if analyze {
+// Compile returns the program of a physical plan. With analyze, each node is measured.
+// The first execution builds the pipelines, so that it can be cancelled meanwhile.
+func Compile(q *plan.Query, analyze bool) *Program { return &Program{query: q, analyze: analyze} }
+
+func (p *Program) build() (err error) {
+	defer pgerr.Recover(&err)
+	if p.arenas, p.nested, p.exchanges = nil, nil, nil; p.analyze {
 		p.sites = map[*plan.Node]*flow.Site{}
 	}
-	c := newCompiler(p, q.Columns)
-	columns := make([]plan.ColumnID, len(q.Result))
-	for i, column := range q.Result {
+	c := newCompiler(p, p.query.Columns)
+	columns := make([]plan.ColumnID, len(p.query.Result))
+	for i, column := range p.query.Result {
 		columns[i] = column.ID
 	}
-	p.cursor = flow.NewCursor(c.plain, c.stream(q.Root).Pick(columns))
-	return p
+	p.cursor = flow.NewCursor(c.plain, c.stream(p.query.Root).Pick(columns))
+	return nil
 }
 
 // Start begins an execution, on the goroutine that will read it.
 func (p *Program) Start(run Run) {
 	debug.SetPanicOnFault(true)
 	run.Env.Arena = run.Arena
-	p.run = run
+	if p.run = run; p.cursor == nil {
+		if p.err = p.build(); p.err != nil {
+			return
+		}
+	}
 	p.acquire(run.Env, &p.run)
 	p.cursor.Rewind()
 }
@@ -91,6 +102,9 @@ func (p *Program) Start(run Run) {
 // Next returns the next batch of the result, or nil at its end. The batch is
 // valid until the next call. After an error only Stop may be called.
 func (p *Program) Next() (batch *vector.Batch, err error) {
+	if p.err != nil {
+		return nil, p.err
+	}
 	defer pgerr.Recover(&err)
 	return p.cursor.Next()
 }

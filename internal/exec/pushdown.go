@@ -16,7 +16,7 @@ func (c *compiler) pushKeys(n *plan.Node, op *plan.HashJoin, h *join.Hash) {
 		if !join.DropsUnmatched(op.Kind) || key.NullsEqual || c.plain.Columns.Type(key.Left).Class() != types.IntegerClass {
 			continue
 		}
-		tracer{isSettled: true, found: func(source *plan.Node, column plan.ColumnID) {
+		tracer{steps: new(int), isSettled: true, found: func(source *plan.Node, column plan.ColumnID) {
 			pushed := c.pushed[source]
 			pushed.Keys = append(pushed.Keys, scan.KeyFilter{Column: column, Filter: h.KeyFilter(i)})
 			c.pushed[source] = pushed
@@ -28,7 +28,7 @@ func (c *compiler) pushKeys(n *plan.Node, op *plan.HashJoin, h *join.Hash) {
 func (c *compiler) pushBar(n *plan.Node, op *plan.TopN) *flow.Bar {
 	bar := new(flow.Bar)
 	if op.Sorted == 0 {
-		tracer{found: func(source *plan.Node, column plan.ColumnID) {
+		tracer{steps: new(int), found: func(source *plan.Node, column plan.ColumnID) {
 			pushed := c.pushed[source]
 			pushed.Bar, pushed.BarColumn = bar, column
 			c.pushed[source] = pushed
@@ -36,6 +36,9 @@ func (c *compiler) pushBar(n *plan.Node, op *plan.TopN) *flow.Bar {
 	}
 	return bar
 }
+
+// maxTraced is how many nodes a tracer visits, which keeps a long chain of joins linear.
+const maxTraced = 256
 
 // tracer finds the scans under a node where dropping the rows with some value
 // changes only those rows of the node that have that value in a column.
@@ -47,12 +50,14 @@ type tracer struct {
 	// meet a row that the dropping made: part of a group, or one that lost its match.
 	mayFail bool
 	found   func(*plan.Node, plan.ColumnID)
+	steps   *int
 }
 
 func (t tracer) trace(n *plan.Node, column plan.ColumnID) {
-	if !slices.Contains(n.Output, column) {
+	if *t.steps == maxTraced || !slices.Contains(n.Output, column) {
 		return
 	}
+	*t.steps++
 	above := t.mayFail
 	t.mayFail = above || canFail(n.Op)
 	switch op := n.Op.(type) {

@@ -124,7 +124,7 @@ func (g *Gather) Open() (work flow.Work, err error) {
 				g.all.absorb(g.site.Env, l.pile)
 			}
 		}
-		g.all.arrange()
+		g.all.arrange(g.site.Env)
 		return nil
 	})
 	work.Morsels = len(g.all.stretches) - 1
@@ -212,7 +212,7 @@ func (r *gatherReader) load() error {
 	if in != nil {
 		r.pile.add(in)
 	} else if err == nil {
-		r.pile.arrange()
+		r.pile.arrange(r.site.Env)
 		r.loading, r.next, r.end = false, 0, len(r.pile.stretches)-1
 	}
 	return err

@@ -93,8 +93,10 @@ func (p *pile) absorb(env *eval.Env, other *pile) {
 	}
 	before := len(p.ids.Items())
 	ids := p.ids.Resize(p.arena, before+len(other.ids.Items()))[before:]
-	for row, id := range other.ids.Items() {
-		ids[row] = renumbered[id]
+	for from, morsel := range flow.Morsels(env, other.ids.Items()) {
+		for row, id := range morsel {
+			ids[from+row] = renumbered[id]
+		}
 	}
 	p.rows.AppendSharing(other.rows)
 	other.reset(0)
@@ -102,7 +104,7 @@ func (p *pile) absorb(env *eval.Env, other *pile) {
 
 // arrange ends the adding, and lists the rows by group. Without keys there is
 // one group even if there are no rows.
-func (p *pile) arrange() {
+func (p *pile) arrange(env *eval.Env) {
 	if p.keys == 0 && p.table.Len() == 0 {
 		p.table.Add(&vector.Batch{})
 		for _, column := range p.carried.Columns {
@@ -110,7 +112,7 @@ func (p *pile) arrange() {
 		}
 	}
 	p.table.Seal()
-	starts := p.list()
+	starts := p.list(env)
 	p.stretches = append(p.stretches[:0], 0)
 	for id, first := 1, 0; id < len(starts); id++ {
 		if id == len(starts)-1 || id-first == vector.BlockRows || starts[id+1]-starts[first] > flow.MorselRows {
@@ -120,7 +122,7 @@ func (p *pile) arrange() {
 }
 
 // list is a counting sort. It returns the starts, and then the number of rows.
-func (p *pile) list() []uint32 {
+func (p *pile) list(env *eval.Env) []uint32 {
 	listed, ends := p.listed.Make(p.arena, p.rows.Rows), p.starts.Zeroed(p.arena, p.table.Len()+1)[1:]
 	if p.keys == 0 {
 		for row := range listed {
@@ -129,15 +131,19 @@ func (p *pile) list() []uint32 {
 		ends[0] = uint32(len(listed))
 	} else {
 		ids, start := p.ids.Items(), uint32(0)
-		for _, id := range ids {
-			ends[id]++
+		for _, morsel := range flow.Morsels(env, ids) {
+			for _, id := range morsel {
+				ends[id]++
+			}
 		}
 		for id, n := range ends {
 			ends[id], start = start, start+n
 		}
-		for row, id := range ids {
-			listed[ends[id]] = uint32(row)
-			ends[id]++
+		for from, morsel := range flow.Morsels(env, ids) {
+			for row, id := range morsel {
+				listed[ends[id]] = uint32(from + row)
+				ends[id]++
+			}
 		}
 		p.ids.Free()
 	}

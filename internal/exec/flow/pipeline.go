@@ -10,6 +10,9 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+// checkedSteps is how many steps a batch takes between two looks for a cancel.
+const checkedSteps = 8
+
 // A step is a stage in its place. The pipelines of a stream share it.
 type step struct {
 	site   *Site
@@ -117,6 +120,7 @@ func (p *pipeline) newLane() *lane {
 	defer p.building.Unlock()
 	l := &lane{pipeline: p, reader: p.source.NewReader()}
 	for _, s := range p.steps {
+		p.site.Env.CheckCancel()
 		l.operators = append(l.operators, s.stage.NewOperator())
 	}
 	return l
@@ -151,6 +155,9 @@ func (l *lane) advance() (batch *vector.Batch, err error) {
 	for ; err == nil && batch != nil && batch.Rows > 0; next++ {
 		if next == len(l.operators) {
 			return batch, nil
+		}
+		if next%checkedSteps == checkedSteps-1 {
+			p.site.Env.CheckCancel()
 		}
 		batch, err = l.operate(next, batch)
 	}

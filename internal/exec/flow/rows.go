@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"iter"
+
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/vector"
 )
 
@@ -9,6 +12,18 @@ const MorselRows = 16 * vector.BlockRows
 
 // WorkOf returns the work of so many stored rows.
 func WorkOf(rows int) Work { return Work{Morsels: (rows + MorselRows - 1) / MorselRows, Rows: rows} }
+
+// Morsels yields a value for each of any number of rows, a morsel at a time and with
+// the number of its first row. Before each, it panics if the statement has been cancelled.
+func Morsels[T any](env *eval.Env, values []T) iter.Seq2[int, []T] {
+	return func(yield func(int, []T) bool) {
+		for from := 0; from < len(values); from += MorselRows {
+			if env.CheckCancel(); !yield(from, values[from:min(from+MorselRows, len(values))]) {
+				return
+			}
+		}
+	}
+}
 
 // Ranger is a Reader of numbered rows, split as WorkOf says.
 type Ranger struct {

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/vector"
@@ -8,10 +9,11 @@ import (
 
 // addAscending builds a dense table of keys that strictly ascend, as a scan's
 // own key does: each row is then its key's number. It gives up on any others.
-func (t *table) addAscending(keys *vector.Batch, coder *coder) bool {
+func (t *table) addAscending(env *eval.Env, keys *vector.Batch, coder *coder) bool {
 	present, next := t.present.Items(), uint64(0)
 	isGapless := uint64(keys.Rows) == t.coding.last+1
 	for from := 0; from < keys.Rows; from += vector.BlockRows {
+		env.CheckCancel()
 		words, mask := coder.codeSlice(&t.coding, keys, from, min(from+vector.BlockRows, keys.Rows))
 		live, signed := kernel.Count(mask), memory.Cast[int64](words)
 		mask = mask.Fill(len(words) - 1)
@@ -26,7 +28,7 @@ func (t *table) addAscending(keys *vector.Batch, coder *coder) bool {
 	}
 	t.keys, t.rows, t.inOrder = keys.Rows, keys.Rows, true
 	if !isGapless {
-		t.rank(nil)
+		t.rank(env, nil)
 	}
 	return true
 }

@@ -156,11 +156,11 @@ func (h *Hash) indexAll() error {
 		if task == 0 {
 			return h.index(rows)
 		}
-		h.filters[task-1].fill(rows.Columns[h.buildKeys[task-1]], h.site.Arena)
+		h.filters[task-1].fill(rows.Columns[h.buildKeys[task-1]], h.site)
 		return nil
 	})
 	if err == nil && len(h.filters) == 1 {
-		h.filters[0].share(&h.table, rows.Columns[h.buildKeys[0]], h.site.Arena)
+		h.filters[0].share(&h.table, rows.Columns[h.buildKeys[0]], h.site)
 	}
 	return err
 }

@@ -20,9 +20,9 @@ type keyFilter struct {
 }
 
 // share fills the filter of a join's only key, from its table if that is dense.
-func (f *keyFilter) share(t *table, keys *vector.Vector, arena *memory.Arena) {
+func (f *keyFilter) share(t *table, keys *vector.Vector, site *flow.Site) {
 	if !f.wanted || !t.isDense {
-		f.fill(keys, arena)
+		f.fill(keys, site)
 		return
 	}
 	f.KeyFilter = flow.KeyFilter{Lo: t.coding.fields[0].lo, Hi: t.coding.fields[0].hi}
@@ -35,7 +35,7 @@ func (f *keyFilter) share(t *table, keys *vector.Vector, arena *memory.Arena) {
 func (f *keyFilter) passAll() { f.KeyFilter = flow.KeyFilter{Lo: math.MinInt64, Hi: math.MaxInt64} }
 
 // fill makes the filter pass the integers of keys.
-func (f *keyFilter) fill(keys *vector.Vector, arena *memory.Arena) {
+func (f *keyFilter) fill(keys *vector.Vector, site *flow.Site) {
 	if !f.wanted {
 		return
 	}
@@ -49,8 +49,9 @@ func (f *keyFilter) fill(keys *vector.Vector, arena *memory.Arena) {
 		}
 		return
 	}
-	set := vector.Bitmap(f.set.Zeroed(arena, int((hi-lo)>>6)+1))
+	set := vector.Bitmap(f.set.Zeroed(site.Arena, int((hi-lo)>>6)+1))
 	for from := 0; from < keys.Len(); from += vector.BlockRows {
+		site.Env.CheckCancel()
 		f.slice.Slice(keys, from, min(from+vector.BlockRows, keys.Len()))
 		for _, value := range f.slice.Int64s(&f.values) {
 			set.Set(int(value - lo))

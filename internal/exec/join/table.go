@@ -3,6 +3,7 @@ package join
 import (
 	"math/bits"
 
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/group"
 	"github.com/terrace/terrace/internal/kernel"
@@ -56,7 +57,7 @@ func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Executio
 	t.isDense = t.coding.isExact && suitsBitmap(t.coding.last, keys.Rows) && t.coding.last < uint64(noKey)
 	if t.isDense {
 		t.present.Zeroed(t.arena, int(t.coding.last>>6)+1)
-		if t.addAscending(keys, coder) {
+		if t.addAscending(execution.Env, keys, coder) {
 			return nil
 		}
 	} else {
@@ -73,10 +74,10 @@ func (t *table) build(keys *vector.Batch, coder *coder, execution *flow.Executio
 		t.add(block, words, mask)
 	}
 	if t.isDense {
-		t.rank(numbers)
+		t.rank(execution.Env, numbers)
 	}
-	t.arrange(numbers)
-	t.isVerified = !t.coding.isExact && t.repeatsOften() && t.verify(keys)
+	t.arrange(execution.Env, numbers)
+	t.isVerified = !t.coding.isExact && t.repeatsOften() && t.verify(execution.Env, keys)
 	t.numbers.Free()
 	return nil
 }
@@ -127,7 +128,7 @@ func search(slots []uint64, shift uint, hashes []uint64, hash uint64) (at uint64
 }
 
 // rank counts the keys of a dense table, and turns its rows' words into numbers.
-func (t *table) rank(numbers []uint32) {
+func (t *table) rank(env *eval.Env, numbers []uint32) {
 	present := t.present.Items()
 	ranks := t.ranks.Make(t.arena, len(present))
 	keys := 0
@@ -138,9 +139,11 @@ func (t *table) rank(numbers []uint32) {
 	if t.keys = keys; t.isFull() {
 		return
 	}
-	for row, word := range numbers {
-		if word != noKey {
-			numbers[row] = rankOf(present, ranks, uint64(word))
+	for _, morsel := range flow.Morsels(env, numbers) {
+		for row, word := range morsel {
+			if word != noKey {
+				morsel[row] = rankOf(present, ranks, uint64(word))
+			}
 		}
 	}
 }
@@ -150,7 +153,7 @@ func rankOf(present []uint64, ranks []uint32, word uint64) uint32 {
 }
 
 // arrange lists the rows by key, each key's in their own order.
-func (t *table) arrange(numbers []uint32) {
+func (t *table) arrange(env *eval.Env, numbers []uint32) {
 	t.inOrder = t.isUnique()
 	for row := 0; t.inOrder && row < len(numbers); row++ {
 		t.inOrder = numbers[row] == uint32(row)
@@ -160,27 +163,33 @@ func (t *table) arrange(numbers []uint32) {
 	}
 	members := t.members.Make(t.arena, t.rows)
 	if t.isUnique() {
-		for row, number := range numbers {
-			if number != noKey {
-				members[number] = uint32(row)
+		for from, morsel := range flow.Morsels(env, numbers) {
+			for row, number := range morsel {
+				if number != noKey {
+					members[number] = uint32(from + row)
+				}
 			}
 		}
 		return
 	}
 	// Counts go two places on, so that filling moves each start into its place.
 	starts := t.starts.Zeroed(t.arena, t.keys+2)
-	for _, number := range numbers {
-		if number != noKey {
-			starts[number+2]++
+	for _, morsel := range flow.Morsels(env, numbers) {
+		for _, number := range morsel {
+			if number != noKey {
+				starts[number+2]++
+			}
 		}
 	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	for row, number := range numbers {
-		if number != noKey {
-			members[starts[number+1]] = uint32(row)
-			starts[number+1]++
+	for from, morsel := range flow.Morsels(env, numbers) {
+		for row, number := range morsel {
+			if number != noKey {
+				members[starts[number+1]] = uint32(from + row)
+				starts[number+1]++
+			}
 		}
 	}
 }

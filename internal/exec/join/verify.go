@@ -1,6 +1,9 @@
 package join
 
-import "github.com/terrace/terrace/internal/vector"
+import (
+	"github.com/terrace/terrace/internal/eval"
+	"github.com/terrace/terrace/internal/vector"
+)
 
 // verifiedRepeats is the number of rows with a row's hashed key from which it pays to verify a table.
 const verifiedRepeats = 4
@@ -20,10 +23,13 @@ func (t *table) repeatsOften() bool {
 
 // verify reports whether the rows that share a hash all have the same key. A probe
 // row then needs comparing with only one of them.
-func (t *table) verify(keys *vector.Batch) bool {
+func (t *table) verify(env *eval.Env, keys *vector.Batch) bool {
 	numbers, starts, members := t.numbers.Items(), t.starts.Items(), t.members.Items()
 	for _, v := range keys.Columns {
 		for row, number := range numbers {
+			if row%vector.BlockRows == 0 {
+				env.CheckCancel()
+			}
 			if number == noKey {
 				continue
 			}

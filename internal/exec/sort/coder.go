@@ -18,7 +18,7 @@ var unranked = vector.NewDictionary(vector.New(types.TextClass, nil), false)
 // held and sorted once, and the rows are sorted by its rank.
 type coder struct {
 	column int
-	arena  *memory.Arena
+	site   *flow.Site
 	table  *group.Table
 	active bool
 
@@ -34,7 +34,7 @@ type coder struct {
 func (s *Sort) newCoders() (coders []*coder) {
 	for column, class := range s.site.Classes(s.columns) {
 		if class == types.TextClass && slices.Contains(s.order.positions, column) {
-			coders = append(coders, &coder{column: column, arena: s.site.Arena})
+			coders = append(coders, &coder{column: column, site: s.site})
 		}
 	}
 	return coders
@@ -59,14 +59,15 @@ func (l *lane) encode(in *vector.Batch) *vector.Batch {
 // start numbers the texts that a lane holds already.
 func (c *coder) start(rows *vector.Batch) {
 	if classes := []types.Class{types.TextClass}; c.table == nil {
-		c.table, c.block = group.NewTable(classes, c.arena), vector.NewBatch(classes, c.arena)
-		c.texts, c.entries = vector.New(types.TextClass, c.arena), vector.New(types.TextClass, c.arena)
+		c.table, c.block = group.NewTable(classes, c.site.Arena), vector.NewBatch(classes, c.site.Arena)
+		c.texts, c.entries = vector.New(types.TextClass, c.site.Arena), vector.New(types.TextClass, c.site.Arena)
 	}
 	c.table.Free()
 	c.table.Reset(0)
-	c.numbers.Init(types.TextClass, c.arena)
-	held, numbered := rows.Columns[c.column], vector.New(types.TextClass, c.arena)
+	c.numbers.Init(types.TextClass, c.site.Arena)
+	held, numbered := rows.Columns[c.column], vector.New(types.TextClass, c.site.Arena)
 	for from := 0; from < rows.Rows; from += vector.BlockRows {
+		c.site.Env.CheckCancel()
 		numbered.AppendSharing(c.number(held, from, min(from+vector.BlockRows, rows.Rows)))
 	}
 	held.Free()
@@ -87,6 +88,7 @@ func (c *coder) number(texts *vector.Vector, from, to int) *vector.Vector {
 func (c *coder) drain(yield func(*vector.Batch)) {
 	c.table.Seal()
 	for from, n := 0, c.table.Len(); from < n; from += vector.BlockRows {
+		c.site.Env.CheckCancel()
 		c.block.Rows = min(vector.BlockRows, n-from)
 		c.table.Keys(c.block.Columns, from, from+c.block.Rows)
 		yield(c.block)
@@ -97,40 +99,42 @@ func (c *coder) drain(yield func(*vector.Batch)) {
 
 // absorb takes the texts of another coder, and turns some of its numbers into c's.
 func (c *coder) absorb(other *coder, numbers []int32) {
-	translations := c.translations.Make(c.arena, other.table.Len())[:0]
+	translations := c.translations.Make(c.site.Arena, other.table.Len())[:0]
 	other.drain(func(texts *vector.Batch) {
 		// Without their dictionary, c's table cannot borrow what is about to be freed.
 		c.block.Rows = texts.Rows
 		c.block.Columns[0].Decode(texts.Columns[0])
 		translations = append(translations, memory.Cast[int32](c.table.Add(c.block).IDs())...)
 	})
-	translate(numbers, translations)
+	c.translate(numbers, translations)
 	c.translations.Free()
 }
 
-func translate(numbers, translations []int32) {
-	for i, n := range numbers {
-		numbers[i] = translations[n]
+func (c *coder) translate(numbers, translations []int32) {
+	for _, morsel := range flow.Morsels(c.site.Env, numbers) {
+		for i, n := range morsel {
+			morsel[i] = translations[n]
+		}
 	}
 }
 
 // rank turns a column of numbers into codes of a sorted dictionary.
 func (c *coder) rank(column *vector.Vector, sorter *order.Sorter) {
 	// The table may have borrowed the last dictionary, so that goes only afterward.
-	texts := vector.New(types.TextClass, c.arena)
+	texts := vector.New(types.TextClass, c.site.Arena)
 	c.drain(func(block *vector.Batch) { texts.Append(block.Columns[0]) })
 	c.texts.Free()
 	c.entries.Free()
 	c.texts = texts
 	sorted := sorter.Sort([]order.Key{{Values: texts}})
-	ranks := c.ranks.Zeroed(c.arena, len(sorted))
+	ranks := c.ranks.Zeroed(c.site.Arena, len(sorted))
 	if texts.IsNull(int(sorted[len(sorted)-1])) {
 		sorted = sorted[:len(sorted)-1]
 	}
 	for rank, number := range sorted {
 		ranks[number] = int32(rank)
 	}
-	translate(vector.Data[int32](column), ranks)
+	c.translate(vector.Data[int32](column), ranks)
 	c.ranks.Free()
 	if len(sorted) > 0 {
 		c.entries.Gather(texts, sorted)

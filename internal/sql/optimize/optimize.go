@@ -72,10 +72,11 @@ func Query(ctx context.Context, q *plan.Query, opts Options) (result Result, err
 
 	factory := normalize.NewFactory(ctx, q, off)
 	root, preludes := factory.Normalize(q.Root, needed)
-	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots), q.Columns, hints, noise, opts.Placement)
+	m := memo.New(factory, cost.NewEstimator(opts.Stats, opts.Env, q.Slots, factory.CheckCancel), q.Columns, hints, noise, opts.Placement)
 	physical := *q
 	physical.HasSecrets = factory.HasBarrier()
 	physical.Root = m.Plan(root, preludes, needed)
+	new(planSize).add(physical.Root)
 
 	if physical.Root.Cost >= guardedCost && joins(physical.Root) >= guardedJoins {
 		q.Slots.GuardSamples()

@@ -94,12 +94,41 @@ func Contains(e Expr, match func(Expr) bool) bool {
 	if match(e) {
 		return true
 	}
-	for _, operand := range Operands(e) {
+	var operands []Expr
+	switch e := e.(type) {
+	case *Column, *Const, *Param:
+	case *Call:
+		operands = e.Args
+	// For these three, Operands would have to make a list.
+	case *Compare:
+		return Contains(e.Left, match) || Contains(e.Right, match)
+	case *In:
+		if operands = e.List; Contains(e.Input, match) {
+			return true
+		}
+	case *Case:
+		return slices.ContainsFunc(e.Arms, func(arm Arm) bool { return Contains(arm.When, match) || Contains(arm.Then, match) }) ||
+			Contains(e.Else, match)
+	default:
+		operands = Operands(e)
+	}
+	for _, operand := range operands {
 		if Contains(operand, match) {
 			return true
 		}
 	}
 	return false
+}
+
+// Weight measures the work that expressions cause before they run. Each term counts once, and
+// once more for each eight levels above it, as each of those may ask what it holds.
+func Weight(exprs ...Expr) int { return eighths(exprs, 8) / 8 }
+
+func eighths(exprs []Expr, each int) (sum int) {
+	for _, e := range exprs {
+		sum += each + eighths(Operands(e), each+1)
+	}
+	return sum
 }
 
 // ColumnsOf returns the columns that the expressions read, outside the plans
@@ -138,15 +167,28 @@ func IsConstant(e Expr) bool {
 
 // CanFail reports whether e may raise an error that depends on the row.
 func CanFail(e Expr) bool {
-	return Contains(e, func(e Expr) bool {
-		switch e := e.(type) {
-		case *Call:
-			return e.Fn.CanFailByRow(func(arg int) bool { return !IsConstant(e.Args[arg]) }) && !IsConstant(e)
-		case *Subquery:
-			return true
+	fails, _ := canFail(e)
+	return fails
+}
+
+// canFail also reports, unless e can fail, whether it is not constant.
+func canFail(e Expr) (fails, varies bool) {
+	switch e.(type) {
+	case *Column:
+		return false, true
+	case *Subquery:
+		return true, true
+	}
+	call, isCall := e.(*Call)
+	varies = isVolatileCall(e)
+	for i, operand := range Operands(e) {
+		fails, operandVaries := canFail(operand)
+		if fails || operandVaries && isCall && call.Fn.CanFailByRow(func(arg int) bool { return arg == i }) {
+			return true, true
 		}
-		return false
-	})
+		varies = varies || operandVaries
+	}
+	return varies && isCall && call.Fn.CanFailByRow(func(int) bool { return false }), varies
 }
 
 // Equal reports whether two expressions are the same. Where that rests on two

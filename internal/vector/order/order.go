@@ -64,8 +64,12 @@ func (s *Sorter) begin(keys []Key) []uint64 {
 	s.describe()
 	s.makeRoom(s.spareWords.Make(s.Arena, n))
 	words := s.words.Make(s.Arena, n)
-	for row := range words {
-		words[row] = uint64(row)
+	for from := 0; from < n; from += checkRows {
+		piece := words[from:min(from+checkRows, n)]
+		for i := range piece {
+			piece[i] = uint64(from + i)
+		}
+		s.count(len(piece))
 	}
 	return words
 }
@@ -113,8 +117,7 @@ func (s *Sorter) sort(words []uint64, at cursor) {
 			return
 		}
 		next, textBytes := s.pack(words, at)
-		s.count(len(words))
-		sortWords(words, s.spare, s.counts.Items())
+		s.sortWords(words, s.spare, s.counts.Items())
 		if next.field == len(s.fields) {
 			return
 		}

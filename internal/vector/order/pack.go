@@ -67,6 +67,7 @@ func (s *Sorter) put(words []uint64, f *field, from, n, to int, load func([]uint
 		for i, value := range values {
 			block[i] |= (value>>(from&63)&mask ^ flip) << (to & 63)
 		}
+		s.count(len(block))
 		words = words[len(block):]
 	}
 }
@@ -115,6 +116,7 @@ func (s *Sorter) sharedBytes(words []uint64, f *field, offset int) int {
 	shared := f.textFrom(s.row(words[0]), offset)
 	shared = shared[:min(len(shared), limit)]
 	for _, word := range words[1:] {
+		s.count(1)
 		text := f.textFrom(s.row(word), offset)
 		for len(text) < len(shared) || text[:len(shared)] != shared {
 			shared = shared[:len(shared)-1]

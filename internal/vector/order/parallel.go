@@ -49,13 +49,13 @@ func (t *team) round(at cursor) (next cursor, more bool) {
 	var ends []uint32
 	t.step(1, func(int) {
 		next, textBytes = t.pack(words, at)
-		ends, _ = distribute(words, t.spare, t.counts.Items())
+		ends, _ = t.distribute(words, t.spare, t.counts.Items())
 	})
 	if ends != nil {
 		t.share(func(at int) int { return bucketEnd(ends, at) }, func(helper *Sorter, from, to int) {
 			first, _ := slices.BinarySearch(ends, uint32(from+1))
 			last, _ := slices.BinarySearch(ends, uint32(to))
-			sortBuckets(words[from:to], helper.spare, ends[first:last+1], uint32(from), helper.counts.Items())
+			helper.sortBuckets(words[from:to], helper.spare, ends[first:last+1], uint32(from), helper.counts.Items())
 		})
 	}
 	if t.err != nil || next.field == len(t.fields) {

@@ -1,6 +1,9 @@
 package order
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	// insertionWords is the most words that are sorted by insertion.
@@ -20,34 +23,35 @@ func countsFor(n int) int {
 }
 
 // sortWords is a radix sort from the highest bit in which the words differ.
-func sortWords(words, spare []uint64, counts []uint32) {
+func (s *Sorter) sortWords(words, spare []uint64, counts []uint32) {
 	if len(words) <= insertionWords {
 		insert(words, words)
 		return
 	}
-	switch ends, largest := distribute(words, spare, counts); {
+	switch ends, largest := s.distribute(words, spare, counts); {
 	case ends == nil:
 	case largest <= insertionWords:
 		insert(words, spare[:len(words)])
 	default:
-		sortBuckets(words, spare, ends, 0, counts[len(ends):])
+		s.sortBuckets(words, spare, ends, 0, counts[len(ends):])
 	}
 }
 
 // distribute scatters words to spare by their first digit that differs, and returns what
 // scatter does. There are no ends if the words are sorted already.
-func distribute(words, spare []uint64, counts []uint32) (ends []uint32, largest uint32) {
+func (s *Sorter) distribute(words, spare []uint64, counts []uint32) (ends []uint32, largest uint32) {
 	differing, sorted := survey(words)
+	s.count(len(words))
 	if sorted {
 		return nil, 0
 	}
 	width := min(digitBits(len(words)), bits.Len64(differing))
 	ends = counts[:1<<width]
-	return ends, scatter(spare[:len(words)], words, ends, bits.Len64(differing)-width)
+	return ends, s.scatter(spare[:len(words)], words, ends, bits.Len64(differing)-width)
 }
 
 // sortBuckets sorts each bucket of spare into words. Their ends count from a base.
-func sortBuckets(words, spare []uint64, ends []uint32, base uint32, counts []uint32) {
+func (s *Sorter) sortBuckets(words, spare []uint64, ends []uint32, base uint32, counts []uint32) {
 	start := uint32(0)
 	for _, end := range ends {
 		if end -= base; end-start <= insertionWords {
@@ -55,7 +59,7 @@ func sortBuckets(words, spare []uint64, ends []uint32, base uint32, counts []uin
 		} else {
 			copy(words[start:end], spare[start:end])
 			// What is before end in spare has been copied, and is still in the cache.
-			sortWords(words[start:end], spare[:end], counts)
+			s.sortWords(words[start:end], spare[:end], counts)
 		}
 		start = end
 	}
@@ -76,7 +80,7 @@ func survey(words []uint64) (differing uint64, sorted bool) {
 
 // scatter copies src to dst in the order of the digit at shift. It sets ends
 // to where each digit's bucket ends, and returns the size of the largest.
-func scatter(dst, src []uint64, ends []uint32, shift int) (largest uint32) {
+func (s *Sorter) scatter(dst, src []uint64, ends []uint32, shift int) (largest uint32) {
 	mask := uint64(len(ends) - 1)
 	clear(ends)
 	for _, word := range src {
@@ -87,12 +91,21 @@ func scatter(dst, src []uint64, ends []uint32, shift int) (largest uint32) {
 		ends[digit] = start
 		start, largest = start+count, max(largest, count)
 	}
+	for piece := range slices.Chunk(src, checkRows) {
+		s.count(len(piece))
+		place(dst, piece, ends, shift)
+	}
+	return largest
+}
+
+// place copies each word to where its digit's bucket ends so far.
+func place(dst, src []uint64, ends []uint32, shift int) {
+	mask := uint64(len(ends) - 1)
 	for _, word := range src {
 		next := &ends[word>>(shift&63)&mask]
 		dst[*next] = word
 		*next++
 	}
-	return largest
 }
 
 // insert sorts src into dst, which may be src, by insertion.

@@ -49,6 +49,7 @@ func (e *Estimator) column(id plan.ColumnID) column {
 }
 
 func (e *Estimator) load(c *column) {
+	e.checkCancel()
 	table := c.scan.Table
 	rows := e.tableRows(table)
 	if c.stored == catalog.RowID {

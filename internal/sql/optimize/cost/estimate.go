@@ -55,16 +55,18 @@ type Estimator struct {
 	// and greatest values are not used, as the choice of a plan would give them away.
 	Secret bool
 
-	stats Stats
-	env   *function.Env
-	slots *plan.Slots
+	stats       Stats
+	env         *function.Env
+	slots       *plan.Slots
+	checkCancel func()
 	// columns is indexed by ColumnID.
 	columns []column
 }
 
 // NewEstimator returns an estimator that folds constants with the slots' samples.
-func NewEstimator(stats Stats, env *function.Env, slots *plan.Slots) *Estimator {
-	return &Estimator{stats: stats, env: env, slots: slots}
+// It calls checkCancel now and then, which may panic.
+func NewEstimator(stats Stats, env *function.Env, slots *plan.Slots, checkCancel func()) *Estimator {
+	return &Estimator{stats: stats, env: env, slots: slots, checkCancel: checkCancel}
 }
 
 // Derive estimates the result of a logical operator other than Shared.

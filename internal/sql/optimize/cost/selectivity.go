@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -42,6 +41,7 @@ func (e *Estimator) restrict(input Estimate, conditions []plan.Expr) Estimate {
 	result := Estimate{Rows: input.Rows, narrowed: slices.Clip(input.narrowed)}
 	var spans []span
 	for _, c := range conditions {
+		e.checkCancel()
 		if s, ok := e.asSpan(c); ok {
 			if i := slices.IndexFunc(spans, func(other span) bool { return other.id == s.id }); i >= 0 {
 				spans[i].low, spans[i].high = max(spans[i].low, s.low), min(spans[i].high, s.high)
@@ -54,7 +54,11 @@ func (e *Estimator) restrict(input Estimate, conditions []plan.Expr) Estimate {
 			continue
 		}
 		result.Rows *= e.share(c, result)
-		result.narrowed = appendListed(result.narrowed, c)
+		for _, n := range appendListed(nil, c, listedLevels) {
+			if !slices.ContainsFunc(result.narrowed, func(known narrowing) bool { return known.id == n.id && known.values <= n.values }) {
+				result.narrowed = append(result.narrowed, n)
+			}
+		}
 	}
 	for _, s := range spans {
 		c := e.column(s.id)
@@ -69,17 +73,23 @@ func (e *Estimator) restrict(input Estimate, conditions []plan.Expr) Estimate {
 	return result
 }
 
+// listedLevels is how deep in ANDs and ORs listed values are looked for.
+const listedLevels = 6
+
 // appendListed adds the columns that a condition limits to listed values.
-func appendListed(list []narrowing, condition plan.Expr) []narrowing {
+func appendListed(list []narrowing, condition plan.Expr, levels int) []narrowing {
+	if levels--; levels < 0 {
+		return list
+	}
 	switch c := condition.(type) {
 	case *plan.And:
 		for _, term := range c.Terms {
-			list = appendListed(list, term)
+			list = appendListed(list, term, levels)
 		}
 	case *plan.Or:
-		common := appendListed(nil, c.Terms[0])
+		common := appendListed(nil, c.Terms[0], levels)
 		for _, term := range c.Terms[1:] {
-			own, both := appendListed(nil, term), common[:0]
+			own, both := appendListed(nil, term, levels), common[:0]
 			for _, n := range common {
 				if i := slices.IndexFunc(own, func(other narrowing) bool { return other.id == n.id }); i >= 0 {
 					both = append(both, narrowing{n.id, n.values + own[i].values})
@@ -205,112 +215,4 @@ func (e *Estimator) equalShare(a, b plan.Expr, of Estimate) float64 {
 		values = max(values/max(e.column(c.ID).skew, 1), 1)
 	}
 	return max(present, leastShare) / values
-}
-
-// KeySelectivity returns the share of pairs of rows whose columns are equal, one for one.
-func (e *Estimator) KeySelectivity(of Estimate, left, right []plan.ColumnID) float64 {
-	leftValues, leftKey := e.jointDomain(left, of)
-	rightValues, rightKey := e.jointDomain(right, of)
-	// Columns that meet a composite key are taken to refer to it.
-	switch {
-	case len(left) == 1 && leftKey != rightKey:
-		if leftKey {
-			left, right, leftValues, rightValues = right, left, rightValues, leftValues
-		}
-		return 1 / max(leftValues, min(rightValues, e.keysInPlay(left[0], right[0], of)))
-	case len(left) == 1 || leftKey == rightKey:
-		return 1 / max(leftValues, rightValues)
-	case leftKey:
-		return 1 / leftValues
-	}
-	return 1 / rightValues
-}
-
-// keysInPlay returns among how many of a table's keys its conditions are taken to
-// choose, when a column refers to only a stretch of them, as to some years of a
-// calendar. A condition on a column that has several values within that stretch,
-// even if it runs with the key, is taken to ask for rows there.
-func (e *Estimator) keysInPlay(reference, key plan.ColumnID, of Estimate) float64 {
-	const several, widest = 2, 0.25
-	from, to := e.column(reference), e.column(key)
-	if !from.ranged || !to.ranged || to.high <= to.low {
-		return maxRows
-	}
-	stretch, share := (from.high-from.low+1)/(to.high-to.low+1), 1.0
-	if stretch > widest {
-		return maxRows
-	}
-	for _, n := range of.narrowed {
-		if c := e.column(n.id); c.scan == to.scan && n.id != key && c.distinct*stretch >= several {
-			share = min(share, n.values/c.distinct)
-		}
-	}
-	return to.distinct * max(stretch, share)
-}
-
-// Fanout returns how many rows a join yields for each left row. Of a full join
-// it leaves out the right rows without a match.
-func (e *Estimator) Fanout(op *plan.Join, left, right Estimate, rightColumns plan.ColumnSet) float64 {
-	both := Joined(1, left, right)
-	var leftKeys, rightKeys []plan.ColumnID
-	var residual []plan.Expr
-	for _, c := range op.On {
-		a, b, ok := props.EqualColumns(c)
-		if rightColumns.Has(a) {
-			a, b = b, a
-		}
-		if ok && !rightColumns.Has(a) && rightColumns.Has(b) {
-			leftKeys, rightKeys = append(leftKeys, a), append(rightKeys, b)
-		} else {
-			residual = append(residual, c)
-		}
-	}
-	keyShare := e.KeySelectivity(both, leftKeys, rightKeys)
-	matches := right.Rows * keyShare * e.Selectivity(both, residual...)
-	matched := min(matches, 1)
-	if len(rightKeys) > 0 {
-		matched = min(matched, e.distinct(rightKeys, right)*keyShare)
-	}
-	switch op.Kind {
-	case plan.SemiJoin:
-		return matched
-	case plan.AntiJoin:
-		return max(1-matched, 0.1)
-	case plan.MarkJoin, plan.SingleJoin:
-		return 1
-	}
-	return matches + 1 - matched
-}
-
-// Ordered returns conditions in the order in which to test them: first those
-// that drop the most rows for their cost, and last, in the order given, those
-// that can fail or are volatile.
-func (e *Estimator) Ordered(of Estimate, conditions []plan.Expr) []plan.Expr {
-	if len(conditions) < 2 {
-		return conditions
-	}
-	// The bounds of one column are tested together, as one range.
-	bounds, shares := map[plan.ColumnID][]plan.Expr{}, map[plan.ColumnID]float64{}
-	for _, c := range conditions {
-		if id, _, ok := bound(c); ok {
-			bounds[id] = append(bounds[id], c)
-		}
-	}
-	for id, tests := range bounds {
-		shares[id] = e.Selectivity(of, tests...)
-	}
-	ranks := make(map[plan.Expr]float64, len(conditions))
-	for _, c := range conditions {
-		switch id, _, isBound := bound(c); {
-		case plan.CanFail(c) || plan.IsVolatile(c):
-			ranks[c] = math.Inf(1)
-		case plan.IsConstant(c):
-			ranks[c] = math.Inf(-1)
-		case isBound:
-			ranks[c] = (shares[id] - 1) / perRow(c)
-		default:
-			ranks[c] = (e.Selectivity(of, c) - 1) / perRow(c)
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(conditions), func(a, b plan.Expr) int { return cmp.Compare(ranks[a], ranks[b]) })
 }

@@ -10,6 +10,7 @@ import (
 // of its inputs. A node yields the needed columns that it has, and those of an
 // order that it merges by or may have to restore.
 func (m *Memo) copyOut(g *group, want required, needed plan.ColumnSet) *plan.Node {
+	m.factory.CheckCancel()
 	w := m.best(g, want)
 	needed = needed.Intersect(g.Columns)
 	node := func(op plan.Operator, output plan.ColumnSet, inputs ...*plan.Node) *plan.Node {

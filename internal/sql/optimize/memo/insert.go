@@ -16,6 +16,7 @@ func (m *Memo) insert(rel *normalize.Rel, needed plan.ColumnSet) *group {
 		return g
 	}
 	m.factory.CheckCancel()
+	needed = needed.Intersect(rel.Columns)
 	g = m.implement(rel, needed)
 	if m.placement.Spread {
 		m.addStages(g, rel, needed)

@@ -82,6 +82,7 @@ func New(factory *normalize.Factory, estimator *cost.Estimator, columns *plan.Co
 
 // newGroup adds a group of whose columns only the needed ones count toward its size.
 func (m *Memo) newGroup(logical *props.Logical, estimate cost.Estimate, needed plan.ColumnSet) *group {
+	m.factory.CheckCancel()
 	g := &group{id: len(m.groups) + 1, Logical: logical, secrecy: m.secrecy(), shape: cost.Shape{Estimate: estimate.Within(logical)}}
 	needed = needed.Intersect(logical.Columns)
 	g.shape.Columns, g.shape.Texts = float64(needed.Len()), m.texts(needed)

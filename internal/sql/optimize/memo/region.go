@@ -128,6 +128,7 @@ func (r *region) leavesOf(columns plan.ColumnSet) joinorder.Set {
 func (r *region) addPredicates(conditions []plan.Expr, under joinorder.Set) {
 	var edges [][2]joinorder.Set
 	for _, c := range conditions {
+		r.factory.CheckCancel()
 		p := predicate{expr: c, reads: plan.ColumnsOf(c)}
 		p.leaves = r.graph.Complete(r.leavesOf(p.reads))
 		a, b, isKey := r.sides(c)

@@ -79,6 +79,7 @@ func (r *region) estimate(set joinorder.Set) float64 {
 	if ok {
 		return rows
 	}
+	r.factory.CheckCancel()
 	last := set.Last()
 	rest := set &^ joinorder.Single(last)
 	rows = r.estimate(rest) * r.leaves[last].factor * r.classSelectivity(last, rest)

@@ -74,6 +74,7 @@ func (m *Memo) enforceOrder(g *group, w *winner, mustSpread bool) {
 func (m *Memo) tryMembers(g *group, w *winner, mustSpread bool) {
 	var scratch [2]required
 	for _, mem := range g.members {
+		m.factory.CheckCancel()
 		asked, ok := g.ask(scratch[:0], mem, w.required)
 		if !ok {
 			continue

@@ -212,7 +212,7 @@ func TestWinnerIsCheapestAndDeliversItsOrder(t *testing.T) {
 		factory := normalize.NewFactory(t.Context(), q, 0)
 		root, _ := factory.Normalize(node, needed)
 		noise := pick(gen, nil, gen.Rand)
-		m := New(factory, cost.NewEstimator(gen, nil, q.Slots), q.Columns, nil, noise, Placement{Spread: noise == nil && seed%4 == 0})
+		m := New(factory, cost.NewEstimator(gen, nil, q.Slots, factory.CheckCancel), q.Columns, nil, noise, Placement{Spread: noise == nil && seed%4 == 0})
 		g := m.insert(root, needed)
 		want := required{order: g.Reduce(gen.order(ids)), share: pick(gen, 1, 0.001)}
 

@@ -21,6 +21,7 @@ type deriver struct {
 
 // derive does that throughout a relation, whose scans also derive what is wanted above it.
 func (f *Factory) derive(rel *Rel, wanted []plan.Assignment) *Rel {
+	f.CheckCancel()
 	if scan, ok := rel.Op.(*plan.Scan); ok && len(wanted) > 0 {
 		deriving := *scan
 		deriving.Derived = wanted
@@ -35,7 +36,9 @@ func (f *Factory) derive(rel *Rel, wanted []plan.Assignment) *Rel {
 	for i, input := range rel.Inputs {
 		own := kept(d.wanted, func(a plan.Assignment) bool { return input.Columns.Has(plan.DocumentOf(a.Expr).ID) })
 		if changed := f.derive(input, own); changed != input {
-			inputs = slices.Clone(inputs)
+			if &inputs[0] == &rel.Inputs[0] {
+				inputs = slices.Clone(inputs)
+			}
 			inputs[i] = changed
 		}
 	}

@@ -7,8 +7,13 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
+// maxInlinings is through how many projections a condition moves at once. It grows
+// with each, so a deep stack of filters and projections would take cubic time.
+const maxInlinings = 32
+
 // filter keeps the rows that pass the conditions, each as early as it may.
 func (f *Factory) filter(input *Rel, conditions ...plan.Expr) *Rel {
+	f.CheckCancel()
 	conditions = slices.DeleteFunc(conjuncts(conditions), func(e plan.Expr) bool { return holds(input, e) })
 	if len(conditions) == 0 {
 		return input
@@ -84,6 +89,9 @@ func (f *Factory) push(rel *Rel, conditions []plan.Expr) (*Rel, []plan.Expr) {
 			inputs[i] = f.filter(input, mapped(moved, renaming(op.Columns, op.Sources[i]))...)
 		}
 		return f.node(op, inputs...), stay
+	case *plan.Project:
+		f.inlinings++
+		defer func() { f.inlinings-- }()
 	case *plan.Barrier:
 		for _, c := range moved {
 			f.ensure(f.risks(c))
@@ -99,6 +107,9 @@ func (f *Factory) passage(rel *Rel) (plan.ColumnSet, func(plan.Expr) plan.Expr) 
 	case *plan.Sort, *plan.UnionAll:
 		return rel.Columns, moveAny
 	case *plan.Project:
+		if f.inlinings == maxInlinings {
+			break
+		}
 		return rel.Columns, func(e plan.Expr) plan.Expr {
 			if inlined, ok := f.inline(e, op); ok && plan.ColumnsOf(inlined).SubsetOf(rel.Columns) {
 				return inlined
@@ -146,7 +157,7 @@ func moveGroupwise(e plan.Expr) plan.Expr {
 // columns are going to be dropped.
 func (f *Factory) withoutNulls(rel *Rel, columns plan.ColumnSet) *Rel {
 	columns = columns.Intersect(rel.Columns).Minus(rel.NotNull)
-	if columns.Empty() || !f.uses(innerJoins) {
+	if columns.Empty() || !rel.hasOuterJoin || !f.uses(innerJoins) {
 		return rel
 	}
 	switch op := rel.Op.(type) {

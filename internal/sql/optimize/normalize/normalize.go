@@ -16,11 +16,20 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
+// maxWork limits the size of all relations that are made for a statement, the
+// discarded ones too. Rewrites can multiply what no limit on its text would stop.
+const maxWork = 1 << 24
+
+// relationWork is what a relation counts for by itself.
+const relationWork = 16
+
 // Rel is an immutable logical operator with its inputs and properties.
 type Rel struct {
 	Op     plan.Operator
 	Inputs []*Rel
 	*props.Logical
+	// hasOuterJoin covers the inputs too.
+	hasOuterJoin bool
 }
 
 // Prelude is a relation that is computed once, ahead of all that reads it.
@@ -37,6 +46,9 @@ type Factory struct {
 	columns *plan.Columns
 	slots   *plan.Slots
 	off     Rules
+	work    int
+	// inlinings counts the projections through which conditions are being moved.
+	inlinings int
 
 	// preludes has each entry after those that it reads. A With's ID is its index.
 	preludes []Prelude
@@ -93,11 +105,18 @@ func (f *Factory) CheckCancel() {
 // node makes a relation as it is given.
 func (f *Factory) node(op plan.Operator, inputs ...*Rel) *Rel {
 	f.CheckCancel()
+	join, isJoin := op.(*plan.Join)
+	rel := &Rel{Op: op, Inputs: inputs, hasOuterJoin: isJoin && (join.Kind == plan.LeftJoin || join.Kind == plan.FullJoin)}
 	logical := make([]*props.Logical, len(inputs))
 	for i, input := range inputs {
-		logical[i] = input.Logical
+		logical[i], rel.hasOuterJoin = input.Logical, rel.hasOuterJoin || input.hasOuterJoin
 	}
-	return &Rel{Op: op, Inputs: inputs, Logical: props.Derive(op, logical...)}
+	rel.Logical = props.Derive(op, logical...)
+	if f.work += relationWork + rel.Size() + plan.Weight(plan.Expressions(op)...); f.work > maxWork {
+		panic(pgerr.New(pgerr.StatementTooComplex, "statement is too complex to plan").
+			WithHint("Split it, or keep a long list in a table."))
+	}
+	return rel
 }
 
 // copyColumn defines a new column like an old one.

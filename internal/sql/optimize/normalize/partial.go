@@ -152,6 +152,7 @@ func (d *division) halves(part plan.Aggregation) plan.Expr {
 
 // lower returns the column of a lower half, which those that are alike share.
 func (d *division) lower(part plan.Aggregation) plan.ColumnID {
+	d.CheckCancel()
 	same := func(a, b plan.Expr) bool { return plan.Equal(a, b, d.slots) && !plan.IsVolatile(a) }
 	for _, other := range d.below {
 		if other.Fn == part.Fn && other.Splits() && other.Filter == part.Filter && slices.EqualFunc(other.Args, part.Args, same) {

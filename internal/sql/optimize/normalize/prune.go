@@ -67,6 +67,8 @@ func where[T any](mask []bool, list []T) []T {
 }
 
 func (p *pruner) prune(rel *Rel, needed plan.ColumnSet) *Rel {
+	p.CheckCancel()
+	needed = needed.Intersect(rel.Columns)
 	if shared, ok := rel.Op.(*plan.Shared); ok {
 		return p.pruneShared(*shared, needed)
 	}
@@ -179,6 +181,7 @@ func (p *pruner) narrowAggregate(op *plan.Aggregate, input *Rel, needed plan.Col
 			if (p.columns.Type(id).Class() == types.IntegerClass) != integers {
 				continue
 			}
+			p.CheckCancel()
 			if rest := keys.Minus(plan.SetOf(id)); !rest.Empty() && p.uses(carryKeys) && input.Closure(rest).Has(id) {
 				keys = rest
 			}

@@ -55,6 +55,7 @@ func (f *Factory) filterWiths(root *Rel) {
 func (f *Factory) anyDemand(readers []demand, position int, id plan.ColumnID) plan.Expr {
 	var terms []plan.Expr
 	for _, reader := range readers {
+		f.CheckCancel()
 		own := reader.columns[position : position+1]
 		usable := kept(reader.conditions, func(c plan.Expr) bool {
 			return plan.ColumnsOf(c).Has(own[0]) && !plan.Contains(c, f.isFilledLate) && !f.hasFailingConstant(c)

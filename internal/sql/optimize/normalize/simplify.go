@@ -11,7 +11,9 @@ import (
 // simplify returns an expression with the same value for every row, in which
 // NOT stands low, constants stand on the right, and ORs are factored.
 func (f *Factory) simplify(e plan.Expr) plan.Expr {
-	switch e := plan.MapOperands(e, f.simplify).(type) {
+	e = plan.MapOperands(e, f.simplify)
+	f.CheckCancel()
+	switch e := e.(type) {
 	case *plan.Column:
 		if id := f.resolve(e.ID); id != e.ID {
 			return &plan.Column{ID: id, Of: e.Of}
@@ -54,6 +56,7 @@ func spread(e *plan.Call) plan.Expr {
 }
 
 func (f *Factory) not(e plan.Expr) plan.Expr {
+	f.CheckCancel()
 	switch e := e.(type) {
 	case *plan.Not:
 		return e.Input
@@ -128,11 +131,11 @@ func asIn(terms []plan.Expr) (plan.Expr, bool) {
 // factor turns (a AND b) OR (a AND c) into a AND (b OR c).
 func (f *Factory) factor(terms []plan.Expr) plan.Expr {
 	among := func(list []plan.Expr, e plan.Expr) bool {
+		f.CheckCancel()
 		return slices.ContainsFunc(list, func(other plan.Expr) bool { return plan.Equal(e, other, f.slots) })
 	}
 	common := kept(conjuncts(terms[:1]), isHarmless)
 	for i := 1; i < len(terms) && len(common) > 0; i++ {
-		f.CheckCancel()
 		arm := conjuncts(terms[i : i+1])
 		common = kept(common, func(e plan.Expr) bool { return among(arm, e) })
 	}

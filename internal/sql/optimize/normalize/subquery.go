@@ -48,7 +48,7 @@ func (h *hoister) require(condition plan.Expr) {
 
 // expr rids e of subqueries. If asTest is set, false may stand for NULL.
 func (h *hoister) expr(e, guard plan.Expr, asTest bool) plan.Expr {
-	if !hasSubquery(e) {
+	if h.CheckCancel(); !hasSubquery(e) {
 		return e
 	}
 	// in rewrites the terms in order, each reached if passes held for all before it.

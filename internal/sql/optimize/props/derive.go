@@ -133,10 +133,12 @@ func (l *Logical) restrict(conditions []plan.Expr) {
 	}
 	l.ExactlyOne = false
 	l.NotNull = l.NotNull.Union(RejectsNull(conditions...).Intersect(l.Columns))
-	fixed := false
+	fixed, most := false, len(l.facts)+maxFacts
 	for _, condition := range conditions {
 		if fact, ok := AsFact(condition); ok && l.Columns.Has(fact.Column) {
-			l.facts = append(l.facts, fact)
+			if len(l.facts) < most {
+				l.facts = append(l.facts, fact)
+			}
 			if len(fact.Values) == 1 {
 				l.depend(plan.ColumnSet{}, plan.SetOf(fact.Column))
 				fixed = true

@@ -12,6 +12,7 @@ import (
 // To know less is always safe, so these keep huge queries quick to plan.
 const (
 	maxDependencies = 256
+	maxFacts        = 256 // Of one operator.
 	maxSweeps       = 16
 )
 
@@ -53,6 +54,9 @@ type Fact struct {
 	Column plan.ColumnID
 	Values []plan.Expr
 }
+
+// Size returns how many dependencies and facts are known.
+func (l *Logical) Size() int { return len(l.dependencies) + len(l.facts) }
 
 // Closure returns the columns that the given ones determine.
 func (l *Logical) Closure(columns plan.ColumnSet) plan.ColumnSet {
