@@ -1,2 +1,3 @@
-// Package manual holds only tests, which keep the links of the README and the docs whole.
+// Package manual holds only tests, which keep the links of the README and the docs
+// whole, and their examples true.
 package manual

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	readme = "../../README.md"
-	docs   = "../../docs/*.md"
+	readme       = "../../README.md"
+	contributing = "../../CONTRIBUTING.md"
+	docs         = "../../docs/*.md"
 )
 
 var (
@@ -30,14 +31,26 @@ func find(pattern *regexp.Regexp, text string) (found []string) {
 	return found
 }
 
-// prose returns a page without its blocks of code.
-func prose(t *testing.T, page string) string {
+func read(t *testing.T, page string) string {
 	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return codeBlock.ReplaceAllString(string(text), "")
+	return string(text)
 }
+
+// prose returns a page without its blocks of code.
+func prose(t *testing.T, page string) string { return codeBlock.ReplaceAllString(read(t, page), "") }
+
+func docPages(t *testing.T) []string {
+	pages, err := filepath.Glob(docs)
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("no pages match %s: %v", docs, err)
+	}
+	return pages
+}
+
+func allPages(t *testing.T) []string { return append(docPages(t), readme, contributing) }
 
 // hasAnchor tells whether a page has the heading to which GitHub gives that anchor.
 func hasAnchor(t *testing.T, page, anchor string) bool {
@@ -47,11 +60,7 @@ func hasAnchor(t *testing.T, page, anchor string) bool {
 }
 
 func TestLinks(t *testing.T) {
-	pages, err := filepath.Glob(docs)
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("no pages match %s: %v", docs, err)
-	}
-	for _, page := range append(pages, readme) {
+	for _, page := range allPages(t) {
 		for _, target := range find(link, codeSpan.ReplaceAllString(prose(t, page), "")) {
 			name, anchor, _ := strings.Cut(target, "#")
 			path := page
@@ -63,7 +72,7 @@ func TestLinks(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range pages {
+	for _, page := range docPages(t) {
 		if !slices.Contains(find(link, prose(t, readme)), "docs/"+filepath.Base(page)) {
 			t.Errorf("the README does not list %s", page)
 		}

@@ -1,0 +1,3 @@
+CREATE DATABASE shop;
+BACKUP TO '/backups';
+BACKUP TO '/backups';

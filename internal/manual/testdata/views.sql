@@ -1,0 +1,1 @@
+\i testdata/orders.sql
