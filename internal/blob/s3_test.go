@@ -26,8 +26,8 @@ func TestS3(t *testing.T) {
 	testBucket(t, func(t *testing.T) blob.Bucket { return open(t) })
 
 	t.Run("probe", func(t *testing.T) {
-		bucket, err := s3.Open(t.Context(), open(t).String())
-		check(t, err)
+		bucket := open(t)
+		check(t, bucket.Prepare(t.Context()))
 		expectFiles(t, bucket, "")
 	})
 

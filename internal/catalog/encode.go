@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 const formatVersion = 1
@@ -65,11 +67,12 @@ func (d *Database) EncodeChanges(old *Database) ([]byte, error) {
 // Apply returns d with encoded changes made.
 func (d *Database) Apply(encoded []byte) (*Database, error) {
 	var c changes
-	if err := json.Unmarshal(encoded, &c); err != nil {
+	// The fields of another format need not fit.
+	switch err := json.Unmarshal(encoded, &c); {
+	case c.Format != formatVersion && (c.Format != 0 || err == nil):
+		return nil, pgerr.OtherFormat("the catalog", c.Format, formatVersion)
+	case err != nil:
 		return nil, fmt.Errorf("the catalog is damaged: %w", err)
-	}
-	if c.Format != formatVersion {
-		return nil, fmt.Errorf("the catalog has format %d, and this release reads only format %d", c.Format, formatVersion)
 	}
 	if slices.Contains(c.Subscriptions, nil) || slices.Contains(c.Enums, nil) {
 		return nil, errors.New("the catalog has an empty subscription or type")

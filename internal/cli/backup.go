@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/terrace/terrace/internal/cli/client"
 	"github.com/terrace/terrace/internal/cli/terminal"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/storage"
@@ -194,6 +196,11 @@ func checkBackups(ctx context.Context, out io.Writer, path string) error {
 			fmt.Fprintln(out, "sound:", describe(b))
 		}
 		for _, fault := range faults {
+			if pgerr.Is(fault, pgerr.FeatureNotSupported) {
+				fmt.Fprintln(out, "not checked:", terminal.Visible(fault.Error()))
+				damage = cmp.Or(damage, fmt.Errorf("%q holds a backup of another release", path))
+				continue
+			}
 			fmt.Fprintf(out, "DAMAGED: backup %d: %s\n", number, terminal.Visible(fault.Error()))
 			damage = fmt.Errorf("%q holds a damaged backup", path)
 		}

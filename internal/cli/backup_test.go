@@ -163,8 +163,8 @@ func TestCheckNamesDamagedFiles(t *testing.T) {
 	for _, path := range filesUnder(t, filepath.Join(data, "databases")) {
 		places := []float64{0, 0.01, 0.5, 0.999, 1}
 		if strings.HasSuffix(path, ".log") {
-			// Damage at a log's very end cannot be told from a torn write.
-			places = places[:1]
+			// The last frame is empty, and holds no commit.
+			places = []float64{0, 0.5, 0.9}
 		}
 		for _, at := range places {
 			flip(t, path, at)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/terrace/terrace/internal/blob/s3"
 	"github.com/terrace/terrace/internal/meta/etcd"
 	"github.com/terrace/terrace/internal/metrics"
+	"github.com/terrace/terrace/internal/storage"
 )
 
 const (
@@ -68,11 +70,21 @@ type shared struct {
 
 // open needs flags that have been checked. The caller closes the result's meta.
 func (f *sharedFlags) open(ctx context.Context) (s shared, err error) {
-	if s.files, err = s3.Open(ctx, f.store); err == nil {
-		f.etcd.Name = s.files.String()
-		s.meta, err = etcd.Open(f.etcd)
+	if s.files, err = s3.Connect(ctx, f.store); err != nil {
+		return shared{}, err
 	}
-	return s, err
+	f.etcd.Name = s.files.String()
+	if s.meta, err = etcd.Open(f.etcd); err != nil {
+		return shared{}, err
+	}
+	// Preparing the bucket writes to it.
+	if err = s.meta.View(storage.CheckFormat); err == nil {
+		err = s.files.Prepare(ctx)
+	}
+	if err != nil {
+		return shared{}, cmp.Or(err, s.meta.Close())
+	}
+	return s, nil
 }
 
 func (s shared) report(m *metrics.Registry) {

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"log/slog"
 	"net"
 	"strings"
@@ -30,7 +31,13 @@ func TestNewerClusterIsRefusedUntouched(t *testing.T) {
 			c := nodetest.New(t)
 			must(c.Start(session.Config{}).Close())
 			metadata, files := c.Meta.Connect(), c.Files.Connect()
-			before, err := metadata.Transact(t.Context(), func(tx meta.SharedTx) error { return tx.Put(key, []byte(test.value)) })
+			before, err := metadata.Transact(t.Context(), func(tx meta.SharedTx) error {
+				if !strings.HasPrefix(key, "cluster/") {
+					// A start clears these away: a dropped database, and a restore that has died.
+					must(errors.Join(tx.Put("storage/manifest/98", []byte("0")), tx.Put("storage/restore/99", []byte("2000-01-01T00:00:00Z"))))
+				}
+				return tx.Put(key, []byte(test.value))
+			})
 			must(err)
 			files.SetHook(func(action blobtest.Action, name string) error {
 				if action != blobtest.Open && action != blobtest.Read && action != blobtest.List {

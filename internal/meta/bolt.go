@@ -3,6 +3,7 @@ package meta
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"runtime/debug"
 	"time"
 
@@ -43,7 +44,7 @@ func damaged(path string, fault any) error {
 func verify(tx *bbolt.Tx, path string) error {
 	return tx.ForEach(func(name []byte, b *bbolt.Bucket) error {
 		if !bytes.Equal(name, bucket) {
-			return pgerr.New(pgerr.FeatureNotSupported, "file %q has format %q, and this release reads only format %q", path, name, bucket)
+			return pgerr.OtherFormat(fmt.Sprintf("file %q", path), string(name), string(bucket))
 		}
 		var sum uint64
 		cursor := b.Cursor()

@@ -4,6 +4,11 @@
 // keys that start with its package's name and a slash.
 package meta
 
+import (
+	"slices"
+	"strings"
+)
+
 // Store is a durable, ordered map. It is safe for concurrent use.
 type Store interface {
 	// View runs read on one consistent state.
@@ -36,4 +41,20 @@ type Tx interface {
 type Entry struct {
 	Key   string
 	Value []byte
+}
+
+// Entries is the Reader of a copy of a store, in the order of its keys.
+type Entries []Entry
+
+// Get implements Reader.
+func (e Entries) Get(key string) ([]byte, error) {
+	if i := slices.IndexFunc(e, func(entry Entry) bool { return entry.Key == key }); i >= 0 {
+		return e[i].Value, nil
+	}
+	return nil, nil
+}
+
+// List implements Reader.
+func (e Entries) List(prefix string) ([]Entry, error) {
+	return slices.DeleteFunc(slices.Clone(e), func(entry Entry) bool { return !strings.HasPrefix(entry.Key, prefix) }), nil
 }

@@ -44,7 +44,7 @@ func (s *Store) Reply(ctx context.Context, id uint64, encoded []byte) ([]byte, e
 		s.Forget(id)
 		return nil, nil
 	case noticePrune:
-		return nil, s.pruneCache(id)
+		return nil, s.purge(ctx, id)
 	case noticeReach:
 		if !s.reachesBucket() {
 			return nil, nil

@@ -86,12 +86,13 @@ func (db *Database) checkLog(ctx context.Context, end wal.Position) error {
 	if err != nil {
 		return err
 	}
+	reached := db.term.Load().file.End()
 	files, err := s.files.List(logDir(db.id))
 	if err != nil {
 		return err
 	}
 	// Such a log has no open file until it is appended to.
-	_, err = wal.Open(s.local, logDir(db.id), files, generation, r.apply)
+	_, err = wal.Open(s.local, logDir(db.id), files, generation, reached, r.apply)
 	return err
 }
 

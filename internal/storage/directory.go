@@ -26,15 +26,13 @@ const (
 
 	formatKey     = "storage/format"
 	pointerPrefix = "storage/manifest/"
+	endsKey       = "storage/ends"
 	identityKey   = "storage/identity"
 	// restorePrefix starts the key of a database that a node is restoring.
 	restorePrefix = "storage/restore/"
 	// clusterPrefix starts the keys of members and leases.
 	clusterPrefix = "cluster/"
 )
-
-// formatVersion covers the directory's layout, manifests and the log's records.
-const formatVersion = 1
 
 const (
 	// dropped is the generation of a database whose files may not all be gone.

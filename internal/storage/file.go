@@ -26,6 +26,8 @@ type segmentFile struct {
 	scratch bool
 
 	references atomic.Int64
+	// written, if this process has made the file, is closed once that has ended.
+	written chan struct{}
 	// released is closed once a local file has no reference.
 	released chan struct{}
 	db       *Database

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"math"
@@ -18,9 +19,11 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
+const manifestMagic = "TERRMAN"
+
 // A manifest is a header, the one record that makes a version out of nothing,
 // and a checksum of both. The log of the same generation follows it.
-var manifestHeader = append([]byte("TERRMAN"), formatVersion)
+var manifestHeader = append([]byte(manifestMagic), formatVersion)
 
 // leastFrame returns the bytes that a frame counts as, at least. Recovery takes a
 // request for each that is an object.
@@ -68,17 +71,27 @@ func (db *Database) writeManifest(ctx context.Context) error {
 	}
 
 	written, err := db.putManifest(generation, v)
-	if err != nil {
-		return err
+	if err == nil {
+		err = db.movePointer(writer.lease, generation)
 	}
-	if err := db.movePointer(writer.lease, generation); err != nil {
-		return err
+	if err != nil {
+		return errors.Join(err, db.removeOvertaken(generation))
 	}
 	db.mu.Lock()
 	db.manifestBytes = written
 	db.mu.Unlock()
 	db.reapLater()
 	return db.removeBefore(generation)
+}
+
+// removeOvertaken deletes a manifest that has come after a later writer's, whose own
+// deletions may then have missed it.
+func (db *Database) removeOvertaken(generation uint64) error {
+	current, err := db.generation()
+	if errors.Is(err, errDropped) || err == nil && current > generation {
+		return db.store.files.Delete(db.manifestName(generation))
+	}
+	return nil
 }
 
 // rotate starts a generation of the log. The caller has the log's turn.
@@ -140,23 +153,27 @@ func (db *Database) putManifest(generation uint64, v *version) (int64, error) {
 
 // readManifest starts a replay with the manifest of a generation.
 func (db *Database) readManifest(generation uint64) (*replay, error) {
-	r, name := newReplay(&version{catalog: &catalog.Database{}}), db.manifestName(generation)
+	name := db.manifestName(generation)
 	file, err := blob.Get(db.store.files, name)
 	if err != nil {
 		return nil, err
 	}
-	r.manifestBytes = int64(len(file))
-	end := len(file) - 8
-	switch {
-	case end < len(manifestHeader) || binary.LittleEndian.Uint64(file[end:]) != xxh3.Hash(file[:end]):
-		err = errors.New("its checksum is wrong")
-	case !bytes.HasPrefix(file, manifestHeader):
-		err = errors.New("its format is that of another release")
-	default:
-		err = r.apply(file[len(manifestHeader):end])
-	}
+	r, err := decodeManifest(file)
 	if err != nil {
-		return nil, pgerr.New(pgerr.DataCorrupted, "could not recover from manifest %q: %w", name, err)
+		return nil, pgerr.Unreadable(fmt.Sprintf("manifest %q", name), err)
 	}
 	return r, nil
+}
+
+func decodeManifest(file []byte) (*replay, error) {
+	end := len(file) - 8
+	if end < len(manifestHeader) || !bytes.HasPrefix(file, []byte(manifestMagic)) || binary.LittleEndian.Uint64(file[end:]) != xxh3.Hash(file[:end]) {
+		return nil, errors.New("its checksum is wrong")
+	}
+	if format := file[len(manifestMagic)]; format != formatVersion {
+		return nil, pgerr.OtherFormat("it", format, formatVersion)
+	}
+	r := newReplay(&version{catalog: &catalog.Database{}})
+	r.manifestBytes = int64(len(file))
+	return r, r.apply(file[len(manifestHeader):end])
 }

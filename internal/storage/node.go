@@ -53,6 +53,9 @@ func checkNoStore(dir string) error {
 }
 
 func openShared(local blob.Disk, shared Shared, pool *memory.Pool, limits limits) (*Store, error) {
+	if err := shared.Meta.View(CheckFormat); err != nil {
+		return nil, err
+	}
 	identity, err := joinStore(shared.Files, shared.Meta)
 	if err != nil {
 		return nil, err
@@ -79,7 +82,7 @@ func openShared(local blob.Disk, shared Shared, pool *memory.Pool, limits limits
 			err = s.removeDropped(id)
 		}
 	}
-	if err := errors.Join(err, s.pruneCaches()); err != nil {
+	if err := errors.Join(err, s.cache.Tidy(), s.pruneCaches()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil

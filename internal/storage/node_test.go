@@ -135,12 +135,14 @@ func TestLoadKeepsScratchOnLocalDisk(t *testing.T) {
 	}
 }
 
-// A dyingImage ends its goroutine, as a crash would, once the segments are written.
+// A dyingImage ends its goroutine, as a crash would, once a segment is written.
 type dyingImage struct{ DatabaseImage }
 
-func (dyingImage) WriteManifest(io.Writer) error {
-	runtime.Goexit()
-	return nil
+func (d dyingImage) WriteSegment(w io.Writer, id uint64) error {
+	if id != d.Segments()[0] {
+		runtime.Goexit()
+	}
+	return d.DatabaseImage.WriteSegment(w, id)
 }
 
 func TestDeadRestoreIsSwept(t *testing.T) {

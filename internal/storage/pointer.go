@@ -23,14 +23,11 @@ func readPointers(files blob.Files, metadata meta.Store) (map[uint64]uint64, err
 		}
 		return err
 	})
-	current := strconv.Itoa(formatVersion)
 	switch {
 	case err != nil:
 		return nil, err
 	case format == nil:
 		return nil, checkNoData(files)
-	case string(format) != current:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "the data directory has format %s, and this release reads only format %s", format, current)
 	}
 	return decodePointers(entries)
 }
@@ -46,14 +43,12 @@ func decodePointers(entries []meta.Entry) (map[uint64]uint64, error) {
 		id, badKey := strconv.ParseUint(number, 10, 64)
 		generation, badValue := strconv.ParseUint(string(entry.Value), 10, 64)
 		if badKey != nil || badValue != nil {
-			return nil, pgerr.New(pgerr.DataCorrupted, "the entry %q of the metadata is damaged", entry.Key)
+			return nil, damagedEntry(entry.Key)
 		}
 		pointers[id] = generation
 	}
 	return pointers, nil
 }
-
-func putFormat(tx meta.Tx) error { return tx.Put(formatKey, []byte(strconv.Itoa(formatVersion))) }
 
 func setPointer(tx meta.Tx, id, generation uint64) error {
 	return tx.Put(pointerKey(id), strconv.AppendUint(nil, generation, 10))
@@ -66,12 +61,16 @@ func getPointer(r meta.Reader, id uint64) (generation uint64, found bool, err er
 		return 0, false, err
 	}
 	if generation, err = strconv.ParseUint(string(value), 10, 64); err != nil {
-		return 0, false, pgerr.New(pgerr.DataCorrupted, "the entry %q of the metadata is damaged", pointerKey(id))
+		return 0, false, damagedEntry(pointerKey(id))
 	}
 	if generation == dropped {
 		return 0, false, errDropped
 	}
 	return generation, true, nil
+}
+
+func damagedEntry(key string) error {
+	return pgerr.New(pgerr.DataCorrupted, "the entry %q of the metadata is damaged", key)
 }
 
 var errDropped = pgerr.New(pgerr.InvalidCatalogName, "the database has been dropped")

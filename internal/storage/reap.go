@@ -127,7 +127,7 @@ func (db *Database) reapRetired(ctx context.Context, chosen func(catalog.TableID
 		}
 		if maps.DeleteFunc(awaited, func(id uint64, _ storedSegment) bool { return stored[id].name == "" }); len(awaited) == 0 {
 			_, err := db.store.cluster.AskOthers(ctx, db.id, notice{kind: noticePrune}.encode())
-			return cmp.Or(err, db.store.pruneCache(db.id))
+			return cmp.Or(err, db.store.purge(ctx, db.id))
 		}
 		select {
 		case <-time.After(delay):
@@ -135,6 +135,27 @@ func (db *Database) reapRetired(ctx context.Context, chosen func(catalog.TableID
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// purge is each node's share of a full vacuum. It rids the cache of deleted segments,
+// and waits for the uploads of the node's past terms, which end by deleting themselves.
+func (s *Store) purge(ctx context.Context, id uint64) error {
+	if db := s.known(id); db != nil {
+		writer := db.term.Load()
+		for _, f := range db.known.all() {
+			if f.written == nil || writer.holds() && f.epoch == writer.lease.Epoch() {
+				continue
+			}
+			if err := wait(ctx, f.written); err != nil {
+				return err
+			}
+		}
+		if err := take(ctx, db.manifestTurn); err != nil {
+			return err
+		}
+		<-db.manifestTurn
+	}
+	return s.pruneCache(id)
 }
 
 // keepRetired rids a listing of the segments that are current, are yet to be

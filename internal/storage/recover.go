@@ -11,9 +11,8 @@ import (
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
-// recoverAll recovers the databases that pointers name, on all cores, and returns
-// their logs.
-func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) (logs []*wal.File, err error) {
+// recoverAll recovers the databases that pointers name, on all cores.
+func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) error {
 	var workers errgroup.Group
 	ids := make(chan uint64, len(pointers))
 	for id, generation := range pointers {
@@ -25,19 +24,18 @@ func (s *Store) recoverAll(files []blob.Info, pointers map[uint64]uint64) (logs 
 	for range cap(s.builders) {
 		workers.Go(func() error {
 			for id := range ids {
-				db, log, err := s.recoverDatabase(id, pointers[id], filesOf(files, id))
+				db, err := s.recoverDatabase(id, pointers[id], filesOf(files, id))
 				if err != nil {
 					return err
 				}
 				s.mu.Lock()
-				s.databases[id], logs = db, append(logs, log)
+				s.databases[id] = db
 				s.mu.Unlock()
 			}
 			return nil
 		})
 	}
-	err = workers.Wait()
-	return logs, err
+	return workers.Wait()
 }
 
 // filesOf returns those of a listing that are a database's.
@@ -57,29 +55,28 @@ func (s *Store) recoverNew(id uint64) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, _, err := s.recoverDatabase(id, firstGeneration, files)
-	return db, err
+	return s.recoverDatabase(id, firstGeneration, files)
 }
 
 // recoverDatabase replays a manifest and the log after it. It changes no file.
-func (s *Store) recoverDatabase(id, generation uint64, files []blob.Info) (*Database, *wal.File, error) {
+func (s *Store) recoverDatabase(id, generation uint64, files []blob.Info) (*Database, error) {
 	db := s.newDatabase(id)
 	r, err := db.readManifest(generation)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	log, err := wal.Open(s.local, logDir(id), files, generation, r.applyFrame)
+	log, err := wal.Open(s.local, logDir(id), files, generation, s.ends[id], r.applyFrame)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	v, err := db.finishReplay(r)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	db.logged, db.manifestBytes, db.pending = r.logged, r.manifestBytes, v
 	db.durable.Store(v.acquire())
-	db.term.Store(&term{lease: soleLease{}, log: log})
-	return db, log, checkSegments(v.segments.parts, files)
+	db.term.Store(&term{lease: soleLease{}, log: log, file: log})
+	return db, checkSegments(v.segments.parts, files)
 }
 
 // checkSegments makes sure that each file is there, at its size.

@@ -1,16 +1,19 @@
 package storage
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/blob/blobtest"
 	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage/wal"
 	"github.com/terrace/terrace/internal/types"
 )
 
@@ -59,5 +62,31 @@ func TestUnfinishedCreationsAndDropsAreSwept(t *testing.T) {
 	}
 	if names, keys := f.names(t, ""), slices.Collect(maps.Keys(f.meta.entries)); len(names) > 0 || len(keys) != 1 {
 		t.Fatalf("%v and %v are left", names, keys)
+	}
+}
+
+func TestLogThatLostItsEndAfterAShutdownIsRefused(t *testing.T) {
+	for kind, damage := range map[string]func(log []byte, at int) []byte{
+		"cut":     func(log []byte, at int) []byte { return log[:at] },
+		"zeroed":  func(log []byte, at int) []byte { return append(log[:at:at], make([]byte, len(log)-at)...) },
+		"garbled": func(log []byte, at int) []byte { return append(log[:at:at], strings.Repeat("?", len(log)-at)...) },
+	} {
+		f, def, want := stored(t)
+		end := f.term.Load().file.End()
+		name := wal.FileName(logDir(f.id), end.Number)
+		sound, err := blob.Get(f.files, name)
+		check(t, err)
+		// A record may end in zeros.
+		for at := wal.EmptySize; at < len(bytes.TrimRight(sound[:end.Offset], "\x00")); at += 7 {
+			check(t, blob.Put(f.files, name, damage(sound, at)))
+			if _, err := open(f.files, f.meta, memory.NewPool(1<<20), tiny); !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), name) {
+				t.Fatalf("%s from byte %d: got %v", kind, at, err)
+			}
+		}
+		// What follows the last commit may go.
+		check(t, blob.Put(f.files, name, damage(sound, int(end.Offset))))
+		f = start(t, f.disk, tiny)
+		f.expect(def, want)
+		f.stop()
 	}
 }

@@ -1,10 +1,12 @@
 package storage
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +17,21 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/wal"
 )
+
+// checkManifests refuses, before anything is written, what no start could read.
+func checkManifests(databases ...DatabaseImage) error {
+	var file bytes.Buffer
+	for _, image := range databases {
+		file.Reset()
+		if err := image.WriteManifest(&file); err != nil {
+			return err
+		}
+		if _, err := decodeManifest(file.Bytes()); err != nil {
+			return pgerr.Unreadable("a manifest of the backup", err)
+		}
+	}
+	return nil
+}
 
 // putImage writes the files of a database that has none. They count only once
 // a pointer follows.
@@ -47,6 +64,9 @@ func (db *Database) putImage(ctx context.Context, image DatabaseImage) error {
 // RestoreDatabase makes a database from an image, under an id that is new and
 // that nobody else uses meanwhile.
 func (s *Store) RestoreDatabase(ctx context.Context, id uint64, image DatabaseImage) error {
+	if err := checkManifests(image); err != nil {
+		return err
+	}
 	if s.cluster != nil {
 		return s.restoreShared(ctx, id, image)
 	}
@@ -82,6 +102,9 @@ func Restore(ctx context.Context, dir string, image Image) (err error) {
 		WithHint("Restore into a new directory, or restore one database under a new name.")
 	if Exists(dir) {
 		return errExists
+	}
+	if err := checkManifests(slices.Collect(maps.Values(image.Databases))...); err != nil {
+		return err
 	}
 	lock, err := lockStore(dir)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +19,9 @@ import (
 // none. Its identity comes first in the one and last in the other, so no node starts
 // meanwhile, or on what a crash leaves.
 func RestoreShared(ctx context.Context, bucket blob.Bucket, metadata meta.Store, image Image) error {
+	if err := checkManifests(slices.Collect(maps.Values(image.Databases))...); err != nil {
+		return err
+	}
 	identity := newIdentity()
 	if err := occupy(bucket, metadata, identity); err != nil {
 		return err
@@ -63,9 +68,6 @@ func (s *Store) restoreShared(ctx context.Context, id uint64, image DatabaseImag
 	err := s.meta.Update(func(tx meta.Tx) error { return tx.Put(key, time.Now().AppendFormat(nil, time.RFC3339)) })
 	if err == nil {
 		err = db.putImage(ctx, image)
-	}
-	if err == nil {
-		_, err = db.readManifest(firstGeneration)
 	}
 	if err != nil {
 		return errors.Join(err, s.files.Remove(databaseDir(id)))

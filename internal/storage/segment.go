@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -35,11 +36,18 @@ func (db *Database) writeSegment(chunk *part, scratch bool) (*part, error) {
 	db.store.cache.Trim()
 	// Being random, an id is not used again even after a crash.
 	file := &segmentFile{epoch: writer.lease.Epoch(), fields: fieldsOf(chunk.def), scratch: scratch && db.store.cluster != nil}
+	file.written = make(chan struct{})
+	defer close(file.written)
 	p := newPart(chunk.def, &body{id: rand.Uint64(), rows: chunk.rows, file: file}, columns)
 	// The reference keeps a sweep from the file as soon as it appears.
 	db.attach(p)
 	var err error
-	if file.bytes, err = putSegment(file.files, file.name, fields, vectors); err != nil {
+	file.bytes, err = putSegment(file.files, file.name, fields, vectors)
+	if file.shared() && !writer.holds() {
+		// The next writer's sweep may have come before the file.
+		err = errors.Join(ErrNotWriter, file.files.Delete(file.name))
+	}
+	if err != nil {
 		releaseSegments([]*part{p})
 		return nil, err
 	}

@@ -46,6 +46,8 @@ type Store struct {
 	cache   *cache.Cache
 	memory  *memory.Pool
 	limits  limits
+	// ends are those that the start has found.
+	ends logEnds
 	// builders has a slot for each segment that is being built, which bounds
 	// the memory of all merges together.
 	builders chan struct{}
@@ -79,8 +81,11 @@ func newStore(local blob.Disk, metadata meta.Store, pool *memory.Pool, limits li
 	return s, nil
 }
 
-// open recovers every database. Nothing is deleted unless all are sound.
+// open recovers every database. Nothing is written or deleted unless all are sound.
 func open(files blob.Disk, metadata meta.Store, pool *memory.Pool, limits limits) (*Store, error) {
+	if err := metadata.View(CheckFormat); err != nil {
+		return nil, err
+	}
 	pointers, err := readPointers(files, metadata)
 	if err != nil {
 		return nil, err
@@ -93,9 +98,11 @@ func open(files blob.Disk, metadata meta.Store, pool *memory.Pool, limits limits
 	if err != nil {
 		return nil, err
 	}
-	logs, err := s.recoverAll(stored, pointers)
+	if s.ends, err = readEnds(metadata); err == nil {
+		err = s.recoverAll(stored, pointers)
+	}
 	if err == nil {
-		err = s.sweep(stored, pointers, logs)
+		err = s.sweep(stored, pointers)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.cache.Close())
@@ -190,6 +197,9 @@ func (s *Store) Close() error {
 	var errs []error
 	for _, db := range databases {
 		errs = append(errs, db.close())
+	}
+	if s.cluster == nil && databases != nil {
+		errs = append(errs, s.putEnds(databases))
 	}
 	for _, closer := range owned {
 		errs = append(errs, closer.Close())

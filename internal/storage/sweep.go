@@ -29,7 +29,7 @@ func checkStrays(files []blob.Info, pointers map[uint64]uint64) error {
 
 // sweep deletes what a crash left of unfinished work and of deleted things. What
 // a killed process wrote last may not be durable yet, so it first syncs that.
-func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64, logs []*wal.File) error {
+func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64) error {
 	err := s.meta.Update(func(tx meta.Tx) (err error) {
 		for id, generation := range pointers {
 			if generation == dropped && len(filesOf(files, id)) == 0 {
@@ -41,8 +41,8 @@ func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64, logs []*wal
 	if err != nil {
 		return err
 	}
-	for _, log := range logs {
-		if err := log.Sync(); err != nil {
+	for _, db := range s.databases {
+		if err := db.term.Load().file.Sync(); err != nil {
 			return err
 		}
 	}
@@ -64,5 +64,5 @@ func (s *Store) sweep(files []blob.Info, pointers map[uint64]uint64, logs []*wal
 		}
 	}
 	s.cache.Sweep()
-	return err
+	return errors.Join(err, s.cache.Tidy())
 }

@@ -14,7 +14,8 @@ import (
 type term struct {
 	lease Lease
 	log   wal.Log
-	// objects is log, in a cluster.
+	// file is log on a single machine, and objects in a cluster.
+	file    *wal.File
 	objects *wal.Objects
 	// counters holds the sequences that have been used, under Database.mu.
 	counters map[uint64]*counter

@@ -2,6 +2,7 @@ package tenant
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"strings"
 	"sync"
@@ -90,6 +91,9 @@ func StateOf(entries []meta.Entry) (*State, error) {
 
 // with returns the state in which some keys have other records, or none for nil.
 func (s *State) with(records map[string][]byte) (*State, error) {
+	if err := checkFormat(records[headerKey]); err != nil {
+		return nil, err
+	}
 	s = s.next()
 	// All go before any comes, as a role may have moved from one key to another.
 	for key := range records {
@@ -103,11 +107,38 @@ func (s *State) with(records map[string][]byte) (*State, error) {
 			return nil, damaged(key, err)
 		}
 	}
-	if format := s.header.Format; format != formatVersion && (format != 0 || s.roles.items != nil) {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "the list of databases has format %d, and this release reads only format %d", format, formatVersion)
+	if s.header.Format == 0 && s.roles.items != nil {
+		return nil, damaged(headerKey, errors.New("it is missing"))
 	}
 	s.RolesVersion = s.header.RolesRevision
 	return s, nil
+}
+
+// CheckFormat refuses a registry that this release cannot read.
+func CheckFormat(r meta.Reader) error {
+	header, err := r.Get(headerKey)
+	if err != nil {
+		return err
+	}
+	return checkFormat(header)
+}
+
+// checkFormat reads nothing else of a header, which may be nil, since the rest of
+// another format need not fit.
+func checkFormat(header []byte) error {
+	if header == nil {
+		return nil
+	}
+	var h struct {
+		Format int `json:"format"`
+	}
+	if err := json.Unmarshal(header, &h); err != nil {
+		return damaged(headerKey, err)
+	}
+	if h.Format != formatVersion {
+		return pgerr.OtherFormat("the list of databases", h.Format, formatVersion)
+	}
+	return nil
 }
 
 func damaged(key string, err error) error {

@@ -34,25 +34,8 @@ type Bucket struct {
 	prefix string
 }
 
-// Open returns the bucket at s3://BUCKET/PREFIX, with settings from where AWS's
-// tools take them. It refuses one that is unfit for a cluster, and discards the
-// uploads that killed nodes have left there.
-func Open(ctx context.Context, url string) (*Bucket, error) {
-	b, err := Connect(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-	if err := b.probe(ctx); err != nil {
-		return nil, err
-	}
-	if err := b.abortAbandoned(ctx); err != nil {
-		slog.Warn("incomplete uploads may stay in the store", "store", b.String(), "error", err)
-	}
-	return b, nil
-}
-
-// Connect is Open without those steps, for a process that only reads. It asks
-// nothing of S3.
+// Connect returns the bucket at s3://BUCKET/PREFIX, with settings from where AWS's
+// tools take them. It asks nothing of S3.
 func Connect(ctx context.Context, url string) (*Bucket, error) {
 	path, isS3 := strings.CutPrefix(url, "s3://")
 	bucket, prefix, _ := strings.Cut(strings.TrimRight(path, "/")+"/", "/")
@@ -73,6 +56,18 @@ func Connect(ctx context.Context, url string) (*Bucket, error) {
 		o.Retryer = b.retryer()
 	})
 	return b, nil
+}
+
+// Prepare comes before any write. It refuses a bucket that is unfit for a cluster, and
+// discards the uploads that killed nodes have left there.
+func (b *Bucket) Prepare(ctx context.Context) error {
+	if err := b.probe(ctx); err != nil {
+		return err
+	}
+	if err := b.abortAbandoned(ctx); err != nil {
+		slog.Warn("incomplete uploads may stay in the store", "store", b.String(), "error", err)
+	}
+	return nil
 }
 
 // String returns the URL, in the same form however it was given.

@@ -146,7 +146,7 @@ func TestReadsAreRetried(t *testing.T) {
 
 func TestProbeRefusesAStoreThatIgnoresConditions(t *testing.T) {
 	b := serve(t, func(http.ResponseWriter, *http.Request) {})
-	if _, err := Open(t.Context(), b.String()); !pgerr.Is(err, pgerr.FeatureNotSupported) {
+	if err := b.Prepare(t.Context()); !pgerr.Is(err, pgerr.FeatureNotSupported) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -216,5 +216,25 @@ func TestFailedUploadIsNotCompleted(t *testing.T) {
 	w.Abort()
 	if written == nil || committed == nil || len(methods) != 3 || <-methods+<-methods+<-methods != "POSTPUTDELETE" {
 		t.Errorf("the write gave %v, and the commit %v", written, committed)
+	}
+}
+
+func TestCompletionWhoseAnswerIsLost(t *testing.T) {
+	for size, succeeds := range map[int]bool{partBytes + 1: true, 1: false} {
+		complete := play("break none")
+		b := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.URL.Query().Has("uploads"):
+				fmt.Fprint(w, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
+			case r.Method == http.MethodPost:
+				complete(w, r)
+			case r.Method == http.MethodGet:
+				w.Header().Set("Content-Range", fmt.Sprintf("bytes %d-%[1]d/%d", size-1, size))
+				fmt.Fprint(w, "0")
+			}
+		})
+		if err := blob.Put(b, "large", make([]byte, partBytes+1)); (err == nil) != succeeds {
+			t.Errorf("with %d bytes stored: got %v", size, err)
+		}
 	}
 }

@@ -28,6 +28,7 @@ type writer struct {
 	bucket *Bucket
 	name   string
 	held   []byte
+	size   int64
 	// upload is the id of the multipart upload that is under way, if any.
 	upload *string
 	parts  []types.CompletedPart
@@ -44,6 +45,7 @@ func (w *writer) Write(p []byte) (n int, _ error) {
 		taken := min(len(p)-n, partBytes-len(w.held))
 		w.held, n = append(w.held, p[n:n+taken]...), n+taken
 	}
+	w.size += int64(n)
 	return n, blob.Error("write to", w.bucket.url(w.name), w.err)
 }
 
@@ -86,10 +88,21 @@ func (w *writer) commit() error {
 	_, err := b.client.CompleteMultipartUpload(ctx, &s3.CompleteMultipartUploadInput{
 		Bucket: &b.bucket, Key: b.key(w.name), UploadId: w.upload, MultipartUpload: &types.CompletedMultipartUpload{Parts: w.parts},
 	})
+	// If the answer to a completion is lost, the next try may find no upload.
+	if status(err) == http.StatusNotFound && w.isStored(ctx) {
+		err = nil
+	}
 	if err == nil {
 		w.upload = nil
 	}
 	return err
+}
+
+// isStored reports whether the file is there at its size. No name is written twice with
+// different bytes.
+func (w *writer) isStored(ctx context.Context) bool {
+	r, err := w.bucket.open(ctx, w.name)
+	return err == nil && r.size == w.size
 }
 
 func (w *writer) Abort() {

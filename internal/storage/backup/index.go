@@ -12,6 +12,7 @@ import (
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/meta"
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/storage"
 )
 
 const (
@@ -86,22 +87,29 @@ func (d *Dir) writeIndex(b *Backup) error {
 }
 
 func (d *Dir) readIndex(number int) (*Backup, error) {
-	name := indexName(number)
-	file, err := blob.Get(d.files, name)
+	file, err := blob.Get(d.files, indexName(number))
 	if err != nil {
 		return nil, err
 	}
+	return d.decodeIndex(number, file)
+}
+
+func (d *Dir) decodeIndex(number int, file []byte) (*Backup, error) {
+	name := indexName(number)
 	sum, body, _ := bytes.Cut(file, []byte("\n"))
 	if !bytes.Equal(sum, checksumLine(body)) {
 		return nil, d.damaged(name)
 	}
 	b := &Backup{dir: d}
-	err = json.Unmarshal(body, b)
-	if b.Format != formatVersion {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "backup %d has format %d, and this release reads only format %d", number, b.Format, formatVersion)
+	err := json.Unmarshal(body, b)
+	if b.Format != formatVersion && b.Format != 0 {
+		return nil, pgerr.OtherFormat(fmt.Sprint("backup ", number), b.Format, formatVersion)
 	}
-	if err != nil || b.Number != number {
+	if err != nil || b.Format == 0 || b.Number != number {
 		return nil, d.damaged(name)
+	}
+	if err := storage.CheckFormat(meta.Entries(b.Meta)); err != nil {
+		return nil, pgerr.Unreadable(fmt.Sprint("backup ", number), err)
 	}
 	return b, nil
 }

@@ -8,7 +8,6 @@ package cache
 
 import (
 	"container/list"
-	"errors"
 	"path"
 	"strings"
 	"sync"
@@ -43,6 +42,8 @@ type Cache struct {
 	dir     string
 	limits  Limits
 	current atomic.Pointer[epoch]
+	// surplus names the files that are left to Tidy.
+	surplus []string
 
 	mu      sync.Mutex
 	files   map[string]*file
@@ -63,7 +64,7 @@ type file struct {
 }
 
 // Open returns the cache in a directory of store, with the files that an
-// earlier process left there.
+// earlier process left there. It changes none.
 func Open(store blob.Disk, dir string, limits Limits) (*Cache, error) {
 	found, err := store.List(dir)
 	if err != nil {
@@ -73,17 +74,22 @@ func Open(store blob.Disk, dir string, limits Limits) (*Cache, error) {
 	c.current.Store(&epoch{cache: c})
 	for _, info := range found {
 		if strings.HasSuffix(info.Name, blob.TempSuffix) || !c.live.hasRoom(info.Size, limits) {
-			err = errors.Join(err, store.Remove(info.Name))
+			c.surplus = append(c.surplus, info.Name)
 			continue
 		}
 		c.live.add(info.Size)
 		c.add(&file{name: info.Name, size: info.Size})
 	}
-	if err != nil {
-		return nil, err
-	}
-	c.Trim()
 	return c, nil
+}
+
+// Tidy deletes the files that Open found unfinished, or too many. It comes before
+// the first read.
+func (c *Cache) Tidy() error {
+	err := c.store.Delete(c.surplus...)
+	c.surplus = nil
+	c.Trim()
+	return err
 }
 
 // Entry returns the cache's place for one column of a segment, which decode

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/blob/blobtest"
+	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 	"github.com/terrace/terrace/internal/vector/vectortest"
@@ -39,6 +41,9 @@ type fixture struct {
 
 func open(t *testing.T, store blob.Disk, limits Limits, entries int) *fixture {
 	c, err := Open(store, "cache", limits)
+	if err == nil {
+		err = c.Tidy()
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,6 +133,31 @@ func TestReadersShareAColumnWithoutRoom(t *testing.T) {
 		f.read(0, 0)
 		f.expect(1)
 		runtime.KeepAlive(held)
+	}
+}
+
+func TestColumnsWithoutRoomAreBounded(t *testing.T) {
+	const limit = 32 << 20
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(limit))
+	f, values := open(t, new(blobtest.Store), Limits{}, 0), sequence(1<<40, 1<<19)
+	get := func(i int) (*Column, error) {
+		return f.Entry(strconv.Itoa(i), func() (*vector.Vector, error) { return values, nil }).Get()
+	}
+	var held []*Column
+	column, err := get(0)
+	size := len(column.Bytes())
+	for ; err == nil && len(held) <= limit/size+1; column, err = get(len(held)) {
+		held = append(held, column)
+	}
+	if !pgerr.Is(err, pgerr.OutOfMemory) || len(held) < limit/size {
+		t.Fatalf("got %v after %d columns of %d bytes", err, len(held), size)
+	}
+	runtime.KeepAlive(held)
+	// A scan holds few at a time.
+	for i := range 2 * limit / size {
+		if _, err := get(i); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 

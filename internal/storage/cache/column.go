@@ -175,7 +175,7 @@ func checked(encoded []byte) ([]byte, error) {
 	case h.checksum != checksum(encoded):
 		return nil, pgerr.New(pgerr.DataCorrupted, "column has a wrong checksum")
 	case h.version != formatVersion:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "column format version %d is not supported", h.version)
+		return nil, pgerr.OtherFormat("a column", h.version, formatVersion)
 	case !h.validLayout() || h.textBytes > uint64(len(encoded)) || h.size() != len(encoded):
 		return nil, pgerr.New(pgerr.DataCorrupted, "column has an invalid header")
 	}

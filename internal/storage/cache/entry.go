@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -54,9 +53,7 @@ func (e *Entry) Fill(column *Column) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.deleteFile()
-	if e.writeFile(column) {
-		e.mapFile()
-	}
+	e.place(column)
 }
 
 // Drop deletes the file of a column whose segment is gone.
@@ -77,11 +74,15 @@ func (e *Entry) load(decode Decoder) (*Column, error) {
 	if column := e.mapFile(); column != nil {
 		return column, nil
 	}
-	column, isFresh, err := e.decoded.get(decode)
-	if isFresh && e.writeFile(column) {
-		return cmp.Or(e.mapFile(), column), nil
+	return e.decoded.get(decode, e.place)
+}
+
+// place returns a column as it is mapped from its new file, or nil if it gets none.
+func (e *Entry) place(column *Column) *Column {
+	if !e.writeFile(column) {
+		return nil
 	}
-	return column, err
+	return e.mapFile()
 }
 
 func (e *Entry) file() *file {

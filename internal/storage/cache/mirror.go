@@ -105,8 +105,7 @@ func (m *Mirror) Decode(key string, decode Decoder) (*Column, error) {
 		m.sweepLater()
 	}
 	m.mu.Unlock()
-	column, _, err := d.get(decode)
-	return column, err
+	return d.get(decode, func(*Column) *Column { return nil })
 }
 
 // Close unmaps each file once it has no reader.

@@ -37,7 +37,7 @@ func Open(file io.ReaderAt, size int64) (*Reader, error) {
 		return nil, damaged("%w", err)
 	}
 	if version := lookUp(r.meta.KeyValueMetadata, versionKey); version != formatVersion {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "segment format version %q is not supported", version)
+		return nil, pgerr.OtherFormat("it", version, formatVersion)
 	}
 	columns, chunks, err := parquetio.ParseSchema(r.meta.Schema)
 	if m := r.meta; err != nil || len(m.RowGroups) != 1 || len(m.RowGroups[0].Columns) != chunks || len(columns) != chunks ||

@@ -36,12 +36,28 @@ type File struct {
 	// size is how much of the file is known to be durable; zero if the file
 	// has yet to be made.
 	size int64
+	end  End
 	// sealed says that Open found no frame that was not followed by an empty one.
 	sealed bool
 	// file is nil when the log is idle, and after a failure.
 	file   blob.Appender
 	idle   *time.Timer
 	buffer []byte
+}
+
+// End is the place after a log's last frame that has records. It only moves on. A log
+// cannot show that its end has been cut off, so its owner keeps an End elsewhere.
+type End struct {
+	Number uint64 `json:"number"`
+	Offset int64  `json:"offset"`
+}
+
+// End returns the present one, which is durable once Sync has been called. It is zero
+// if the files from Open's first on have no record.
+func (l *File) End() End {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.end
 }
 
 // FileName returns the name of the file with a number.
@@ -139,7 +155,9 @@ func (l *File) write(records [][]byte) error {
 		err = l.file.Sync()
 	}
 	if err == nil {
-		l.size += int64(len(frame))
+		if l.size += int64(len(frame)); len(frame) > frameHeaderSize {
+			l.end = End{l.number, l.size}
+		}
 		return nil
 	}
 	// After a failed sync the file's pages say nothing about the disk, so the

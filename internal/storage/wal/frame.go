@@ -3,9 +3,12 @@ package wal
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math/rand/v2"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // A file is a header and then frames, all of little-endian 64-bit words.
@@ -40,15 +43,14 @@ func (h fileHeader) encode() []byte {
 	return le.AppendUint64(b, xxh3.Hash(b))
 }
 
-// decodeFileHeader returns the header of a file, or else what is wrong with it.
-func decodeFileHeader(b []byte) (h fileHeader, fault string) {
+func decodeFileHeader(b []byte) (h fileHeader, _ error) {
 	if len(b) < fileHeaderSize || !bytes.HasPrefix(b, []byte(magic)) || le.Uint64(b[24:]) != xxh3.Hash(b[:24]) {
-		return h, "its header is damaged"
+		return h, errors.New("its header is damaged")
 	}
 	if b[len(magic)] != version {
-		return h, "its format is that of another release"
+		return h, pgerr.OtherFormat("it", b[len(magic)], version)
 	}
-	return fileHeader{salt: le.Uint64(b[8:]), previous: int64(le.Uint64(b[16:]))}, ""
+	return fileHeader{salt: le.Uint64(b[8:]), previous: int64(le.Uint64(b[16:]))}, nil
 }
 
 // appendFrame appends the frame that holds records and will lie at offset.

@@ -147,7 +147,7 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file []byte) {
 		store := &blobtest.Store{}
 		check(t, blob.Put(store, FileName("log", 1), file))
-		if _, _, err := reopen(store); err != nil && !pgerr.Is(err, pgerr.DataCorrupted) {
+		if _, _, err := reopen(store); err != nil && !pgerr.Is(err, pgerr.DataCorrupted) && !pgerr.Is(err, pgerr.FeatureNotSupported) {
 			t.Fatal(err)
 		}
 	})
@@ -158,5 +158,5 @@ func openListed(store blob.Disk, dir string, first uint64, replay func([]byte) e
 	if err != nil {
 		return nil, err
 	}
-	return Open(store, dir, files, first, replay)
+	return Open(store, dir, files, first, End{}, replay)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/blob"
+	"github.com/terrace/terrace/internal/pgerr"
 )
 
 // An object holds a frame or a fence, in little-endian 64-bit words.
@@ -82,7 +83,7 @@ func decodeObject(b []byte) (object, error) {
 	case len(b) < fenceSize || !bytes.HasPrefix(b, []byte(objectMagic)) || le.Uint64(b[end:]) != xxh3.Hash(b[:end]):
 		return object{}, errors.New("its checksum is wrong")
 	case b[len(objectMagic)] != version:
-		return object{}, errors.New("its format is that of another release")
+		return object{}, pgerr.OtherFormat("it", b[len(objectMagic)], version)
 	case len(b) > fenceSize && (len(b) < fenceSize+8 || le.Uint64(b[objectHeaderSize:]) != uint64(len(b)-fenceSize-8)):
 		return object{}, errors.New("its length is wrong")
 	}

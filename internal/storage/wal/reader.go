@@ -3,6 +3,7 @@ package wal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"golang.org/x/sync/errgroup"
@@ -136,5 +137,5 @@ func (r *Reader) replay(objects []object) error {
 }
 
 func (r *Reader) fault(number uint64, err error) error {
-	return pgerr.New(pgerr.DataCorrupted, "could not recover from log object %q: %w", objectName(r.Dir, number), err)
+	return pgerr.Unreadable(fmt.Sprintf("log object %q", objectName(r.Dir, number)), err)
 }

@@ -16,7 +16,7 @@ func TestZerosMayEndAFileButNotReplaceItsFrames(t *testing.T) {
 		if replayed = nil; err != nil {
 			return nil, err
 		}
-		return Open(store, "log", files, 1, func(payload []byte) error {
+		return Open(store, "log", files, 1, End{}, func(payload []byte) error {
 			replayed = append(replayed, string(payload))
 			return nil
 		})
