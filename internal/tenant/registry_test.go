@@ -3,6 +3,7 @@ package tenant
 import (
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/xdg-go/scram"
@@ -123,6 +124,35 @@ func FuzzVerifier(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if c, ok := parseVerifier(text); ok && (c.Iters < 1 || len(c.StoredKey) != 32) {
 			t.Errorf("accepted %+v", c)
+		}
+	})
+}
+
+// FuzzRecord replaces one record of a new store, and reads all of the result.
+func FuzzRecord(f *testing.F) {
+	entries := meta.Entries{{Key: systemKey, Value: []byte("{}")}, {Key: quotaPrefix + DefaultDatabase, Value: []byte("{}")}}
+	store := must(meta.Open(filepath.Join(f.TempDir(), "meta")))
+	must(Open(store))
+	check(store.View(func(r meta.Reader) error {
+		entries = append(entries, must(r.List(prefix))...)
+		return nil
+	}))
+	check(store.Close())
+	for _, entry := range entries {
+		f.Add(entry.Key, entry.Value)
+	}
+	f.Add(rolePrefix+"reader", []byte(`{"id":2,"name":"reader","memberships":{"1":{},"2":{}}}`))
+	f.Fuzz(func(t *testing.T, key string, value []byte) {
+		s, err := StateOf(append(slices.Clone(entries), meta.Entry{Key: key, Value: value}))
+		if pgerr.Is(err, pgerr.DataCorrupted) || pgerr.Is(err, pgerr.FeatureNotSupported) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		for _, database := range s.Databases() {
+			for id := range s.RoleIDs() {
+				s.Credentials(s.Roles(database.Owner, id, id).Current.Name)
+			}
 		}
 	})
 }
