@@ -20,10 +20,10 @@ type timeReader struct {
 	iso, gregorian, twelveHours bool
 	values                      [fraction + 1]int64
 	// MS and US add up, so they are kept apart.
-	millis                 int64
-	yearDigits, precision  int
-	zoneSign, abbreviation int64
-	abbreviated            bool
+	millis                int64
+	yearDigits, precision int
+	zoneSign              int64
+	abbreviation          *time.Location
 }
 
 func badFormat(format string, args ...any) *pgerr.Error {
@@ -264,11 +264,11 @@ func (r *timeReader) word(s *timeStep) error {
 
 func (r *timeReader) zone(s *timeStep, zone *time.Location) error {
 	if s.field == zoneName && r.rest != "" && isLetter(r.rest[0]) {
-		offset, rest, ok := types.CutAbbreviation(r.rest, zone)
-		if !ok {
+		meant, rest := types.CutAbbreviation(r.rest, zone)
+		if meant == nil {
 			return s.invalid(r.rest).WithDetail("Time zone abbreviation is not recognized.")
 		}
-		r.rest, r.abbreviation, r.abbreviated, r.zoneSign = rest, offset, true, 0
+		r.rest, r.abbreviation, r.zoneSign = rest, meant, 0
 		return nil
 	}
 	// A minus may have been passed over as a separator.

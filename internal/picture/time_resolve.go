@@ -29,7 +29,11 @@ func (t *Time) Read(text string, zone *time.Location) (Reading, error) {
 	if err := cmp.Or(r.checkHalfDay(), err, clockErr); err != nil {
 		return Reading{}, err
 	}
-	reading := Reading{Days: days, TimeOfDay: timeOfDay, Zoned: r.abbreviated, Offset: r.abbreviation, Precision: r.precision}
+	reading := Reading{Days: days, TimeOfDay: timeOfDay, Precision: r.precision}
+	if r.abbreviation != nil {
+		clock, local := types.NewClock(r.abbreviation), days*types.MicrosPerDay+timeOfDay
+		reading.Zoned, reading.Offset = true, local-clock.Instant(local)
+	}
 	if r.zoneSign != 0 {
 		hours, minutes := r.values[zoneHour], r.values[zoneMinute]
 		if uint64(hours) > 15 || uint64(minutes) > 59 {

@@ -116,7 +116,7 @@ func (re *Regexp) begin(a *automaton, last rune) move {
 // follow returns where a character at an offset leads from a state.
 func (re *Regexp) follow(a *automaton, from move, r rune, at int) move {
 	var looks uint32
-	if re.lookarounds != nil {
+	if re.spend(1); re.lookarounds != nil {
 		looks = re.looks[at]
 	}
 	column, common := min(int(uint32(r)), columns-1), r < utf8.RuneSelf && re.lookarounds == nil
@@ -134,7 +134,7 @@ func (re *Regexp) follow(a *automaton, from move, r rune, at int) move {
 		c.ready(a)
 		from = c.state(a, []byte(key))
 	}
-	re.spend(len(a.instructions))
+	re.spend(len(a.instructions) + a.node.size)
 	if m = c.work(a, key, r, looks); common {
 		a.table[from.row()+column] = m
 	} else {

@@ -153,7 +153,11 @@ func (p *parser) atom() *node {
 
 func constrain(c check) *node { return &node{op: constraint, check: c, size: 1} }
 
-func oneOf(set *charSet) *node { return &node{op: character, set: set, size: 1} }
+// oneOf counts a large set as several steps, since its members are tried in turn.
+func oneOf(set *charSet) *node {
+	const classesPerStep, runesPerStep = 8, 128
+	return &node{op: character, set: set, size: 1 + len(set.classes)/classesPerStep + len(set.runes)/runesPerStep}
+}
 
 func (p *parser) character(r rune) *node {
 	set := new(charSet)

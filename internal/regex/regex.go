@@ -31,6 +31,8 @@ type Regexp struct {
 	lookarounds     []*automaton
 	cache           cache
 	steps           int
+	// treeBytes is about what the nodes and divisions take.
+	treeBytes int
 
 	text string
 	// looks has, for each offset, a bit for each lookaround that matches there.
@@ -62,8 +64,19 @@ func Compile(pattern string, flags Flags) (*Regexp, error) {
 		re.lookarounds = append(re.lookarounds, &automaton{node: look.body, floating: true, backward: look.ahead})
 	}
 	re.prefix, re.literal, re.plain = root.literals()
-	re.anchored = root.anchored()
+	const bytesPerCharacter = 256
+	re.anchored, re.treeBytes = root.anchored(), bytesPerCharacter*len(pattern)
 	return re, nil
+}
+
+// Size returns about how many bytes re holds, which grows as it is used.
+func (re *Regexp) Size() int {
+	return re.treeBytes + re.cache.bytes + 4*cap(re.looks) + 8*(cap(re.words)+cap(re.ends))
+}
+
+// Rest lets go of the last text, and of the room that was needed for its length.
+func (re *Regexp) Rest() {
+	re.Pause, re.text, re.looks, re.words, re.ends, re.starts = nil, "", nil, nil, nil, marks{}
 }
 
 // Groups returns the number of capturing groups.
@@ -113,6 +126,7 @@ func (re *Regexp) Reset(text string) {
 	for i, a := range re.lookarounds {
 		found := re.mark(a, span{0, len(text)})
 		for at := found.next(0); at >= 0; at = found.next(at + 1) {
+			re.spend(1)
 			re.looks[at] |= 1 << i
 		}
 		re.words = re.words[:0]
@@ -126,11 +140,29 @@ func (re *Regexp) Find(from int, groups bool) bool {
 		return false
 	}
 	for start := re.nextStart(from); start >= 0; start = re.nextStart(start + 1) {
+		if start == len(re.text) && re.root.traits&refers != 0 && !re.reachesEnd(from) {
+			break
+		}
 		if re.matchAt(start, groups) {
 			return true
 		}
 	}
 	return false
+}
+
+// reachesEnd reports whether PostgreSQL, in a search with a back reference, tries the end of the text as
+// a start. It tries the starts up to each next end of a possible match, while any character lies beyond that.
+func (re *Regexp) reachesEnd(from int) bool {
+	for {
+		end := re.end(re.finder, from, span{from, len(re.text)}, true, nil)
+		if end < 0 || end == len(re.text) {
+			return end >= 0
+		}
+		_, size := re.runeAt(end)
+		if from = end + size; from == len(re.text) {
+			return false
+		}
+	}
 }
 
 // FindNext looks for the match after the last one, as a global search does.
@@ -197,9 +229,10 @@ func (s span) after(end int, shortest bool) span {
 	return span{s.from, end - 1}
 }
 
+const stepsPerPause = 1 << 16
+
 // spend counts work, and pauses after each so much of it.
 func (re *Regexp) spend(steps int) {
-	const stepsPerPause = 1 << 16
 	if re.steps += steps; re.steps >= stepsPerPause && re.Pause != nil {
 		re.steps = 0
 		re.Pause()

@@ -51,8 +51,12 @@ func (re *Regexp) runeBefore(at int) (rune, int) {
 func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allowed *marks) int {
 	last, _ := re.runeBefore(start)
 	text, state, found := re.text, re.begin(a, last), -1
-	at := start
+	at, counted := start, start
 	for at <= within.to && state&dead == 0 {
+		if at-counted >= stepsPerPause {
+			re.spend(at - counted)
+			counted = at
+		}
 		m, size := move(0), 1
 		if at < len(text) && text[at] < utf8.RuneSelf {
 			m = a.table[state.row()+int(text[at])]
@@ -62,7 +66,7 @@ func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allow
 			r, size = re.runeAt(at)
 			m = re.follow(a, state, r, at)
 		} else if m == state && (m&accepted == 0 || !shortest && allowed == nil) {
-			at += a.stay(m, text[at+1:min(within.to+1, len(text))])
+			at += a.stay(m, text[at+1:min(within.to+1, len(text), at+stepsPerPause)])
 		}
 		if state = m; m&accepted != 0 && at >= within.from && (allowed == nil || allowed.has(at)) {
 			if found = at; shortest {
@@ -71,7 +75,7 @@ func (re *Regexp) end(a *automaton, start int, within span, shortest bool, allow
 		}
 		at += size
 	}
-	re.spend(at - start + 1)
+	re.spend(at - counted + 1)
 	return found
 }
 
@@ -99,7 +103,11 @@ func (re *Regexp) mark(a *automaton, s span) marks {
 func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 	last, _ := re.runeAt(s.to)
 	text, state := re.text, re.begin(a, last)
-	for at := s.to; at >= s.from && state&dead == 0; {
+	for at, counted := s.to, s.to; at >= s.from && state&dead == 0; {
+		if counted-at >= stepsPerPause {
+			re.spend(counted - at)
+			counted = at
+		}
 		m, size := move(0), 1
 		if at > 0 && text[at-1] < utf8.RuneSelf {
 			m = a.table[state.row()+int(text[at-1])]
@@ -110,7 +118,7 @@ func (re *Regexp) markBackward(a *automaton, s span, found *marks) {
 			r, size = re.runeBefore(at)
 			m = re.follow(a, state, r, at)
 		case state:
-			size += a.stayBackward(m, text[min(s.from, at-1):at-1])
+			size += a.stayBackward(m, text[min(max(s.from, at-stepsPerPause), at-1):at-1])
 			if m&accepted != 0 {
 				found.addAll(at+1-size, at)
 			}

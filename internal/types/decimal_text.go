@@ -60,7 +60,18 @@ func ParseDecimal(text string) (Decimal, error) {
 	if coef, scale, ok := parsePlainDecimal(text); ok {
 		return Decimal{Coef: coef, Scale: scale}, nil
 	}
+	if isWideForm(text) {
+		return Decimal{Wide: strings.Clone(text)}, nil
+	}
 	return parseAnyDecimal(text)
+}
+
+// isWideForm reports whether text is how a numeric prints, and too long for any that has a coefficient.
+func isWideForm(text string) bool {
+	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	return (len(whole) > MaxDigits || len(fraction) > MaxDigits) && len(whole) <= maxWholeDigits && len(fraction) <= maxScale &&
+		whole != "" && (whole[0] != '0' || whole == "0" && strings.Trim(fraction, "0") != "") && hasPoint == (fraction != "") &&
+		countDigits(whole) == len(whole) && countDigits(fraction) == len(fraction)
 }
 
 func parseAnyDecimal(text string) (Decimal, error) {

@@ -22,6 +22,9 @@ func (t Type) HasKey() bool {
 // HasEqualityKey reports whether values of t are also told apart by their keys,
 // since equal ones may be held as different bytes. An enum needs none for that.
 func (t Type) HasEqualityKey() bool {
+	if t.HoldsPadding() {
+		return true
+	}
 	if !t.Kind.IsArray() {
 		return t.Kind == JSONB || t.Kind == Record || t.Kind.IsReg()
 	}
@@ -53,6 +56,8 @@ func AppendKey(dst []byte, v Value, t Type) []byte {
 		return jsondoc.AppendKey(dst, v.text)
 	case Record:
 		return appendRecordKey(dst, v.text)
+	case Char:
+		return appendBytesKey(dst, TruncateText(v.text, Unpadded))
 	case Enum:
 		ordinal, _ := t.Enum.Ordinal(v.text)
 		return appendSigned(dst, int64(ordinal), 4)

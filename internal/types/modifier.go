@@ -175,7 +175,7 @@ func (t Type) PrecisionScale() (precision, scale int, ok bool) {
 // Length returns the limit in characters of a varchar or char, and whether t
 // is one that has a limit.
 func (t Type) Length() (int, bool) {
-	if t.Mod == 0 || t.Kind != Varchar && t.Kind != Char {
+	if t.Mod == 0 || t == Unpadded || t.Kind != Varchar && t.Kind != Char {
 		return 0, false
 	}
 	return int(t.Typmod()) - headerSize, true
@@ -194,7 +194,7 @@ func (t Type) String() string {
 		return t.Elem().String() + "[]"
 	case t.Enum != nil:
 		return t.Enum.Name
-	case t.Mod == 0:
+	case t.Mod == 0 || t == Unpadded:
 		return t.Kind.String()
 	}
 	if precision, scale, ok := t.PrecisionScale(); ok {

@@ -21,6 +21,9 @@ type Field struct {
 	Value Value
 }
 
+// typeBytes is what a field's kind and modifier take.
+const typeBytes = 5
+
 var errRecordInput = pgerr.New(pgerr.FeatureNotSupported, "input of anonymous composite types is not implemented")
 
 // AppendField adds a field to the record in dst.
@@ -35,7 +38,6 @@ func AppendField(dst []byte, f Field) []byte {
 
 // RecordFields yields the fields of a record, with their places from zero.
 func RecordFields(s string) iter.Seq2[int, Field] {
-	const typeBytes = 5
 	return func(yield func(int, Field) bool) {
 		for i, rest := 0, s; len(rest) > typeBytes && Kind(rest[0]).Valid(); i++ {
 			t := Type{Kind: Kind(rest[0]), Mod: int32(signedAt(rest[1:], 4))}
@@ -51,6 +53,38 @@ func RecordFields(s string) iter.Seq2[int, Field] {
 			}
 		}
 	}
+}
+
+// maxRecordDepth bounds the recursion of all that reads a record.
+const maxRecordDepth = 1000
+
+// CheckRecordDepth fails for a record that has too many levels of records within it.
+func CheckRecordDepth(record string) error {
+	if nestsBeyond(record, maxRecordDepth) {
+		return pgerr.New(pgerr.StatementTooComplex, "rows are nested more than %d deep", maxRecordDepth)
+	}
+	return nil
+}
+
+func nestsBeyond(record string, levels int) bool {
+	if levels == 0 || len(record) < levels*typeBytes {
+		return levels == 0
+	}
+	deep := func(v Value) bool { return !v.IsNull() && nestsBeyond(v.text, levels-1) }
+	for _, f := range RecordFields(record) {
+		if f.Type.Kind == Record && deep(f.Value) {
+			return true
+		}
+		if f.Type.Kind != Record.Array() {
+			continue
+		}
+		for _, element := range ReadArray(f.Value.text, Record).All() {
+			if deep(element) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func appendRecordText(dst []byte, s string, zone *time.Location) []byte {

@@ -12,6 +12,14 @@ import (
 
 const maxNameBytes = 63
 
+// Unpadded is the type as which chars are compared. Like a char(n) it holds no
+// trailing spaces, but it has no length to put them back.
+var Unpadded = withTypmod(Char, headerSize)
+
+// HoldsPadding reports whether t is a char without a length, or an array of such. Its
+// values keep their trailing spaces, which comparisons must then ignore.
+func (t Type) HoldsPadding() bool { return t.Mod == 0 && t.Kind.Elem() == Char }
+
 // CheckText fails unless s is UTF-8 without a zero byte.
 func CheckText(s string) error {
 	if utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 {
@@ -33,7 +41,7 @@ func CheckText(s string) error {
 }
 
 // FitText returns the prefix of s that a column of type t holds. Only spaces
-// may be cut to make it fit, and a char loses all trailing ones.
+// may be cut to make it fit, and a char(n) loses all trailing ones.
 func FitText(s string, t Type) (string, error) {
 	fitted := TruncateText(s, t)
 	if len(fitted) < len(s) && strings.TrimLeft(s[len(fitted):], " ") != "" {
@@ -53,7 +61,7 @@ func TruncateText(s string, t Type) string {
 	if length, ok := t.Length(); ok && len(s) > length {
 		s = s[:CharOffset(s, length)]
 	}
-	for t.Kind == Char && s != "" && s[len(s)-1] == ' ' {
+	for t.Kind == Char && t.Mod != 0 && s != "" && s[len(s)-1] == ' ' {
 		s = s[:len(s)-1]
 	}
 	return s

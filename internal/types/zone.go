@@ -35,11 +35,8 @@ func LoadZone(value string) (*time.Location, error) {
 // LookupZone returns the zone that AT TIME ZONE means by an abbreviation, a
 // name or a POSIX rule.
 func LookupZone(name string) (*time.Location, error) {
-	if minutes, ok := abbreviations[strings.ToLower(name)]; ok {
-		if minutes == 0 {
-			return time.UTC, nil
-		}
-		return time.FixedZone("", minutes*60), nil
+	if zone := abbreviatedZone(strings.ToLower(name)); zone != nil {
+		return zone, nil
 	}
 	if zone := namedZone(name); zone != nil {
 		return zone, nil
@@ -122,8 +119,7 @@ func posixZone(rule string) *time.Location {
 	}
 	// Package time applies such a rule only as the footer of a zone file, so
 	// wrap it in the smallest one: no transitions and one local time type.
-	counts := strings.Repeat("\x00", 19) + "\x01\x00\x00\x00\x01"
-	file := "TZif" + strings.Repeat("\x00", 16) + counts + strings.Repeat("\x00", 7)
+	file := zoneFile(nil, 0)
 	standard, summer := strings.Trim(m[1], "<>"), strings.Trim(m[6], "<>")
 	file += fmt.Sprintf("\n<%s>%s<%s>%s%s\n", standard, appendOffset(nil, west), summer, m[7], m[8])
 	zone, err := time.LoadLocationFromTZData(rule, []byte(file))
@@ -133,15 +129,17 @@ func posixZone(rule string) *time.Location {
 	return zone
 }
 
-// abbreviations gives the minutes east of Greenwich of the usual ones.
-var abbreviations = map[string]int{
-	"z": 0, "zulu": 0, "ut": 0, "utc": 0, "uct": 0, "gmt": 0, "wet": 0,
-	"bst": 60, "cet": 60, "met": 60, "mez": 60, "wat": 60,
-	"cest": 120, "mest": 120, "mesz": 120, "eet": 120, "ist": 120, "sast": 120,
-	"eest": 180, "msk": 180, "eat": 180, "idt": 180, "pkt": 300, "npt": 345, "ict": 420,
-	"hkt": 480, "sgt": 480, "awst": 480, "pht": 480, "myt": 480, "jst": 540, "kst": 540,
-	"acst": 570, "aest": 600, "acdt": 630, "aedt": 660, "nzst": 720, "nzdt": 780,
-	"brst": -120, "ndt": -150, "adt": -180, "brt": -180, "art": -180, "nst": -210, "ast": -240,
-	"edt": -240, "est": -300, "cdt": -300, "cst": -360, "mdt": -360, "mst": -420, "pdt": -420,
-	"pst": -480, "akdt": -480, "akst": -540, "hst": -600,
+// zoneFile returns a zone file whose offset, in seconds east, changes at some Unix times.
+func zoneFile(changes []uint32, offsets ...uint32) string {
+	file := append([]byte("TZif"), make([]byte, 28)...)
+	for _, n := range append([]uint32{uint32(len(changes)), uint32(len(offsets)), 1}, changes...) {
+		file = wire.AppendUint32(file, n)
+	}
+	for i := range changes {
+		file = append(file, byte(i+1))
+	}
+	for _, offset := range offsets {
+		file = append(wire.AppendUint32(file, offset), 0, 0)
+	}
+	return string(append(file, 0))
 }

@@ -147,6 +147,7 @@ func (a *alteration) apply(action parse.TableAction) {
 		for _, change := range action {
 			a.setType(change)
 		}
+		a.retypeChecks()
 	case *parse.SetDefault:
 		a.alterDefault(action)
 	case *parse.SetNotNull:

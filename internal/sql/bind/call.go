@@ -39,6 +39,8 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 		e = b.sequenceCall(s, call)
 	case call.Name == "nullif" && len(call.Args) == 2:
 		e = b.nullIf(s, call)
+	case (call.Name == "json_value" || call.Name == "json_query") && len(call.Args) == jsonQueryArgs+2:
+		e = b.jsonQuery(s, call)
 	default:
 		e = b.apply(call, call.Name, b.exprs(s, call.Args)...)
 	}
@@ -107,6 +109,8 @@ func (b *binder) nullIf(s *scope, call *parse.Call) plan.Expr {
 	equal, t := b.comparison(call, plan.Eq, left, right), left.Type()
 	if t.Kind == types.Varchar {
 		t = types.Of(types.Text)
+	} else if t.Elem() == types.Unpadded {
+		t = t.Plain()
 	}
 	return &plan.Case{Arms: []plan.Arm{{When: equal, Then: &plan.Const{Of: t}}}, Else: b.coerce(first.use(), t), Of: t}
 }

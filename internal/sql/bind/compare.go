@@ -166,6 +166,9 @@ func (b *binder) inConstants(arg []*operand, list [][]*operand) *plan.In {
 	if err != nil {
 		return nil
 	}
+	if y == types.Unpadded {
+		common = y
+	}
 	in := &plan.In{Input: b.equalityKeyed(nowhere, b.coerce(arg[0].use(), x)), List: make([]plan.Expr, len(list))}
 	for i, item := range list {
 		in.List[i] = b.equalityKeyed(nowhere, b.coerce(b.coerce(item[0].use(), common), y))

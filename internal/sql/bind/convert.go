@@ -23,6 +23,12 @@ func (b *binder) convert(e plan.Expr, to types.Type, context function.Context) p
 	if e.Type() == to || to.Kind == types.Unknown {
 		return e
 	}
+	switch from, target := e.Type(), to.Kind.Elem(); {
+	case from.Kind == to.Kind && to.HoldsPadding():
+		return b.invoke(function.Pad(to), []plan.Expr{e}, to)
+	case from.HoldsPadding() && from.Kind.IsArray() == to.Kind.IsArray() && target.IsString() && target != types.Char:
+		e = b.coerce(e, types.Type{Kind: from.Kind, Mod: types.Unpadded.Mod})
+	}
 	fn, _ := function.Cast(e.Type(), to, context)
 	return b.invoke(fn, []plan.Expr{e}, to)
 }
@@ -81,7 +87,7 @@ func (b *binder) commonType(construct string, branches []field) types.Type {
 }
 
 // paddedType returns the char(n) of all branches but NULLs, if they have one length.
-// Only a type's length pads its values.
+// Their values then need not hold their padding.
 func paddedType(branches []field) (t types.Type) {
 	for _, f := range branches {
 		if l, ok := f.expr.(*literal); ok && l.isNull() {

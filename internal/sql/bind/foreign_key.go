@@ -106,7 +106,8 @@ func checkKeyTypes(r catalog.Referrer, parent *catalog.Table) {
 	for i, id := range r.Columns {
 		own, other := r.Child.Columns[r.Child.Position(id)], parent.Columns[parent.Position(r.Referenced[i])]
 		from, to := own.Type.Plain(), other.Type.Plain()
-		if from == to || from.Kind.IsInteger() && to.Kind.IsInteger() || from.Kind.IsString() && to.Kind.IsString() {
+		alike := from == to || from.Kind.IsInteger() && to.Kind.IsInteger() || from.Kind.IsString() && to.Kind.IsString()
+		if alike && !own.Type.HoldsPadding() {
 			continue
 		}
 		if _, converts := function.Cast(from, to, function.Implicit); converts {

@@ -37,3 +37,35 @@ func (b *binder) assignedJSON(s *scope, a parse.Assignment, old plan.Expr) plan.
 	old = &plan.Coalesce{Args: []plan.Expr{old, empty}, Of: t}
 	return b.invoke(function.JSONAssign, []plan.Expr{old, path, b.assignedPart(s, a, t)}, t)
 }
+
+// jsonQueryArgs is how many arguments of JSON_VALUE and JSON_QUERY come before what they give
+// ON EMPTY and ON ERROR.
+const jsonQueryArgs = 4
+
+// jsonQuery binds one of those, so that a DEFAULT is computed only where it is used.
+func (b *binder) jsonQuery(s *scope, call *parse.Call) plan.Expr {
+	var query []*operand
+	for _, arg := range call.Args[:jsonQueryArgs] {
+		query = append(query, b.operand(s, arg))
+	}
+	apply := func(name string, fallbacks ...plan.Expr) plan.Expr {
+		var args []plan.Expr
+		for _, o := range query {
+			args = append(args, o.use())
+		}
+		return b.apply(call, name, append(args, fallbacks...)...)
+	}
+	fallbacks := b.exprs(s, call.Args[jsonQueryArgs:])
+	for i, e := range fallbacks {
+		if !isNoticeable(e) && isImmutable(e) {
+			continue
+		}
+		for _, o := range query {
+			o.once()
+		}
+		none := null(e.Type())
+		taken := b.compare(call, plan.Eq, apply(function.FallbackOf(call.Name), none, none), bigint(int64(jsonQueryArgs+i)))
+		fallbacks[i] = ifElse(taken, e, none)
+	}
+	return apply(call.Name, fallbacks...)
+}

@@ -52,7 +52,7 @@ func (l *literal) readAs(to types.Type, context function.Context) types.Type {
 		}
 		return types.Of(types.Text)
 	case from.Kind == types.Unknown:
-		if context == function.Explicit && to.Class() == types.TextClass {
+		if context == function.Explicit && to.Class() == types.TextClass && to.Elem() != types.Unpadded {
 			return to.Plain() // Reading refuses long text, which this cast cuts.
 		}
 		return to
@@ -92,6 +92,9 @@ func (b *binder) constant(c *parse.Const, t types.Type) plan.Expr {
 			panic(b.literalError(c, t, err))
 		}
 		return slot
+	}
+	if s := b.stored; s != nil && s.onString != nil && c.Class == parse.String && !s.onString(c, t) {
+		return null(t)
 	}
 	value, err := b.frame.literal(c, t)
 	if err != nil {

@@ -29,6 +29,8 @@ type storedExpr struct {
 	reads []catalog.ColumnID
 	// needs lists the sequences and types that it does.
 	needs []catalog.Object
+	// onString, if set, is told the type that each string takes. It says whether to read the string.
+	onString func(*parse.Const, types.Type) bool
 }
 
 // bindStored runs bind for an expression that messages call by two names.
@@ -68,14 +70,18 @@ func (s *storedExpr) noteName(start, end parse.Pos, o catalog.Object) {
 	}
 }
 
-// checkImmutable refuses an expression that can give two results for one row.
-func checkImmutable(e plan.Expr, message string) {
-	if plan.Contains(e, func(e plan.Expr) bool {
+// isImmutable reports whether e always gives one result for one row.
+func isImmutable(e plan.Expr) bool {
+	return !plan.Contains(e, func(e plan.Expr) bool {
 		call, ok := e.(*plan.Call)
 		// An enum's labels can be renamed.
 		return ok && (call.Fn.Volatility != function.Immutable ||
 			call.Fn.Syntax == function.CastSyntax && call.Args[0].Type().Enum != nil && call.Of.Enum == nil)
-	}) {
+	})
+}
+
+func checkImmutable(e plan.Expr, message string) {
+	if !isImmutable(e) {
 		panic(pgerr.New(pgerr.InvalidObjectDefinition, "%s", message))
 	}
 }

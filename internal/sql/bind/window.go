@@ -142,7 +142,7 @@ func (l *selectList) windowed(input *plan.Node) *plan.Node {
 	if len(w.calls) == 0 {
 		return input
 	}
-	p := projection{b: l.b}
+	p, values := w.deferValues(l.b)
 	columns := make([]plan.ColumnID, len(w.keys))
 	input = l.b.supplySets(input, exprsOf(w.keys))
 	for i, key := range w.keys {
@@ -172,7 +172,7 @@ func (l *selectList) windowed(input *plan.Node) *plan.Node {
 	for _, op := range plan.SharingSorts(ops, l.leadingOrder(w.keys, columns)) {
 		input = plan.NewNode(op, input)
 	}
-	return input
+	return values.over(input)
 }
 
 // leadingOrder returns the query's ORDER BY, as far as it is by keys of windows.

@@ -153,6 +153,7 @@ func arrayFill(c *call) (string, error) {
 	}
 	v := c.args[0].Value(c.row)
 	for c.build.Reset(c.resultType.Kind.Elem()); c.build.Len() < n && c.build.Size() <= maxTextBytes; {
+		c.spend(stepsPerLookup)
 		c.build.Append(v)
 	}
 	return c.finish(dims...)
@@ -189,6 +190,7 @@ func (c *call) rearranged(items []int, lower int) (string, error) {
 	}
 	dims := a.AppendDims(c.dims[:0])
 	for _, place := range items {
+		c.spend(stepsPerLookup)
 		for _, v := range c.values[place:][:len(c.values)/dims[0].Len] {
 			c.build.Append(v)
 		}
@@ -217,7 +219,7 @@ func arraySort(c *call) (string, error) {
 		nulls = direction
 	}
 	order := func(x, y types.Value) int {
-		if x.IsNull() || y.IsNull() {
+		if c.spendOn(x, y); x.IsNull() || y.IsNull() {
 			return nulls * cmp.Compare(y.Class(), x.Class())
 		}
 		return direction * c.compare(x, y, elem)

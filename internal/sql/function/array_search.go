@@ -32,7 +32,11 @@ func (c *call) finds(all bool) (bool, error) {
 	}
 	c.load(c.array(0))
 	held := slices.DeleteFunc(c.values, types.Value.IsNull)
-	order, sorted := func(a, b types.Value) int { return c.compare(a, b, elem) }, sought.Len() > fewSought
+	order := func(a, b types.Value) int {
+		c.spendOn(a, b)
+		return c.compare(a, b, elem)
+	}
+	sorted := sought.Len() > fewSought
 	if sorted {
 		slices.SortFunc(held, order)
 	}

@@ -31,6 +31,7 @@ func (c *call) load(a types.Array) {
 	}
 	c.values = slices.Grow(c.values[:0], a.Len())
 	for _, v := range a.All() {
+		c.spend(stepsPerLookup)
 		c.values = append(c.values, v)
 	}
 }
@@ -97,7 +98,7 @@ func eachElement(cast *Function, from, to types.Kind) *Function {
 			given[0].Reset()
 			converted.Init(target.Class(), c.out.Arena())
 			for _, v := range a.All() {
-				if !v.IsNull() {
+				if c.spend(stepsPerLookup); !v.IsNull() {
 					given[0].AppendValue(v)
 				}
 			}
@@ -107,7 +108,7 @@ func eachElement(cast *Function, from, to types.Kind) *Function {
 			c.build.Reset(target.Kind)
 			next := 0
 			for _, v := range a.All() {
-				if !v.IsNull() {
+				if c.spend(stepsPerLookup); !v.IsNull() {
 					v, next = converted.Value(next), next+1
 				}
 				c.build.Append(v)

@@ -39,7 +39,7 @@ func arrayToString(c *call) (string, error) {
 	null, between := c.nullText(), ""
 	c.buf = c.buf[:0]
 	for _, v := range c.array(0).All() {
-		switch {
+		switch c.spend(stepsPerLookup); {
 		case !v.IsNull():
 			c.buf = types.AppendText(append(c.buf, between...), v, c.argTypes[0].Elem(), c.env.Zone)
 		case null.IsNull():
@@ -60,6 +60,7 @@ func (c *call) pieces() iter.Seq[types.Value] {
 	return func(yield func(types.Value) bool) {
 		s, delimiter, null := c.args[0].Value(c.row).Text(), c.args[1].Value(c.row), c.nullText()
 		for more := s != ""; more; {
+			c.spend(stepsPerLookup)
 			var piece string
 			switch {
 			case delimiter.IsNull():

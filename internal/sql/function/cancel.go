@@ -2,8 +2,10 @@ package function
 
 import (
 	"context"
+	"unicode/utf8"
 
 	"github.com/terrace/terrace/internal/pgerr"
+	"github.com/terrace/terrace/internal/types"
 )
 
 const (
@@ -12,6 +14,8 @@ const (
 	rowsPerCheck = 8
 	// stepsPerCheck is the same for the bytes of one text.
 	stepsPerCheck = 1 << 16
+	// stepsPerLookup is what a search of a table or a comparison of two values counts as.
+	stepsPerLookup = 16
 )
 
 // CheckCancel panics with the statement's error if it was cancelled. It is for
@@ -21,3 +25,27 @@ func (e *Env) CheckCancel() {
 		panic(pgerr.From(context.Cause(e.Context)))
 	}
 }
+
+// spend counts the steps of work within a row, and checks for a cancel after so many.
+func (c *call) spend(steps int) {
+	if c.spent += steps; c.spent >= stepsPerCheck {
+		c.spent = 0
+		c.env.CheckCancel()
+	}
+}
+
+// portion cuts from s as many characters as are taken between checks for a cancel.
+func (c *call) portion(s string) (first, rest string) {
+	if len(s) <= stepsPerCheck {
+		return s, ""
+	}
+	c.env.CheckCancel()
+	end := stepsPerCheck
+	for end < len(s) && !utf8.RuneStart(s[end]) {
+		end++
+	}
+	return s[:end], s[end:]
+}
+
+// spendOn counts a comparison.
+func (c *call) spendOn(a, b types.Value) { c.spend(stepsPerLookup + len(a.Text()) + len(b.Text())) }

@@ -38,12 +38,56 @@ func TestLongCallsEndOnCancel(t *testing.T) {
 		args []string
 	}{
 		{"md5", rowsPerCheck, []string{"x"}},
+		{"md5", 1, []string{long + "x"}},
 		{"~~", 1, []string{long, "%y%"}},
 		{"~~*", 1, []string{long[:1000], "%" + strings.Repeat("_x", 100) + "y%"}},
 	} {
 		if _, err := callOnTexts(&Env{Context: ctx}, c.name, c.rows, c.args...); !pgerr.Is(err, pgerr.QueryCanceled) {
 			t.Errorf("%s: got %v, want 57014", c.name, err)
 		}
+	}
+}
+
+// lateCancel is cancelled only after it has been asked a few times.
+type lateCancel struct {
+	context.Context
+	asked int
+}
+
+func (c *lateCancel) Err() error {
+	if c.asked++; c.asked <= 3 {
+		return nil
+	}
+	return c.Context.Err()
+}
+
+func TestOneLongRowEndsOnCancel(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	plain, accented := strings.Repeat("x", 8*stepsPerCheck), strings.Repeat("é", 8*stepsPerCheck)
+	for _, args := range [][]string{
+		{"upper", accented}, {"initcap", plain}, {"translate", plain, "x", "y"}, {"replace", plain, "x", "y"}, {"reverse", accented},
+		{"normalize", accented, "NFD"}, {"is_normalized", accented, "NFC"}, {"unistr", plain}, {"string_to_array", plain, "x"},
+		{"~~*", accented, "y"}, {"~", plain, "[yz]"}, {"~", accented, "[yz]"}, {"regexp_substr", plain, "[yz]"},
+	} {
+		if _, err := callOnTexts(&Env{Context: &lateCancel{Context: ctx}}, args[0], 1, args[1:]...); !pgerr.Is(err, pgerr.QueryCanceled) {
+			t.Errorf("%s: got %v, want 57014", args[0], err)
+		}
+	}
+}
+
+func TestIdleRegexpsAreBounded(t *testing.T) {
+	c := &call{env: new(Env)}
+	for i := range 40 {
+		pattern := strings.Repeat("a", 10_000+i)
+		first, _, err := c.regexp(pattern, "")
+		if c.regexps.release(); err != nil || c.regexps.size() > 0 || idleRegexps.bytes > maxShelvedRegexpBytes {
+			t.Fatalf("the site holds %d bytes and the shelf %d (error %v)", c.regexps.size(), idleRegexps.bytes, err)
+		}
+		if again, _, _ := c.regexp(pattern, ""); again != first {
+			t.Fatal("the pattern was compiled again")
+		}
+		c.regexps.release()
 	}
 }
 

@@ -38,8 +38,11 @@ func CommonType(construct string, branches []types.Type) (types.Type, error) {
 func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type, error) {
 	l, r := cmp.Or(left.Kind, comparedAs(right.Kind)), cmp.Or(right.Kind, comparedAs(left.Kind))
 	as := func(given types.Type, kind types.Kind) types.Type {
-		if given.Kind == kind {
+		switch {
+		case given.Kind == kind && !given.HoldsPadding():
 			return given
+		case kind.Elem() == types.Char:
+			return types.Type{Kind: kind, Mod: types.Unpadded.Mod}
 		}
 		return types.Type{Kind: kind, Enum: cmp.Or(left.Enum, right.Enum)}
 	}
@@ -53,7 +56,7 @@ func ComparisonTypes(op string, left, right types.Type) (types.Type, types.Type,
 	case l == types.Char && r == types.Varchar || l == types.Varchar && r == types.Char:
 		l, r = types.Char, types.Char
 	case l.IsString() && r.IsString():
-		// Every string is already held as the text that it would convert to.
+		// Without its padding, every string is already held as the text that it would convert to.
 	case !converts(l, r) && !converts(r, l):
 		return left, right, noSuchOverload(op, []types.Type{left, right})
 	case isFloat(l):

@@ -48,6 +48,7 @@ func eachItem(
 			return err
 		}
 		for item := jsondoc.Items(c.text(0)); err == nil && item.Next(); {
+			c.spend(stepsPerLookup + len(item.Value))
 			err = put(c, item, out)
 		}
 		return err

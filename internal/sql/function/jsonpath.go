@@ -31,7 +31,12 @@ func jsonPathFunctions() []*Function {
 	for name, find := range map[string]func(*call) (types.Value, error){"json_exists": sqlExists, "json_value": sqlValue, "json_query": sqlQuery} {
 		f := rowwise(name, args, valueShape(types.AnyElement), func(c *call) (types.Value, error) { return c.withFallback(find) })
 		f.SeesNulls = true
-		all = append(all, f.stable())
+		which := rowwise(fallbackPrefix+name, args, integer, func(c *call) (int64, error) {
+			_, fallback, err := c.attempt(find)
+			return int64(fallback), err
+		})
+		which.Family = Unlisted
+		all = append(all, f.stable(), which.seeingNulls().stable())
 	}
 	return all
 }
@@ -135,19 +140,34 @@ func (c *call) hasOption(option string) bool { return strings.Contains(c.text(sq
 
 var errNoItem = pgerr.New(pgerr.NoSQLJSONItem, "no SQL/JSON item found for specified path")
 
-// withFallback applies ON EMPTY and ON ERROR.
-func (c *call) withFallback(find func(*call) (types.Value, error)) (types.Value, error) {
+const fallbackPrefix = "fallback of "
+
+// FallbackOf names the function that takes the arguments of JSON_VALUE or JSON_QUERY, and
+// gives the place of the one that ON EMPTY or ON ERROR makes the result, or else zero.
+func FallbackOf(name string) string { return fallbackPrefix + name }
+
+// attempt returns what find does, or else the place of the argument to give instead.
+func (c *call) attempt(find func(*call) (types.Value, error)) (_ types.Value, fallback int, _ error) {
 	if slices.ContainsFunc(c.args[:sqlOnEmpty], func(arg *vector.Vector) bool { return arg.IsNull(c.row) }) {
-		return types.Value{}, nil
+		return types.Value{}, 0, nil
 	}
 	switch value, err := find(c); {
 	case errors.Is(err, errNoItem) && !c.hasOption("error_on_empty"):
-		return c.args[sqlOnEmpty].Borrowed(c.row), nil
+		return types.Value{}, sqlOnEmpty, nil
 	case !errors.Is(err, errNoItem) && isPathError(err) && !c.hasOption("error_on_error"):
-		return c.args[sqlOnError].Borrowed(c.row), nil
+		return types.Value{}, sqlOnError, nil
 	default:
-		return value, err
+		return value, 0, err
 	}
+}
+
+// withFallback applies ON EMPTY and ON ERROR.
+func (c *call) withFallback(find func(*call) (types.Value, error)) (types.Value, error) {
+	value, fallback, err := c.attempt(find)
+	if fallback != 0 {
+		value = c.args[fallback].Borrowed(c.row)
+	}
+	return value, err
 }
 
 func sqlExists(c *call) (types.Value, error) {

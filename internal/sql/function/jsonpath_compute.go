@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,12 @@ var errPathFound = errors.New("an item exists")
 
 // exists stops at the first item, but in strict mode goes on to look for errors.
 func (w *pathWalker) exists(n *jsonpath.Node) (found bool, err error) {
+	if n.Op == jsonpath.Sign && len(n.Steps) == 0 && !w.path.Strict {
+		// A last sign passes over what is no number.
+		defer w.pop(len(w.items))
+		items, err := w.push(n.Args[0], true)
+		return slices.ContainsFunc(items, func(item string) bool { return jsondoc.KindOf(item) == jsondoc.Number }), err
+	}
 	err = w.walk(n, func(string) error {
 		if found = true; w.path.Strict {
 			return nil
@@ -88,8 +95,10 @@ func (w *pathWalker) testItems(n *jsonpath.Node) (result pathTruth, _ error) {
 	}
 	for i := 0; i < len(left)*len(right) && err == nil; i++ {
 		var pair pathTruth
-		w.tick()
-		if pair, err = w.testPair(n, left[i/len(right)], right[i%len(right)]); pair == pathUnknown && w.path.Strict {
+		a, b := left[i/len(right)], right[i%len(right)]
+		w.tick(a)
+		w.tick(b)
+		if pair, err = w.testPair(n, a, b); pair == pathUnknown && w.path.Strict {
 			return pair, err
 		}
 		result = max(result, pair)

@@ -24,7 +24,6 @@ type pathWalker struct {
 	lenient bool
 	// items is a stack of the sequences being worked on.
 	items []string
-	ticks int
 }
 
 // A pathSink takes each item of a sequence.
@@ -94,18 +93,14 @@ func eachValue(container string, sink pathSink) (err error) {
 	return err
 }
 
-func (w *pathWalker) tick() {
-	if w.ticks++; w.ticks%rowsPerCheck == 0 {
-		w.c.env.CheckCancel()
-	}
-}
+// tick counts a step that may read all of an item.
+func (w *pathWalker) tick(item string) { w.c.spend(stepsPerLookup + len(item)) }
 
 // take takes steps from an item. With unwrap, the first is taken from an array's elements.
 func (w *pathWalker) take(steps []*jsonpath.Node, item string, unwrap bool, sink pathSink) error {
-	if len(steps) == 0 {
+	if w.tick(item); len(steps) == 0 {
 		return sink(item)
 	}
-	w.tick()
 	step, kind := steps[0], jsondoc.KindOf(item)
 	next := func(item string) error { return w.take(steps[1:], item, !w.path.Strict, sink) }
 	switch {
@@ -146,7 +141,7 @@ func (w *pathWalker) mismatch(code pgerr.Code, message string) error {
 }
 
 func (w *pathWalker) descend(step *jsonpath.Node, item string, level int, sink pathSink) error {
-	w.tick()
+	w.tick(item)
 	if level >= step.From || level > 0 && step.From == jsonpath.LastLevel && step.To == step.From && jsondoc.KindOf(item).IsScalar() {
 		if err := sink(item); err != nil {
 			return err
@@ -184,6 +179,7 @@ func (w *pathWalker) takeFromArray(step *jsonpath.Node, item string, sink pathSi
 		return sink(strconv.Itoa(size))
 	}
 	for i := 0; i < len(step.Args); i += 2 {
+		w.tick(item)
 		from, err := w.index(step.Args[i], size)
 		to := from
 		if step.Args[i+1] != nil && err == nil {
@@ -206,7 +202,6 @@ func (w *pathWalker) takeFromArray(step *jsonpath.Node, item string, sink pathSi
 }
 
 func (w *pathWalker) index(n *jsonpath.Node, size int) (int, error) {
-	w.tick()
 	defer func(was int) { w.last = was }(w.last)
 	w.last = size - 1
 	d, ok, err := w.number(n, false)

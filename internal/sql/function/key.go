@@ -45,7 +45,7 @@ func (c *call) compare(a, b types.Value, t types.Type) int {
 
 // same reports whether two values of a type are not distinct.
 func (c *call) same(a, b types.Value, t types.Type) bool {
-	if a.IsNull() || b.IsNull() {
+	if c.spendOn(a, b); a.IsNull() || b.IsNull() {
 		return a.IsNull() == b.IsNull()
 	}
 	return a == b || (t.Class() != types.TextClass || t.HasEqualityKey()) && c.compare(a, b, t) == 0

@@ -9,8 +9,6 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/regex"
@@ -24,15 +22,8 @@ func letterFunctions() []*Function {
 		unary("initcap", text, text, initcap).infallible(),
 		ternary("translate", text, text, text, text, translate).infallible(),
 		unary("unistr", text, text, unistr),
-		binary("normalize", text, text, text, func(c *call, s, name string) (string, error) {
-			form, err := normalForm(name)
-			c.buf = form.AppendString(c.buf[:0], s)
-			return vector.Borrow(c.buf), err
-		}).failsBy(1),
-		partial2("is_normalized", text, text, boolean, func(s, name string) (bool, error) {
-			form, err := normalForm(name)
-			return form.IsNormalString(s), err
-		}).failsBy(1),
+		binary("normalize", text, text, text, normalize),
+		binary("is_normalized", text, text, boolean, isNormalized).failsBy(1),
 	}
 }
 
@@ -65,9 +56,22 @@ func (m caseMap) into(dst []byte, s string) []byte {
 	return dst
 }
 
+// mapCase makes c.buf the mapped text.
+func (c *call) mapCase(m caseMap, s string) {
+	first, rest := c.portion(s)
+	if c.buf = m.into(c.buf, first); rest != "" {
+		c.buf = slices.Grow(c.buf, len(rest))
+	}
+	for rest != "" {
+		first, rest = c.portion(rest)
+		c.form = m.into(c.form, first)
+		c.buf = append(c.buf, c.form...)
+	}
+}
+
 func mapping(name string, m caseMap) *Function {
 	return unary(name, text, text, func(c *call, s string) (string, error) {
-		c.buf = m.into(c.buf, s)
+		c.mapCase(m, s)
 		return vector.Borrow(c.buf), nil
 	}).infallible()
 }
@@ -87,7 +91,7 @@ func initcap(c *call, s string) (string, error) {
 	c.buf = c.buf[:0]
 	inWord := false
 	for _, r := range s {
-		if inWord {
+		if c.spend(1); inWord {
 			c.buf = utf8.AppendRune(c.buf, unicode.ToLower(r))
 		} else {
 			c.buf = utf8.AppendRune(c.buf, unicode.ToUpper(r))
@@ -104,12 +108,14 @@ type translation struct {
 	others   map[rune]rune
 }
 
-func (t *translation) compile(from, to string) {
+func (t *translation) compile(c *call, from, to string) {
 	clear(t.others)
-	*t = translation{from: strings.Clone(from), to: strings.Clone(to), others: t.others}
+	*t = translation{others: t.others}
+	rest := to
 	for _, r := range from {
-		target, size := utf8.DecodeRuneInString(to)
-		if to = to[size:]; size == 0 {
+		c.spend(1)
+		target, size := utf8.DecodeRuneInString(rest)
+		if rest = rest[size:]; size == 0 {
 			target = -1
 		}
 		switch {
@@ -120,6 +126,7 @@ func (t *translation) compile(from, to string) {
 			t.others[r] = target
 		}
 	}
+	t.from, t.to = strings.Clone(from), strings.Clone(to)
 }
 
 func (t *translation) of(r rune) rune {
@@ -134,26 +141,20 @@ func translate(c *call, s, from, to string) (string, error) {
 		c.translation = &translation{others: map[rune]rune{}}
 	}
 	t := c.translation
-	if from != t.from || to != t.to {
-		t.compile(from, to)
+	if from != t.from || to != t.to || from == "" {
+		t.compile(c, from, to)
 	}
 	dst := c.buf[:0]
-	for _, r := range s {
-		if r = cmp.Or(t.of(r), r); r > 0 {
-			dst = utf8.AppendRune(dst, r)
+	for first := ""; s != ""; {
+		first, s = c.portion(s)
+		for _, r := range first {
+			if r = cmp.Or(t.of(r), r); r > 0 {
+				dst = utf8.AppendRune(dst, r)
+			}
 		}
 	}
 	c.buf = dst
 	return vector.Borrow(dst), nil
-}
-
-func normalForm(name string) (norm.Form, error) {
-	for form, known := range [...]string{norm.NFC: "NFC", norm.NFD: "NFD", norm.NFKC: "NFKC", norm.NFKD: "NFKD"} {
-		if strings.EqualFold(name, known) {
-			return norm.Form(form), nil
-		}
-	}
-	return 0, pgerr.New(pgerr.InvalidParameterValue, "invalid normalization form: %s", name)
 }
 
 var errSurrogates error = pgerr.New(pgerr.SyntaxError, "invalid Unicode surrogate pair")
@@ -162,7 +163,7 @@ func unistr(c *call, s string) (string, error) {
 	c.buf = c.buf[:0]
 	var high rune
 	for s != "" {
-		if s[0] != '\\' || strings.HasPrefix(s, `\\`) {
+		if c.spend(1); s[0] != '\\' || strings.HasPrefix(s, `\\`) {
 			if high != 0 {
 				return "", errSurrogates
 			}

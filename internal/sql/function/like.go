@@ -28,7 +28,7 @@ func like(symbol string, kind types.Kind) *Function {
 			return false, err
 		}
 		if folded {
-			c.buf = toLower.into(c.buf, s)
+			c.mapCase(toLower, s)
 		} else {
 			c.buf = append(c.buf[:0], s...)
 		}
@@ -61,6 +61,7 @@ func likeEscape(c *call, source, escape string) (string, error) {
 	c.buf = c.buf[:0]
 	escaped := false
 	for i, r := range source {
+		c.spend(1)
 		switch {
 		case !escaped && escape != "" && strings.HasPrefix(source[i:], escape):
 			c.buf, escaped = append(c.buf, '\\'), true

@@ -95,6 +95,7 @@ func (f *Function) ArgTypes(given []types.Type) []types.Type {
 			wanted[i] = t
 		}
 	}
+	f.alignChars(wanted)
 	return wanted
 }
 

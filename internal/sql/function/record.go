@@ -33,14 +33,17 @@ func ofFields(name string, result types.Kind, build func(*call) []byte) *Functio
 		c.buf = build(c)
 		return vector.Borrow(c.buf), nil
 	})
-	f.Variadic = true
-	return seeingNulls(f).infallible()
+	return f.variadic().seeingNulls().infallible()
 }
 
 func makeRecord(c *call) []byte {
 	record := c.buf[:0]
 	for i, name := range c.array(0).All() {
 		record = types.AppendField(record, types.Field{Name: name.Text(), Type: c.argTypes[i+1], Value: c.args[i+1].Borrowed(c.row)})
+	}
+	// Like a lack of memory, this does not count as a way for the function to fail.
+	if err := types.CheckRecordDepth(vector.Borrow(record)); err != nil {
+		panic(err)
 	}
 	return record
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/regex"
 	"github.com/terrace/terrace/internal/types"
-	"github.com/terrace/terrace/internal/vector"
 )
 
 func regexpFunctions() []*Function {
@@ -26,45 +25,6 @@ func regexpFunctions() []*Function {
 		binary("similar_to_escape", text, text, text, similarToRegexp),
 		unary("similar_to_escape", text, text, func(c *call, pattern string) (string, error) { return similarToRegexp(c, pattern, `\`) }),
 	)
-}
-
-// regexps holds the patterns that a call site has compiled.
-type regexps struct {
-	last            *regex.Regexp
-	source, letters string
-	global          bool
-	recent          map[regexpKey]*regex.Regexp
-}
-
-type regexpKey struct {
-	source string
-	flags  regex.Flags
-}
-
-// regexp returns the compiled form of a pattern, and whether its flags ask for every match.
-func (c *call) regexp(source, letters string) (_ *regex.Regexp, global bool, _ error) {
-	const maxRecent = 8
-	r := &c.regexps
-	if r.last != nil && source == r.source && letters == r.letters {
-		return r.last, r.global, nil
-	}
-	flags, global, err := regex.ParseFlags(letters)
-	if err != nil {
-		return nil, false, err
-	}
-	key := regexpKey{strings.Clone(source), flags}
-	re := r.recent[key]
-	if re == nil {
-		if re, err = regex.Compile(key.source, flags); err != nil {
-			return nil, global, err
-		}
-		if r.recent == nil || len(r.recent) == maxRecent {
-			r.recent = map[regexpKey]*regex.Regexp{}
-		}
-		re.Pause, r.recent[key] = func() { c.env.CheckCancel() }, re
-	}
-	r.last, r.source, r.letters, r.global = re, key.source, strings.Clone(letters), global
-	return re, global, nil
 }
 
 // oneRegexp is regexp for a function that does not take the flag g.
@@ -90,8 +50,7 @@ func regexpOperator(symbol string, kind types.Kind) *Function {
 	return binary(symbol, textShape(kind), text, boolean, func(c *call, s, pattern string) (bool, error) {
 		re, _, err := c.regexp(pattern, letters)
 		if kind == types.Char {
-			c.buf = types.AppendPadding(append(c.buf[:0], s...), vector.BytesOf(s), c.argTypes[0])
-			s = vector.Borrow(c.buf)
+			s = c.padded(s)
 		}
 		return err == nil && re.Match(s) != negated, err
 	}).failsBy(1)

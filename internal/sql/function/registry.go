@@ -29,7 +29,7 @@ var registry = index(
 	family("Enums", enumFunctions()),
 	family("JSON", jsonFunctions()),
 	family("The catalog", catalogSets()),
-	family(Unlisted, []*Function{Sampled, LastRank}),
+	family(Unlisted, []*Function{Sampled, LastRank, padChar, padChars}),
 )
 
 // Unlisted is the family of what only the binder calls.

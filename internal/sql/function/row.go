@@ -26,6 +26,10 @@ type call struct {
 	form []byte
 	// touched takes what is read only to bring it into the cache.
 	touched byte
+	// spent counts the steps since the last check for a cancel.
+	spent int
+	// heavy says that the batch has long values, so that each row needs that check.
+	heavy bool
 	arrayScratch
 	// steps is room for a path into a JSON value.
 	steps []string
@@ -139,12 +143,13 @@ func stretchwise[R any](
 			if c.env, c.args, c.out = env, args, out; f == nil {
 				read, f = newSite()
 			}
+			c.heavy = false
 			result.begin(c, rows)
 			for row := range rows {
 				if c.row = row; row%stretchRows == 0 {
 					read(c)
 				}
-				if row%rowsPerCheck == rowsPerCheck-1 {
+				if row%rowsPerCheck == rowsPerCheck-1 || c.heavy || len(c.buf) > stepsPerCheck {
 					env.CheckCancel()
 				}
 				value, err := f(c)
@@ -159,6 +164,7 @@ func stretchwise[R any](
 				c.buf, c.form = nil, nil
 			}
 			c.releaseArrays()
+			c.regexps.release()
 			return nil
 		}
 	})

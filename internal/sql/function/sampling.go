@@ -11,12 +11,10 @@ import (
 // The functions by which clauses choose rows.
 var (
 	// Sampled is true as often as a percentage says.
-	Sampled = seeingNulls(rowwise("sampled", kinds(types.Float4), boolean, sampled)).volatile()
+	Sampled = rowwise("sampled", kinds(types.Float4), boolean, sampled).seeingNulls().volatile()
 	// LastRank takes a LIMIT and an OFFSET, and gives the highest rank that they may keep.
-	LastRank = seeingNulls(rowwise("last rank", kinds(types.Int8, types.Int8), intShape(types.Int8), lastRank))
+	LastRank = rowwise("last rank", kinds(types.Int8, types.Int8), intShape(types.Int8), lastRank).seeingNulls()
 )
-
-func seeingNulls(f *Function) *Function { f.SeesNulls = true; return f }
 
 func sampled(c *call) (bool, error) {
 	switch percent := c.args[0].Float(c.row); {

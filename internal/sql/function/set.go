@@ -102,6 +102,7 @@ func (g *buffered) Next(out []*vector.Vector, room int) (int, error) {
 		if g.next = 0; cap(g.buf) > keptBuffer {
 			g.buf = nil
 		}
+		g.regexps.release()
 	}
 	n := min(room, g.rows.Columns[0].Len()-g.next)
 	for i, column := range g.rows.Columns {

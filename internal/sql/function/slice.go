@@ -89,7 +89,7 @@ func splitPoint(s string, n int64, fromEnd bool) int {
 	return types.CharOffset(s, int(n))
 }
 
-func splitPart(_ *call, s, delimiter string, n int64) (extent, error) {
+func splitPart(c *call, s, delimiter string, n int64) (extent, error) {
 	switch {
 	case n == 0:
 		return extent{}, pgerr.New(pgerr.InvalidParameterValue, "field position must not be zero")
@@ -101,6 +101,7 @@ func splitPart(_ *call, s, delimiter string, n int64) (extent, error) {
 		n += int64(strings.Count(s, delimiter)) + 2
 	}
 	for from := 0; n > 0; n-- {
+		c.spend(1)
 		size := kernel.Index(s[from:], delimiter)
 		switch {
 		case n == 1 && size < 0:

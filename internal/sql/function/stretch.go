@@ -20,6 +20,7 @@ func (s *stretch[T]) read(c *call, of *shape[T], arg int) {
 	case of.load != nil:
 		of.load(c, dst, v)
 	default:
+		c.heavy = c.heavy || v.Layout() == vector.Views
 		for i := range dst {
 			dst[i] = of.get(v, c.row+i)
 		}
@@ -82,11 +83,11 @@ func loadTexts(c *call, dst []string, v *vector.Vector) {
 			dst[i] = entries[codes[i]].Text(bytes)
 		}
 	}
-	var touched byte
+	touched, size := byte(0), 0
 	for _, s := range dst {
 		if s != "" {
-			touched += s[0]
+			touched, size = touched+s[0], size+len(s)
 		}
 	}
-	c.touched = touched
+	c.touched, c.heavy = touched, c.heavy || size > stepsPerCheck
 }

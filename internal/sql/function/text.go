@@ -26,7 +26,7 @@ func textFunctions() []*Function {
 		concatenation("concat", kinds(types.Unknown)),
 		concatenation("concat_ws", kinds(types.Text, types.Unknown)),
 		total("length", text, integer, length),
-		total("length", char, integer, length),
+		total("length", char, integer, func(s string) int64 { return length(types.TruncateText(s, types.Unpadded)) }),
 		total("octet_length", text, integer, func(s string) int64 { return int64(len(s)) }),
 		unary("octet_length", char, integer, func(c *call, s string) (int64, error) {
 			return int64(len(s) + types.Padding(vector.BytesOf(s), c.argTypes[0])), nil
@@ -130,7 +130,7 @@ func replace(c *call, s, from, to string) (string, error) {
 		return s, nil
 	}
 	for c.buf = c.buf[:0]; at >= 0; at = kernel.Index(s, from) {
-		if len(c.buf)+at+len(to) > maxTextBytes {
+		if c.spend(1); len(c.buf)+at+len(to) > maxTextBytes {
 			return "", errTextTooLong
 		}
 		c.buf, s = append(append(c.buf, s[:at]...), to...), s[at+len(from):]
@@ -143,11 +143,12 @@ func replace(c *call, s, from, to string) (string, error) {
 }
 
 func appendRepeated(dst []byte, s string, times int64) []byte {
-	for ; times > 0 && len(s) == 1; times-- {
-		dst = append(dst, s[0])
-	}
-	for ; times > 0 && s != ""; times-- {
+	start, end := len(dst), len(dst)+len(s)*int(max(times, 0))
+	if end > start {
 		dst = append(dst, s...)
+	}
+	for len(dst) < end {
+		dst = append(dst, dst[start:][:min(len(dst)-start, end-len(dst))]...)
 	}
 	return dst
 }
@@ -205,6 +206,7 @@ func reverse(c *call, s string) (string, error) {
 			c.buf, s = append(c.buf, s[last]), s[:last]
 			continue
 		}
+		c.spend(1)
 		_, size := utf8.DecodeLastRuneInString(s)
 		c.buf, s = append(c.buf, s[len(s)-size:]...), s[:len(s)-size]
 	}
