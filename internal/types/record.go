@@ -140,13 +140,24 @@ func appendRecordKey(dst []byte, s string) []byte {
 	return EndRecordKey(dst)
 }
 
-// AppendFieldKey adds a field to the key of a record.
+// AppendFieldKey adds a field to the key of a record. Values of two kinds never have one key.
 func AppendFieldKey(dst []byte, v Value, t Type) []byte {
 	if v.IsNull() {
 		return append(dst, nullTag)
 	}
-	return AppendKey(append(dst, valueTag), v, t)
+	return AppendKey(append(dst, valueTag, byte(t.Kind)), v, t)
 }
+
+// CheckFieldTypes fails unless two records' fields at a place from zero can be compared.
+func CheckFieldTypes(a, b Type, place int) error {
+	if a.Kind == b.Kind && (a.Enum == nil || a.Enum.OID == b.Enum.OID) {
+		return nil
+	}
+	return pgerr.New(pgerr.DatatypeMismatch, "cannot compare dissimilar column types %s and %s at record column %d", a.Plain(), b.Plain(), place+1)
+}
+
+// ErrFieldCount is the error for comparing records of which one ends first.
+var ErrFieldCount error = pgerr.New(pgerr.DatatypeMismatch, "cannot compare record types with different numbers of columns")
 
 // EndRecordKey follows the last field.
 func EndRecordKey(dst []byte) []byte { return append(dst, endTag) }

@@ -48,3 +48,16 @@ func FuzzRecordFields(f *testing.F) {
 		}
 	})
 }
+
+func TestRecordDepth(t *testing.T) {
+	field := Field{Type: Of(Int4), Value: IntValue(1)}
+	for depth := 1; depth <= maxRecordDepth+1; depth++ {
+		record := string(AppendField(nil, field))
+		if err := CheckRecordDepth(record); (err != nil) != (depth > maxRecordDepth) {
+			t.Fatalf("at depth %d: %v", depth, err)
+		}
+		if field = (Field{Type: Of(Record), Value: TextValue(record)}); depth%2 == 0 {
+			field = Field{Type: Of(Record).Array(), Value: ArrayValue(Record, field.Value)}
+		}
+	}
+}

@@ -39,6 +39,8 @@ func (b *binder) call(s *scope, call *parse.Call) plan.Expr {
 		e = b.sequenceCall(s, call)
 	case call.Name == "nullif" && len(call.Args) == 2:
 		e = b.nullIf(s, call)
+	case call.Name == "pg_typeof" && len(call.Args) == 1 && isUntyped(call.Args[0]):
+		e = b.coerce(&plan.Const{Value: types.TextValue("unknown"), Of: types.Of(types.Text)}, types.Of(types.RegType))
 	case (call.Name == "json_value" || call.Name == "json_query") && len(call.Args) == jsonQueryArgs+2:
 		e = b.jsonQuery(s, call)
 	default:

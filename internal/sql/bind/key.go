@@ -39,6 +39,10 @@ func (b *binder) equalityKeyed(at place, e plan.Expr) plan.Expr {
 
 // comparison compares two values whose types ComparisonTypes has chosen.
 func (b *binder) comparison(at place, op plan.CompareOp, left, right plan.Expr) *plan.Compare {
+	if op < plan.NotDistinct && (b.isShapeless(left) || b.isShapeless(right)) {
+		order := b.invoke(function.CompareRecords, []plan.Expr{left, right}, one.Of)
+		return &plan.Compare{Op: op, Left: order, Right: bigint(0)}
+	}
 	key := b.equalityKeyed
 	if plan.Lt <= op && op <= plan.Ge {
 		key = b.keyed

@@ -31,6 +31,13 @@ func (l *literal) isNull() bool {
 	return ok
 }
 
+// isUntyped reports whether e is a bare string or NULL.
+func isUntyped(e parse.Expr) bool {
+	c, isConst := e.(*parse.Const)
+	_, isNull := e.(*parse.Null)
+	return isNull || isConst && c.Class == parse.String
+}
+
 // settle gives a literal the type that it has when nothing asks for another.
 func (b *binder) settle(e plan.Expr) plan.Expr {
 	if l, ok := e.(*literal); ok {

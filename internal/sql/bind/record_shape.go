@@ -3,7 +3,6 @@ package bind
 import (
 	"slices"
 
-	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -80,12 +79,14 @@ func (b *binder) checkAlike(left, right plan.Expr) {
 	}
 	x, y := b.shapeOf(left), b.shapeOf(right)
 	for i := range min(len(x), len(y)) {
-		s, t := x[i].expr.Type().Plain(), y[i].expr.Type().Plain()
-		if s != t {
-			panic(pgerr.New(pgerr.DatatypeMismatch, "cannot compare dissimilar column types %s and %s at record column %d", s, t, i+1))
-		}
+		check(nowhere, types.CheckFieldTypes(x[i].expr.Type(), y[i].expr.Type(), i))
 	}
 	if x != nil && y != nil && len(x) != len(y) {
-		panic(pgerr.New(pgerr.DatatypeMismatch, "cannot compare record types with different numbers of columns"))
+		check(nowhere, types.ErrFieldCount)
 	}
+}
+
+// isShapeless reports whether e is a record whose fields only its values can tell.
+func (b *binder) isShapeless(e plan.Expr) bool {
+	return e.Type().Kind == types.Record && !isConstantLeaf(e) && b.shapeOf(e) == nil
 }

@@ -24,10 +24,14 @@ func (b *binder) values(s *scope, values *parse.Values) relation {
 			column[n] = field{expr: row[i], at: start(values.Rows[n][i])}
 		}
 		t := b.commonType("VALUES", column)
-		for _, row := range rows {
+		for n, row := range rows {
 			row[i] = b.coerce(row[i], t)
+			column[n].expr = row[i]
 		}
 		fields = append(fields, b.newField("", "column"+strconv.Itoa(i+1), t, first))
+		if isRecords(fields[i].expr) {
+			b.shapes[fields[i].id()] = b.commonShape(exprsOf(column))
+		}
 	}
 	return b.rows(fields, rows, before)
 }

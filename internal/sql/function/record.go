@@ -1,6 +1,8 @@
 package function
 
 import (
+	"cmp"
+
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -13,6 +15,8 @@ var (
 	RecordKey = ofFields("key of row", types.Bytea, recordKey)
 	// RecordField takes a record and a place from zero. A call gives it the field's type.
 	RecordField = binary("field of", textShape(types.Record), integer, valueShape(types.Unknown), recordField)
+	// CompareRecords gives the order of two records, and fails if their fields are of unlike types.
+	CompareRecords = binary("order of rows", textShape(types.Record), textShape(types.Record), intShape(types.Int8), compareRecords)
 	// AllFields tells whether each field's being NULL is as its second argument says.
 	AllFields = total2("all null", textShape(types.Record), boolean, boolean, func(record string, null bool) bool {
 		for _, f := range types.RecordFields(record) {
@@ -25,7 +29,7 @@ var (
 )
 
 func recordFunctions() []*Function {
-	return []*Function{MakeRecord, RecordKey, RecordField.infallible(), AllFields}
+	return []*Function{MakeRecord, RecordKey, RecordField.infallible(), CompareRecords, AllFields}
 }
 
 func ofFields(name string, result types.Kind, build func(*call) []byte) *Function {
@@ -63,4 +67,36 @@ func recordField(c *call, record string, place int64) (types.Value, error) {
 		}
 	}
 	return types.Value{}, nil
+}
+
+func compareRecords(c *call, a, b string) (int64, error) {
+	var others []types.Field
+	for _, f := range types.RecordFields(b) {
+		others = append(others, f)
+	}
+	compared := 0
+	for i, f := range types.RecordFields(a) {
+		if i == len(others) {
+			return 0, types.ErrFieldCount
+		}
+		if err := cmp.Or(types.CheckFieldTypes(f.Type, others[i].Type, i), checkComparable(f.Type)); err != nil {
+			return 0, err
+		}
+		if order := c.compareFields(f, others[i]); order != 0 {
+			return int64(order), nil
+		}
+		compared++
+	}
+	if compared < len(others) {
+		return 0, types.ErrFieldCount
+	}
+	return 0, nil
+}
+
+// compareFields puts NULL last.
+func (c *call) compareFields(a, b types.Field) int {
+	if a.Value.IsNull() || b.Value.IsNull() {
+		return cmp.Compare(b.Value.Class(), a.Value.Class())
+	}
+	return c.compare(a.Value, b.Value, a.Type.Plain())
 }

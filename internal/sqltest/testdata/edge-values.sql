@@ -54,3 +54,6 @@ SELECT x::numeric FROM (VALUES ('-0.' || repeat('0', 40)), ('00' || repeat('9', 
 --> 0.111111111111111111111111111111111111111
 --> 99999999999999999999999999999999999999
 --> 999999999999999999999999999999999999999
+SELECT pg_typeof('a')::text AS string, pg_typeof(NULL)::text AS nothing, pg_typeof(1)::text AS number;
+--> string text | nothing text | number text
+--> unknown | unknown | integer

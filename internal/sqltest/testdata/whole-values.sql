@@ -62,3 +62,16 @@ SELECT one::text, many::text, name, own FROM r, named GROUP BY r.one, r.many, na
 DELETE FROM r WHERE one = 'renamed'::regclass RETURNING one::text;
 --> one text
 --> renamed
+-- Records that differ from row to row are checked as they are compared.
+SELECT x = ROW(1) FROM (SELECT ROW(true) UNION ALL SELECT ROW(1)) v (x);
+--> ERROR 42804
+SELECT x = ROW(1) FROM (VALUES (ROW(1::bigint)), (ROW(2::bigint))) v (x);
+--> ERROR 42804
+SELECT x = ROW(1, 2) FROM (VALUES (ROW(1)), (ROW(1, 2))) v (x);
+--> ERROR 42804
+SELECT x::text, x < ROW(2, 2) AS less FROM (VALUES (ROW(1, true)), (ROW(2, NULL::int)), (ROW(2, 1)), (NULL)) v (x);
+--> x text | less bool
+--> (1,t) | t
+--> (2,) | f
+--> (2,1) | t
+--> NULL | NULL
