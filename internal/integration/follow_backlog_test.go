@@ -15,6 +15,7 @@ func TestFollowABacklog(t *testing.T) {
 	pg, dir := servicetest.StartPostgres(t), t.TempDir()
 	s := serve(t, dir)
 	t.Run("publication", func(t *testing.T) { followAPublicationThatChangedForATime(newFollower(t, pg, s, "terms")) })
+	t.Run("table", func(t *testing.T) { followATableThatLeftForATime(newFollower(t, pg, s, "away")) })
 
 	// Without a key, a change that is applied twice shows.
 	f := newFollower(t, pg, s, "killed")
@@ -32,8 +33,6 @@ func TestFollowABacklog(t *testing.T) {
 		f.own = connect(t, f.urlOn(s))
 		if got := f.lines(f.own, "SELECT count(*) % 1000, count(*) = count(DISTINCT n), count(*) = max(n), count(*) FROM t"); !strings.HasPrefix(got[0], "0|t|t|") {
 			t.Fatalf("after a kill the table is no state of its source: %s", got)
-		} else {
-			t.Log(got)
 		}
 	}
 	f.change("INSERT INTO t VALUES (0)")
@@ -52,11 +51,31 @@ func followAPublicationThatChangedForATime(f *follower) {
 		{"p SET (publish_via_partition_root = false)", "p SET (publish_via_partition_root = true)"},
 		{"p RENAME TO q", "q RENAME TO p"},
 	} {
-		f.alter("DISABLE")
-		f.change("ALTER PUBLICATION " + pair[0])
-		f.change("INSERT INTO t DEFAULT VALUES")
-		f.change("ALTER PUBLICATION " + pair[1])
-		f.alter("ENABLE")
-		f.equal("t")
+		f.missOutOn("ALTER PUBLICATION "+pair[0], "INSERT INTO t DEFAULT VALUES", "ALTER PUBLICATION "+pair[1])
 	}
+}
+
+func followATableThatLeftForATime(f *follower) {
+	f.change("CREATE SCHEMA other; CREATE TABLE t (note text); CREATE PUBLICATION p FOR TABLES IN SCHEMA public")
+	f.subscribe("1h")
+	f.states("t|following")
+	f.missOutOn("ALTER TABLE t SET SCHEMA other", "INSERT INTO other.t VALUES ('moved')", "ALTER TABLE other.t SET SCHEMA public")
+	f.missOutOn("ALTER TABLE t SET UNLOGGED", "INSERT INTO t VALUES ('unlogged')", "ALTER TABLE t SET LOGGED")
+
+	// This needs no copy, which would remove the row.
+	execute(f.t, f.own, "INSERT INTO t VALUES ('own')")
+	f.change("VACUUM FULL t, pg_depend, pg_publication")
+	f.change("INSERT INTO t VALUES ('last')")
+	f.await(f.own, "TABLE t", "last", "moved", "own", "unlogged")
+}
+
+// missOutOn makes some changes on the source while the feed is paused, and waits until t is equal again.
+func (f *follower) missOutOn(changes ...string) {
+	f.t.Helper()
+	f.alter("DISABLE")
+	for _, change := range changes {
+		f.change(change)
+	}
+	f.alter("ENABLE")
+	f.equal("t")
 }

@@ -66,7 +66,7 @@ func columnDrift(was, now *column) verdict {
 
 // rowDrift is drift for a table that still has all its columns.
 func rowDrift(was, now *shape) verdict {
-	rewritten := false
+	rewritten, altered := false, false
 	for _, l := range was.Leaves {
 		if now.leaf(l.OID) == nil {
 			return recopy("a partition was detached or dropped")
@@ -78,6 +78,7 @@ func rowDrift(was, now *shape) verdict {
 			return recopy("a partition was attached")
 		}
 		rewritten = rewritten || old != nil && old.File != l.File
+		altered = altered || old != nil && old.Toast != 0 && old.Toast != l.Toast
 	}
 	if rewritten && now.Partitioned {
 		// The TRUNCATE of a partition is not sent for its root.
@@ -90,6 +91,9 @@ func rowDrift(was, now *shape) verdict {
 		} else if old != nil && rewritten && old.Version != c.Version {
 			return recopy("column %s was altered, and the table rewritten", parse.Quote(c.Name))
 		}
+	}
+	if altered {
+		return recopy("ALTER TABLE has rewritten it, so it may have been unlogged for a time")
 	}
 	return following
 }

@@ -35,7 +35,9 @@ SELECT json_build_object(
     'filter', p.filter, 'ambiguous', p.ambiguous, 'attributes', c.relnatts,
     'terms', concat(p.terms,
         ARRAY(SELECT oid FROM pg_publication_rel WHERE prpubid = ANY (p.publications) AND prrelid = ANY (p.lineage) ORDER BY 1),
-        ARRAY(SELECT s.oid FROM pg_publication_namespace s JOIN pg_class a ON a.relnamespace = s.pnnspid
+        -- A table's dependency on its schema is written again whenever it moves.
+        ARRAY(SELECT concat(s.oid, '@', d.xmin) FROM pg_publication_namespace s JOIN pg_class a ON a.relnamespace = s.pnnspid
+            LEFT JOIN pg_depend d ON (d.classid, d.objid, d.refclassid) = (a.tableoid, a.oid, 'pg_namespace'::regclass)
             WHERE s.pnpubid = ANY (p.publications) AND a.oid = ANY (p.lineage) ORDER BY 1)),
     'key', (SELECT ARRAY(SELECT attname FROM unnest(indkey) WITH ORDINALITY k (attnum, place) JOIN pg_attribute USING (attnum)
             WHERE attrelid = c.oid AND place <= indnkeyatts ORDER BY place)
@@ -53,7 +55,7 @@ SELECT json_build_object(
         FROM pg_attribute a JOIN base b ON b.declared = a.atttypid
         WHERE a.attrelid = c.oid AND a.attname = ANY (sent.names) ORDER BY a.attnum),
     'leaves', ARRAY(
-        SELECT json_build_object('oid', l.oid::int8, 'file', l.relfilenode::int8,
+        SELECT json_build_object('oid', l.oid::int8, 'file', l.relfilenode::int8, 'toast', l.reltoastrelid::int8,
             'identity', (SELECT ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = l.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) ORDER BY attnum)
                 FROM pg_index WHERE indrelid = l.oid AND indimmediate AND (l.relreplident = 'd' AND indisprimary OR l.relreplident = 'i' AND indisreplident)),
             -- Attaching a table writes the rows of its columns again, but not those of its system columns.

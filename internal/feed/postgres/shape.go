@@ -76,6 +76,8 @@ type leaf struct {
 	OID uint32 `json:"oid"`
 	// File is the oid at first, and changes with each TRUNCATE or rewrite.
 	File uint32 `json:"file"`
+	// Toast is the table of its long values, if it has one. Only a rewrite by ALTER TABLE replaces that.
+	Toast uint32 `json:"toast,omitempty"`
 	// Born says that it was created as a partition, and so without rows.
 	Born bool `json:"born,omitempty"`
 	// Identity names the columns that are sent of an old row, unless all or none are.
