@@ -19,7 +19,7 @@ import (
 )
 
 const usage = "usage: bench serving|tpch|tpcds|events|desk|planning|send|mixed|writer|upserts|commits|churn|bulk|views|flood|neighbors [--terrace URL [--http URL] [--command FILE]] [--duckdb FILE] [--postgres URL] [--clickhouse URL] [flags]\n" +
-	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover|feeds|soak --binary FILE [flags]"
+	"       bench load|size|start|idle|trimming|workers|traffic|brokers|takeover|feeds|soak|timeouts --binary FILE [flags]"
 
 var workloads = map[string]func(*workload.Bench, context.Context) error{
 	"serving":   (*workload.Bench).Serving,
@@ -53,6 +53,7 @@ var selfServed = map[string]func(*workload.Bench, context.Context) error{
 	"takeover": (*workload.Bench).TakeOver,
 	"feeds":    (*workload.Bench).Feeds,
 	"soak":     (*workload.Bench).Soak,
+	"timeouts": (*workload.Bench).Timeouts,
 }
 
 // targets are the systems that have a flag, in the order in which they are measured.
