@@ -65,6 +65,10 @@ func (s *soak) upserts() func(context.Context, system.Conn) error {
 }
 
 func (s *soak) cancel(ctx context.Context, conn system.Conn) error {
+	// As in PostgreSQL, a cancel that overtakes its statement does nothing.
+	if err := system.Exec(ctx, conn, "SET statement_timeout = '5s'"); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if err := conn.Query(ctx, endless, nil); !system.Failed(err, system.QueryCanceled) {
