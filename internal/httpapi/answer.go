@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/terrace/terrace/internal/ingest"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/session"
 	"github.com/terrace/terrace/internal/vector"
@@ -33,6 +34,8 @@ type answer struct {
 	form    form
 	session *session.Session
 	start   time.Time
+	// arena is for a form whose memory outlasts the statement.
+	arena memory.Arena
 
 	// hasResult is set by the statement that has rows, and streaming once the status is sent.
 	hasResult, streaming bool
@@ -61,6 +64,7 @@ func newAnswer(server *Server, w http.ResponseWriter, accept []string) (*answer,
 }
 
 func (a *answer) release() {
+	a.arena.Release()
 	if a.request.Cap()+cap(a.buffer) <= 4*streamSize {
 		scratches.Put(a.scratch)
 	}

@@ -209,7 +209,8 @@ type parquetForm struct {
 func (*parquetForm) contentType() []string { return []string{parquet.MediaType} }
 
 func (f *parquetForm) begin(a *answer, columns []session.Column) {
-	f.answer, f.writer = a, parquet.NewWriter(f, columns)
+	a.arena.Within(a.session.Budget())
+	f.answer, f.writer = a, parquet.NewWriter(f, columns).Within(&a.arena)
 }
 
 func (f *parquetForm) rows(_ *answer, batch *vector.Batch, from, to int) error {

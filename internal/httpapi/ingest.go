@@ -44,7 +44,7 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request, role string) err
 	if conn.session, err = s.engine.Connect(r.Context(), login); err != nil {
 		return err
 	}
-	request.Scratch = conn.session.Scratch()
+	request.Scratch, request.Options.Memory = conn.session.Scratch(), conn.session.Budget()
 	result, err := load.Run(r.Context(), conn, request)
 	conn.session.Close()
 	if errors.Is(err, spill.ErrLongSpool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/ingest/parquet"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
@@ -15,9 +16,12 @@ func (s *Session) Scratch() spill.Spooler {
 	return spill.Spooler{Dir: s.engine.spill, Share: &s.roleUsage.spooled}
 }
 
+// Budget returns the arena within which a door takes memory for the session's work.
+func (s *Session) Budget() *memory.Arena { return s.standing.budget }
+
 func (e *execution) newSink(dst io.Writer, format *ingest.Format) ingest.Sink {
 	if format.Syntax == ingest.ParquetSyntax {
-		return parquet.NewWriter(dst, format.Columns())
+		return parquet.NewWriter(dst, format.Columns()).Within(e.env.Arena)
 	}
 	return ingest.NewWriter(dst, format, e.env.Zone)
 }
@@ -44,7 +48,7 @@ func (e *execution) newSource(src io.Reader, format *ingest.Format) (ingest.Sour
 }
 
 func (e *execution) openParquet(spool *spill.Spool, format *ingest.Format) (*parquet.Reader, error) {
-	file, err := parquet.Open(spool, spool.Size())
+	file, err := parquet.Open(spool, spool.Size(), e.env.Arena)
 	if err != nil {
 		return nil, err
 	}

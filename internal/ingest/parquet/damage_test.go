@@ -49,7 +49,7 @@ func seeds(t testing.TB) [][]byte {
 	rows := []encoded{{1, text, &text, 1, text, true}, {900, text + "!", nil, 2, "", false}}
 	files := [][]byte{fromRows(t, rows), fromRows(t, nestedRows(), library.DataPageVersion(1))}
 	for _, file := range files {
-		f, err := Open(bytes.NewReader(file), int64(len(file)))
+		f, err := Open(bytes.NewReader(file), int64(len(file)), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

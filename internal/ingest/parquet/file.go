@@ -11,6 +11,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage/parquetio"
@@ -39,13 +40,15 @@ type File struct {
 	// groups are the row groups that have rows.
 	groups []*format.RowGroup
 	rows   int64
-	// heapBytes is what the footer takes in memory.
-	heapBytes int
+	arena  *memory.Arena
+	footer parquetio.Reserve
 }
 
-// Open reads the footer of a file of the given size.
-func Open(file io.ReaderAt, size int64) (*File, error) {
-	f := &File{data: io.NewSectionReader(file, 0, size)}
+// Open reads the footer of a file of the given size. That counts against arena until
+// it is released, and Infer draws on it.
+func Open(file io.ReaderAt, size int64, arena *memory.Arena) (_ *File, err error) {
+	defer pgerr.Recover(&err)
+	f := &File{data: io.NewSectionReader(file, 0, size), arena: arena}
 	meta, err := f.readFooter()
 	if err != nil {
 		return nil, err
@@ -86,18 +89,17 @@ func (f *File) readFooter() (*format.FileMetaData, error) {
 	case size > maxFooterBytes:
 		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "Parquet footer is larger than %d bytes", maxFooterBytes)
 	}
+	f.footer.Cover(f.arena, int(size))
 	footer := make([]byte, size)
 	if err := parquetio.ReadAt(f.data, footer, end-size); err != nil {
 		return nil, err
 	}
+	f.footer.Cover(f.arena, len(footer)+parquetio.FooterBytes(footer))
 	meta, err := parquetio.ParseFooter(footer)
-	if err != nil {
-		return nil, err
-	} else if meta.EncryptionAlgorithm.Value != nil {
+	if err == nil && meta.EncryptionAlgorithm.Value != nil {
 		return nil, errEncrypted
 	}
-	f.heapBytes = len(footer) + parquetio.MetadataBytes(meta)
-	return meta, nil
+	return meta, err
 }
 
 func checkNames(n *parquetio.Node) error {

@@ -3,14 +3,10 @@ package parquet
 import (
 	"context"
 
-	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/parquetio"
 	"github.com/terrace/terrace/internal/types"
 )
-
-// inferBytes limits the memory of reading one column of times.
-const inferBytes = 512 << 20
 
 // Infer returns columns for a new table, whose types hold every value as it is.
 // No type has nanoseconds, so it reads the columns that count in those, and
@@ -47,15 +43,13 @@ func (f *File) infer(ctx context.Context, node *parquetio.Node) (t types.Type, e
 
 func (f *File) usesNanoseconds(ctx context.Context, leaf parquetio.Leaf) (_ bool, err error) {
 	defer pgerr.Recover(&err)
-	pool := memory.NewPool(inferBytes)
-	defer pool.Close()
-	arena := pool.NewArena()
-	defer arena.Release()
-	r, err := parquetio.NewChunkReader(leaf, arena)
+	r, err := parquetio.NewChunkReader(leaf, f.arena)
 	if err != nil {
 		return false, err
 	}
 	values, steps := r.NewValues(), steps{groups: f.groups}
+	defer r.Free()
+	defer values.Free()
 	for ctx.Err() == nil {
 		s, ok := steps.next()
 		if !ok {

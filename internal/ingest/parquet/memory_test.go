@@ -45,11 +45,11 @@ func TestReadingCountsWhatIsOnTheHeap(t *testing.T) {
 	const length = 1 << 20
 	text, texts := types.Of(types.Text), types.Of(types.Text.Array())
 	peak := func(file []byte, target types.Type) int64 {
-		f, err := Open(bytes.NewReader(file), int64(len(file)))
+		env := &eval.Env{Arena: arenaOf(t, 64<<20)}
+		f, err := Open(bytes.NewReader(file), int64(len(file)), env.Arena)
 		if err != nil {
 			t.Fatal(err)
 		}
-		env := &eval.Env{Arena: arenaOf(t, 64<<20)}
 		env.Context, env.Zone = t.Context(), time.UTC
 		r, err := NewReader(f, "t", []Column{{Name: "c", Type: target}}, []int{0}, env)
 		if err != nil {

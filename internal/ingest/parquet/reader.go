@@ -19,7 +19,6 @@ type Reader struct {
 	table   string
 	columns []*column
 	steps   steps
-	footer  parquetio.Reserve
 
 	// current is the step whose blocks are being given, and next indexes those.
 	current step
@@ -38,10 +37,8 @@ type Reader struct {
 // NewReader returns a reader that fills each of a table's columns from the file's
 // column at the same place of sources. Values are converted as an assignment
 // would, and strings are read as COPY would. Its buffers come from env's arena.
-func NewReader(f *File, table string, columns []Column, sources []int, env *eval.Env) (_ *Reader, err error) {
-	defer pgerr.Recover(&err)
+func NewReader(f *File, table string, columns []Column, sources []int, env *eval.Env) (*Reader, error) {
 	r := &Reader{table: table, steps: steps{groups: f.groups}, errs: make([]error, len(columns))}
-	r.footer.Cover(env.Arena, f.heapBytes)
 	// The casts run while the statement goes on, so they are an execution of their own.
 	own := *env
 	own.Renew()
@@ -83,7 +80,6 @@ func (r *Reader) Close() {
 }
 
 func (r *Reader) free() {
-	r.footer.Free()
 	for _, c := range r.columns {
 		c.free()
 	}

@@ -24,7 +24,11 @@ import (
 
 // load reads a file into columns of the given types, or else of the inferred ones.
 func load(file []byte, limit int, targets ...types.Type) (columns []Column, all *vector.Batch, err error) {
-	f, err := Open(bytes.NewReader(file), int64(len(file)))
+	pool := memory.NewPool(256 << 20)
+	defer pool.Close()
+	env := &eval.Env{Arena: pool.NewArena()}
+	defer env.Arena.Release()
+	f, err := Open(bytes.NewReader(file), int64(len(file)), env.Arena)
 	if err == nil {
 		columns, err = f.Infer(context.Background())
 	}
@@ -38,10 +42,6 @@ func load(file []byte, limit int, targets ...types.Type) (columns []Column, all 
 		}
 		sources[i], classes[i] = i, columns[i].Type.Class()
 	}
-	pool := memory.NewPool(256 << 20)
-	defer pool.Close()
-	env := &eval.Env{Arena: pool.NewArena()}
-	defer env.Arena.Release()
 	env.Context, env.Zone = context.Background(), time.UTC
 	r, err := NewReader(f, "t", columns, sources, env)
 	if err != nil {

@@ -113,7 +113,7 @@ func TestLongTextsMakeShortGroups(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if f, err := Open(bytes.NewReader(file), int64(len(file))); err != nil || len(f.groups) != 3 || f.Rows() != 5 {
+	if f, err := Open(bytes.NewReader(file), int64(len(file)), nil); err != nil || len(f.groups) != 3 || f.Rows() != 5 {
 		t.Fatal(f, err)
 	}
 }
@@ -127,7 +127,7 @@ func TestRepeatedNamesAreNumbered(t *testing.T) {
 	if err := NewWriter(&file, columns).Close(); err != nil {
 		t.Fatal(err)
 	}
-	f, err := Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
+	f, err := Open(bytes.NewReader(file.Bytes()), int64(file.Len()), nil)
 	if err != nil || strings.Join(f.Names(), " ") != "a a_3 a_2 b a_4" {
 		t.Fatal(f, err)
 	}

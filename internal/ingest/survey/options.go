@@ -7,12 +7,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/terrace/terrace/internal/ingest/spelling"
+	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
 
 // Options are what a user states of the files. All else is worked out.
 type Options struct {
+	// Memory is what reading a Parquet file draws on. Without it, that may take 1 GiB.
+	Memory *memory.Arena
+
 	format, encoding, null            string
 	delimiter, escape                 byte
 	quote                             stated[byte]

@@ -35,6 +35,15 @@ func AppendFooter(dst []byte, meta *format.FileMetaData) ([]byte, error) {
 	return append(binary.LittleEndian.AppendUint32(append(dst, footer...), uint32(len(footer))), Magic...), nil
 }
 
+// FooterBytes returns about how much memory ParseFooter takes.
+func FooterBytes(footer []byte) int {
+	check := thriftCheck{in: protocol.NewReaderFromBytes(footer)}
+	if check.value(thrift.STRUCT, 0) != nil {
+		return 0 // It fails before it takes any.
+	}
+	return int(check.bytes)
+}
+
 // ParseFooter decodes a file's metadata.
 func ParseFooter(footer []byte) (*format.FileMetaData, error) {
 	meta := new(format.FileMetaData)
@@ -45,7 +54,7 @@ func ParseFooter(footer []byte) (*format.FileMetaData, error) {
 	return meta, err
 }
 
-// MetadataBytes returns about how much memory a file's metadata take.
+// MetadataBytes returns about how much memory the metadata of a file that is being written take.
 func MetadataBytes(meta *format.FileMetaData) int {
 	items := len(meta.Schema)
 	for i := range meta.RowGroups {
