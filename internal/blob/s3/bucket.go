@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -23,7 +24,12 @@ import (
 	"github.com/terrace/terrace/internal/pgerr"
 )
 
-const idleConnections = 64
+const (
+	idleConnections = 64
+	// renewalTime is how long before they expire credentials are renewed. S3 refuses a
+	// request that they do not outlast, and nothing would repeat it.
+	renewalTime = time.Minute
+)
 
 // Bucket is a prefix of an S3 bucket.
 type Bucket struct {
@@ -43,7 +49,8 @@ func Connect(ctx context.Context, url string) (*Bucket, error) {
 		return nil, pgerr.New(pgerr.InvalidParameterValue, "invalid store %q", url).WithHint("Write it as s3://BUCKET/PREFIX.")
 	}
 	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) { t.MaxIdleConnsPerHost = idleConnections })
-	settings, err := config.LoadDefaultConfig(ctx, config.WithDefaultRegion("us-east-1"), config.WithHTTPClient(client), config.WithLogger(logging.Nop{}))
+	settings, err := config.LoadDefaultConfig(ctx, config.WithDefaultRegion("us-east-1"), config.WithHTTPClient(client), config.WithLogger(logging.Nop{}),
+		config.WithCredentialsCacheOptions(func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = renewalTime }))
 	if err != nil {
 		return nil, pgerr.New(pgerr.InvalidParameterValue, "invalid AWS settings: %w", err)
 	}

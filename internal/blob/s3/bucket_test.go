@@ -238,3 +238,23 @@ func TestCompletionWhoseAnswerIsLost(t *testing.T) {
 		}
 	}
 }
+
+func TestCompletionMayTakeLongWhileSpacesCome(t *testing.T) {
+	const patience = 100 * time.Millisecond
+	b := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("uploads") {
+			fmt.Fprint(w, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
+		} else if r.Method == http.MethodPost {
+			for range 4 * 2 * longPatience {
+				fmt.Fprint(w, " ")
+				_ = http.NewResponseController(w).Flush()
+				time.Sleep(patience / 4)
+			}
+			fmt.Fprint(w, "<CompleteMultipartUploadResult></CompleteMultipartUploadResult>")
+		}
+	})
+	b.transport.patience = patience
+	if err := blob.Put(b, "large", make([]byte, partBytes+1)); err != nil {
+		t.Error(err)
+	}
+}

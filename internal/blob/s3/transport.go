@@ -13,11 +13,13 @@ import (
 )
 
 // A request may take patience, and more for its bytes at slowestRate a second.
-// One that makes the store work through many objects or parts may take longer.
+// One that makes the store work through many objects or parts may take longer, and
+// an answer that keeps coming much longer.
 const (
-	patience     = 3 * time.Second
-	slowestRate  = 1 << 20
-	longPatience = 5
+	patience        = 3 * time.Second
+	slowestRate     = 1 << 20
+	longPatience    = 5
+	tricklePatience = 200
 )
 
 var errStalled = errors.New("the store did not answer in time")
@@ -77,12 +79,30 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	timer.Reset(wait + transferTime(response.ContentLength))
-	body, err := readAll(response.Body, response.ContentLength)
+	var source io.Reader = response.Body
+	if response.ContentLength < 0 {
+		source = &trickle{source, timer, wait, time.Now().Add(tricklePatience * t.patience)}
+	}
+	body, err := readAll(source, response.ContentLength)
 	if t.received.Add(uint64(len(body))); err != nil {
 		return nil, err
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
+}
+
+// A trickle is an answer of unknown length, each piece of which gets its own time. S3 may
+// take minutes to complete an upload, and sends spaces meanwhile.
+type trickle struct {
+	io.Reader
+	timer *time.Timer
+	wait  time.Duration
+	until time.Time
+}
+
+func (t *trickle) Read(p []byte) (int, error) {
+	t.timer.Reset(min(t.wait, time.Until(t.until)))
+	return t.Reader.Read(p)
 }
 
 // readAll is io.ReadAll with room for the bytes that are expected.
