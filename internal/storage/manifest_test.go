@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/axiomhq/hyperloglog"
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrace/terrace/internal/blob"
@@ -65,6 +66,15 @@ func seedManifest(t testing.TB, to disk, shape string) []byte {
 	for _, name := range f.names(t, segmentsDir(f.id)) {
 		segment, err := blob.Get(f.files, name)
 		check(t, err, blob.Put(to.files, name, segment))
+	}
+	// Dense sketches would draw most mutations.
+	sparse, err := hyperloglog.NewSketch(sketchPrecision, true)
+	check(t, err)
+	sparse.InsertHash(1 << 60)
+	for _, p := range f.durable.Load().segments.parts {
+		for _, c := range p.columns {
+			c.sketch.Store(sparse)
+		}
 	}
 	file, err := encodeManifest(f.durable.Load(), false)
 	check(t, err)
