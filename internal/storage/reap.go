@@ -137,27 +137,6 @@ func (db *Database) reapRetired(ctx context.Context, chosen func(catalog.TableID
 	}
 }
 
-// purge is each node's share of a full vacuum. It rids the cache of deleted segments,
-// and waits for the uploads of the node's past terms, which end by deleting themselves.
-func (s *Store) purge(ctx context.Context, id uint64) error {
-	if db := s.known(id); db != nil {
-		writer := db.term.Load()
-		for _, f := range db.known.all() {
-			if f.written == nil || writer.holds() && f.epoch == writer.lease.Epoch() {
-				continue
-			}
-			if err := wait(ctx, f.written); err != nil {
-				return err
-			}
-		}
-		if err := take(ctx, db.manifestTurn); err != nil {
-			return err
-		}
-		<-db.manifestTurn
-	}
-	return s.pruneCache(id)
-}
-
 // keepRetired rids a listing of the segments that are current, are yet to be
 // committed, or are known to be another table's.
 func (db *Database) keepRetired(stored map[uint64]storedSegment, writer *term, chosen func(catalog.TableID) bool) {

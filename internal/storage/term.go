@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
+	"github.com/terrace/terrace/internal/blob"
 	"github.com/terrace/terrace/internal/storage/wal"
 )
 
@@ -76,6 +78,23 @@ func (db *Database) yield(t *term) {
 			db.abdicate(t)
 			return
 		}
+	}
+}
+
+// reachTime is how long a bucket may take to answer, and still count as reached.
+const reachTime = 2 * time.Second
+
+func (s *Store) reachesBucket() bool {
+	reached := make(chan bool, 1)
+	go func() {
+		_, err := blob.Get(s.bucket, identityFile)
+		reached <- err == nil
+	}()
+	select {
+	case ok := <-reached:
+		return ok
+	case <-time.After(reachTime):
+		return false
 	}
 }
 
