@@ -13,7 +13,8 @@ const constrained = `
 CREATE TABLE yard.kinds (note text, n int, PRIMARY KEY (note, n));
 INSERT INTO yard.kinds VALUES ('classified', 1), ('classified', 2), ('classified', -1);
 CREATE TABLE yard.stock (
-  id int PRIMARY KEY, note text DEFAULT 'classified', n int NOT NULL CHECK (n > 0), mode int,
+  id int PRIMARY KEY, note text DEFAULT 'classified', n int NOT NULL CHECK (n > 0), mode int DEFAULT 0 CHECK (mode <> 1 OR note::int > 0),
+  size int GENERATED ALWAYS AS (CASE mode WHEN 2 THEN note::int END) STORED,
   UNIQUE (note, n), FOREIGN KEY (note, n) REFERENCES yard.kinds ON UPDATE CASCADE
 );
 INSERT INTO yard.stock (id, n) VALUES (1, 1), (2, 2);
@@ -46,6 +47,8 @@ var quotingErrors = []struct {
 	{action{sql: "COPY yard.stock (id, n) FROM STDIN", data: "3\t0\n"}, pgerr.CheckViolation},
 	{action{load: "yard.stock", data: "id,n\n3,0\n"}, pgerr.CheckViolation},
 	{action{load: "yard.stock", data: "id,n\n3,1\n"}, pgerr.UniqueViolation},
+	{action{sql: "UPDATE yard.stock SET mode = 1"}, pgerr.InvalidTextRepresentation},
+	{action{sql: "UPDATE yard.stock SET mode = 2"}, pgerr.InvalidTextRepresentation},
 	{action{sql: "UPDATE yard.later SET n = 9"}, pgerr.ForeignKeyViolation},
 	{action{sql: "DELETE FROM yard.kinds"}, pgerr.ForeignKeyViolation},
 	{action{sql: "UPDATE yard.kinds SET n = -nextval('yard.numbers')"}, pgerr.CheckViolation},
@@ -64,6 +67,25 @@ func TestErrorsQuoteNothingHidden(t *testing.T) {
 				if got := d.try(s, role, e.action); got.code != e.code || strings.Contains(got.text, secret) != (role == superuser) {
 					s.t.Errorf("%s: %s got %v", e.action, role, got)
 				}
+			}
+		}
+	})
+}
+
+func TestFailingPolicyQuotesNothing(t *testing.T) {
+	eachDoor(t, func(s *store, d door) {
+		s.must(`ALTER POLICY first_tenant ON shop.orders USING (tenant = 1 OR note::int > 0);
+			CREATE VIEW yard.few WITH (security_barrier) AS SELECT id FROM shop.orders WHERE tenant = 1 OR note::int > 0;
+			CREATE VIEW yard.plain AS SELECT id FROM shop.orders WHERE tenant = 1 OR note::int > 0;
+			CREATE VIEW yard.over WITH (security_barrier) AS TABLE yard.plain;
+			GRANT SELECT ON yard.few, yard.over TO editor`)
+		for _, sql := range []string{
+			"TABLE shop.orders", "TABLE yard.few", "DELETE FROM shop.orders", "UPDATE shop.orders SET tenant = 1",
+			"INSERT INTO shop.orders VALUES (2, 1)", "SELECT id FROM shop.orders WHERE id = 2",
+			"TABLE yard.over", "SELECT id FROM shop.orders WHERE tenant = 1 OR note::int > 0",
+		} {
+			if got := d.try(s, "editor", action{sql: sql}); got.code != pgerr.InvalidTextRepresentation || strings.Contains(got.text, secret) {
+				s.t.Errorf("%s: got %v", sql, got)
 			}
 		}
 	})

@@ -29,7 +29,9 @@ type call struct {
 	known    *knownRows
 	// hopeful says that a function that can fail is first tried on the values under NULLs too.
 	hopeful bool
-	room    room
+	// secret says that its errors must not quote its arguments.
+	secret bool
+	room   room
 }
 
 // knownRows is room for a call on only the rows that have no NULL.
@@ -42,7 +44,7 @@ type knownRows struct {
 
 func (c compiler) call(e *plan.Call) *call {
 	n := &call{fn: e.Fn, class: e.Of.Class(), where: e.Where, args: make([]*vector.Vector, len(e.Args))}
-	n.room.all = c.scratch
+	n.room.all, n.secret = c.scratch, e.Secret && varies(e)
 	// What lies under a NULL may be a value that a guard has kept out, so it must cost little.
 	isCheap := n.class != types.TextClass && (n.class != types.DecimalClass || slices.Contains([]string{"+", "-", "*", "/"}, e.Fn.Name))
 	n.hopeful = e.Fn.Volatility != function.Volatile && !e.Fn.AsksSession && isCheap &&
@@ -73,15 +75,25 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 		}
 	}
 	c.out.Init(c.class, env.Arena)
-	err := c.run(env, in.Rows, nulls)
-	if err != nil && c.where != "" {
-		return nil, pgerr.From(err).WithWhere("%s", c.where)
-	}
-	if err != nil {
-		return nil, err
+	if err := c.run(env, in.Rows, nulls); err != nil {
+		return nil, c.failure(err)
 	}
 	c.out.AddNulls(nulls)
 	return &c.out, nil
+}
+
+// failure returns the kernel's error as the client may see it.
+func (c *call) failure(err error) error {
+	if c.secret {
+		// Class 57 is a cancel or a timeout.
+		if code := pgerr.From(err).Code; code[:2] != "57" {
+			err = pgerr.New(code, "an expression failed on a value that this role may not read")
+		}
+	}
+	if c.where != "" {
+		return pgerr.From(err).WithWhere("%s", c.where)
+	}
+	return err
 }
 
 func (c *call) run(env *Env, rows int, nulls vector.Bitmap) error {

@@ -106,7 +106,7 @@ func (s *Session) configureRole(e *tenant.Edit, c *parse.Configure) error {
 		return err
 	}
 	me, role, settings := e.Roles.Current, *found, found.Settings[database]
-	mayPin := me.Superuser || role.ID != me.ID && !s.settings.Facts.Pinned
+	mayPin := me.Superuser || role.ID != me.ID && len(s.standing.pins()) == 0
 	switch {
 	case c.Name == "":
 		pin, pinned := settings[tenant.PinSetting]

@@ -124,6 +124,19 @@ func (a *access) columnsPermit(p catalog.Privilege) bool {
 	return !slices.ContainsFunc(a.uses, lacks) && slices.ContainsFunc(a.table.Columns, has)
 }
 
+// meetsHidden reports whether the text at hand is computed over values that the role
+// may not read: that of a policy or a barrier view, or a check or a generated column
+// of a hidden table.
+func (b *binder) meetsHidden() bool {
+	for f := b.frame; f != nil && f.table != nil; f = f.outer {
+		if f.table.View == nil || f.table.View.Barrier {
+			return true
+		}
+	}
+	s := b.stored
+	return s != nil && s.kept && s.row != nil && s.row.table != nil && b.isHidden(s.row.table)
+}
+
 func (e *Env) mustOwn(object catalog.Access, kind, name string) {
 	if e.Role != nil {
 		check(nowhere, e.Role.CheckOwns(object, parse.ObjectKind(kind), name))

@@ -92,7 +92,7 @@ func (b *binder) invoke(fn *function.Function, args []plan.Expr, result types.Ty
 	if fn.Volatility == function.Volatile {
 		b.tally.volatiles++
 	}
-	return &plan.Call{Fn: fn.InZone(b.Zone), Args: args, Of: result, Where: b.frame.where}
+	return &plan.Call{Fn: fn.InZone(b.Zone), Args: args, Of: result, Where: b.frame.where, Secret: b.meetsHidden()}
 }
 
 func (b *binder) coalesce(s *scope, args []parse.Expr) plan.Expr {

@@ -34,6 +34,9 @@ type Call struct {
 	Of   types.Type
 	// Where is the context of its errors: the views within which it stands.
 	Where string
+	// Secret says that it may meet values which the statement's role cannot read, so
+	// that its errors quote none.
+	Secret bool
 }
 
 // Compare compares two values of one class.

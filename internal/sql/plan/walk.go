@@ -62,7 +62,7 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 func withOperands(e Expr, operands []Expr) Expr {
 	switch e := e.(type) {
 	case *Call:
-		return &Call{Fn: e.Fn, Args: operands, Of: e.Of, Where: e.Where}
+		return &Call{Fn: e.Fn, Args: operands, Of: e.Of, Where: e.Where, Secret: e.Secret}
 	case *Compare:
 		return &Compare{Op: e.Op, Left: operands[0], Right: operands[1]}
 	case *And:

@@ -41,7 +41,7 @@ var choices = map[reflect.Type][]form{
 		1:  formOf[plan.Column]("ID Of"),
 		2:  formOf[plan.Const]("Value Of"),
 		3:  formOf[plan.Param]("Slot Of"),
-		4:  formOf[plan.Call]("Fn Args Of Where"),
+		4:  formOf[plan.Call]("Fn Args Of Where Secret"),
 		5:  formOf[plan.Compare]("Op Left Right"),
 		6:  formOf[plan.And]("Terms"),
 		7:  formOf[plan.Or]("Terms"),
