@@ -12,13 +12,17 @@ func Between[T Integer](mask []uint64, values []T, lo, hi T) {
 		clear(mask[:words(len(values))])
 		return
 	}
-	between(mask, values, lo, hi, asIs)
-}
-
-// Outside keeps the rows whose value is below lo or above hi.
-func Outside[T Integer](mask []uint64, values []T, lo, hi T) {
-	if lo <= hi {
-		between(mask, values, lo, hi, negated)
+	span := uint64(hi) - uint64(lo)
+	for w := fastBetween(mask, values, lo, hi); w < words(len(values)); w++ {
+		if mask[w] == 0 {
+			continue
+		}
+		var hits uint64
+		rows := word(values, w)
+		for i := len(rows) - 1; i >= 0; i-- {
+			hits = hits*2 + bit(uint64(rows[i])-uint64(lo) <= span)
+		}
+		mask[w] &= hits
 	}
 }
 
@@ -33,21 +37,6 @@ func Equal[T Integer](mask []uint64, a, b []T) { equal(mask, a, b[:len(a)], asIs
 
 // NotEqual keeps the rows where a is not b.
 func NotEqual[T Integer](mask []uint64, a, b []T) { equal(mask, a, b[:len(a)], negated) }
-
-func between[T Integer](mask []uint64, values []T, lo, hi T, flip uint64) {
-	span := uint64(hi) - uint64(lo)
-	for w := fastBetween(mask, values, lo, hi, flip); w < words(len(values)); w++ {
-		if mask[w] == 0 {
-			continue
-		}
-		var hits uint64
-		rows := word(values, w)
-		for i := len(rows) - 1; i >= 0; i-- {
-			hits = hits*2 + bit(uint64(rows[i])-uint64(lo) <= span)
-		}
-		mask[w] &= hits ^ flip
-	}
-}
 
 func less[T Integer](mask []uint64, a, b []T, flip uint64) {
 	for w := fastLess(mask, a, b, flip); w < words(len(a)); w++ {

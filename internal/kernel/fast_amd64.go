@@ -34,7 +34,7 @@ func maskAddress(mask []uint64, n int) *uint64 {
 	return &mask[0]
 }
 
-func fastBetween[T Integer](mask []uint64, values []T, lo, hi T, flip uint64) int {
+func fastBetween[T Integer](mask []uint64, values []T, lo, hi T) int {
 	n := fastWords(len(values))
 	if n == 0 {
 		return 0
@@ -44,13 +44,13 @@ func fastBetween[T Integer](mask []uint64, values []T, lo, hi T, flip uint64) in
 	m, v, limit := maskAddress(mask, n), address(values), int64(hi)+bias
 	switch widthOf[T]() {
 	case 8:
-		above8(m, v, n, bias, limit, ^flip)
+		above8(m, v, n, bias, limit, negated)
 	case 16:
-		above16(m, v, n, bias, limit, ^flip)
+		above16(m, v, n, bias, limit, negated)
 	case 32:
-		above32(m, v, n, bias, limit, ^flip)
+		above32(m, v, n, bias, limit, negated)
 	default:
-		above64(m, v, n, bias, limit, ^flip)
+		above64(m, v, n, bias, limit, negated)
 	}
 	return n
 }

@@ -4,7 +4,7 @@ package kernel
 
 // Without vector twins, the portable loops take every row.
 
-func fastBetween[T Integer]([]uint64, []T, T, T, uint64) int    { return 0 }
+func fastBetween[T Integer]([]uint64, []T, T, T) int            { return 0 }
 func fastLess[T Integer](_ []uint64, _, _ []T, _ uint64) int    { return 0 }
 func fastEqual[T Integer](_ []uint64, _, _ []T, _ uint64) int   { return 0 }
 func fastMember[T Integer]([]uint64, []T, int64, []uint64) int  { return 0 }

@@ -90,7 +90,6 @@ func checkFilters[T Integer](t *testing.T, r *rand.Rand, n int) {
 	a, b := randomValues[T](r, n), randomValues[T](r, n)
 	lo, hi := randomValue[T](r), randomValue[T](r)
 	check("Between", func(m []uint64) { Between(m, a, lo, hi) }, func(i int) bool { return lo <= a[i] && a[i] <= hi })
-	check("Outside", func(m []uint64) { Outside(m, a, lo, hi) }, func(i int) bool { return a[i] < lo || hi < a[i] })
 	check("Less", func(m []uint64) { Less(m, a, b) }, func(i int) bool { return a[i] < b[i] })
 	check("LessOrEqual", func(m []uint64) { LessOrEqual(m, a, b) }, func(i int) bool { return a[i] <= b[i] })
 	check("Equal", func(m []uint64) { Equal(m, a, b) }, func(i int) bool { return a[i] == b[i] })

@@ -179,6 +179,7 @@ func (f *folder) sort(p *pile, rows []uint32) []uint32 {
 	leading := len(f.keys)
 	for _, key := range f.Order {
 		if s := f.sources[key.Arg]; !s.isCarried {
+			f.site.Env.CheckCancel()
 			f.args[key.Arg].Gather(p.rows.Columns[s.column], rows)
 			f.keys = append(f.keys, order.Key{Values: &f.args[key.Arg], Descending: key.Descending, NullsFirst: key.NullsFirst})
 		}
@@ -190,6 +191,9 @@ func (f *folder) sort(p *pile, rows []uint32) []uint32 {
 	for i, r := range f.sets.Ranges {
 		from := len(sorted)
 		for at := r.From; at < r.To; at++ {
+			if at%vector.BlockRows == 0 {
+				f.site.Env.CheckCancel()
+			}
 			if !f.Distinct || at == r.From || differ(f.keys[leading:], int(permutation[at-1]), int(permutation[at])) {
 				sorted = append(sorted, rows[permutation[at]])
 			}

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/terrace/terrace/internal/exec/group"
-	"github.com/terrace/terrace/internal/kernel"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -119,68 +118,6 @@ func (s *exactSum) widen() []types.Int128 {
 	return s.wide.Items()
 }
 
-// trackScales raises the scale of the sums, and of each row's group, to those of v.
-func (s *exactSum) trackScales(g *group.Groups, v *vector.Vector) {
-	s.mix(g.Total)
-	display, own, scale := s.display.Items(), v.Display(), uint8(v.Scale())
-	switch {
-	case len(g.Runs) > 0:
-		for _, run := range g.Runs {
-			if own != nil {
-				_, most := kernel.MinMax(memory.Cast[int8](own[run.From:run.To]))
-				scale = uint8(most)
-			}
-			display[run.ID] = max(display[run.ID], scale)
-		}
-	case own != nil:
-		for row, id := range g.IDs() {
-			display[id] = max(display[id], own[row])
-		}
-	case scale > 0:
-		for _, id := range g.IDs() {
-			display[id] = max(display[id], scale)
-		}
-	}
-	if v.Scale() > s.scale {
-		s.rescale(v.Scale())
-	}
-}
-
-func (s *exactSum) mix(total int) {
-	if s.isMixed {
-		return
-	}
-	s.isMixed = true
-	display := s.display.Zeroed(s.arena, total)
-	for id := range display {
-		if s.has(id) {
-			display[id] = uint8(s.scale)
-		}
-	}
-}
-
-func (s *exactSum) rescale(scale int32) {
-	digits := int(scale - s.scale)
-	if !s.isWide && digits < len(types.Pow10) && s.reach <= uint64(math.MaxInt64/types.Pow10[digits]) {
-		s.reach *= uint64(types.Pow10[digits])
-		narrow := s.narrow.Items()
-		for id := range narrow {
-			narrow[id] *= types.Pow10[digits]
-		}
-	} else {
-		wide := s.widen()
-		for id, sum := range wide {
-			var fits bool
-			if wide[id], fits = sum.MulPow10(digits); !fits {
-				// Adding a term of at most 39 digits cannot pass numeric's limit.
-				_ = s.setAside(uint32(id), decimalOf(sum, s.scale).Trim())
-				wide[id] = types.Int128{}
-			}
-		}
-	}
-	s.scale = scale
-}
-
 // addEach adds values of any size and scale.
 func (s *exactSum) addEach(g *group.Groups, v *vector.Vector) error {
 	wide, ids := s.widen(), g.IDs()
@@ -226,61 +163,4 @@ func (s *exactSum) setAside(id uint32, d types.Decimal) (err error) {
 	}
 	s.excess[id], err = s.excess[id].Add(d)
 	return err
-}
-
-func (s *exactSum) export(out *vector.Vector, from, to int) error {
-	if !s.isWide {
-		vector.Wrap(out, s.narrow.Items()[from:to])
-	}
-	if !s.isWide || s.excess == nil && show(out, s.wide.Items()[from:to]) {
-		out.SetScale(s.scale)
-		if s.isMixed {
-			copy(out.MakeDisplay(), s.display.Items()[from:to])
-		}
-		s.setNulls(out, from, to)
-		return nil
-	}
-	out.Reset()
-	for id := from; id < to; id++ {
-		sum := decimalOf(s.wide.Items()[id], s.scale)
-		if s.isMixed {
-			sum = sum.Trunc(int32(s.display.Items()[id]))
-		}
-		if excess, ok := s.excess[uint32(id)]; ok {
-			var err error
-			if sum, err = sum.Add(excess); err != nil {
-				return err
-			}
-		}
-		out.AppendDecimal(sum)
-	}
-	s.setNulls(out, from, to)
-	return nil
-}
-
-// show gives out some coefficients, in 64 bits if it can, unless one nears 38 digits.
-func show(out *vector.Vector, wide []types.Int128) bool {
-	narrow, allFit := vector.Make[int64](out, len(wide)), true
-	for i, sum := range wide {
-		if !isModest(sum) {
-			return false
-		}
-		small, fits := sum.Int64()
-		narrow[i], allFit = small, allFit && fits
-	}
-	if !allFit {
-		vector.Wrap(out, wide)
-	}
-	return true
-}
-
-// decimalOf returns a coefficient of any size as a numeric.
-func decimalOf(coef types.Int128, scale int32) types.Decimal {
-	if coef.Fits() {
-		return types.Decimal{Coef: coef, Scale: scale}
-	}
-	half := coef.DivPow10(1)
-	half, _ = half.Mul(types.Int128From(5))
-	sum, _ := types.Decimal{Coef: half, Scale: scale}.Add(types.Decimal{Coef: coef.Sub(half), Scale: scale})
-	return sum
 }

@@ -63,6 +63,7 @@ func (s *Site) Concatenate(batches []*vector.Batch) error {
 	}
 	return s.Parallel(len(all.Columns), all.Rows*len(all.Columns), func(column int) error {
 		for _, rows := range rest {
+			s.Env.CheckCancel()
 			all.Columns[column].AppendSharing(rows.Columns[column])
 			rows.Columns[column].Free()
 		}

@@ -19,55 +19,29 @@ type Finder interface {
 // lookupJoin seeks the keys of some left rows, and indexes the rows found. It
 // takes more left rows at once for as long as they find few.
 type lookupJoin struct {
-	*prober
+	partProber
 	finder   Finder
 	leftKeys *flow.Picker
 	distinct *group.Table
 	rows     *vector.Batch
-
-	left, part *vector.Batch
-	// from is the first left row that is not yet being probed, and step how many
-	// to take next.
-	from, step int
-	status     flow.Status
+	// step is how many left rows to take next.
+	step int
 }
 
 // NewLookup returns the join of a stream with a table that has the given columns.
 func NewLookup(site *flow.Site, op *plan.LookupJoin, left *flow.Stream, newFinder func() Finder, right, output []plan.ColumnID) *flow.Stream {
 	s := newSpec(site, &plan.HashJoin{Kind: op.Kind, Keys: op.Keys, Residual: op.Residual, Mark: op.Mark}, left.Columns, right, output)
 	return left.Then(site, flow.Stateless(func() flow.Operator {
-		l := &lookupJoin{
-			prober: newProber(newSide(s)), finder: newFinder(), leftKeys: flow.NewPicker(s.probeKeys),
-			rows: site.NewBatch(right), part: site.NewBatch(s.probeColumns), step: 1,
-		}
+		l := &lookupJoin{finder: newFinder(), leftKeys: flow.NewPicker(s.probeKeys), rows: site.NewBatch(right), step: 1}
+		l.partProber = newPartProber(s, func() (bool, error) { return true, l.fetch() })
 		l.distinct = group.NewSet(l.leftKeys.Pick(l.part).Classes(), site.Arena)
 		return l
 	}), output)
 }
 
-// Push implements flow.Operator.
-func (l *lookupJoin) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
-	l.left, l.from, l.status = in, 0, flow.NeedInput
-	return l.Resume()
-}
-
-// Resume implements flow.Expander.
-func (l *lookupJoin) Resume() (out *vector.Batch, status flow.Status, err error) {
-	if l.status == flow.HaveMore {
-		out, l.status, err = l.prober.Resume()
-	} else if err = l.fetch(); err == nil {
-		out, l.status, err = l.prober.Push(l.part)
-	}
-	if l.from < l.left.Rows {
-		return out, flow.HaveMore, err
-	}
-	return out, l.status, err
-}
-
 // fetch takes the next left rows, and indexes the right rows that they may match.
 func (l *lookupJoin) fetch() error {
-	l.part.Slice(l.left, l.from, min(l.from+l.step, l.left.Rows))
-	l.from += l.part.Rows
+	l.take(min(l.from+l.step, l.left.Rows))
 	keys := l.leftKeys.Pick(l.part)
 	l.distinct.Reset(0)
 	if err := l.finder.Find(keys, l.distinct.Add(keys).Fresh); err != nil {

@@ -11,7 +11,7 @@ import (
 // the rows before it that share its first key. The left rows that come before
 // the window's last key have all their matches there.
 type merge struct {
-	*prober
+	partProber
 	right *flow.Cursor
 	// order compares batches of keys alone.
 	order               *sort.Order
@@ -19,11 +19,6 @@ type merge struct {
 
 	window, spare, slice *vector.Batch
 	isIndexed, isAtEnd   bool
-
-	left, part *vector.Batch
-	// from is the first left row that is not yet being probed.
-	from   int
-	status flow.Status
 }
 
 // NewMerge returns the merge join of two sorted streams.
@@ -33,12 +28,13 @@ func NewMerge(site *flow.Site, op *plan.MergeJoin, left, right *flow.Stream, out
 	for i, key := range op.Sorted {
 		keys[i] = key.Column
 	}
-	return left.ThenInOrder(site, &merge{
-		prober: newProber(newSide(s)), right: flow.NewCursor(site, right), order: sort.NewOrder(op.Sorted, keys),
+	m := &merge{
+		right: flow.NewCursor(site, right), order: sort.NewOrder(op.Sorted, keys),
 		leftKeys: flow.NewPicker(s.probeKeys), rightKeys: flow.NewPicker(s.buildKeys),
 		window: site.NewBatch(right.Columns), spare: site.NewBatch(right.Columns), slice: site.NewBatch(right.Columns),
-		part: site.NewBatch(left.Columns),
-	}, output).Pulling()
+	}
+	m.partProber = newPartProber(s, m.nextPart)
+	return left.ThenInOrder(site, m, output).Pulling()
 }
 
 // Open implements flow.Stage.
@@ -52,25 +48,16 @@ func (m *merge) Open() (flow.Status, error) {
 // NewOperator implements flow.Stage.
 func (m *merge) NewOperator() flow.Operator { return m }
 
-// Push implements flow.Operator.
-func (m *merge) Push(in *vector.Batch) (*vector.Batch, flow.Status, error) {
-	m.left, m.from, m.status = in, 0, flow.NeedInput
-	return m.Resume()
-}
-
-// Resume implements flow.Expander.
-func (m *merge) Resume() (out *vector.Batch, status flow.Status, err error) {
-	if m.status == flow.HaveMore {
-		out, m.status, err = m.prober.Resume()
-	} else if to := m.covered(); to > m.from {
-		out, m.status, err = m.probeUpTo(to)
-	} else {
-		err = m.advance()
+// nextPart takes the left rows that the window covers or, if there are none, moves it on.
+func (m *merge) nextPart() (taken bool, err error) {
+	to := m.covered()
+	if to == m.from {
+		return false, m.advance()
 	}
-	if m.from < m.left.Rows {
-		return out, flow.HaveMore, err
+	if m.take(to); !m.isIndexed {
+		m.isIndexed, err = true, m.index(m.window)
 	}
-	return out, m.status, err
+	return true, err
 }
 
 // covered returns the end of the left rows whose matches are all in the window.
@@ -83,18 +70,6 @@ func (m *merge) covered() int {
 	default:
 		return m.order.Search(m.leftKeys.Pick(m.left), m.from, m.rightKeys.Pick(m.window), m.window.Rows-1)
 	}
-}
-
-func (m *merge) probeUpTo(to int) (*vector.Batch, flow.Status, error) {
-	if !m.isIndexed {
-		if err := m.index(m.window); err != nil {
-			return nil, flow.NeedInput, err
-		}
-		m.isIndexed = true
-	}
-	m.part.Slice(m.left, m.from, to)
-	m.from = to
-	return m.prober.Push(m.part)
 }
 
 // advance moves the window on by a block.

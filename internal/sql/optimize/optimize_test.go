@@ -130,6 +130,37 @@ func TestCancel(t *testing.T) {
 	}
 }
 
+// countdown is a context that is cancelled once it has been asked so many times.
+type countdown struct {
+	context.Context
+	cancel context.CancelFunc
+	left   int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left == 0 {
+		c.cancel()
+	}
+	return c.Context.Err()
+}
+
+func TestACancelStopsEachPhase(t *testing.T) {
+	db := newDatabase()
+	for name, shape := range shapes {
+		for asks := 1; ; asks *= 4 {
+			ctx := &countdown{left: asks}
+			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
+			_, err := db.optimize(ctx, db.bind(shape.query(8)), optimize.Options{})
+			if ctx.cancel(); err == nil && ctx.left > 0 && asks > 100 {
+				break
+			}
+			if !pgerr.Is(err, pgerr.QueryCanceled) {
+				t.Fatalf("%s, cancelled at check %d: %v", name, asks, err)
+			}
+		}
+	}
+}
+
 func BenchmarkManyJoins(b *testing.B) {
 	db := newDatabase()
 	for name, shape := range shapes {

@@ -16,6 +16,8 @@ const (
 	unknownDistinct = 200
 	unknownRows     = 100
 	unknownRounds   = 10
+	// maxNarrowed is how many narrowings an input passes on, so that a deep plan is quick to estimate.
+	maxNarrowed = 256
 )
 
 // Stats describes the data of tables.
@@ -34,7 +36,7 @@ type Estimate struct {
 func Joined(rows float64, inputs ...Estimate) Estimate {
 	joined := Estimate{Rows: rows}
 	for _, input := range inputs {
-		joined.narrowed = append(joined.narrowed, input.narrowed...)
+		joined.narrowed = append(joined.narrowed, input.narrowed[max(len(input.narrowed)-maxNarrowed, 0):]...)
 	}
 	return joined
 }

@@ -75,7 +75,9 @@ func (m *Memo) describeMember(mem *member, asked []required) string {
 	for i, input := range mem.inputs {
 		inputs[i] = fmt.Sprintf("G%d", input.id)
 		if asked != nil {
-			inputs[i] += " " + m.describeRequired(required{input.Reduce(asked[i].order), asked[i].share, asked[i].distribution})
+			want := asked[i]
+			want.order = input.Reduce(want.order)
+			inputs[i] += " " + m.describeRequired(want)
 		}
 	}
 	if len(inputs) == 0 {

@@ -10,15 +10,15 @@ func (m *Memo) bringToBroker(g *group, w *winner) {
 	t := m.traitsOf(g)
 	isolated := m.placement.Isolate && t.canTravel() && t&readsTable != 0
 	if isolated {
-		m.offerExchange(g, w, &plan.Exchange{}, required{w.order, w.share, whole})
+		m.offerExchange(g, w, &plan.Exchange{}, w.as(whole))
 	}
 	if g.partial || t.canTravel() && t&large != 0 {
-		m.offerExchange(g, w, &plan.Exchange{Spread: true, Merge: w.order}, required{w.order, 1, divided})
+		m.offerExchange(g, w, &plan.Exchange{Spread: true, Merge: w.order}, required{order: w.order, share: 1, distribution: divided, passed: w.passed})
 	}
 	switch {
 	case isolated && (t&large == 0 || m.thinsGroups(g, w.required)):
 	case !m.placement.Isolate && m.thinsGroups(g, w.required):
-		w.offer(m.best(g, required{w.order, w.share, whole}).choice)
+		w.offer(m.best(g, w.as(whole)).choice)
 	default:
 		m.tryInPlace(g, w, isolated)
 	}
@@ -37,8 +37,7 @@ func (m *Memo) thinsGroups(g *group, want required) bool {
 	if m.placement.Eager || !groupsMany(g) {
 		return false
 	}
-	want.distribution = whole
-	w := m.best(g, want)
+	w := m.best(g, want.as(whole))
 	if w.member == nil {
 		return m.thinsGroups(g, w.asked[0])
 	}

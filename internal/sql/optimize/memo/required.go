@@ -14,6 +14,8 @@ type required struct {
 	// share is how much of the rows a limit above is expected to read.
 	share        float64
 	distribution distribution
+	// passed counts the members through which an order has come down. It does not tell requirements apart.
+	passed int
 }
 
 var (
@@ -23,6 +25,12 @@ var (
 
 func (r required) equal(other required) bool {
 	return r.share == other.share && r.distribution == other.distribution && slices.Equal(r.order, other.order)
+}
+
+// as returns the requirement with another distribution.
+func (r required) as(d distribution) required {
+	r.distribution = d
+	return r
 }
 
 // ask appends the order and share that a member must ask of each input, to meet a

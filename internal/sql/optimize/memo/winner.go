@@ -8,6 +8,10 @@ import (
 	"github.com/terrace/terrace/internal/sql/plan"
 )
 
+// maxPassed is how far down an order is asked for before a sort must supply it. Otherwise
+// each join of a long chain would ask every group below it for an order of its own.
+const maxPassed = 32
+
 // A winner is the cheapest way for a group to meet a requirement. Its cost is
 // infinite if there is none, which can be so only for a distribution.
 type winner struct {
@@ -55,7 +59,9 @@ func (m *Memo) best(g *group, want required) *winner {
 // those that have a spread exchange under them.
 func (m *Memo) tryInPlace(g *group, w *winner, mustSpread bool) {
 	m.enforceOrder(g, w, mustSpread)
-	m.tryMembers(g, w, mustSpread)
+	if len(w.order) == 0 || w.passed <= maxPassed {
+		m.tryMembers(g, w, mustSpread)
+	}
 }
 
 func (m *Memo) enforceOrder(g *group, w *winner, mustSpread bool) {
@@ -86,6 +92,9 @@ func (m *Memo) tryMembers(g *group, w *winner, mustSpread bool) {
 			}
 			total, spreads := ownCost(work, w.required, asked), false
 			for i := 0; i < len(asked) && total < w.cost; i++ {
+				if len(w.order) > 0 {
+					asked[i].passed = w.passed + 1
+				}
 				input := m.best(mem.inputs[i], asked[i])
 				total, spreads = total+weight(w.distribution, asked[i].distribution)*input.cost, spreads || input.spreads
 			}

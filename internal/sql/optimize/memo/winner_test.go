@@ -108,7 +108,7 @@ func allCosts(m *Memo, g *group, want required) (costs []float64, ok bool) {
 		return nil, false
 	}
 	if want.distribution == atBroker && m.placement.Spread && (g.partial || m.traitsOf(g).canTravel() && m.traitsOf(g)&large != 0) &&
-		!add(cost.Exchange(true, g.shape).For(1), []*group{g}, required{want.order, 1, divided}) {
+		!add(cost.Exchange(true, g.shape).For(1), []*group{g}, required{order: want.order, share: 1, distribution: divided}) {
 		return nil, false
 	}
 	if want.distribution == atBroker && m.placement.Spread && m.thinsGroups(g, want) {

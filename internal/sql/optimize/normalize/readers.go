@@ -64,7 +64,7 @@ func (f *Factory) anyDemand(readers []demand, position int, id plan.ColumnID) pl
 		if isBool(term, true) {
 			return term
 		}
-		if !slices.ContainsFunc(terms, func(other plan.Expr) bool { return plan.Equal(term, other, f.slots) }) {
+		if !slices.ContainsFunc(terms[:min(len(terms), maxCompared)], func(other plan.Expr) bool { return plan.Equal(term, other, f.slots) }) {
 			terms = append(terms, term)
 		}
 	}

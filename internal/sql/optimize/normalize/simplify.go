@@ -128,6 +128,9 @@ func asIn(terms []plan.Expr) (plan.Expr, bool) {
 	return in, !slices.ContainsFunc(in.List, func(e plan.Expr) bool { return len(plan.Operands(e)) > 0 })
 }
 
+// maxCompared is with how many others a term is compared, in search of a duplicate.
+const maxCompared = 64
+
 // factor turns (a AND b) OR (a AND c) into a AND (b OR c).
 func (f *Factory) factor(terms []plan.Expr) plan.Expr {
 	among := func(list []plan.Expr, e plan.Expr) bool {
@@ -135,6 +138,7 @@ func (f *Factory) factor(terms []plan.Expr) plan.Expr {
 		return slices.ContainsFunc(list, func(other plan.Expr) bool { return plan.Equal(e, other, f.slots) })
 	}
 	common := kept(conjuncts(terms[:1]), isHarmless)
+	common = common[:min(len(common), maxCompared)]
 	for i := 1; i < len(terms) && len(common) > 0; i++ {
 		arm := conjuncts(terms[i : i+1])
 		common = kept(common, func(e plan.Expr) bool { return among(arm, e) })

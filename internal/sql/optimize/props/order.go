@@ -72,9 +72,11 @@ func (l *Logical) Reduce(order Order) Order {
 	}
 	var reduced Order
 	fixed := l.Closure(plan.ColumnSet{})
-	for _, key := range order {
-		if !fixed.Has(key.Column) {
-			reduced = append(reduced, key)
+	for i, key := range order {
+		if fixed.Has(key.Column) {
+			continue
+		}
+		if reduced = append(reduced, key); i+1 < len(order) {
 			fixed = l.Closure(fixed.With(key.Column))
 		}
 	}
