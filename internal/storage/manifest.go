@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -75,7 +76,7 @@ func (db *Database) writeManifest(ctx context.Context) error {
 		err = db.movePointer(writer.lease, generation)
 	}
 	if err != nil {
-		return errors.Join(err, db.removeOvertaken(generation))
+		return cmp.Or(err, db.removeOvertaken(generation))
 	}
 	db.mu.Lock()
 	db.manifestBytes = written
@@ -91,7 +92,7 @@ func (db *Database) removeOvertaken(generation uint64) error {
 	if errors.Is(err, errDropped) || err == nil && current > generation {
 		return db.store.files.Delete(db.manifestName(generation))
 	}
-	return nil
+	return err
 }
 
 // rotate starts a generation of the log. The caller has the log's turn.
