@@ -4,14 +4,15 @@ import "encoding/binary"
 
 // AppendKey appends bytes that compare as values in normal form do: by kind, then
 // arrays and objects by their length, and then item by item.
-func AppendKey(dst []byte, value string) []byte {
+func (j Job) AppendKey(dst []byte, value string) []byte {
 	// PostgreSQL puts an empty array before all scalars, but only at the top.
 	if value == "[]" || value == "" {
 		return append(dst, 0)
 	}
-	w := workOn(value)
+	w := j.workOn(value)
 	defer w.release()
 	for _, n := range w.nodes {
+		w.step()
 		text := value[n.from:n.to]
 		kind := KindOf(text)
 		switch dst = append(dst, byte(kind)+1); kind {
@@ -31,27 +32,23 @@ func AppendKey(dst []byte, value string) []byte {
 }
 
 // Contains is the operator @> on values in normal form. Two arrays can take time
-// in the product of their lengths, so it calls poll now and then.
-func Contains(value, pattern string, poll func()) bool {
+// in the product of their lengths.
+func (j Job) Contains(value, pattern string) bool {
 	if value == pattern {
 		return true
 	}
-	w := workOn(value)
+	w := j.workOn(value)
 	defer w.release()
 	w.pattern.parse(pattern)
-	if w.poll = poll; w.kind(0) == Array && w.pattern.kind(0).IsScalar() {
+	if w.kind(0) == Array && w.pattern.kind(0).IsScalar() {
 		return w.hasElement(0, 0)
 	}
 	return w.contains(0, 0)
 }
 
-const stepsPerPoll = 1 << 16
-
 // contains compares a node of the value with one of the pattern.
 func (w *workspace) contains(n, p int32) bool {
-	if w.steps++; w.steps%stepsPerPoll == 0 {
-		w.poll()
-	}
+	w.step()
 	switch kind := w.kind(n); {
 	case kind != w.pattern.kind(p):
 		return false

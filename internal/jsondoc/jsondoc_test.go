@@ -50,7 +50,7 @@ func TestKeysAscend(t *testing.T) {
 		`[]`, `null`, `""`, `"a"`, `"a\n"`, `"a!"`, `-10`, `-9.55`, `-9.5`, `-0.01`, `0.0`, `0.05`, `1`, `1.01`, `10`, `false`, `true`,
 		`[null]`, `[2]`, `[[]]`, `[1, 1]`, `{}`, `{"aa": 1}`, `{"b": 0}`, `{"a": 1, "b": 1}`,
 	} {
-		key := AppendKey(nil, value)
+		key := new(Job).AppendKey(nil, value)
 		if bytes.Compare(last, key) >= 0 {
 			t.Errorf("%s is not above the value before it", value)
 		}
@@ -106,7 +106,7 @@ func FuzzValues(f *testing.F) {
 		if found, _ := Normal(Step(text, step, false)); found != Step(value, step, true) {
 			t.Fatalf("%q is %s in %s, but not in normal form", step, found, text)
 		}
-		stripped, _ := AppendWithoutNulls(nil, text, true)
+		stripped, _ := new(Job).AppendWithoutNulls(nil, text, true)
 		decode(t, string(stripped))
 		if pattern, err := Normal(other); err == nil {
 			checkPick(t, value, pattern)
@@ -117,11 +117,11 @@ func FuzzValues(f *testing.F) {
 
 func checkPick(t *testing.T, value, pattern string) {
 	t.Helper()
-	want, picked := Contains(value, pattern, func() {}), string(AppendPicked(nil, value, string(AppendOutline(nil, pattern))))
-	if Contains(picked, pattern, func() {}) != want || IsExact(pattern) && (picked == string(AppendPicked(nil, pattern, pattern))) != want {
+	want, picked := new(Job).Contains(value, pattern), string(AppendPicked(nil, value, string(AppendOutline(nil, pattern))))
+	if new(Job).Contains(picked, pattern) != want || IsExact(pattern) && (picked == string(AppendPicked(nil, pattern, pattern))) != want {
 		t.Fatalf("%s @> %s is %v, but %s is picked", value, pattern, want, picked)
 	}
-	if equal := bytes.Equal(AppendKey(nil, value), AppendKey(nil, pattern)); equal && !want {
+	if equal := bytes.Equal(new(Job).AppendKey(nil, value), new(Job).AppendKey(nil, pattern)); equal && !want {
 		t.Fatalf("%s equals %s, but does not contain it", value, pattern)
 	}
 }
@@ -138,6 +138,29 @@ func checkEdits(t *testing.T, value, item, step string) {
 		edit := Edit{Action: action, Path: strings.Split(step, ","), Item: item}
 		if edited, err := edit.Append(nil, value); err == nil {
 			decode(t, string(edited))
+		}
+	}
+}
+
+type cancelled struct{}
+
+func (cancelled) CheckCancel() { panic(pgerr.New(pgerr.QueryCanceled, "stop")) }
+
+func TestJobsCanBeStopped(t *testing.T) {
+	job, long := Job{Of: cancelled{}}, "["+strings.Repeat("1, ", 1<<15)+"1]"
+	for name, work := range map[string]func(){
+		"key":      func() { job.AppendKey(nil, long) },
+		"contains": func() { job.Contains(long, "[2]") },
+		"normal":   func() { _, _ = job.AppendNormal(nil, long) },
+		"strip":    func() { _, _ = job.AppendWithoutNulls(nil, long, true) },
+	} {
+		err := func() (err error) {
+			defer pgerr.Recover(&err)
+			work()
+			return nil
+		}()
+		if !pgerr.Is(err, pgerr.QueryCanceled) {
+			t.Errorf("%s: got %v, want 57014", name, err)
 		}
 	}
 }

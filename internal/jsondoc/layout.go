@@ -37,13 +37,14 @@ func appendLine(dst []byte, depth int) []byte {
 
 // AppendWithoutNulls appends a value without spaces, and without the members that are
 // null. With inArrays it also drops such elements.
-func AppendWithoutNulls(dst []byte, value string, inArrays bool) ([]byte, error) {
-	w := workOn(value)
+func (j Job) AppendWithoutNulls(dst []byte, value string, inArrays bool) ([]byte, error) {
+	w := j.workOn(value)
 	defer w.release()
 	return w.appendWithoutNulls(dst, 0, inArrays)
 }
 
 func (w *workspace) appendWithoutNulls(dst []byte, n int32, inArrays bool) (_ []byte, err error) {
+	w.step()
 	value, kind := w.value(n), w.kind(n)
 	if kind == String {
 		return w.appendString(dst, value)

@@ -9,8 +9,11 @@ import (
 // AppendNormal appends a value in normal form: shorter keys first, the last of
 // equal keys alone, numbers as numerics, the fewest escapes, and one space after
 // each comma and colon.
-func AppendNormal(dst []byte, value string) ([]byte, error) {
-	w := workOn(value)
+func AppendNormal(dst []byte, value string) ([]byte, error) { return Job{}.AppendNormal(dst, value) }
+
+// AppendNormal is the function of that name.
+func (j Job) AppendNormal(dst []byte, value string) ([]byte, error) {
+	w := j.workOn(value)
 	defer w.release()
 	w.limit = len(dst) + MaxBytes
 	return w.appendNormal(dst, 0)
@@ -33,6 +36,7 @@ func Normal(text string) (string, error) {
 type member struct{ node, from, to int32 }
 
 func (w *workspace) appendNormal(dst []byte, n int32) (_ []byte, err error) {
+	w.step()
 	switch value := w.value(n); KindOf(value) {
 	case Object:
 		dst, err = w.appendObject(dst, n)
@@ -98,6 +102,7 @@ func (w *workspace) appendObject(dst []byte, n int32) (_ []byte, err error) {
 }
 
 func (w *workspace) compareKeys(a, b member) int {
+	w.step()
 	if longer := (a.to - a.from) - (b.to - b.from); longer != 0 {
 		return int(longer)
 	}

@@ -5,7 +5,7 @@ package jsondoc
 
 // AppendOutline appends a pattern's keys, with null for each value that is no object.
 func AppendOutline(dst []byte, pattern string) []byte {
-	w := workOn(pattern)
+	w := Job{}.workOn(pattern)
 	defer w.release()
 	return w.appendOutline(dst, 0)
 }
@@ -24,7 +24,7 @@ func (w *workspace) appendOutline(dst []byte, n int32) []byte {
 // AppendPicked appends the members of a value that are in an outline. The result
 // contains a pattern with that outline just if the value does.
 func AppendPicked(dst []byte, value, outline string) []byte {
-	w := workOn(value)
+	w := Job{}.workOn(value)
 	defer w.release()
 	w.pattern.parse(outline)
 	return w.appendPicked(dst, 0, 0)
@@ -51,7 +51,7 @@ func (w *workspace) appendPicked(dst []byte, n, p int32) []byte {
 // IsExact reports whether a pattern is made of objects and scalars. A value then
 // contains it just if the same text is picked from both.
 func IsExact(pattern string) bool {
-	w := workOn(pattern)
+	w := Job{}.workOn(pattern)
 	defer w.release()
 	for n := range w.nodes {
 		if w.kind(int32(n)) == Array {

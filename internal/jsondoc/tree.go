@@ -2,11 +2,27 @@ package jsondoc
 
 import "sync"
 
+// A Job does the work on whole values that can take long enough to need stopping.
+type Job struct {
+	// Of, if set, is asked now and then, and panics to stop the work.
+	Of interface{ CheckCancel() }
+}
+
 // A tree lists the values within a value in the order of its text, a member's key
 // before its value. With it, a walk takes linear time however deep the value is.
 type tree struct {
 	text  string
 	nodes []node
+	job   Job
+	steps int
+}
+
+// step counts the work on one node.
+func (t *tree) step() {
+	const stepsPerCheck = 1 << 14
+	if t.steps++; t.steps%stepsPerCheck == 0 && t.job.Of != nil {
+		t.job.Of.CheckCancel()
+	}
 }
 
 type node struct {
@@ -25,6 +41,7 @@ func (t *tree) parse(value string) {
 
 // add adds the value that starts at an offset, and returns its end.
 func (t *tree) add(from int) int {
+	t.step()
 	self, to, children := len(t.nodes), skipToken(t.text, from), int32(0)
 	t.nodes = append(t.nodes, node{})
 	if isOpening(t.text[from]) {
@@ -52,20 +69,19 @@ type workspace struct {
 	names   []byte
 	// limit is how long the output may grow, as a short number can be a long numeric.
 	limit int
-	// steps counts comparisons, between some of which poll is called.
-	steps int
-	poll  func()
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func workOn(value string) *workspace {
+func (j Job) workOn(value string) *workspace {
 	w := workspaces.Get().(*workspace)
+	w.job, w.pattern.job = j, j
 	w.parse(value)
 	return w
 }
 
 func (w *workspace) release() {
-	w.text, w.pattern.text, w.members, w.names, w.poll = "", "", w.members[:0], w.names[:0], nil
+	w.text, w.pattern.text, w.members, w.names = "", "", w.members[:0], w.names[:0]
+	w.job, w.pattern.job = Job{}, Job{}
 	workspaces.Put(w)
 }

@@ -53,7 +53,7 @@ func AppendKey(dst []byte, v Value, t Type) []byte {
 	case RegClass, RegType, RegNamespace, RegRole, RegProcedure, RegProc:
 		return wire.AppendUint32(dst, RegOID(v.text))
 	case JSONB:
-		return jsondoc.AppendKey(dst, v.text)
+		return jsondoc.Job{}.AppendKey(dst, v.text)
 	case Record:
 		return appendRecordKey(dst, v.text)
 	case Char:

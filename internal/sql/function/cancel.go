@@ -4,6 +4,7 @@ import (
 	"context"
 	"unicode/utf8"
 
+	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -49,3 +50,6 @@ func (c *call) portion(s string) (first, rest string) {
 
 // spendOn counts a comparison.
 func (c *call) spendOn(a, b types.Value) { c.spend(stepsPerLookup + len(a.Text()) + len(b.Text())) }
+
+// job returns what works on JSON until a cancel.
+func (c *call) job() jsondoc.Job { return jsondoc.Job{Of: c.env} }

@@ -67,7 +67,7 @@ func TestOneLongRowEndsOnCancel(t *testing.T) {
 	plain, accented := strings.Repeat("x", 8*stepsPerCheck), strings.Repeat("é", 8*stepsPerCheck)
 	for _, args := range [][]string{
 		{"upper", accented}, {"initcap", plain}, {"translate", plain, "x", "y"}, {"replace", plain, "x", "y"}, {"reverse", accented},
-		{"normalize", accented, "NFD"}, {"is_normalized", accented, "NFC"}, {"unistr", plain}, {"string_to_array", plain, "x"},
+		{"normalize", accented, "NFD"}, {"is_normalized", accented, "NFC"}, {"unistr", plain}, {"btrim", plain, "x"}, {"string_to_array", plain, "x"},
 		{"~~*", accented, "y"}, {"~", plain, "[yz]"}, {"~", accented, "[yz]"}, {"regexp_substr", plain, "[yz]"},
 	} {
 		if _, err := callOnTexts(&Env{Context: &lateCancel{Context: ctx}}, args[0], 1, args[1:]...); !pgerr.Is(err, pgerr.QueryCanceled) {

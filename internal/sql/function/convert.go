@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/terrace/terrace/internal/jsondoc"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 	"github.com/terrace/terrace/internal/vector"
@@ -48,6 +49,14 @@ func conversion(from, to types.Kind) *Function {
 
 // parsing reads a text. The commonest classes go without the cost of a Value.
 func parsing(from, to types.Kind) *Function {
+	if to == types.JSONB {
+		return unary("", textShape(from), textShape(to), func(c *call, s string) (string, error) {
+			if err := jsondoc.Check(s); err != nil {
+				return "", err
+			}
+			return c.normalJSON(s)
+		})
+	}
 	switch types.Of(to).Class() {
 	case types.IntegerClass:
 		return unary("", textShape(from), intShape(to), func(c *call, s string) (int64, error) {

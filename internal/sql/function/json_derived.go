@@ -12,7 +12,7 @@ import (
 var (
 	// JSONContains is the operator @> of jsonb.
 	JSONContains = jsonReader("@>", kinds(types.JSONB, types.JSONB), boolean, func(c *call, doc string) (bool, error) {
-		return jsondoc.Contains(doc, c.text(1), c.env.CheckCancel), nil
+		return c.job().Contains(doc, c.text(1)), nil
 	})
 	// JSONPick gives what a pattern with some JSONOutline looks at in a jsonb.
 	JSONPick = jsonReader("jsonb_pick", kinds(types.JSONB, types.JSONB), jsonb, func(c *call, doc string) (string, error) {

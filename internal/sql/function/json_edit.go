@@ -26,12 +26,12 @@ func (c *call) builtJSON(kind types.Kind) (_ string, err error) {
 	if err := jsondoc.CheckLimits(built); err != nil || kind == types.JSON {
 		return built, err
 	}
-	c.buf, err = jsondoc.AppendNormal(c.buf, built)
+	c.buf, err = c.job().AppendNormal(c.buf, built)
 	return vector.Borrow(c.buf[len(built):]), err
 }
 
 func (c *call) normalJSON(doc string) (_ string, err error) {
-	c.buf, err = jsondoc.AppendNormal(c.buf[:0], doc)
+	c.buf, err = c.job().AppendNormal(c.buf[:0], doc)
 	return vector.Borrow(c.buf), err
 }
 
@@ -75,7 +75,7 @@ func jsonEdits() []*Function {
 	}
 	for _, kind := range jsonKinds {
 		strip := func(c *call, dst []byte) ([]byte, error) {
-			return jsondoc.AppendWithoutNulls(dst, c.text(0), c.flag(1, false))
+			return c.job().AppendWithoutNulls(dst, c.text(0), c.flag(1, false))
 		}
 		name := kind.Name() + "_strip_nulls"
 		all = append(all, writingJSON(name, kinds(kind), kind, strip), writingJSON(name, kinds(kind, types.Bool), kind, strip))

@@ -27,7 +27,11 @@ var (
 		if v.IsNull() {
 			return "", errNull
 		}
-		c.buf = types.AppendKey(c.buf[:0], v, c.argTypes[0])
+		if t := c.argTypes[0]; t.Kind == types.JSONB {
+			c.buf = c.job().AppendKey(c.buf[:0], v.Text())
+		} else {
+			c.buf = types.AppendKey(c.buf[:0], v, t)
+		}
 		return vector.Borrow(c.buf), nil
 	}).infallible()
 )

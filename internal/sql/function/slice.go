@@ -40,9 +40,7 @@ func sliceFunctions() []*Function {
 		ternary("split_part", text, text, integer, slice, splitPart).failsBy(2),
 	}
 	for _, f := range []*Function{
-		total2("ltrim", text, text, slice, func(s, set string) extent { return trim(s, set, true, false) }),
-		total2("rtrim", text, text, slice, func(s, set string) extent { return trim(s, set, false, true) }),
-		total2("btrim", text, text, slice, func(s, set string) extent { return trim(s, set, true, true) }),
+		trimming("ltrim", true, false), trimming("rtrim", false, true), trimming("btrim", true, true),
 	} {
 		all = append(all, f, withSpaces(f))
 	}
@@ -53,14 +51,24 @@ func sliceFunctions() []*Function {
 // character trimmed. A longer one is indexed, which keeps the cost linear.
 const maxScannedSet = 64
 
-func trim(s, set string, left, right bool) extent {
+func trimming(name string, left, right bool) *Function {
+	return binary(name, text, text, sliceOf(types.Text), func(c *call, s, set string) (extent, error) {
+		return c.trim(s, set, left, right), nil
+	}).infallible()
+}
+
+func (c *call) trim(s, set string, left, right bool) extent {
 	trimLeft, trimRight := strings.TrimLeft, strings.TrimRight
-	if len(set) > maxScannedSet {
+	if len(set) > maxScannedSet || len(s) > stepsPerCheck {
 		members := map[rune]bool{}
 		for _, r := range set {
+			c.spend(1)
 			members[r] = true
 		}
-		has := func(r rune) bool { return members[r] }
+		has := func(r rune) bool {
+			c.spend(1)
+			return members[r]
+		}
 		trimLeft = func(s, _ string) string { return strings.TrimLeftFunc(s, has) }
 		trimRight = func(s, _ string) string { return strings.TrimRightFunc(s, has) }
 	}
