@@ -3,6 +3,7 @@ package types
 import (
 	"cmp"
 	"math"
+	"strings"
 	"strconv"
 
 	"github.com/terrace/terrace/internal/pgerr"
@@ -34,8 +35,8 @@ func (d Decimal) Sign() int {
 		return d.Coef.Sign()
 	case d.Wide[0] == '-':
 		return -1
-	case d.Wide[0] == '0':
-		return d.big().coef.Sign()
+	case d.Wide[0] == '0' && strings.Trim(d.Wide, "0.") == "":
+		return 0
 	}
 	return 1
 }
@@ -108,8 +109,7 @@ func (d Decimal) Cmp(e Decimal) int {
 	if order := cmp.Compare(d.Sign(), e.Sign()); order != 0 {
 		return order
 	}
-	a, b := alignBig(d, e)
-	return a.coef.Cmp(b.coef)
+	return d.Sign() * digitsOf(d).cmp(digitsOf(e))
 }
 
 // Add returns d+e at the larger of their scales.
@@ -121,9 +121,7 @@ func (d Decimal) Add(e Decimal) (Decimal, error) {
 	if !d.IsFinite() || !e.IsFinite() {
 		return fromStandIn(d.standIn() + e.standIn()), nil
 	}
-	a, b := alignBig(d, e)
-	a.coef.Add(a.coef, b.coef)
-	return a.checked()
+	return addDigits(d, e)
 }
 
 // Sub returns d-e at the larger of their scales.

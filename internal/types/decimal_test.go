@@ -60,3 +60,21 @@ func TestCompareFloats(t *testing.T) {
 		}
 	}
 }
+
+func TestDigitsAgreeWithBigArithmetic(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for i := range 20000 {
+		d, e := randomDecimal(r), randomDecimal(r)
+		if i%100 == 0 {
+			e = d.Neg()
+		}
+		a, b := alignBig(d, e)
+		if got, want := spelled(d).Cmp(e), a.coef.Cmp(b.coef); got != want {
+			t.Fatalf("comparing %s with %s: got %d, want %d", d, e, got, want)
+		}
+		a.coef.Add(a.coef, b.coef)
+		if got, err := addDigits(d, e); got != a.decimal() || err != nil {
+			t.Fatalf("%s + %s: got %#v (error %v), want %#v", d, e, got, err, a.decimal())
+		}
+	}
+}
