@@ -3,8 +3,8 @@ package types
 import (
 	"cmp"
 	"math"
-	"strings"
 	"strconv"
+	"strings"
 
 	"github.com/terrace/terrace/internal/pgerr"
 )

@@ -157,6 +157,7 @@ func (t *tree) flush(depth int) error {
 	if len(l.waiting) == 0 {
 		return nil
 	}
+	t.site.Env.CheckCancel()
 	l.picked.Gather(l.nodes, l.waiting)
 	t.groups.Reset(len(l.frames))
 	copy(t.groups.MakeIDs(), l.frames)
