@@ -38,6 +38,8 @@ type pairer struct {
 	// lanes has the partitions that wait, and ready the records that need not.
 	lanes map[partition][]held
 	ready []feed.Record
+	// position is the run's, and remembers the deletes whose tombstones may yet come.
+	position position
 }
 
 type partition struct {
@@ -55,13 +57,19 @@ type held struct {
 // admit returns the records that can be applied now, which are valid until the next call.
 // Drained says that each partition had no more to give at some moment after a time, or is full.
 func (p *pairer) admit(d delivery, now time.Time, drained func(after time.Time) bool) []feed.Record {
-	if p.events == nil || len(d.otherKeys)+len(p.lanes) == 0 {
+	if p.events == nil || len(d.otherKeys)+len(p.lanes) == 0 && !p.expectsTombstone() {
 		return d.records
 	}
 	clear(p.ready)
 	p.ready = p.ready[:0]
 	for i, r := range d.records {
 		h, at := held{Record: r, due: now.Add(min(r.Time.Sub(now), 0)).Add(halfPatience)}, partition{r.Topic, r.Partition}
+		if joined := p.position.Topics[r.Topic].Joined; joined[r.Partition] != nil {
+			key := joined[r.Partition]
+			if delete(joined, r.Partition); p.isTombstone(&r, key) {
+				continue
+			}
+		}
 		if header := d.otherKeys[i]; header != nil {
 			h.half = p.events.HalfOf(vector.Borrow(r.Key), vector.Borrow(r.Value), vector.Borrow(header))
 		}
@@ -76,6 +84,36 @@ func (p *pairer) admit(d delivery, now time.Time, drained func(after time.Time) 
 	return p.ready
 }
 
+func (p *pairer) expectsTombstone() bool {
+	for _, read := range p.position.Topics {
+		if len(read.Joined) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// expectTombstone is for a delete that was joined before its partition had given the next record.
+// Its tombstone is part of the update too: if that is rejected, the old row must stay.
+func (p *pairer) expectTombstone(deleted *feed.Record) {
+	read := p.position.Topics[deleted.Topic]
+	if read.Joined == nil {
+		read.Joined = map[int32][]byte{}
+	}
+	read.Joined[deleted.Partition] = bytes.Clone(deleted.Key)
+}
+
+func (p *pairer) isTombstone(r *feed.Record, key []byte) bool {
+	if !bytes.Equal(r.Key, key) {
+		return false
+	}
+	if r.Value == nil {
+		return true
+	}
+	e, err := p.events.Event(vector.Borrow(r.Value))
+	return err == nil && e.Op == debezium.Tombstone
+}
+
 // isFull reports whether more of a partition is of no use before another has gone on.
 func (p *pairer) isFull(at partition) bool { return len(p.lanes[at]) > beforeCreate }
 
@@ -86,7 +124,7 @@ func (p *pairer) joinOne() bool {
 		if !deleted.half.Deletes {
 			continue
 		}
-		if len(lane) > 1 && lane[1].Value == nil && bytes.Equal(lane[1].Key, deleted.Key) {
+		if len(lane) > 1 && p.isTombstone(&lane[1].Record, deleted.Key) {
 			taken++
 		}
 		for to, other := range p.lanes {
@@ -98,7 +136,9 @@ func (p *pairer) joinOne() bool {
 			}
 			update := other[0].Record
 			update.Key, update.Value = nil, deleted.half.Join(other[0].half)
-			p.ready = append(p.ready, update)
+			if p.ready = append(p.ready, update); len(lane) == 1 {
+				p.expectTombstone(&deleted.Record)
+			}
 			if p.resume(to, other[1:]); to != from {
 				p.resume(from, lane[taken:])
 			}

@@ -119,6 +119,35 @@ func TestAHalfWaitsThroughARestart(t *testing.T) {
 	h.wantTable(map[int]string{1: "long", 2: "later"})
 }
 
+func TestARejectedChangeOfKeyKeepsTheOldRow(t *testing.T) {
+	t.Parallel()
+	for _, tombstone := range [][]byte{nil, []byte(`{"schema":null,"payload":null}`)} {
+		for _, when := range []string{"at once", "later", "after a restart"} {
+			t.Run(when, func(t *testing.T) {
+				t.Parallel()
+				h, c := newHarness(t, newCluster(t, 2), 1, map[string]string{"format": "debezium"}), connector{partitions: 2, header: `{"a":%d}`}
+				c.put(0, "long")
+				c.rekey(0, 1, `\u0000`)
+				c.add(0, "")
+				c.records[2].Value = tombstone
+				if h.send(c.records[0], c.records[1], c.records[3]); when != "at once" {
+					h.run()
+					h.reaches([]int64{2, 1}, 0)
+				}
+				if h.send(c.records[2]); when != "later" {
+					h.run()
+				}
+				h.reaches([]int64{3, 1}, 0)
+				if _, _, rejected := h.state(); len(rejected) != 1 {
+					t.Errorf("rejected: %v", rejected)
+				}
+				h.send(c.records[4])
+				h.reaches([]int64{4, 1})
+			})
+		}
+	}
+}
+
 func TestAnOverdueHalfGoesAlone(t *testing.T) {
 	t.Parallel()
 	h, c := newHarness(t, newCluster(t, 2), 1, map[string]string{"format": "debezium"}), connector{partitions: 2, header: `{"a":%d}`}

@@ -28,6 +28,9 @@ type progress struct {
 	// of the record just before that, if it is known.
 	Offsets []int64 `json:"offsets"`
 	Epochs  []int32 `json:"epochs"`
+	// Joined has, by partition, the key of the record just before the next, if that was
+	// the delete of a change of key that was applied as an update.
+	Joined map[int32][]byte `json:"joined,omitempty"`
 }
 
 func parsePosition(text string) (position, error) {

@@ -117,7 +117,7 @@ func (r *run) follow(ctx context.Context, topics []topic) (ended, err error) {
 
 // fetchers returns one for each broker. They start at the position, so what waited is fetched again.
 func (r *run) fetchers(topics []topic, out *outlet) map[int32]*fetcher {
-	r.fetched, r.pairer = map[partition]cursor{}, pairer{lanes: map[partition][]held{}}
+	r.fetched, r.pairer = map[partition]cursor{}, pairer{lanes: map[partition][]held{}, position: r.position}
 	if r.format.debezium && len(r.decoder.key) > 0 {
 		r.pairer.events = r.decoder.events
 	}

@@ -141,6 +141,7 @@ func (s *Source) move(ctx context.Context, c client, p position, t topic, to see
 	}
 	read := p.Topics[t.name]
 	read.Offsets[to.partition], read.Epochs[to.partition] = offsets[to.partition], noEpoch
+	delete(read.Joined, int32(to.partition))
 	return nil
 }
 
