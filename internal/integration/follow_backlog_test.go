@@ -16,6 +16,8 @@ func TestFollowABacklog(t *testing.T) {
 	s := serve(t, dir)
 	t.Run("publication", func(t *testing.T) { followAPublicationThatChangedForATime(newFollower(t, pg, s, "terms")) })
 	t.Run("table", func(t *testing.T) { followATableThatLeftForATime(newFollower(t, pg, s, "away")) })
+	t.Run("short", func(t *testing.T) { followShortRowsThatWereUnlogged(newFollower(t, pg, s, "short")) })
+	t.Run("spared", func(t *testing.T) { followRewritesThatNeedNoCopy(t, pg, s) })
 
 	// Without a key, a change that is applied twice shows.
 	f := newFollower(t, pg, s, "killed")
@@ -67,6 +69,48 @@ func followATableThatLeftForATime(f *follower) {
 	f.change("VACUUM FULL t, pg_depend, pg_publication")
 	f.change("INSERT INTO t VALUES ('last')")
 	f.await(f.own, "TABLE t", "last", "moved", "own", "unlogged")
+}
+
+// Such a table has no table of long values, by which to tell ALTER TABLE from VACUUM FULL.
+func followShortRowsThatWereUnlogged(f *follower) {
+	const unlogged, insert, logged = "ALTER TABLE t SET UNLOGGED;", "INSERT INTO t VALUES (random() * 1e9);", "ALTER TABLE t SET LOGGED;"
+	f.change("CREATE TABLE t (n int); CREATE PUBLICATION p FOR ALL TABLES")
+	f.subscribe("50ms")
+	f.states("t|following")
+	f.missOutOn(unlogged, insert, logged)
+	f.missOutOn("TRUNCATE t", unlogged, insert, logged)
+	f.missOutOn("TRUNCATE t;" + unlogged + insert + logged)
+	f.missOutOn("TRUNCATE t;"+unlogged+insert+logged, "BEGIN; GRANT SELECT ON t TO public; ROLLBACK")
+	f.change(unlogged + insert + logged)
+	f.equal("t")
+
+	// These need no copy, which would wait for the open transaction.
+	f.states("t|following")
+	open := connect(f.t, f.source.Config().ConnString())
+	execute(f.t, open, "BEGIN; SELECT pg_current_xact_id()")
+	f.missOutOn(unlogged, insert, logged, "TRUNCATE t", insert, "TRUNCATE t;"+insert)
+	f.change("TRUNCATE t;" + insert)
+	f.equal("t")
+	f.missOutOn(insert)
+	f.states("t|following")
+	execute(f.t, open, "COMMIT")
+}
+
+// A table that is listed by name cannot be unlogged, and a copy of the other would lose its old rows.
+func followRewritesThatNeedNoCopy(t *testing.T, pg *servicetest.Postgres, s *server) {
+	for name, publication := range map[string]string{"named": "TABLE t", "selective": "ALL TABLES WITH (publish = 'insert')"} {
+		f := newFollower(t, pg, s, name)
+		f.change("CREATE TABLE t (n int); CREATE PUBLICATION p FOR " + publication)
+		f.subscribe("1h")
+		f.states("t|following")
+		execute(t, f.own, "INSERT INTO t VALUES (0)")
+		f.change("VACUUM FULL t")
+		f.change("INSERT INTO t VALUES (1)")
+		f.await(f.own, "TABLE t", "0", "1")
+		f.change("INSERT INTO t VALUES (2)")
+		f.await(f.own, "TABLE t", "0", "1", "2")
+		f.states("t|following")
+	}
 }
 
 // missOutOn makes some changes on the source while the feed is paused, and waits until t is equal again.

@@ -50,7 +50,7 @@ func (r *run) change(oid uint32, m *message) error {
 		rel.leaf = 0
 	}
 	if t := r.byOID[oid]; t != nil && t.copy != nil {
-		return r.hold(rel, m.data)
+		return r.hold(rel, m)
 	}
 	return r.apply(rel, m)
 }
@@ -66,7 +66,7 @@ func (r *run) apply(rel *relation, m *message) error {
 			return err
 		}
 		if m.kind == truncateMessage {
-			return t.target.Truncate()
+			return r.truncate(t, m.transaction)
 		}
 		err := r.write(t, m)
 		if err == nil {

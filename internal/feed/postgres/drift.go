@@ -93,7 +93,7 @@ func rowDrift(was, now *shape) verdict {
 		}
 	}
 	if altered {
-		return recopy("ALTER TABLE has rewritten it, so it may have been unlogged for a time")
+		return maybeUnlogged
 	}
 	return following
 }

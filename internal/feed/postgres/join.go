@@ -18,9 +18,10 @@ const (
 
 // heldChange is a change of a table that is being copied. It may or may not be in the copy.
 type heldChange struct {
-	relation *relation
-	commit   lsn
-	data     []byte
+	relation    *relation
+	commit      lsn
+	transaction uint32
+	data        []byte
 }
 
 // copyAll makes the slot, and commits all tables together with the first position.
@@ -95,13 +96,13 @@ func (c *copier) hasFailed() bool {
 }
 
 // hold keeps a change until the copy of its table is done.
-func (r *run) hold(rel *relation, data []byte) error {
+func (r *run) hold(rel *relation, m *message) error {
 	c := r.copier
 	if c.isDone() && r.commit < c.at {
 		return nil
 	}
-	c.held = append(c.held, heldChange{rel, r.commit, bytes.Clone(data)})
-	if c.heldBytes += len(data) + heldOverhead; c.heldBytes < heldLimit {
+	c.held = append(c.held, heldChange{rel, r.commit, m.transaction, bytes.Clone(m.data)})
+	if c.heldBytes += len(m.data) + heldOverhead; c.heldBytes < heldLimit {
 		return nil
 	}
 	if err := r.awaitCopier(); err != nil || r.commit < c.at {
@@ -137,6 +138,7 @@ func (r *run) join() error {
 		if held.commit < c.at {
 			continue
 		}
+		m.transaction = held.transaction
 		if err := m.decodeData(held.data); err != nil {
 			return err
 		}

@@ -46,6 +46,8 @@ type message struct {
 	at lsn
 	// time is that of the commit, and sent that of the message, as timestamps.
 	time, sent int64
+	// transaction is the id of the latest to begin.
+	transaction uint32
 	// urgent marks a keepalive that asks for an answer.
 	urgent bool
 
@@ -96,8 +98,7 @@ func (m *message) decodeData(data []byte) error {
 	r := reader{rest: data}
 	switch m.data, m.kind = data, r.byte(); m.kind {
 	case beginMessage:
-		m.at, m.time = lsn(r.uint64()), int64(r.uint64())
-		r.take(4)
+		m.at, m.time, m.transaction = lsn(r.uint64()), int64(r.uint64()), r.uint32()
 	case commitMessage:
 		r.take(9)
 		m.at, m.time = lsn(r.uint64()), int64(r.uint64())

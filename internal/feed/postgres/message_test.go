@@ -26,7 +26,7 @@ var messages = []struct {
 	want  message
 }{
 	{[]byte("k" + at300 + at9 + "\x01"), message{kind: keepalive, at: 300, urgent: true}},
-	{data("B", at300, at9, oid7), message{kind: beginMessage, at: 300, time: 9}},
+	{data("B", at300, at9, oid7), message{kind: beginMessage, at: 300, time: 9, transaction: 7}},
 	{data("C\x00", at9, at300, at9), message{kind: commitMessage, at: 300, time: 9}},
 	{data("I", oid7, "N", tuple), message{kind: insertMessage, relation: 7, row: values}},
 	{data("U", oid7, "N", tuple), message{kind: updateMessage, relation: 7, row: values}},

@@ -1,7 +1,8 @@
 -- One JSON document for each published table: see the type shape.
 WITH RECURSIVE listed AS MATERIALIZED (
     -- A publication that was renamed or given other options has a new xmin, even if that was undone since.
-    SELECT c.oid, t.attnames, t.rowfilter, p.oid AS publication, concat(p.oid, '@', p.xmin) AS terms
+    SELECT c.oid, t.attnames, t.rowfilter, p.oid AS publication, concat(p.oid, '@', p.xmin) AS terms,
+        p.pubdelete, p.pubtruncate
     FROM pg_publication_tables t
     JOIN pg_publication p USING (pubname)
     JOIN pg_namespace n ON n.nspname = t.schemaname
@@ -11,6 +12,7 @@ WITH RECURSIVE listed AS MATERIALIZED (
     SELECT oid, min(attnames) AS names, count(DISTINCT attnames) > 1 AS ambiguous,
         CASE WHEN every(rowfilter IS NOT NULL) THEN string_agg(rowfilter, ' OR ' ORDER BY publication) END AS filter,
         array_agg(publication) AS publications, string_agg(terms, ' ' ORDER BY publication) AS terms,
+        NOT (bool_or(pubdelete) AND bool_or(pubtruncate)) AS selective,
         oid || ARRAY(SELECT relid::oid FROM pg_partition_ancestors(oid)) AS lineage
     FROM listed l
     -- The changes of a partition are sent as those of its topmost ancestor that is listed.
@@ -32,7 +34,8 @@ WITH RECURSIVE listed AS MATERIALIZED (
 )
 SELECT json_build_object(
     'oid', c.oid::int8, 'schema', n.nspname, 'name', c.relname, 'partitioned', c.relkind = 'p',
-    'filter', p.filter, 'ambiguous', p.ambiguous, 'attributes', c.relnatts,
+    'filter', p.filter, 'ambiguous', p.ambiguous, 'attributes', c.relnatts, 'selective', p.selective,
+    'named', EXISTS (SELECT FROM pg_publication_rel WHERE prpubid = ANY (p.publications) AND prrelid = c.oid),
     'terms', concat(p.terms,
         ARRAY(SELECT oid FROM pg_publication_rel WHERE prpubid = ANY (p.publications) AND prrelid = ANY (p.lineage) ORDER BY 1),
         -- A table's dependency on its schema is written again whenever it moves.
@@ -56,6 +59,8 @@ SELECT json_build_object(
         WHERE a.attrelid = c.oid AND a.attname = ANY (sent.names) ORDER BY a.attnum),
     'leaves', ARRAY(
         SELECT json_build_object('oid', l.oid::int8, 'file', l.relfilenode::int8, 'toast', l.reltoastrelid::int8,
+            -- An update of the row that was rolled back has overwritten its cmin.
+            'writer', CASE WHEN l.xmax = '0' THEN l.xmin::text::int8 END, 'command', l.cmin::text::int8,
             'identity', (SELECT ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = l.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) ORDER BY attnum)
                 FROM pg_index WHERE indrelid = l.oid AND indimmediate AND (l.relreplident = 'd' AND indisprimary OR l.relreplident = 'i' AND indisreplident)),
             -- Attaching a table writes the rows of its columns again, but not those of its system columns.

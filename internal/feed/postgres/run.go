@@ -33,6 +33,8 @@ type run struct {
 	// copier is nil unless tables are being copied, and wanted says that others wait for that.
 	copier *copier
 	wanted bool
+	// doubted has at least the tables with a doubt.
+	doubted []*table
 
 	position position
 	marked   []byte
@@ -182,6 +184,9 @@ func (r *run) reach(at lsn, when time.Time) error {
 		if err := r.join(); err != nil {
 			return err
 		}
+	}
+	if err := r.settleDoubts(); err != nil {
+		return err
 	}
 	if r.watch.changed.Load() || r.wanted && r.copier == nil {
 		return r.survey(false)

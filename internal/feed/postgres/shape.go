@@ -41,6 +41,10 @@ type shape struct {
 	Filter string `json:"filter,omitempty"`
 	// Terms changes whenever the publications' choice of its changes does, even for a moment.
 	Terms string `json:"terms"`
+	// Named says that a publication lists it by name, so that it cannot be made unlogged.
+	Named bool `json:"named,omitempty"`
+	// Selective says that the publications leave out its deletes or its truncates.
+	Selective bool `json:"selective,omitempty"`
 	// Ambiguous says that the publications list different columns.
 	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Unsent names the generated columns that are not published.
@@ -78,6 +82,10 @@ type leaf struct {
 	File uint32 `json:"file"`
 	// Toast is the table of its long values, if it has one. Only a rewrite by ALTER TABLE replaces that.
 	Toast uint32 `json:"toast,omitempty"`
+	// Writer is the transaction that last wrote its row in pg_class, or zero if that is not
+	// known, and Command counts that transaction's commands before it did.
+	Writer  uint32 `json:"writer,omitempty"`
+	Command uint32 `json:"command,omitempty"`
 	// Born says that it was created as a partition, and so without rows.
 	Born bool `json:"born,omitempty"`
 	// Identity names the columns that are sent of an old row, unless all or none are.

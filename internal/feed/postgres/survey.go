@@ -28,6 +28,7 @@ func (r *run) survey(forget bool) error {
 	}
 	for name, t := range unlisted {
 		if forget {
+			t.doubt = doubt{}
 			delete(r.tables, name)
 			delete(r.byOID, t.shape.OID)
 			err = r.feed.Forget(t.id)

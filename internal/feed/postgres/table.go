@@ -19,12 +19,21 @@ type table struct {
 	shape *shape
 	// checked is a place such that the shape reflects all that commits before it.
 	checked lsn
+	// doubt is zero unless it is following, and truncater is the latest transaction seen to truncate it.
+	doubt     doubt
+	truncater uint32
 	// copy is set while a copier has the table.
 	copy *tableCopy
 	// target is nil until a change needs it.
 	target *target
 	// toldOfVersions says that the run has given its notice of a version column.
 	toldOfVersions bool
+}
+
+// note is what is stored with a table's state.
+type note struct {
+	shape
+	Doubt doubt `json:"doubt,omitzero"`
 }
 
 // loadTables reads the stored states.
@@ -35,12 +44,13 @@ func (r *run) loadTables() error {
 		return err
 	}
 	for id, stored := range states {
-		t := &table{id: id, verdict: verdict{stored.State, stored.Detail}, shape: &shape{}}
-		if err := json.Unmarshal([]byte(stored.Note), t.shape); err != nil {
+		var n note
+		if err := json.Unmarshal([]byte(stored.Note), &n); err != nil {
 			return feed.Lasting(pgerr.Internal("the stored state of a table is malformed: %w", err))
 		}
+		t := &table{id: id, verdict: verdict{stored.State, stored.Detail}, shape: &n.shape}
 		if r.tables[t.shape.name] = t; t.state == feed.Following {
-			r.byOID[t.shape.OID] = t
+			r.byOID[t.shape.OID], t.doubt, r.doubted = t, n.Doubt, append(r.doubted, t)
 		}
 	}
 	return nil
@@ -55,13 +65,16 @@ func (r *run) set(t *table, v verdict, s *shape) error {
 	if v != following && r.byOID[s.OID] == t {
 		delete(r.byOID, s.OID)
 	}
+	if v != following {
+		t.doubt = doubt{}
+	}
 	t.verdict, t.shape, t.target = v, s, nil
 	r.wanted = r.wanted || v.state == feed.Copying
-	note, err := json.Marshal(s)
+	text, err := json.Marshal(note{*s, t.doubt})
 	if err != nil {
 		return err
 	}
-	return r.feed.SetState(t.id, feed.TableState{State: v.state, Detail: v.reason, Note: string(note)})
+	return r.feed.SetState(t.id, feed.TableState{State: v.state, Detail: v.reason, Note: string(text)})
 }
 
 // refuse makes a table stale if an error with it lasts, so that the others go on.
@@ -110,6 +123,11 @@ func (r *run) evolve(t *table, now *shape, at lsn) error {
 		return nil
 	}
 	if v := drift(was, now); v != following {
+		return r.set(t, v, was)
+	}
+	if v, err := r.judgeFile(t, now); err != nil {
+		return err
+	} else if v != following {
 		return r.set(t, v, was)
 	}
 	if err := r.putEnums(now); err != nil {
