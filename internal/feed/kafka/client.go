@@ -61,7 +61,8 @@ func failure(err error, doing string, args ...any) error {
 	described := pgerr.New(pgerr.ConnectionFailure, "could not %s: %w", fmt.Sprintf(doing, args...), err)
 	refusal, refused := errors.AsType[*kerr.Error](err)
 	_, distrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	if distrusted || refused && !refusal.Retriable && refusal != kerr.UnknownServerError {
+	// The next run has a new client, which starts again from the connection's brokers.
+	if distrusted || refused && !refusal.Retriable && refusal != kerr.UnknownServerError && refusal != kerr.RebootstrapRequired {
 		return feed.Lasting(described)
 	}
 	return described

@@ -222,6 +222,19 @@ func TestCompression(t *testing.T) {
 	h.reaches([]int64{9}, 0, 1, 2, 3, 4, 5, 6, 8)
 }
 
+func TestStaleMetadataDoesNotLast(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, newCluster(t, 1), 1, nil)
+	h.cluster.ControlKey(kmsg.Metadata.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		h.cluster.KeepControl()
+		response := request.ResponseKind().(*kmsg.MetadataResponse)
+		response.ErrorCode = kerr.RebootstrapRequired.Code
+		return response, nil, true
+	})
+	h.run()
+	h.fails(false, "REBOOTSTRAP_REQUIRED")
+}
+
 func TestBadRecords(t *testing.T) {
 	t.Parallel()
 	h := newHarness(t, newCluster(t, 1), 1, nil)
