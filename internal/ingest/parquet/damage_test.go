@@ -35,6 +35,18 @@ func TestBadFiles(t *testing.T) {
 	}
 }
 
+func TestAnUnknownTimeUnitIsNoDamage(t *testing.T) {
+	file := oneColumn(t, library.TimestampAdjusted(library.Nanosecond, false), []any{int64(1)})
+	// These are the fields isAdjustedToUTC and unit, whose third member becomes a ninth.
+	later := bytes.Replace(file, []byte{0x12, 0x1c, 0x3c, 0, 0}, []byte{0x12, 0x1c, 0x9c, 0, 0}, 1)
+	if _, err := Open(bytes.NewReader(later), int64(len(later)), nil); err != nil {
+		t.Error(err)
+	}
+	if got := show(later); !strings.HasPrefix(got, "0A000") {
+		t.Error(got)
+	}
+}
+
 // seeds are small files with no page checksum to hide damage from the decoders.
 func seeds(t testing.TB) [][]byte {
 	type encoded struct {

@@ -123,12 +123,15 @@ func (l *Leaf) annotate(e *format.SchemaElement) bool {
 		l.void = true
 		return become(types.Unknown, true)
 	case *format.TimeType:
-		return l.counts(types.Time, logical.Unit) && isInteger
+		l.counts(types.Time, logical.Unit)
+		return isInteger
 	case *format.TimestampType:
 		if logical.IsAdjustedToUTC {
-			return l.counts(types.TimestampTZ, logical.Unit) && stored == types.Int8
+			l.counts(types.TimestampTZ, logical.Unit)
+		} else {
+			l.counts(types.Timestamp, logical.Unit)
 		}
-		return l.counts(types.Timestamp, logical.Unit) && stored == types.Int8
+		return stored == types.Int8
 	case *format.IntType:
 		l.integer(logical)
 		return isInteger
@@ -141,12 +144,13 @@ func (l *Leaf) annotate(e *format.SchemaElement) bool {
 	return true
 }
 
-func (l *Leaf) counts(kind types.Kind, unit format.TimeUnit) bool {
-	if unit.Value == nil {
-		return false
+func (l *Leaf) counts(kind types.Kind, unit format.TimeUnit) {
+	// The format may gain units, so one that is not known is no damage.
+	if l.Type, l.clock = types.Of(kind), kind; unit.Value == nil {
+		l.refusal = pgerr.Unsupported("a Parquet time in a unit other than milliseconds, microseconds or nanoseconds")
+	} else {
+		l.unit = unit.Value.Duration()
 	}
-	l.Type, l.clock, l.unit = types.Of(kind), kind, unit.Value.Duration()
-	return true
 }
 
 // integer picks the narrowest type that holds every value.
