@@ -130,6 +130,11 @@ func followPartitions(f *follower) {
 		f.change(change)
 		f.equal("t")
 	}
+	f.change("CREATE UNLOGGED TABLE t4 PARTITION OF t FOR VALUES FROM (40) TO (50); INSERT INTO t VALUES (41)")
+	f.states("t|stale", "u0|following", "u1|following")
+	f.change("ALTER TABLE t4 SET LOGGED")
+	f.alter("REFRESH TABLE t")
+	f.equal("t")
 }
 
 func followAddedColumns(f *follower) {

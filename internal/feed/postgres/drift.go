@@ -33,8 +33,8 @@ func drift(was, now *shape) verdict {
 		return stale("it was dropped, renamed or taken out of the publication")
 	case now.OID != was.OID:
 		return stale("it was replaced by another table")
-	case now.Ambiguous:
-		return ambiguous
+	case now.obstacle() != following:
+		return now.obstacle()
 	}
 	for i := range was.Columns {
 		if v := columnDrift(&was.Columns[i], now.column(was.Columns[i].Name)); v != following {
@@ -50,7 +50,16 @@ func drift(was, now *shape) verdict {
 	return rowDrift(was, now)
 }
 
-var ambiguous = stale("the publications list different columns for it")
+// obstacle says what keeps a table from being followed even after a copy, or else is following.
+func (s *shape) obstacle() verdict {
+	switch {
+	case s.Ambiguous:
+		return stale("the publications list different columns for it")
+	case slices.ContainsFunc(s.Leaves, func(l leaf) bool { return l.Unlogged }):
+		return stale("a partition is unlogged, so its changes are not sent")
+	}
+	return following
+}
 
 func columnDrift(was, now *column) verdict {
 	switch name := parse.Quote(was.Name); {

@@ -58,7 +58,7 @@ SELECT json_build_object(
         FROM pg_attribute a JOIN base b ON b.declared = a.atttypid
         WHERE a.attrelid = c.oid AND a.attname = ANY (sent.names) ORDER BY a.attnum),
     'leaves', ARRAY(
-        SELECT json_build_object('oid', l.oid::int8, 'file', l.relfilenode::int8, 'toast', l.reltoastrelid::int8,
+        SELECT json_build_object('oid', l.oid::int8, 'file', l.relfilenode::int8, 'toast', l.reltoastrelid::int8, 'unlogged', l.relpersistence = 'u',
             -- An update of the row that was rolled back has overwritten its cmin.
             'writer', CASE WHEN l.xmax = '0' THEN l.xmin::text::int8 END, 'command', l.cmin::text::int8,
             'identity', (SELECT ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = l.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]) ORDER BY attnum)

@@ -82,6 +82,8 @@ type leaf struct {
 	File uint32 `json:"file"`
 	// Toast is the table of its long values, if it has one. Only a rewrite by ALTER TABLE replaces that.
 	Toast uint32 `json:"toast,omitempty"`
+	// Unlogged says that none of its changes is sent. Only a partition is published even so.
+	Unlogged bool `json:"unlogged,omitempty"`
 	// Writer is the transaction that last wrote its row in pg_class, or zero if that is not
 	// known, and Command counts that transaction's commands before it did.
 	Writer  uint32 `json:"writer,omitempty"`

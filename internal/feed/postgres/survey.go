@@ -68,8 +68,8 @@ func (r *run) review(now *shape, at lsn) (_ *tableCopy, err error) {
 	// A copy with a reason is the feed's own idea, and must not bring a change that waits for a person.
 	if v := drift(t.shape, now); t.reason != "" && v.state == feed.Stale {
 		return nil, r.set(t, v, t.shape)
-	} else if now.Ambiguous {
-		return nil, r.set(t, ambiguous, t.shape)
+	} else if v := now.obstacle(); v != following {
+		return nil, r.set(t, v, t.shape)
 	}
 	c, err := r.planCopy(t, now)
 	if err != nil {
