@@ -90,3 +90,23 @@ func TestFailingPolicyQuotesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestFailingSetsAndAggregatesQuoteNothing(t *testing.T) {
+	eachDoor(t, func(s *store, d door) {
+		s.must(`CREATE TABLE yard.raw (note text, share float8, doc jsonb);
+			INSERT INTO yard.raw SELECT '` + secret + `', 4711, '{"n": "` + secret + `"}' FROM generate_series(1, 2)`)
+		for query, code := range map[string]pgerr.Code{
+			"SELECT n FROM yard.raw, jsonb_to_record(doc) AS r(n int)":                               pgerr.InvalidTextRepresentation,
+			"SELECT regexp_matches('a', 'a', '~' || note) FROM yard.raw":                             pgerr.InvalidParameterValue,
+			"SELECT percentile_cont(share) WITHIN GROUP (ORDER BY 1.0) FROM yard.raw GROUP BY share": pgerr.NumericValueOutOfRange,
+			"SELECT json_object_agg_unique(note, 1) FROM yard.raw":                                   pgerr.DuplicateJSONObjectKeyValue,
+			"SELECT json_object_agg_unique(note, 1) OVER (ROWS 1 PRECEDING) FROM yard.raw":           pgerr.DuplicateJSONObjectKeyValue,
+			"SELECT json_object_agg_unique(note, 1) OVER () FROM yard.raw":                           pgerr.DuplicateJSONObjectKeyValue,
+		} {
+			s.must("DROP VIEW IF EXISTS yard.few; CREATE VIEW yard.few WITH (security_barrier) AS " + query + "; GRANT SELECT ON yard.few TO editor")
+			if got := d.try(s, "editor", action{sql: "TABLE yard.few"}); got.code != code || !strings.Contains(got.text, "may not read") || strings.Contains(got.text, secret) {
+				s.t.Errorf("%s: got %v", query, got)
+			}
+		}
+	})
+}

@@ -82,13 +82,19 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 	return &c.out, nil
 }
 
+// Conceal returns the error of a secret call, if it has one, without what that quotes.
+func Conceal(err error) error {
+	// Class 57 is a cancel or a timeout.
+	if err == nil || pgerr.From(err).Code[:2] == "57" {
+		return err
+	}
+	return pgerr.New(pgerr.From(err).Code, "an expression failed on a value that this role may not read")
+}
+
 // failure returns the kernel's error as the client may see it.
 func (c *call) failure(err error) error {
 	if c.secret {
-		// Class 57 is a cancel or a timeout.
-		if code := pgerr.From(err).Code; code[:2] != "57" {
-			err = pgerr.New(code, "an expression failed on a value that this role may not read")
-		}
+		err = Conceal(err)
 	}
 	if c.where != "" {
 		return pgerr.From(err).WithWhere("%s", c.where)

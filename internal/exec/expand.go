@@ -71,7 +71,23 @@ func newGenerator(site *flow.Site, call plan.SetCall) function.Generator {
 	for i, id := range call.Columns {
 		columns[i] = function.Column{Name: call.Names[i], Type: site.Columns.Type(id)}
 	}
-	return call.Fn.Set.New(args, columns)
+	generator := call.Fn.Set.New(args, columns)
+	if call.Secret {
+		return secretGenerator{generator}
+	}
+	return generator
+}
+
+// secretGenerator is that of a call whose errors must not quote its arguments.
+type secretGenerator struct{ function.Generator }
+
+func (g secretGenerator) Start(env *function.Env, args []*vector.Vector, row int) error {
+	return eval.Conceal(g.Generator.Start(env, args, row))
+}
+
+func (g secretGenerator) Next(out []*vector.Vector, room int) (int, error) {
+	n, err := g.Generator.Next(out, room)
+	return n, eval.Conceal(err)
 }
 
 // Push implements flow.Operator.

@@ -3,6 +3,7 @@ package aggregate
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/function"
@@ -109,7 +110,11 @@ func (f *folder) run(p *pile, from, to int) error {
 		}
 	}
 	f.out.Reset()
-	return f.fold(&f.site.Env.Env, &f.sets, &f.out)
+	err := f.fold(&f.site.Env.Env, &f.sets, &f.out)
+	if f.Secret {
+		return eval.Conceal(err)
+	}
+	return err
 }
 
 // repeat is Fill, but gives a text one byte for each row.

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"github.com/terrace/terrace/internal/eval"
 	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/sql/function"
@@ -11,8 +12,9 @@ import (
 // folder computes an aggregate that must see all rows of a frame, such as string_agg.
 // Its result grows with those, so it loses nothing by folding each frame afresh.
 type folder struct {
-	site *flow.Site
-	fold function.Fold
+	site   *flow.Site
+	fold   function.Fold
+	secret bool
 	// taken holds the rows that the aggregate takes, and before counts those before
 	// each row of the chunk.
 	taken  *vector.Batch
@@ -31,7 +33,7 @@ func newFolder(site *flow.Site, c *call) *folder {
 		args[i], classes[i] = arg.Type(), arg.Type().Class()
 	}
 	f := &folder{
-		site: site, fold: c.Aggregate.Aggregate.NewFold(args, c.result),
+		site: site, fold: c.Aggregate.Aggregate.NewFold(args, c.result), secret: c.Secret,
 		taken: vector.NewBatch(classes, site.Arena), joined: vector.NewBatch(classes, site.Arena),
 	}
 	f.results.Init(c.result.Class(), site.Arena)
@@ -64,7 +66,9 @@ func (f *folder) eval(b block, out *vector.Vector) error {
 		f.site.Env.CheckCancel()
 		f.choose(b.frames, i)
 		f.one.Reset()
-		if err := f.fold(&f.site.Env.Env, &f.sets, &f.one); err != nil {
+		if err := f.fold(&f.site.Env.Env, &f.sets, &f.one); err != nil && f.secret {
+			return eval.Conceal(err)
+		} else if err != nil {
 			return err
 		}
 		f.results.Append(&f.one)

@@ -48,7 +48,7 @@ func (b *binder) register(owner *level, call *parse.Call, a plan.Aggregation, re
 	if len(owner.aggregations) == maxAggregates {
 		panic(errorAt(call, pgerr.ProgramLimitExceeded, "a query can have at most %d aggregates", maxAggregates))
 	}
-	a.ID = b.newField("", call.Name, result, call).id()
+	a.ID, a.Secret = b.newField("", call.Name, result, call).id(), b.meetsHidden()
 	if result.Kind.Elem() == types.Record {
 		b.shapes[a.ID] = b.passedShape(a.Args)
 	}

@@ -38,7 +38,7 @@ func setCall(e plan.Expr) *plan.Call {
 
 // newSet gives a call its columns. One that has no name of its own takes name.
 func (b *binder) newSet(call *plan.Call, columns []function.Column, table, name string, at place) *set {
-	c := &set{SetCall: plan.SetCall{Fn: call.Fn, Args: call.Args}}
+	c := &set{SetCall: plan.SetCall{Fn: call.Fn, Args: call.Args, Secret: call.Secret}}
 	for _, column := range columns {
 		f := b.newField(table, cmp.Or(column.Name, name), column.Type, at)
 		if isRecords(f.expr) && len(columns) == 1 {

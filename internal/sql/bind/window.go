@@ -66,7 +66,7 @@ func (b *binder) sameCall(x, y plan.WindowCall) bool {
 
 // windowFunction binds what stands before OVER.
 func (b *binder) windowFunction(s *scope, call *parse.Call) (plan.WindowCall, types.Type) {
-	c := plan.WindowCall{Func: plan.WindowFuncNamed(call.Name)}
+	c := plan.WindowCall{Func: plan.WindowFuncNamed(call.Name), Secret: b.meetsHidden()}
 	switch {
 	case call.WithinGroup:
 		panic(errorAt(call, pgerr.FeatureNotSupported, "OVER is not supported for ordered-set aggregate %s", call.Name))

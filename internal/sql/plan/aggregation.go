@@ -17,6 +17,8 @@ type Aggregation struct {
 	Distinct bool
 	// Filter is the condition of a FILTER clause, or nil.
 	Filter Expr
+	// Secret is as in Call.
+	Secret bool
 }
 
 // ArgKey is one key of the order in which an aggregate takes its rows.

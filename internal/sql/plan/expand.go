@@ -26,6 +26,8 @@ type SetCall struct {
 	Columns []ColumnID
 	// Names are those by which the function knows its columns.
 	Names []string
+	// Secret is as in Call.
+	Secret bool
 }
 
 // Columns returns the columns that the operator adds, in order.

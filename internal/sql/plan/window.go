@@ -29,6 +29,8 @@ type WindowCall struct {
 	Filter    Expr
 	// Frame is for the functions that have one.
 	Frame Frame
+	// Secret is as in Call.
+	Secret bool
 }
 
 // WindowFunc is a window function.
@@ -76,7 +78,7 @@ func (c WindowCall) Name() string {
 
 // Aggregation returns a call of an aggregate, without its frame.
 func (c WindowCall) Aggregation() Aggregation {
-	return Aggregation{ID: c.ID, Fn: c.Aggregate, Args: c.Args, Filter: c.Filter}
+	return Aggregation{ID: c.ID, Fn: c.Aggregate, Args: c.Args, Filter: c.Filter, Secret: c.Secret}
 }
 
 // Frame says which rows of its partition a row sees.
