@@ -79,6 +79,14 @@ func TestAwayFromWriter(t *testing.T) {
 	}
 }
 
+func TestEveryNodeKnowsASequencesLastValue(t *testing.T) {
+	a, b := acrossNodes(t)
+	a.must("create sequence s")
+	for _, value := range []string{"1", "2"} {
+		b.expect("select nextval('s')", value+"; SELECT 1", "select last_value from pg_sequences", value+"; SELECT 1")
+	}
+}
+
 func TestWhatNeedsTheWriter(t *testing.T) {
 	c := newConn(t)
 	for want, texts := range map[need][]string{

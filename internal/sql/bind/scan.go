@@ -25,6 +25,8 @@ func (b *binder) scan(depth int, item *parse.TableRef) (*plan.Node, *rangeVar) {
 		if a.table.Sequence != nil {
 			rows.node = b.sequenceRow(stored)
 		} else if b.isSystem(a.table) {
+			// Other nodes know only how far a sequence has reserved.
+			b.NeedsWriter = b.NeedsWriter || a.table.Name == "pg_sequences"
 			rows.node = plan.NewNode(&plan.SystemScan{Table: a.table, Columns: idsOf(stored.row)})
 		}
 	}
