@@ -41,7 +41,7 @@ func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	p.launch(c, c.newPrograms(false))
 	err = write.Each(p.programs.rows, func(batch *vector.Batch) error {
 		rows += int64(batch.Rows)
-		return w.Write(batch)
+		return writeTogether(dst, func() error { return w.Write(batch) })
 	})
 	if err == nil {
 		err = w.Close()

@@ -84,15 +84,14 @@ func (p *Portal) fetch(fetch *parse.Fetch) error {
 		return err
 	}
 	if !c.Statement.HasRows || c.Statement.isIndirect(p.session.Context()) {
-		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
+		return c.cannotRun()
 	}
 	if !c.started {
 		if c.began = p.began; c.start() != nil {
-			return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", c.name)
+			return c.cannotRun()
 		}
 	}
-	// A cancel since the cursor began was for another statement.
-	c.env.Context = p.session.Context()
+	c.resume()
 	rows, err := c.aim(fetch)
 	if err != nil {
 		return err

@@ -34,7 +34,9 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 	case s.txn.status == Failed:
 		return Tag{}, false, s.txn.refusal()
 	case !statement.HasRows:
-		return Tag{}, false, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", p.name)
+		return Tag{}, false, p.cannotRun()
+	default:
+		p.resume()
 	}
 	tag = p.tag
 	if p.source != nil {
@@ -53,6 +55,13 @@ func (p *Portal) run(limit int64, announce bool) (tag Tag, suspended bool, err e
 	p.vacate()
 	return tag, false, p.adoptDraft()
 }
+
+func (p *Portal) cannotRun() error {
+	return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "portal \"%s\" cannot be run", p.name)
+}
+
+// resume gives a suspended portal the present context. A cancel since it began was for another statement.
+func (p *Portal) resume() { p.env.Context = p.session.Context() }
 
 // startTimeout starts a statement's time, and reports whether that is limited.
 func (s *Session) startTimeout() bool {

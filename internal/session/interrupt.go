@@ -32,10 +32,11 @@ type interrupt struct {
 	idle    holder
 	expired error
 
-	// steps counts the calls and the waits for the client. Hoard is zero but in such a wait.
-	steps uint64
-	hoard hoard
-	seen  sighting
+	// steps counts the calls and the waits for the client, and call is the step that began
+	// the latest call. Hoard is zero but in such a wait.
+	steps, call uint64
+	hoard       hoard
+	seen        sighting
 }
 
 // A holder is a storage transaction, or the link to a twin that has one.
@@ -61,7 +62,8 @@ func (i *interrupt) enter() (expired error) {
 	}
 	i.patience.clear()
 	i.running, i.idle, expired, i.expired = true, nil, i.expired, nil
-	i.steps, i.hoard = i.steps+1, hoard{}
+	i.steps++
+	i.call, i.hoard = i.steps, hoard{}
 	return expired
 }
 

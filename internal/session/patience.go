@@ -126,11 +126,30 @@ type awaitedStream struct {
 	session *Session
 	src     io.Reader
 	dst     io.WriteCloser
+	// gathered is set while the writes count as one wait.
+	gathered bool
+}
+
+// writeTogether makes one wait of the writes that a function makes to a stream of
+// CopyOut. A wait for each row would cost about as much as the row.
+func writeTogether(dst io.Writer, write func() error) error {
+	a, ok := dst.(*awaitedStream)
+	if !ok {
+		return write()
+	}
+	a.gathered = true
+	defer func() { a.gathered = false }()
+	return a.session.await(write)
 }
 
 func (a *awaitedStream) Read(p []byte) (int, error) { return a.transfer(a.src.Read, p) }
 
-func (a *awaitedStream) Write(p []byte) (int, error) { return a.transfer(a.dst.Write, p) }
+func (a *awaitedStream) Write(p []byte) (int, error) {
+	if a.gathered {
+		return a.dst.Write(p)
+	}
+	return a.transfer(a.dst.Write, p)
+}
 
 func (a *awaitedStream) Close() error { return a.session.await(a.dst.Close) }
 

@@ -38,9 +38,10 @@ func (s *Session) hoard() hoard {
 	h := hoard{standing: s.standing, patience: s.patience(), snapshot: s.txn.data != nil && s.txn.isolation != storage.ReadCommitted}
 	var bytes int64
 	add := func(p *Portal) {
+		// One that runs at the twin has its place here, but no snapshot.
+		h.places = [2]bool{h.places[0] || p.occupied[0] != nil, h.places[1] || p.occupied[1] != nil}
 		if p.snapshot != nil {
 			h.snapshot, bytes = true, bytes+p.env.Arena.Peak()
-			h.places = [2]bool{h.places[0] || p.occupied[0] != nil, h.places[1] || p.occupied[1] != nil}
 		}
 	}
 	add(s.unnamed)
@@ -56,7 +57,7 @@ func (s *Session) hoard() hoard {
 // isWanted reports whether something that the session holds is scarce.
 func (s *Session) isWanted(h hoard) bool {
 	for i, u := range s.usages() {
-		if h.places[i] && u.statements.Load() >= int64(h.standing.limits[i].Statements) {
+		if limit := h.standing.limits[i].Statements; h.places[i] && limit > 0 && u.statements.Load() >= int64(limit) {
 			return true
 		}
 	}
@@ -112,13 +113,15 @@ func (s *Session) inspect(now time.Time) error {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	seen := &i.seen
+	// A short call is left to finish. A long one may take many steps, and yet write nothing.
+	if i.running && i.call <= seen.step && s.gone != nil && s.gone() {
+		return errClientGone
+	}
 	if seen.step != i.steps {
 		*seen = sighting{step: i.steps, since: now}
 		return nil
 	}
 	switch h := i.hoard; {
-	case i.running && s.gone != nil && s.gone():
-		return errClientGone
 	case h.standing == nil:
 	case i.running && i.ctx.Err() != nil:
 		if seen.canceled.IsZero() {

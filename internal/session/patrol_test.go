@@ -80,3 +80,37 @@ func TestVacuumFullOutwaitsAnIdleSnapshot(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestALiftedLimitMakesNoPlaceScarce(t *testing.T) {
+	admin := newConn(t)
+	admin.script("CREATE USER ann; GRANT CONNECT ON DATABASE main TO ann; ALTER ROLE ann SET max_concurrent_statements = 1")
+	ann := logIn(t, admin.engine, "main", "ann")
+	ann.must("begin; declare c cursor for " + endless)
+	admin.must("ALTER ROLE ann RESET max_concurrent_statements")
+	if ann.must("fetch c"); ann.outwait() {
+		t.Error("ended although there is no limit")
+	}
+}
+
+func TestAPlaceCountsWhileItsStatementRunsAtTheTwin(t *testing.T) {
+	_, admin := acrossNodes(t)
+	admin.script("CREATE USER ann; GRANT CONNECT ON DATABASE main TO ann; GRANT ALL ON t TO ann; ALTER ROLE ann SET max_concurrent_statements = 1")
+	ann := logIn(t, admin.engine, "main", "ann")
+	if ann.must("begin; delete from t; declare c cursor for " + endless); !ann.outwait() {
+		t.Error("it kept the last place")
+	}
+}
+
+func TestAGoneClientIsNoticedBetweenItsRows(t *testing.T) {
+	c := &conn{t: t}
+	login := Login{Database: DefaultDatabase, Role: Superuser, Client: c, Gone: func() bool { return true }}
+	var err error
+	if c.Session, err = openEngine(t, t.TempDir()).Connect(t.Context(), login); err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	c.onRows = func() { c.engine.patrol(time.Now()) }
+	if _ = c.Query("select g from generate_series(1, 10000) g"); !errors.Is(context.Cause(c.Life()), errClientGone) {
+		t.Error("the session lives on")
+	}
+}

@@ -51,15 +51,15 @@ func (s *Session) Bind(name string, statement *Statement, arguments []types.Valu
 		if err := s.checkBind(name, statement, len(arguments)); err != nil {
 			return err
 		}
-		p := s.unnamed
-		if name != "" {
-			if p, err = s.namePortal(strings.Clone(name), statement, arguments); err != nil {
-				return err
-			}
-		}
 		// What such a statement leads to may have changed since it was prepared.
 		if len(arguments) == 0 && statement.isIndirect(s.Context()) {
 			if err := s.describeIndirect(statement); err != nil {
+				return err
+			}
+		}
+		p := s.unnamed
+		if name != "" {
+			if p, err = s.namePortal(strings.Clone(name), statement, arguments); err != nil {
 				return err
 			}
 		}

@@ -143,3 +143,19 @@ func TestHeldCursorsCountAgainstMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestASuspendedPortalOutlivesAnotherStatementsCancel(t *testing.T) {
+	c := newConn(t)
+	c.must("begin")
+	c.bind("p", c.prepare("", "select g from generate_series(1, 10000) g where g % 5000 = 1"))
+	c.execute("p", 1, "1; suspended")
+	c.expect("savepoint s; set statement_timeout = 1; select count(*) from ("+endless+")", "SAVEPOINT; SET; 57014", "rollback to s", "ROLLBACK")
+	c.execute("p", 0, "5001; SELECT 1")
+}
+
+func TestAPortalThatFetchesFromItself(t *testing.T) {
+	c := newConn(t)
+	c.must("begin")
+	c.bind("p", c.prepare("", "fetch p"))
+	c.execute("p", 0, "55000")
+}

@@ -8,6 +8,8 @@ import (
 func (p *Portal) start() error {
 	s, st := p.session, p.Statement
 	p.started = true
+	// A cancel may leave this unknown, so one is looked for next.
+	indirect := st.isIndirect(s.Context())
 	if err := s.interrupt.err(); err != nil {
 		return err
 	}
@@ -15,7 +17,7 @@ func (p *Portal) start() error {
 		return err
 	}
 	s.txn.startStatement(p.began)
-	if st.isIndirect(s.Context()) {
+	if indirect {
 		return p.startIndirect()
 	}
 	return p.startOwn()
