@@ -138,7 +138,9 @@ func (f *Factory) factor(terms []plan.Expr) plan.Expr {
 		return slices.ContainsFunc(list, func(other plan.Expr) bool { return plan.Equal(e, other, f.slots) })
 	}
 	common := kept(conjuncts(terms[:1]), isHarmless)
-	common = common[:min(len(common), maxCompared)]
+	if len(common) > maxCompared {
+		common = nil
+	}
 	for i := 1; i < len(terms) && len(common) > 0; i++ {
 		arm := conjuncts(terms[i : i+1])
 		common = kept(common, func(e plan.Expr) bool { return among(arm, e) })
