@@ -1,6 +1,7 @@
 package session
 
 import (
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/ingest"
 	"github.com/terrace/terrace/internal/sql/parse"
@@ -39,7 +40,7 @@ func (p *Portal) copyTo(statement *parse.Copy) (rows int64, err error) {
 	}
 	w := p.newSink(dst, format)
 	p.launch(c, c.newPrograms(false))
-	err = write.Each(p.programs.rows, func(batch *vector.Batch) error {
+	err = flow.Each(p.programs.rows.Next, func(batch *vector.Batch) error {
 		rows += int64(batch.Rows)
 		return writeTogether(dst, func() error { return w.Write(batch) })
 	})

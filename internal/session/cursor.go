@@ -3,7 +3,7 @@ package session
 import (
 	"strings"
 
-	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/vector"
@@ -105,7 +105,7 @@ func (p *Portal) fetch(fetch *parse.Fetch) error {
 		return nil
 	}
 	p.tag = Tag{Command: "MOVE"}
-	return write.Each(rows, func(batch *vector.Batch) error {
+	return flow.Each(rows.Next, func(batch *vector.Batch) error {
 		p.tag.Rows += int64(batch.Rows)
 		return nil
 	})
@@ -131,7 +131,7 @@ func (p *Portal) aim(fetch *parse.Fetch) (*fetching, error) {
 	case row > at:
 		// An error on the way closes the cursor.
 		one := p.fetching(1)
-		return one, write.Each(p.fetching(row-at-1), func(*vector.Batch) error { return nil })
+		return one, flow.Each(p.fetching(row-at-1).Next, func(*vector.Batch) error { return nil })
 	case row == 0 && at == 0:
 		return p.fetching(0), nil
 	case !p.scroll:

@@ -3,7 +3,7 @@ package session
 import (
 	"time"
 
-	"github.com/terrace/terrace/internal/exec/write"
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/sql/explain"
 	"github.com/terrace/terrace/internal/sql/parse"
 	"github.com/terrace/terrace/internal/vector"
@@ -45,7 +45,7 @@ func (p *Portal) analyze(c *compiled, options *explain.Options) (err error) {
 		_, err = p.write(c, programs)
 	} else if err = p.lockToRead(c.query.Locks); err == nil {
 		p.launch(c, programs)
-		err = write.Each(programs.rows, func(*vector.Batch) error { return nil })
+		err = flow.Each(programs.rows.Next, func(*vector.Batch) error { return nil })
 	}
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package session
 import (
 	"sort"
 
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/exec/spill"
 	"github.com/terrace/terrace/internal/exec/write"
 	"github.com/terrace/terrace/internal/memory"
@@ -44,7 +45,7 @@ func newStoredRows(dir *spill.Dir, budget *memory.Arena, batch *vector.Batch) *s
 
 func (s *storedRows) fill(source write.Source) error {
 	var encoded []byte
-	return write.Each(source, func(batch *vector.Batch) error {
+	return flow.Each(source.Next, func(batch *vector.Batch) error {
 		encoded = ship.AppendBatch(encoded[:0], batch)
 		extent, err := s.file.Write(encoded)
 		s.rows += int64(batch.Rows)

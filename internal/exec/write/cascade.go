@@ -134,7 +134,7 @@ func (c *cascade) reactor(reaction *plan.Reaction) *reactor {
 // stored only at its end, so none is met twice.
 func (r *reactor) rows(j *job, referrer catalog.Referrer, lost held) iter.Seq2[*vector.Batch, error] {
 	return func(yield func(*vector.Batch, error) bool) {
-		source, width := &blocks{all: lost.all}, len(referrer.Columns)
+		source, width := blocksOf(lost.all), len(referrer.Columns)
 		for keys, _ := source.Next(); keys != nil; keys, _ = source.Next() {
 			for matches, err := range j.txn.Referring(j.env.Context, referrer, keys.Columns[:width]) {
 				var batch *vector.Batch

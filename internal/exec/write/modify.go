@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
@@ -31,7 +32,7 @@ func newModify(w *plan.Write) *modify {
 
 func (m *modify) apply(j *job, source Source) (deleted int64, err error) {
 	seen := proposals{arena: j.env.Arena}
-	err = Each(source, func(batch *vector.Batch) error {
+	err = flow.Each(source.Next, func(batch *vector.Batch) error {
 		var err error
 		switch m.Command {
 		case plan.DeleteCommand:

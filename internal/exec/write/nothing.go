@@ -2,6 +2,7 @@ package write
 
 import (
 	"github.com/terrace/terrace/internal/catalog"
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -40,7 +41,7 @@ func (d doNothing) apply(j *job, source Source) (int64, error) {
 		return 0, err
 	}
 	claim, before := d.claims(j, admitted), 0
-	return 0, Each(&blocks{all: admitted}, func(batch *vector.Batch) error {
+	return 0, flow.Each(blocksOf(admitted).Next, func(batch *vector.Batch) error {
 		rows = rowsWhere(rows, batch.Rows, func(row int) bool { return claim(before + row) })
 		if before += batch.Rows; len(rows) == 0 {
 			return nil

@@ -3,6 +3,7 @@ package write
 import (
 	"slices"
 
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/storage"
 	"github.com/terrace/terrace/internal/vector"
@@ -22,7 +23,7 @@ func (h *held) add(j *job, columns []*vector.Vector, rows []uint32) {
 	h.all.Append(new(subset).of(batch, rows))
 }
 
-func (h *held) each(use func(*vector.Batch) error) error { return Each(&blocks{all: h.all}, use) }
+func (h *held) each(use func(*vector.Batch) error) error { return flow.Each(blocksOf(h.all).Next, use) }
 
 // loss holds the keys that a write has taken from one referrer. An updated key is
 // followed by the new one, and one that may have been replaced by its row's primary key.

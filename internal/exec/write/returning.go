@@ -50,21 +50,3 @@ func (j *job) keep(batch *vector.Batch) error {
 	j.returned.Append(values)
 	return nil
 }
-
-// blocks yields a batch of any length, which may be nil, block by block.
-type blocks struct {
-	all, block *vector.Batch
-	done       int
-}
-
-func (b *blocks) Next() (block *vector.Batch, err error) {
-	if b.all != nil && b.done < b.all.Rows {
-		if b.block == nil {
-			b.block = vector.NewBatch(b.all.Classes(), nil)
-		}
-		b.block.Slice(b.all, b.done, min(b.done+vector.BlockRows, b.all.Rows))
-		b.done += b.block.Rows
-		block = b.block
-	}
-	return block, nil
-}

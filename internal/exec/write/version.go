@@ -1,6 +1,7 @@
 package write
 
 import (
+	"github.com/terrace/terrace/internal/exec/flow"
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/vector"
 )
@@ -45,7 +46,7 @@ func (j *job) keepWinners() error {
 	)
 	position := j.table.Position(j.table.VersionColumn)
 	beaten := j.beaten(j.contenders.Columns[position])
-	return Each(&blocks{all: j.contenders}, func(batch *vector.Batch) error {
+	return flow.Each(blocksOf(j.contenders).Next, func(batch *vector.Batch) error {
 		matches, err := j.txn.Find(j.env.Context, j.table, j.columns(batch, j.table.Key).Columns)
 		lost := beaten[before:]
 		if before += batch.Rows; err != nil || len(matches.Rows()) == 0 {
