@@ -9,8 +9,11 @@ import (
 // That is on the heap, where no limit on memory can refuse it.
 const maxPlanSize = 1 << 22
 
-// heldColumn is what a column counts for in an operator that keeps vectors for it.
-const heldColumn = 4
+// What a column counts for in the operators that keep vectors for it.
+const (
+	heldColumn   = 4
+	sortedColumn = 16
+)
 
 // planSize counts the columns and expressions of a plan's operators.
 type planSize int
@@ -34,7 +37,10 @@ func (s *planSize) add(n *plan.Node) streams {
 	switch n.Op.(type) {
 	case *plan.UnionAll:
 		*s += planSize(len(n.Inputs) * columns)
-	case *plan.Sort, *plan.TopN, *plan.Aggregate, *plan.Window, *plan.Exchange, *plan.Recursive:
+	case *plan.Sort, *plan.Window:
+		*s += planSize(terms + sortedColumn*columns)
+		through = streams{arms: 1}
+	case *plan.TopN, *plan.Aggregate, *plan.Exchange, *plan.Recursive:
 		*s += planSize(terms + heldColumn*columns)
 		through = streams{arms: 1}
 	case *plan.HashJoin, *plan.MergeJoin, *plan.LookupJoin:
