@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"github.com/terrace/terrace/internal/sql/function"
 	"github.com/terrace/terrace/internal/sql/plan"
 	"github.com/terrace/terrace/internal/types"
 )
@@ -90,29 +91,36 @@ func (s Shape) copyCost() float64 {
 }
 
 func perRow(exprs ...plan.Expr) float64 {
-	var total float64
+	total, _ := termsCost(exprs)
+	return max(total, compareCost)
+}
+
+// termsCost also reports whether any of the expressions is not constant.
+func termsCost(exprs []plan.Expr) (total float64, anyVaries bool) {
 	for _, e := range exprs {
-		plan.Contains(e, func(e plan.Expr) bool {
-			switch e := e.(type) {
-			case *plan.Column, *plan.Const, *plan.Param:
-			case *plan.Compare:
+		below, varies := termsCost(plan.Operands(e))
+		total += below
+		switch e := e.(type) {
+		case *plan.Const, *plan.Param:
+		case *plan.Column:
+			varies = true
+		case *plan.Compare:
+			total += compareCost
+			if e.Left.Type().Class() == types.TextClass {
 				total += compareCost
-				if e.Left.Type().Class() == types.TextClass {
-					total += compareCost
-				}
-			case *plan.Call:
-				if isLike(e) {
-					total += likeCost
-				} else if !plan.IsConstant(e) {
-					total += exprCost
-				}
-			default:
+			}
+		case *plan.Call:
+			if varies = varies || e.Fn.Volatility == function.Volatile; isLike(e) {
+				total += likeCost
+			} else if varies {
 				total += exprCost
 			}
-			return false
-		})
+		default:
+			total += exprCost
+		}
+		anyVaries = anyVaries || varies
 	}
-	return max(total, compareCost)
+	return total, anyVaries
 }
 
 // Operator returns the work of a physical operator other than a scan or a join.
