@@ -111,6 +111,11 @@ func TestStartup(t *testing.T) {
 	r.exchange("FATAL 54000; closed")
 
 	r = f.fresh()
+	r.exchange("AuthenticationSASL", startupMessage(3<<16))
+	r.exchange("AuthenticationSASLContinue", &pgproto3.SASLInitialResponse{AuthMechanism: mechanism})
+	r.exchange("AuthenticationSASLContinue", &pgproto3.SASLResponse{Data: []byte("n,,n=,r=nonce")})
+
+	r = f.fresh()
 	r.write("GET / HTTP/1.1\r\n\r\n")
 	r.exchange("FATAL 08P01; closed")
 }

@@ -35,6 +35,14 @@ func (c *conn) authenticate(role string) error {
 	if first.AuthMechanism != mechanism {
 		return violation("client selected an invalid SASL authentication mechanism")
 	}
+	// A client may leave its first message out until it is asked for it.
+	if len(first.Data) == 0 {
+		var late pgproto3.SASLResponse
+		if err := c.ask(&pgproto3.AuthenticationSASLContinue{}, &late); err != nil {
+			return err
+		}
+		first.Data = late.Data
+	}
 	challenge, err := exchange.Step(string(first.Data))
 	if err != nil {
 		return violation("malformed SCRAM message").WithDetail("%s", err)

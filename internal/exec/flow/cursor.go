@@ -90,15 +90,8 @@ func (c *Cursor) Next() (*vector.Batch, error) {
 
 // Each rewinds the cursor, and hands each batch to take.
 func (c *Cursor) Each(take func(*vector.Batch) error) error {
-	for c.Rewind(); ; {
-		batch, err := c.Next()
-		if batch == nil {
-			return err
-		}
-		if err := take(batch); err != nil {
-			return err
-		}
-	}
+	c.Rewind()
+	return Each(c.Next, take)
 }
 
 // pull returns the next batch of a busy lane, or nil at the end of its morsel.
