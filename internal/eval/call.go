@@ -48,7 +48,7 @@ func (c compiler) call(e *plan.Call) *call {
 	// What lies under a NULL may be a value that a guard has kept out, so it must cost little.
 	isCheap := n.class != types.TextClass && (n.class != types.DecimalClass || slices.Contains([]string{"+", "-", "*", "/"}, e.Fn.Name))
 	n.hopeful = e.Fn.Volatility != function.Volatile && !e.Fn.AsksSession && isCheap &&
-		!slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return varies(arg) && arg.Type().Class() == types.TextClass })
+		!slices.ContainsFunc(e.Args, func(arg plan.Expr) bool { return arg.Type().Class() == types.TextClass && varies(arg) })
 	argTypes := make([]types.Type, len(e.Args))
 	for i, arg := range e.Args {
 		n.operands = append(n.operands, c.node(arg))
@@ -74,6 +74,7 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 			nulls.Or(arg.Nulls())
 		}
 	}
+	env.CheckCancel()
 	c.out.Init(c.class, env.Arena)
 	if err := c.run(env, in.Rows, nulls); err != nil {
 		return nil, c.failure(err)

@@ -15,7 +15,13 @@ type compiler struct {
 	folding bool
 	// memoized is set within a test or a call that is decided once for each dictionary entry.
 	memoized bool
+	// depth counts the calls above.
+	depth int
 }
+
+// askedDepth is down to where a call is asked whether it is constant, or decided by one
+// text. Each answer takes a walk, so a long chain would take quadratic time.
+const askedDepth = 64
 
 func newCompiler(input []plan.ColumnID) compiler {
 	return compiler{input: input, scratch: new(scratch)}
@@ -30,9 +36,13 @@ func (c compiler) position(id plan.ColumnID) int {
 }
 
 func (c compiler) node(e plan.Expr) node {
-	switch e.(type) {
+	switch e := e.(type) {
 	case *plan.Const, *plan.Param:
 		return NewConstant(e)
+	case *plan.Call:
+		if c.depth++; c.depth > askedDepth && !e.Fn.AsksSession {
+			return c.call(e)
+		}
 	}
 	if !c.folding && plan.IsConstant(e) {
 		return NewConstant(e)

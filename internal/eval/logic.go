@@ -69,6 +69,7 @@ func (o *or) test(env *Env, in *vector.Batch, mask, unknown vector.Bitmap) error
 		if !open.Any() {
 			break
 		}
+		env.CheckCancel()
 		passed := o.passed.Copy(open)
 		if err := term.test(env, in, passed, nulls); err != nil {
 			return err

@@ -21,12 +21,14 @@ func (r *resources) acquire(env *eval.Env, run *Run) {
 	r.spill.Dir = run.Spill
 	for _, arena := range r.arenas {
 		arena.Within(run.Arena)
+		arena.Context = env.Context
 	}
 }
 
 func (r *resources) release() {
 	for _, arena := range r.arenas {
 		arena.Release()
+		arena.Context = nil
 	}
 	r.spill.Close()
 	r.execution = flow.Execution{}

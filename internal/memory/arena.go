@@ -1,10 +1,21 @@
 package memory
 
-import "sync"
+import (
+	"context"
+	"sync"
+
+	"github.com/terrace/terrace/internal/pgerr"
+)
+
+// copyBytes is how much of a growing buffer is copied between two looks for a cancel.
+const copyBytes = 2 << 20
 
 // Arena is the memory of one statement, or of one operator within it. It is
 // safe for concurrent use. A nil *Arena stands for the Go heap.
 type Arena struct {
+	// Context, unless nil, ends the growing of a large buffer with a panic once it is cancelled.
+	Context context.Context
+
 	pool   *Pool
 	parent *Arena
 
@@ -87,6 +98,16 @@ func (a *Arena) take(n int) (s *slab, zero bool) {
 	s = &slab{bytes: bytes, arena: a, index: len(a.slabs)}
 	a.slabs = append(a.slabs, s)
 	return s, zero
+}
+
+func (a *Arena) move(dst, src []byte) {
+	for ; len(src) > copyBytes && a != nil && a.Context != nil; dst, src = dst[copyBytes:], src[copyBytes:] {
+		if a.Context.Err() != nil {
+			panic(pgerr.From(context.Cause(a.Context)))
+		}
+		copy(dst, src[:copyBytes])
+	}
+	copy(dst, src)
 }
 
 func (a *Arena) free(s *slab) {

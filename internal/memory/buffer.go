@@ -89,7 +89,7 @@ func (b *Buffer[T]) grow(a *Arena, n int) bool {
 		grown, zero = a.take(size)
 		grown.small = small
 	}
-	copy(grown.bytes, kept)
+	a.move(grown.bytes, kept)
 	b.Free()
 	b.slab = grown
 	return zero
