@@ -21,7 +21,7 @@ func (r *resources) acquire(env *eval.Env, run *Run) {
 	r.spill.Dir = run.Spill
 	for _, arena := range r.arenas {
 		arena.Within(run.Arena)
-		arena.Context = env.Context
+		arena.Context = &env.Context
 	}
 }
 

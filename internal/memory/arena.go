@@ -14,7 +14,8 @@ const copyBytes = 2 << 20
 // safe for concurrent use. A nil *Arena stands for the Go heap.
 type Arena struct {
 	// Context, unless nil, ends the growing of a large buffer with a panic once it is cancelled.
-	Context context.Context
+	// It points at the statement's, which each fetch from a cursor replaces.
+	Context *context.Context
 
 	pool   *Pool
 	parent *Arena
@@ -102,8 +103,8 @@ func (a *Arena) take(n int) (s *slab, zero bool) {
 
 func (a *Arena) move(dst, src []byte) {
 	for ; len(src) > copyBytes && a != nil && a.Context != nil; dst, src = dst[copyBytes:], src[copyBytes:] {
-		if a.Context.Err() != nil {
-			panic(pgerr.From(context.Cause(a.Context)))
+		if ctx := *a.Context; ctx.Err() != nil {
+			panic(pgerr.From(context.Cause(ctx)))
 		}
 		copy(dst, src[:copyBytes])
 	}
