@@ -62,7 +62,7 @@ func (a *alteration) planViolations() {
 
 func (a *alteration) forbid(err *pgerr.Error, test func(*binder, *rangeVar) plan.Expr) {
 	defer amendError(withoutPlace)
-	b := a.b.Env.binder()
+	b := a.b.binder()
 	row := b.tableRange(a.table, a.table.Name, nowhere)
 	first := plan.NewNode(&plan.Limit{Count: one}, b.filter(scanOf(row), test(b, row)))
 	err.Table = a.table.Name

@@ -49,7 +49,7 @@ func (d *definition) touch(id catalog.TableID) {
 }
 
 func (d *definition) referencedTable(name parse.TableName) *catalog.Table {
-	if d.isNew && name.Name == d.table.Name && (name.Schema == "" || d.b.Env.schema(name.Schema) == d.schema) {
+	if d.isNew && name.Name == d.table.Name && (name.Schema == "" || d.b.schema(name.Schema) == d.schema) {
 		return d.table
 	}
 	schema, parent := d.b.definedTable(name)
