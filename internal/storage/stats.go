@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -25,21 +24,23 @@ const (
 // Stats estimates a column's values without reading a segment. Deleted rows
 // count until a merge drops them.
 func (t *Table) Stats(id catalog.ColumnID) (catalog.ColumnStats, error) {
-	known := t.stats.Load()
-	if known != nil {
-		if stats, ok := (*known)[id]; ok {
-			return stats, nil
-		}
+	t.statsMu.Lock()
+	stats, known := t.stats[id]
+	t.statsMu.Unlock()
+	if known {
+		return stats, nil
 	}
 	stats, err := t.estimate(id)
-	if err == nil {
-		more := map[catalog.ColumnID]catalog.ColumnStats{id: stats}
-		if known != nil {
-			maps.Copy(more, *known)
-		}
-		t.stats.Store(&more)
+	if err != nil {
+		return stats, err
 	}
-	return stats, err
+	t.statsMu.Lock()
+	defer t.statsMu.Unlock()
+	if t.stats == nil {
+		t.stats = map[catalog.ColumnID]catalog.ColumnStats{}
+	}
+	t.stats[id] = stats
+	return stats, nil
 }
 
 func (t *Table) estimate(id catalog.ColumnID) (stats catalog.ColumnStats, err error) {

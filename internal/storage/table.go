@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/terrace/terrace/internal/catalog"
@@ -21,8 +22,9 @@ type Table struct {
 	next uint64
 	// edition changes with the rows and with def, but not with a merge.
 	edition uint64
-	// stats holds those that were asked for; the map is replaced, never changed.
-	stats atomic.Pointer[map[catalog.ColumnID]catalog.ColumnStats]
+	// stats holds those that were asked for.
+	stats   map[catalog.ColumnID]catalog.ColumnStats
+	statsMu sync.Mutex
 }
 
 // Run is some of a table's rows: one chunk, or one or more segments.
