@@ -173,7 +173,7 @@ func (db *Database) publish(g *group, v *version) {
 	db.retire(previous.segments, v.segments)
 	db.countChunks(v.heap)
 	if previous.catalog != v.catalog {
-		db.scheduleExpiry()
+		db.hastenExpiry(previous.catalog, v.catalog)
 		db.announce()
 		forgetCounters(g.term.counters, v.catalog)
 	}

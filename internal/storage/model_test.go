@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/terrace/terrace/internal/blob/blobtest"
+	"github.com/terrace/terrace/internal/catalog"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/storage/cache"
 )
@@ -260,4 +261,15 @@ func (h *history) expectNoLeftovers() {
 			h.t.Fatalf("table %s is not compact", t.def.Name)
 		}
 	}
+}
+
+// storedTables describes all tables, hidden ones too, in the order of their ids.
+func storedTables(d *catalog.Database) []*catalog.Table {
+	tables := append(d.Tables(), subscriptionTables(d, nil)...)
+	for _, def := range tables {
+		if keepsTombstones(def) {
+			tables = append(tables, tombstonesOf(def))
+		}
+	}
+	return tables
 }

@@ -100,17 +100,37 @@ func (r *replay) applyCatalog(changes []byte) error {
 	if err != nil {
 		return err
 	}
-	tables := map[catalog.TableID]*replayedTable{}
-	for _, def := range storedTables(next) {
-		t := cmp.Or(r.table(def.ID), &replayedTable{})
-		if t.def != def {
-			t.def, t.runs = def, adaptRuns(t.runs, def)
+	if r.catalog == r.base.catalog {
+		for _, t := range r.base.tables {
+			r.table(t.def.ID)
 		}
-		tables[def.ID] = t
 	}
-	r.catalog, r.tables = next, tables
+	old := r.catalog
+	r.catalog = next
+	for before, after := range old.ChangedTables(next) {
+		r.redefine(before, after)
+		r.redefine(tombstonesOf(before), tombstonesOf(after))
+	}
+	for _, def := range subscriptionTables(old, next) {
+		r.redefine(def, nil)
+	}
+	for _, def := range subscriptionTables(next, old) {
+		r.redefine(nil, def)
+	}
 	forgetCounters(r.counters, next)
 	return nil
+}
+
+// redefine creates a table if before is nil, and drops it if after is.
+func (r *replay) redefine(before, after *catalog.Table) {
+	switch {
+	case after != nil:
+		t := cmp.Or(r.tables[after.ID], &replayedTable{})
+		t.def, t.runs = after, adaptRuns(t.runs, after)
+		r.tables[after.ID] = t
+	case before != nil:
+		delete(r.tables, before.ID)
+	}
 }
 
 func (t *replayedTable) applyRun(d *decoder, isChunk bool) {

@@ -13,6 +13,8 @@ import (
 	"github.com/terrace/terrace/internal/vector"
 )
 
+const never = time.Duration(math.MaxInt64)
+
 // oldestKept returns the least value of a table's retention column that is not too old.
 func oldestKept(def *catalog.Table, now time.Time) int64 {
 	oldest := types.TimestampFrom(now.Add(-def.Retention))
@@ -22,17 +24,36 @@ func oldestKept(def *catalog.Table, now time.Time) int64 {
 	return oldest
 }
 
+// expiryPeriodOf returns how often old rows are deleted from a table, which may be nil.
+func expiryPeriodOf(def *catalog.Table) time.Duration {
+	if def == nil || def.Retention <= 0 {
+		return never
+	}
+	return min(max(def.Retention/16, time.Second), time.Minute)
+}
+
 // scheduleExpiry sets the timer that deletes old rows, if any table has a retention.
 // The caller holds db.mu.
 func (db *Database) scheduleExpiry() {
-	period := time.Duration(math.MaxInt64)
+	period := never
 	for _, t := range db.durable.Load().tables {
-		if t.def.Retention > 0 {
-			period = min(period, max(t.def.Retention/16, time.Second), time.Minute)
-		}
+		period = min(period, expiryPeriodOf(t.def))
 	}
+	db.expireWithin(period)
+}
+
+// hastenExpiry is scheduleExpiry for only the tables that have changed.
+func (db *Database) hastenExpiry(before, after *catalog.Database) {
+	period := never
+	for _, def := range before.ChangedTables(after) {
+		period = min(period, expiryPeriodOf(def), expiryPeriodOf(tombstonesOf(def)))
+	}
+	db.expireWithin(period)
+}
+
+func (db *Database) expireWithin(period time.Duration) {
 	// Steady DDL must not put the timer off for ever.
-	if period > time.Minute || db.tasks.context().Err() != nil || db.expiry != nil && period >= db.expiryPeriod {
+	if period == never || db.tasks.context().Err() != nil || db.expiry != nil && period >= db.expiryPeriod {
 		return
 	}
 	if db.expiry != nil && !db.expiry.Stop() {

@@ -106,6 +106,10 @@ func (v *version) release() {
 }
 
 func (v *version) search(id catalog.TableID) (int, bool) {
+	// A new table usually comes last.
+	if n := len(v.tables); n > 0 && v.tables[n-1].def.ID < id {
+		return n, false
+	}
 	return slices.BinarySearchFunc(v.tables, id, func(t *Table, id catalog.TableID) int { return cmp.Compare(t.def.ID, id) })
 }
 
@@ -119,20 +123,24 @@ func (v *version) table(id catalog.TableID) *Table {
 // with returns v with changed tables and, unless it is nil, another catalog.
 // The caller has the one reference to the result.
 func (v *version) with(description *catalog.Database, changes []change) *version {
-	next := &version{catalog: cmp.Or(description, v.catalog), tables: slices.Clone(v.tables), counters: v.counters, heap: v.heap}
+	next := &version{catalog: cmp.Or(description, v.catalog), tables: v.tables, counters: v.counters, heap: v.heap}
+	if len(changes) > 0 {
+		next.tables = append(make([]*Table, 0, len(v.tables)+len(changes)), v.tables...)
+	}
 	same := true
 	for _, c := range changes {
-		old := v.table(c.id)
-		same = same && sameSegments(old, c.after)
-		next.heap += c.after.heapBytes() - old.heapBytes()
+		var old *Table
 		switch i, found := next.search(c.id); {
 		case found && c.after != nil:
-			next.tables[i] = c.after
+			old, next.tables[i] = next.tables[i], c.after
 		case found:
+			old = next.tables[i]
 			next.tables = slices.Delete(next.tables, i, i+1)
 		case c.after != nil:
 			next.tables = slices.Insert(next.tables, i, c.after)
 		}
+		same = same && sameSegments(old, c.after)
+		next.heap += c.after.heapBytes() - old.heapBytes()
 	}
 	if same {
 		next.segments = v.segments.acquire()

@@ -39,17 +39,6 @@ func tombstonesOf(def *catalog.Table) *catalog.Table {
 	return t
 }
 
-// storedTables describes all tables, hidden ones too, in the order of their ids.
-func storedTables(d *catalog.Database) []*catalog.Table {
-	tables := append(d.Tables(), subscriptionTables(d, nil)...)
-	for _, def := range tables {
-		if keepsTombstones(def) {
-			tables = append(tables, tombstonesOf(def))
-		}
-	}
-	return tables
-}
-
 // tombstones locks and returns those of a table that keeps them.
 func (txn *Txn) tombstones(ctx context.Context, def *catalog.Table) (*Table, error) {
 	c, err := txn.lockID(ctx, def.ID|tombstonesBit)
