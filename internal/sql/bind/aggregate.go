@@ -38,12 +38,18 @@ func (b *binder) claim(s *scope, call *parse.Call, mark int, direct []plan.Expr)
 // register adds an aggregation to its query, unless that has the like.
 func (b *binder) register(owner *level, call *parse.Call, a plan.Aggregation, result types.Type) plan.Expr {
 	b.refuseWindows(owner, a.Args, pgerr.GroupingError, "aggregate function calls cannot contain window function calls")
-	i := slices.IndexFunc(owner.aggregations, func(old plan.Aggregation) bool {
+	hash := plan.Hash(b.Slots, a.Args...)
+	if a.Filter != nil {
+		hash += 3 * plan.Hash(b.Slots, a.Filter)
+	}
+	alike := owner.alike[hash]
+	i := slices.IndexFunc(alike, func(position int) bool {
+		old := &owner.aggregations[position]
 		return old.Fn == a.Fn && old.Distinct == a.Distinct && slices.Equal(old.Order, a.Order) &&
 			slices.EqualFunc(old.Args, a.Args, b.same) && b.same(old.Filter, a.Filter)
 	})
 	if i >= 0 {
-		return b.refer(owner, nil, owner.aggregations[i].ID, call)
+		return b.refer(owner, nil, owner.aggregations[alike[i]].ID, call)
 	}
 	if len(owner.aggregations) == maxAggregates {
 		panic(errorAt(call, pgerr.ProgramLimitExceeded, "a query can have at most %d aggregates", maxAggregates))
@@ -52,6 +58,10 @@ func (b *binder) register(owner *level, call *parse.Call, a plan.Aggregation, re
 	if result.Kind.Elem() == types.Record {
 		b.shapes[a.ID] = b.passedShape(a.Args)
 	}
+	if owner.alike == nil {
+		owner.alike = map[uint64][]int{}
+	}
+	owner.alike[hash] = append(alike, len(owner.aggregations))
 	owner.aggregations = append(owner.aggregations, a)
 	b.aggregates[a.ID] = owner
 	return b.refer(owner, nil, a.ID, call)

@@ -23,7 +23,9 @@ type level struct {
 	aggregations []plan.Aggregation
 	groupings    []groupingCall
 	windows      windowing
-	// direct holds their direct arguments, of which a group must have one value.
+	// alike gives the positions of the aggregations whose arguments and filter have some hash.
+	alike map[uint64][]int
+	// direct holds the aggregations' direct arguments, of which a group must have one value.
 	direct []plan.Expr
 	// order is that of its ORDER BY, once its rows are sorted.
 	order []plan.SortKey
@@ -37,8 +39,9 @@ type scope struct {
 	parent *scope
 	level  *level
 	ranges []*rangeVar
-	// cte is the one WITH entry, if any, that this scope adds to its parent.
-	cte *cte
+	// ctes holds the entries of a WITH clause, of which this scope adds the first visible to its parent.
+	ctes    map[string]*cte
+	visible int
 }
 
 // rangeVar is a FROM item.

@@ -11,6 +11,8 @@ import (
 // cte is an entry of a WITH clause.
 type cte struct {
 	syntax *parse.CTE
+	// position is its place in the clause.
+	position int
 	// scope is that in which its query stands, and fences are those around it.
 	scope  *scope
 	fences []string
@@ -37,15 +39,16 @@ func (b *binder) with(outer *scope, entries []*parse.CTE) *scope {
 	if len(b.ctes)+len(entries) > maxCTEs {
 		panic(tooComplex("A statement can have at most %d WITH queries.", maxCTEs))
 	}
-	s, seen := b.open(outer), map[string]bool{}
+	clause, named := b.open(outer), make(map[string]*cte, len(entries))
+	s := clause
 	ctes := make([]*cte, len(entries))
 	for i, entry := range entries {
-		if seen[entry.Name] {
+		if named[entry.Name] != nil {
 			panic(errorAt(entry, pgerr.DuplicateAlias, `WITH query name "%s" specified more than once`, entry.Name))
 		}
-		seen[entry.Name] = true
-		ctes[i] = &cte{syntax: entry, scope: s, fences: slices.Clone(b.fences)}
-		s = &scope{parent: s, level: s.level, cte: ctes[i]}
+		ctes[i] = &cte{syntax: entry, position: i, scope: s, fences: slices.Clone(b.fences)}
+		named[entry.Name] = ctes[i]
+		s = &scope{parent: clause, level: clause.level, ctes: named, visible: i + 1}
 	}
 	for _, c := range ctes {
 		if c.syntax.Recursive {
@@ -94,8 +97,8 @@ func (c *cte) named(fields []field) []field {
 
 func (s *scope) findCTE(name parse.TableName) *cte {
 	for ; s != nil && name.Schema == ""; s = s.parent {
-		if s.cte != nil && s.cte.syntax.Name == name.Name {
-			return s.cte
+		if c := s.ctes[name.Name]; c != nil && c.position < s.visible {
+			return c
 		}
 	}
 	return nil
