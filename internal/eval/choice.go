@@ -66,7 +66,7 @@ func (c *choice) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 				continue
 			}
 		}
-		batch, rows := b.subset.of(in, taken)
+		batch, rows := b.subset.of(env, in, taken)
 		value, err := b.value.eval(env, batch)
 		if err != nil {
 			return nil, err

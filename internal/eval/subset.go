@@ -12,10 +12,11 @@ type subset struct {
 	columns []int
 	batch   vector.Batch
 	rows    vector.Selection
+	room    room
 }
 
 func (c compiler) subset(e plan.Expr) subset {
-	var s subset
+	s := subset{room: room{all: c.scratch}}
 	for id := range plan.ColumnsOf(e).All() {
 		s.columns = append(s.columns, c.position(id))
 	}
@@ -23,11 +24,13 @@ func (c compiler) subset(e plan.Expr) subset {
 }
 
 // of returns the rows of mask, as a batch and by number.
-func (s *subset) of(in *vector.Batch, mask vector.Bitmap) (*vector.Batch, []uint32) {
+func (s *subset) of(env *Env, in *vector.Batch, mask vector.Bitmap) (*vector.Batch, []uint32) {
 	rows := s.rows.Of(mask)
 	if len(rows) == in.Rows {
 		return in, rows
 	}
+	// A column takes up to 16 bytes a row, and the list of rows less.
+	s.room.reserve(env, in.Rows*(len(s.columns)+1)*16/stepBytes)
 	if s.batch.Columns == nil {
 		s.batch.Columns = make([]*vector.Vector, len(in.Columns))
 		for _, i := range s.columns {
@@ -57,7 +60,7 @@ func (r *restricted) test(env *Env, in *vector.Batch, mask, unknown vector.Bitma
 	if open == in.Rows || !r.canFail && open > in.Rows*7/8 {
 		return r.inner.test(env, in, mask, unknown)
 	}
-	batch, rows := r.subset.of(in, mask)
+	batch, rows := r.subset.of(env, in, mask)
 	passed, undecided := r.mask.Fill(open), r.unknown.Zero(open)
 	if err := r.inner.test(env, batch, passed, undecided); err != nil {
 		return err
