@@ -76,27 +76,15 @@ func (c *call) eval(env *Env, in *vector.Batch) (*vector.Vector, error) {
 	}
 	env.CheckCancel()
 	c.out.Init(c.class, env.Arena)
-	if err := c.run(env, in.Rows, nulls); err != nil {
+	if err := Conceal(c.secret, func() error { return c.run(env, in.Rows, nulls) }); err != nil {
 		return nil, c.failure(err)
 	}
 	c.out.AddNulls(nulls)
 	return &c.out, nil
 }
 
-// Conceal returns the error of a secret call, if it has one, without what that quotes.
-func Conceal(err error) error {
-	// Class 57 is a cancel or a timeout.
-	if err == nil || pgerr.From(err).Code[:2] == "57" {
-		return err
-	}
-	return pgerr.New(pgerr.From(err).Code, "an expression failed on a value that this role may not read")
-}
-
 // failure returns the kernel's error as the client may see it.
 func (c *call) failure(err error) error {
-	if c.secret {
-		err = Conceal(err)
-	}
 	if c.where != "" {
 		return pgerr.From(err).WithWhere("%s", c.where)
 	}

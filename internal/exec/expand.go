@@ -82,12 +82,15 @@ func newGenerator(site *flow.Site, call plan.SetCall) function.Generator {
 type secretGenerator struct{ function.Generator }
 
 func (g secretGenerator) Start(env *function.Env, args []*vector.Vector, row int) error {
-	return eval.Conceal(g.Generator.Start(env, args, row))
+	return eval.Conceal(true, func() error { return g.Generator.Start(env, args, row) })
 }
 
-func (g secretGenerator) Next(out []*vector.Vector, room int) (int, error) {
-	n, err := g.Generator.Next(out, room)
-	return n, eval.Conceal(err)
+func (g secretGenerator) Next(out []*vector.Vector, room int) (n int, err error) {
+	err = eval.Conceal(true, func() (err error) {
+		n, err = g.Generator.Next(out, room)
+		return err
+	})
+	return n, err
 }
 
 // Push implements flow.Operator.

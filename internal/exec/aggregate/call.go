@@ -110,11 +110,7 @@ func (f *folder) run(p *pile, from, to int) error {
 		}
 	}
 	f.out.Reset()
-	err := f.fold(&f.site.Env.Env, &f.sets, &f.out)
-	if f.Secret {
-		return eval.Conceal(err)
-	}
-	return err
+	return eval.Conceal(f.Secret, func() error { return f.fold(&f.site.Env.Env, &f.sets, &f.out) })
 }
 
 // repeat is Fill, but gives a text one byte for each row.
@@ -150,9 +146,11 @@ func (f *folder) choose(p *pile, starts []uint32) []uint32 {
 	kept := f.kept.Make(f.site.Arena, len(all))[:0]
 	for i, r := range f.sets.Ranges {
 		from := len(kept)
-		for _, row := range all[r.From:r.To] {
-			if (nulls == nil || !nulls.Has(int(row))) && (filter == nil || filter.Int(int(row)) != 0 && !filter.IsNull(int(row))) {
-				kept = append(kept, row)
+		for _, morsel := range flow.Morsels(f.site.Env, all[r.From:r.To]) {
+			for _, row := range morsel {
+				if (nulls == nil || !nulls.Has(int(row))) && (filter == nil || filter.Int(int(row)) != 0 && !filter.IsNull(int(row))) {
+					kept = append(kept, row)
+				}
 			}
 		}
 		f.sets.Ranges[i] = function.Range{From: from, To: len(kept)}

@@ -66,9 +66,7 @@ func (f *folder) eval(b block, out *vector.Vector) error {
 		f.site.Env.CheckCancel()
 		f.choose(b.frames, i)
 		f.one.Reset()
-		if err := f.fold(&f.site.Env.Env, &f.sets, &f.one); err != nil && f.secret {
-			return eval.Conceal(err)
-		} else if err != nil {
+		if err := eval.Conceal(f.secret, func() error { return f.fold(&f.site.Env.Env, &f.sets, &f.one) }); err != nil {
 			return err
 		}
 		f.results.Append(&f.one)
