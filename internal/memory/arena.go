@@ -13,7 +13,7 @@ const copyBytes = 2 << 20
 // Arena is the memory of one statement, or of one operator within it. It is
 // safe for concurrent use. A nil *Arena stands for the Go heap.
 type Arena struct {
-	// Context, unless nil, ends the growing of a large buffer with a panic once it is cancelled.
+	// Context, unless nil, ends long work on its buffers with a panic once it is cancelled.
 	// It points at the statement's, which each fetch from a cursor replaces.
 	Context *context.Context
 
@@ -101,11 +101,19 @@ func (a *Arena) take(n int) (s *slab, zero bool) {
 	return s, zero
 }
 
+// CheckCancel panics if the arena has a Context, and that is cancelled.
+func (a *Arena) CheckCancel() {
+	if a == nil || a.Context == nil {
+		return
+	}
+	if ctx := *a.Context; ctx != nil && ctx.Err() != nil {
+		panic(pgerr.From(context.Cause(ctx)))
+	}
+}
+
 func (a *Arena) move(dst, src []byte) {
-	for ; len(src) > copyBytes && a != nil && a.Context != nil; dst, src = dst[copyBytes:], src[copyBytes:] {
-		if ctx := *a.Context; ctx.Err() != nil {
-			panic(pgerr.From(context.Cause(ctx)))
-		}
+	for ; len(src) > copyBytes; dst, src = dst[copyBytes:], src[copyBytes:] {
+		a.CheckCancel()
 		copy(dst, src[:copyBytes])
 	}
 	copy(dst, src)

@@ -261,6 +261,25 @@ func (d Decimal) Float64() float64 {
 		return float64(c) / float64(Pow10[d.Scale])
 	}
 	var buf [48]byte
-	f, _ := strconv.ParseFloat(string(d.Append(buf[:0])), 64)
+	f, _ := strconv.ParseFloat(string(d.forFloat().Append(buf[:0])), 64)
 	return f
+}
+
+// forFloat returns a short numeric that has the same nearest float.
+func (d Decimal) forFloat() Decimal {
+	// No float, and no point halfway between two, has more digits on either side of its point.
+	const wholeDigits, fractionDigits = 309, 1075
+	if len(d.Wide) <= wholeDigits {
+		return d
+	}
+	switch m := digitsOf(d); {
+	case len(m.whole) > wholeDigits:
+		return fromStandIn(float64(d.Sign()))
+	case len(m.fraction) > fractionDigits:
+		rest := m.fraction[fractionDigits:]
+		if d.Wide = d.Wide[:len(d.Wide)-len(rest)]; strings.Count(rest, "0") < len(rest) {
+			d.Wide += "1"
+		}
+	}
+	return d
 }

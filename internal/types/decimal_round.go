@@ -65,7 +65,12 @@ func (d Decimal) rescale(scale int32, mode rounding) Decimal {
 // Trim drops trailing zeros after the point, so that equal numbers are ==.
 func (d Decimal) Trim() Decimal {
 	if whole, fraction, ok := strings.Cut(d.Wide, "."); ok {
-		return bigFromDigits(whole, strings.TrimRight(fraction, "0")).decimal()
+		fraction = strings.TrimRight(fraction, "0")
+		// What is sure to stay wide is only cut, as math/big would take far longer.
+		if len(whole) > MaxDigits+1 || len(fraction) > MaxDigits {
+			return Decimal{Wide: strings.TrimSuffix(d.Wide[:len(whole)+1+len(fraction)], ".")}
+		}
+		return bigFromDigits(whole, fraction).decimal()
 	}
 	for d.Scale > 0 && d.Coef.Lo&1 == 0 {
 		q, r := d.Coef.quoRem(widePow10[1])

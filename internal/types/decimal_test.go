@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -75,6 +77,22 @@ func TestDigitsAgreeWithBigArithmetic(t *testing.T) {
 		a.coef.Add(a.coef, b.coef)
 		if got, err := addDigits(d, e); got != a.decimal() || err != nil {
 			t.Fatalf("%s + %s: got %#v (error %v), want %#v", d, e, got, err, a.decimal())
+		}
+	}
+}
+
+func TestLongDecimalsRoundToTheNearestFloat(t *testing.T) {
+	zeros := strings.Repeat("0", 2000)
+	// The first two lie at and just past the point halfway between two floats.
+	for _, text := range []string{
+		"9007199254740993." + zeros, "9007199254740993." + zeros + "1", "0." + zeros + "1", "0." + zeros[:320] + "7" + zeros,
+		"1" + zeros[:308] + "." + zeros, "1" + zeros[:309], "1" + zeros,
+	} {
+		for _, text := range []string{text, "-" + text} {
+			d, err := ParseDecimal(text)
+			if want, _ := strconv.ParseFloat(text, 64); err != nil || d.Float64() != want {
+				t.Errorf("%.30s, of %d bytes: got %v (%v), want %v", text, len(text), d.Float64(), err, want)
+			}
 		}
 	}
 }

@@ -2,11 +2,15 @@ package vector
 
 import (
 	"math"
+	"strings"
 
 	"github.com/terrace/terrace/internal/memory"
 	"github.com/terrace/terrace/internal/pgerr"
 	"github.com/terrace/terrace/internal/types"
 )
+
+// longDecimal is a length of text beyond which a numeric has no coefficient, and need not be parsed.
+const longDecimal = 4 * types.MaxDigits
 
 // Scale returns the scale of a decimal vector's coefficients.
 func (v *Vector) Scale() int32 { return v.scale }
@@ -35,6 +39,9 @@ func (v *Vector) Coefficient(row int) types.Int128 {
 // Decimal returns a row of a decimal vector.
 func (v *Vector) Decimal(row int) types.Decimal {
 	if v.layout == Views {
+		if text := v.Text(row); len(text) > longDecimal {
+			return types.Decimal{Wide: strings.Clone(text)}
+		}
 		d, err := types.ParseDecimal(v.Text(row))
 		if err != nil {
 			panic(pgerr.Internal("a vector holds a bad numeric: %w", err))
@@ -47,6 +54,14 @@ func (v *Vector) Decimal(row int) types.Decimal {
 		d.Coef = d.Coef.DivPow10(int(v.scale - d.Scale))
 	}
 	return d
+}
+
+// comparand is Borrowed for a value that is only compared, and copies no long numeric.
+func (v *Vector) comparand(row int) types.Value {
+	if v.class == types.DecimalClass && v.layout == Views && len(v.Text(row)) > longDecimal {
+		return types.DecimalValue(types.Decimal{Wide: v.Text(row)})
+	}
+	return v.Borrowed(row)
 }
 
 // AppendDecimal appends d. The vector's scale and layout widen to hold it.

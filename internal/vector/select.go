@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrace/terrace/internal/kernel"
+	"github.com/terrace/terrace/internal/memory"
 )
 
 // Select rearranges the rows from from up to to, so that each of some rows,
@@ -14,20 +15,20 @@ import (
 func (v *Vector) Select(from, to int, rows []int) {
 	switch budget := 2 * bits.Len(uint(to-from)); v.layout {
 	case Int8:
-		place(Data[int8](v), from, to, rows, budget)
+		place(v.arena, Data[int8](v), from, to, rows, budget)
 	case Int16:
-		place(Data[int16](v), from, to, rows, budget)
+		place(v.arena, Data[int16](v), from, to, rows, budget)
 	case Int32:
-		place(Data[int32](v), from, to, rows, budget)
+		place(v.arena, Data[int32](v), from, to, rows, budget)
 	case Int64:
-		place(Data[int64](v), from, to, rows, budget)
+		place(v.arena, Data[int64](v), from, to, rows, budget)
 	default:
 		floats := Data[float64](v)
 		if math.IsNaN(kernel.SumFloats(floats[from:to])) {
-			to = from + partitionAtMost(floats[from:to], math.Inf(1))
+			to = from + partition(v.arena, floats[from:to], math.Inf(1), partitionAtMost)
 		}
 		end, _ := slices.BinarySearch(rows, to)
-		place(floats, from, to, rows[:end], budget)
+		place(v.arena, floats, from, to, rows[:end], budget)
 	}
 }
 
@@ -35,7 +36,7 @@ type number interface{ kernel.Integer | float64 }
 
 // place is a quicksort that leaves alone the parts with none of the rows. After
 // budget levels it sorts, so that no input makes it quadratic.
-func place[T number](all []T, from, to int, rows []int, budget int) {
+func place[T number](arena *memory.Arena, all []T, from, to int, rows []int, budget int) {
 	const few = 12
 	for ; len(rows) > 0; budget-- {
 		s := all[from:to]
@@ -44,14 +45,14 @@ func place[T number](all []T, from, to int, rows []int, budget int) {
 			return
 		}
 		pivot := pivotFor(s, rows[len(rows)/2]-from)
-		less := partitionLess(s, pivot)
+		less := partition(arena, s, pivot, partitionLess)
 		atMost := less
 		if less < len(s)/8 || less == 0 {
-			atMost += partitionAtMost(s[less:], pivot)
+			atMost += partition(arena, s[less:], pivot, partitionAtMost)
 		}
 		before, _ := slices.BinarySearch(rows, from+less)
 		after, _ := slices.BinarySearch(rows, from+atMost)
-		place(all, from, from+less, rows[:before], budget-1)
+		place(arena, all, from, from+less, rows[:before], budget-1)
 		from, rows = from+atMost, rows[after:]
 	}
 }
@@ -73,20 +74,30 @@ func pivotFor[T number](s []T, rank int) T {
 	return sample[at+max(-4, min(4, samples/2-at))]
 }
 
-// The partitions have no branch to mispredict. They return the size of the front.
-func partitionLess[T number](s []T, pivot T) int {
-	front := 0
-	for i, x := range s {
-		s[i], s[front] = s[front], x
+// partition runs a step over all of s, and returns the size of the front.
+func partition[T number](arena *memory.Arena, s []T, pivot T, step func(s []T, front, from int, pivot T) int) int {
+	front, from := 0, 0
+	for ; len(s)-from > checkRows; from += checkRows {
+		front = step(s[:from+checkRows], front, from, pivot)
+		arena.CheckCancel()
+	}
+	return step(s, front, from, pivot)
+}
+
+// The steps have no branch to mispredict. They go on from a row, and return the front's new size.
+func partitionLess[T number](s []T, front, from int, pivot T) int {
+	rest := s[from:]
+	for i, x := range rest {
+		rest[i], s[front] = s[front], x
 		front += count(x < pivot)
 	}
 	return front
 }
 
-func partitionAtMost[T number](s []T, pivot T) int {
-	front := 0
-	for i, x := range s {
-		s[i], s[front] = s[front], x
+func partitionAtMost[T number](s []T, front, from int, pivot T) int {
+	rest := s[from:]
+	for i, x := range rest {
+		rest[i], s[front] = s[front], x
 		front += count(x <= pivot)
 	}
 	return front

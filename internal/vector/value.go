@@ -74,7 +74,7 @@ func Compare(a *Vector, i int, b *Vector, j int) int {
 	case a.layout == Spans:
 		return Data[types.Span](a)[i].Total().Cmp(Data[types.Span](b)[j].Total())
 	default:
-		return types.Compare(a.Borrowed(i), b.Borrowed(j))
+		return types.Compare(a.comparand(i), b.comparand(j))
 	}
 }
 
@@ -86,7 +86,7 @@ func CompareValue(v *Vector, row int, value types.Value) int {
 	if v.class == types.IntegerClass {
 		return cmp.Compare(v.Int(row), value.Int())
 	}
-	return types.Compare(v.Borrowed(row), value)
+	return types.Compare(v.comparand(row), value)
 }
 
 func compareNulls(a, b bool) (order int, decided bool) {

@@ -8,6 +8,9 @@ import (
 	"github.com/terrace/terrace/internal/types"
 )
 
+// checkRows is how many rows of a long vector are handled between two looks for a cancel.
+const checkRows = 1 << 18
+
 // Alias makes v a view of all of src. It keeps its own class, so that integers
 // can be read as coefficients at scale zero.
 func (v *Vector) Alias(src *Vector) { v.contents, v.owned = src.contents, false }
@@ -34,28 +37,41 @@ func (v *Vector) Gather(src *Vector, rows []uint32) {
 	v.Alias(src)
 	v.rows, v.ascending, v.summed = len(rows), false, false
 	v.data = v.own.data.Make(v.arena, len(rows)*src.layout.Size())
-	switch src.layout.Size() {
-	case 1:
-		kernel.Gather(Data[int8](v), Data[int8](src), rows)
-	case 2:
-		kernel.Gather(Data[int16](v), Data[int16](src), rows)
-	case 4:
-		kernel.Gather(Data[int32](v), Data[int32](src), rows)
-	case 8:
-		kernel.Gather(Data[int64](v), Data[int64](src), rows)
-	default:
-		kernel.Gather(Data[View](v), Data[View](src), rows)
-	}
 	if src.display != nil {
 		kernel.Gather(v.MakeDisplay(), src.display, rows)
 	}
 	if src.nulls != nil {
 		v.nulls = v.own.nulls.Zeroed(v.arena, Words(len(rows)))
+	}
+	from := 0
+	for ; len(rows)-from > checkRows; from += checkRows {
+		v.gatherAt(from, src, rows[from:from+checkRows])
+		v.arena.CheckCancel()
+	}
+	v.gatherAt(from, src, rows[from:])
+	if src.nulls != nil && !v.nulls.Any() {
+		v.nulls = nil
+	}
+}
+
+// gatherAt fills v from a row on, which is a multiple of 64.
+func (v *Vector) gatherAt(from int, src *Vector, rows []uint32) {
+	switch to := from + len(rows); src.layout.Size() {
+	case 1:
+		kernel.Gather(Data[int8](v)[from:to], Data[int8](src), rows)
+	case 2:
+		kernel.Gather(Data[int16](v)[from:to], Data[int16](src), rows)
+	case 4:
+		kernel.Gather(Data[int32](v)[from:to], Data[int32](src), rows)
+	case 8:
+		kernel.Gather(Data[int64](v)[from:to], Data[int64](src), rows)
+	default:
+		kernel.Gather(Data[View](v)[from:to], Data[View](src), rows)
+	}
+	if src.nulls != nil {
+		nulls := v.nulls[from>>6:]
 		for i, row := range rows {
-			v.nulls[i>>6] |= src.nulls[row>>6] >> (row & 63) & 1 << (i & 63)
-		}
-		if !v.nulls.Any() {
-			v.nulls = nil
+			nulls[i>>6] |= src.nulls[row>>6] >> (row & 63) & 1 << (i & 63)
 		}
 	}
 }

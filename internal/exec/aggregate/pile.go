@@ -125,8 +125,10 @@ func (p *pile) arrange(env *eval.Env) {
 func (p *pile) list(env *eval.Env) []uint32 {
 	listed, ends := p.listed.Make(p.arena, p.rows.Rows), p.starts.Zeroed(p.arena, p.table.Len()+1)[1:]
 	if p.keys == 0 {
-		for row := range listed {
-			listed[row] = uint32(row)
+		for from, morsel := range flow.Morsels(env, listed) {
+			for row := range morsel {
+				morsel[row] = uint32(from + row)
+			}
 		}
 		ends[0] = uint32(len(listed))
 	} else {

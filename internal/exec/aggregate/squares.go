@@ -20,6 +20,9 @@ func (s *squareSum) digest(g *group.Groups, args []*vector.Vector) error {
 	if !v.Layout().IsInt() || 2*v.Scale() > types.MaxDigits {
 		for row := range v.Len() {
 			d := v.Decimal(row)
+			if d.Wide != "" {
+				s.arena.CheckCancel()
+			}
 			square, err := d.Mul(d)
 			if err != nil {
 				return err

@@ -158,6 +158,8 @@ func (s *exactSum) addWide(ids []uint32, v *vector.Vector) (rows int) {
 func isModest(i types.Int128) bool { return uint64(i.Hi+1<<60) < 1<<61 }
 
 func (s *exactSum) setAside(id uint32, d types.Decimal) (err error) {
+	// One addition of very many digits takes up to a millisecond.
+	s.arena.CheckCancel()
 	if s.excess == nil {
 		s.excess = map[uint32]types.Decimal{}
 	}

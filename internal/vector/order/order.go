@@ -21,6 +21,9 @@ const fewRows = 4
 // checkRows is how many rows are packed or compared between two checks.
 const checkRows = 1 << 14
 
+// viewCost is how many rows a comparison of values of any length counts as.
+const viewCost = 64
+
 // Key is one column of an order. NullsFirst does not depend on Descending.
 type Key struct {
 	Values     *vector.Vector
@@ -153,8 +156,12 @@ func (s *Sorter) sortTies(words []uint64, next cursor, textBytes int) {
 }
 
 func (s *Sorter) sortByComparing(words []uint64, keys []Key) {
+	cost := 1
+	if keys[0].Values.Layout() == vector.Views {
+		cost = viewCost
+	}
 	slices.SortFunc(words, func(a, b uint64) int {
-		s.count(1)
+		s.count(cost)
 		i, j := int(s.row(a)), int(s.row(b))
 		for _, key := range keys {
 			if order := key.compare(i, j); order != 0 {
