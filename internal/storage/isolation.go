@@ -97,7 +97,7 @@ func (txn *Txn) snapshotOn(base *version) *Snapshot {
 		return txn.db.snapshotOf(base)
 	}
 	defer base.release()
-	return txn.db.snapshotOf(base.with(txn.after, txn.changes))
+	return txn.db.snapshotOf(txn.overlay.on(base, txn.after, txn.changes))
 }
 
 // checkReads is the test of Serializable. The caller holds db.mu.

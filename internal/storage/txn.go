@@ -35,6 +35,7 @@ type Txn struct {
 	// first is the version of its first snapshot, if the isolation keeps that.
 	first      *version
 	tablesRead []catalog.TableID
+	overlay    overlay
 }
 
 // progress is what a transaction has done.
@@ -191,6 +192,7 @@ func (txn *Txn) end() *group {
 	}
 	read := txn.read
 	txn.read, txn.term, txn.first, txn.tablesRead = nil, nil, nil, nil
+	txn.overlay = overlay{}
 	return read
 }
 
