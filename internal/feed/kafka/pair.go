@@ -79,9 +79,11 @@ func (p *pairer) admit(d delivery, now time.Time, drained func(after time.Time) 
 			p.lanes[at] = append(p.lanes[at], h)
 		}
 	}
-	for p.joinOne() || p.giveUpOne(drained) {
+	for {
+		if !p.joinOne() && !p.giveUpOne(drained) {
+			return p.ready
+		}
 	}
-	return p.ready
 }
 
 func (p *pairer) expectsTombstone() bool {

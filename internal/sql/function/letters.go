@@ -145,7 +145,8 @@ func translate(c *call, s, from, to string) (string, error) {
 		t.compile(c, from, to)
 	}
 	dst := c.buf[:0]
-	for first := ""; s != ""; {
+	for s != "" {
+		var first string
 		first, s = c.portion(s)
 		for _, r := range first {
 			if r = cmp.Or(t.of(r), r); r > 0 {

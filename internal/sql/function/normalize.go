@@ -89,14 +89,16 @@ func (f normalForm) decompose(c *call, s string) (letters []letter) {
 			letters = append(letters, letter{r, norm.NFD.PropertiesString(string(r)).CCC()})
 		}
 	}
-	for from, to := 0, 0; from < len(letters); from = to + 1 {
-		for to = from; to < len(letters) && letters[to].class != 0; {
+	for from := 0; from < len(letters); {
+		to := from
+		for to < len(letters) && letters[to].class != 0 {
 			to++
 		}
 		slices.SortStableFunc(letters[from:to], func(a, b letter) int {
 			c.spend(1)
 			return cmp.Compare(a.class, b.class)
 		})
+		from = to + 1
 	}
 	return letters
 }
