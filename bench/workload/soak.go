@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -40,7 +41,9 @@ type soak struct {
 func (b *Bench) Soak(ctx context.Context) (err error) {
 	clients := slices.Max(b.Clients)
 	s := &soak{process: b.newProcess(b.Binary, "serve", "--memory", "4GiB", "--max-connections", fmt.Sprint(2*clients+100))}
-	s.backups = s.dir + "-backups"
+	if s.backups, err = filepath.Abs(s.dir + "-backups"); err != nil {
+		return err
+	}
 	defer os.RemoveAll(s.backups)
 	defer s.remove()
 	err = s.run(ctx, func() error {
